@@ -1,0 +1,19 @@
+cmake_minimum_required(VERSION 3.24)
+# C is enabled because LLVM's package runs C feature checks.
+project(chaindag VERSION 0.1.0 LANGUAGES C CXX)
+
+option(CHAINDAG_BUILD_TESTS "Build the tests and micro-benchmarks" ${PROJECT_IS_TOP_LEVEL})
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+include(cmake/Dependencies.cmake)
+include(cmake/Layers.cmake)
+
+# Each layer links only to those before it.
+add_subdirectory(dag)
+add_subdirectory(alias)
+add_subdirectory(target)
+add_subdirectory(machine)
+add_subdirectory(tools)

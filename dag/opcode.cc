@@ -1,0 +1,94 @@
+#include "chaindag/dag/opcode.h"
+
+#include <array>
+
+namespace chaindag {
+namespace {
+
+constexpr std::array<absl::string_view, kNumConds> kCondNames = {
+    "eq",    "ne",      "slt",      "sge",        "sle",  "sgt",  "ult",  "uge",  "ule",  "ugt",
+    "carry", "nocarry", "overflow", "nooverflow", "foeq", "fune", "fone", "fueq", "folt", "fuge",
+    "fole",  "fugt",    "fogt",     "fule",       "foge", "fult", "ford", "funo"};
+
+bool FitsLetter(char letter, Type type) {
+  switch (letter) {
+    case 'I':
+    case 'J':
+      return type.is_integer();
+    case 'F':
+    case 'G':
+      return type.is_float();
+    case 'T':
+    case 'U':
+      return type.is_integer() || type.is_float();
+    case 'f':
+      return type.is_flags();
+    default:
+      return type.is_none();
+  }
+}
+
+// What a signature cannot say: how a conversion's two widths compare.
+bool FitsWidths(Opcode opcode, absl::Span<const Type> types) {
+  switch (opcode) {
+    case Opcode::kZext:
+    case Opcode::kSext:
+    case Opcode::kAnyExt:
+    case Opcode::kFpExtend:
+      return types[0].bits() > types[1].bits();
+    case Opcode::kTrunc:
+    case Opcode::kFpRound:
+      return types[0].bits() < types[1].bits();
+    case Opcode::kBitcast:
+      return types[0].bits() == types[1].bits();
+    default:
+      return true;
+  }
+}
+
+}  // namespace
+
+std::optional<Opcode> ParseOpcode(absl::string_view name) {
+  for (size_t i = 0; i < kNumOpcodes; ++i) {
+    if (kOpcodeInfo[i].name == name) return static_cast<Opcode>(i);
+  }
+  return std::nullopt;
+}
+
+bool FitsSignature(Opcode opcode, absl::Span<const Type> types) {
+  const OpcodeInfo& info = InfoOf(opcode);
+  if (info.is_variadic()) return true;
+  if (types.size() + 1 != info.signature.size()) return false;
+  const size_t colon = info.results().size();
+  const auto type_at = [&](size_t place) { return types[place > colon ? place - 1 : place]; };
+  for (size_t place = 0; place < info.signature.size(); ++place) {
+    if (place == colon) continue;
+    const char letter = info.signature[place];
+    if (!FitsLetter(letter, type_at(place))) return false;
+    if (type_at(info.signature.find(letter)) != type_at(place)) return false;
+  }
+  return FitsWidths(opcode, types);
+}
+
+Cond Swapped(Cond cond) {
+  using enum Cond;
+  static constexpr std::pair<Cond, Cond> kMirrors[] = {
+      {kSlt, kSgt},   {kSle, kSge},   {kUlt, kUgt},   {kUle, kUge},
+      {kFOlt, kFOgt}, {kFOle, kFOge}, {kFUlt, kFUgt}, {kFUle, kFUge}};
+  for (const auto& [less, greater] : kMirrors) {
+    if (cond == less) return greater;
+    if (cond == greater) return less;
+  }
+  return cond;
+}
+
+absl::string_view NameOf(Cond cond) { return kCondNames[static_cast<size_t>(cond)]; }
+
+std::optional<Cond> ParseCond(absl::string_view name) {
+  for (size_t i = 0; i < kNumConds; ++i) {
+    if (kCondNames[i] == name) return static_cast<Cond>(i);
+  }
+  return std::nullopt;
+}
+
+}  // namespace chaindag
