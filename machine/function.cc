@@ -1,0 +1,92 @@
+#include "chaindag/machine/function.h"
+
+namespace chaindag {
+
+void MachineFunction::Reset(SymbolId symbol) {
+  symbol_ = symbol;
+  num_blocks_ = 0;
+  instrs_.clear();
+  operands_.clear();
+  layout.clear();
+  vreg_classes.clear();
+  frame.objects.clear();
+  frame = Frame{.objects = std::move(frame.objects)};
+  mem_operands.clear();
+  jump_tables.clear();
+  asm_blocks.clear();
+}
+
+void MachineFunction::Reset(const Dag& dag) {
+  Reset(dag.function());
+  frame = dag.frame;
+  mem_operands = dag.mem_operands();
+  jump_tables = dag.jump_tables;
+  asm_blocks = dag.asm_blocks;
+  for (const BlockId id : IdRange<BlockId>(0, dag.num_blocks())) {
+    MachineBlock& copy = block(AddBlock());
+    copy.successors = dag.block(id).successors;
+    copy.label = dag.block(id).label;
+    copy.jump_table = dag.block(id).jump_table;
+  }
+  layout.assign(dag.block_order().begin(), dag.block_order().end());
+  UpdatePredecessors();
+}
+
+BlockId MachineFunction::AddBlock() {
+  const BlockId id(num_blocks_++);
+  if (num_blocks_ > blocks_.size()) blocks_.emplace_back();
+  MachineBlock& fresh = blocks_[id];
+  fresh.instrs.clear();
+  fresh.phi_moves.clear();
+  fresh = {.instrs = std::move(fresh.instrs), .phi_moves = std::move(fresh.phi_moves)};
+  return id;
+}
+
+void MachineFunction::UpdatePredecessors() {
+  for (const BlockId id : IdRange<BlockId>(0, num_blocks_)) blocks_[id].predecessors.resize(0);
+  for (const BlockId id : layout) {
+    for (const Successor& next : blocks_[id].successors)
+      blocks_[next.block].predecessors.push_back(id);
+  }
+}
+
+InstrId MachineFunction::AddInstr(MachineOpcode opcode, absl::Span<const Operand> operands) {
+  const auto first = static_cast<uint32_t>(operands_.size());
+  for (const Operand& operand : operands) operands_.push_back(operand);
+  return instrs_.Add({.opcode = opcode,
+                      .num_operands = static_cast<uint8_t>(operands.size()),
+                      .first_operand = first});
+}
+
+InstrId MachineFunction::Replace(InstrId old, MachineOpcode opcode,
+                                 absl::Span<const Operand> operands) {
+  const InstrId id = AddInstr(opcode, operands);
+  instrs_[id].memory = instrs_[old].memory;
+  return id;
+}
+
+InstrId MachineFunction::Clone(InstrId id) {
+  const OperandList copied(operands(id).begin(), operands(id).end());
+  const InstrId clone = Replace(id, instrs_[id].opcode, copied);
+  instrs_[clone].rematerializable = instrs_[id].rematerializable;
+  return clone;
+}
+
+UnitMask MachineFunction::Writes(InstrId id) const {
+  UnitMask units = desc(id).defs;
+  for (const Operand& operand : operands(id)) {
+    if (operand.is_def) units |= UnitsOf(operand);
+    if (operand.kind == Operand::Kind::kClobbers) units |= static_cast<UnitMask>(operand.imm);
+  }
+  return units;
+}
+
+UnitMask MachineFunction::Reads(InstrId id) const {
+  UnitMask units = desc(id).uses;
+  for (const Operand& operand : operands(id)) {
+    if (!operand.is_def) units |= UnitsOf(operand);
+  }
+  return units;
+}
+
+}  // namespace chaindag

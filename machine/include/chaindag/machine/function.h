@@ -1,0 +1,144 @@
+// A function as machine instructions.
+//
+// Until emission each block ends in exactly one terminator. A conditional branch names the first
+// successor and otherwise goes to the second; the jump for that is added only if layout needs it.
+//
+// Flags travel in virtual registers of a flags class. Those are never allocated, and always mean
+// their class's one register. They exist so that each reader names the writer that it expects.
+
+#ifndef CHAINDAG_MACHINE_FUNCTION_H_
+#define CHAINDAG_MACHINE_FUNCTION_H_
+
+#include <array>
+#include <vector>
+
+#include "absl/container/inlined_vector.h"
+#include "absl/types/span.h"
+#include "chaindag/dag/dag.h"
+#include "chaindag/machine/operand.h"
+#include "chaindag/target/target.h"
+
+namespace chaindag {
+
+using InstrId = Id<struct InstrTag>;
+
+struct Instr {
+  MachineOpcode opcode = kNoOpcode;
+  uint8_t num_operands = 0;
+  // Its first operand is a constant that it can compute anywhere: it reads no register and
+  // writes no other.
+  bool rematerializable = false;
+  uint32_t first_operand = 0;
+  std::array<MemOperandId, 2> memory;  // Of the operations that it performs, in their order.
+};
+static_assert(sizeof(Instr) == 16);
+
+// On the way to a successor, its phi `to` takes the value of `from`.
+struct PhiMove {
+  uint32_t successor;
+  VReg to;
+  VReg from;
+};
+
+struct MachineBlock {
+  std::vector<InstrId> instrs;
+  std::vector<PhiMove> phi_moves;  // Grouped by successor. Allocation turns them into copies.
+  absl::InlinedVector<Successor, 2> successors;
+  absl::InlinedVector<BlockId, 2> predecessors;
+  SymbolId label;
+  std::optional<uint32_t> jump_table;
+
+  // Estimates that block layout makes.
+  float frequency = 1;  // Runs for each run of the function.
+  BlockId loop;         // The header of the innermost loop around it, or none.
+};
+
+class MachineFunction {
+ public:
+  MachineFunction(const Target& target, Module& module) : target_(target), module_(module) {}
+
+  // Starts over with empty copies of the DAG's blocks, and with its frame and side tables.
+  void Reset(const Dag& dag);
+  // Starts over with nothing.
+  void Reset(SymbolId symbol);
+
+  const Target& target() const { return target_; }
+  Module& module() const { return module_; }
+  SymbolId symbol() const { return symbol_; }
+
+  // ---- Blocks. References to them last until the next is added. ----
+
+  BlockId AddBlock();
+  size_t num_blocks() const { return num_blocks_; }
+  MachineBlock& block(BlockId id) { return blocks_[id]; }
+  const MachineBlock& block(BlockId id) const { return blocks_[id]; }
+  // Rebuilds the predecessors from the successors of the blocks in the layout.
+  void UpdatePredecessors();
+
+  // ---- Instructions. References to them and their operands last until the next is added. ----
+
+  // The new instruction is in no block. `operands` must not point into this function.
+  InstrId AddInstr(MachineOpcode opcode, absl::Span<const Operand> operands);
+  // A copy with another opcode and other operands, which performs the same memory operations.
+  InstrId Replace(InstrId old, MachineOpcode opcode, absl::Span<const Operand> operands);
+  InstrId Clone(InstrId id);
+  size_t num_instrs() const { return instrs_.size(); }
+  Instr& instr(InstrId id) { return instrs_[id]; }
+  const Instr& instr(InstrId id) const { return instrs_[id]; }
+  const InstrDesc& desc(InstrId id) const { return target_.instr(instrs_[id].opcode); }
+  absl::Span<Operand> operands(InstrId id) {
+    return {operands_.data() + instrs_[id].first_operand, instrs_[id].num_operands};
+  }
+  absl::Span<const Operand> operands(InstrId id) const {
+    return {operands_.data() + instrs_[id].first_operand, instrs_[id].num_operands};
+  }
+  // Whether it copies one whole register to another.
+  bool IsFullCopy(InstrId id) const {
+    return instrs_[id].opcode == kCopy && operands(id)[0].sub_reg == 0 &&
+           operands(id)[1].sub_reg == 0;
+  }
+
+  // Every physical register unit that the instruction writes: explicit and implicit operands, what
+  // it declares, a call's or an asm's clobbers, and an optional def exactly when it names a
+  // register. The schedulers, the allocator and the verifier all ask here.
+  UnitMask Writes(InstrId id) const;
+  UnitMask Reads(InstrId id) const;
+
+  // ---- Virtual registers ----
+
+  VReg AddVReg(ClassId reg_class) { return vreg_classes.Add(reg_class); }
+  size_t num_vregs() const { return vreg_classes.size(); }
+  bool IsFlags(VReg reg) const { return target_.reg_class(vreg_classes[reg]).is_flags; }
+  // The units of a physical or flags register. Other operands have none.
+  UnitMask UnitsOf(const Operand& operand) const {
+    if (operand.is_physical()) {
+      return target_.units(target_.SubRegister(operand.phys(), operand.sub_reg));
+    }
+    if (!operand.is_virtual()) return 0;
+    const RegisterClassDesc& desc = target_.reg_class(vreg_classes[operand.vreg()]);
+    return desc.is_flags ? target_.units(desc.registers[0]) : 0;
+  }
+
+  std::vector<BlockId> layout;  // The blocks that can run, entry first.
+  IdVector<VReg, ClassId> vreg_classes;
+  Frame frame;
+  IdVector<MemOperandId, MemOperand> mem_operands;
+  std::vector<JumpTable> jump_tables;
+  std::vector<InlineAsm> asm_blocks;
+
+ private:
+  const Target& target_;
+  Module& module_;
+  SymbolId symbol_;
+  IdVector<BlockId, MachineBlock> blocks_;  // Spare ones follow, to keep their storage.
+  size_t num_blocks_ = 0;
+  IdVector<InstrId, Instr> instrs_;
+  std::vector<Operand> operands_;
+};
+
+// Room for the operands of most instructions.
+using OperandList = absl::InlinedVector<Operand, 12>;
+
+}  // namespace chaindag
+
+#endif  // CHAINDAG_MACHINE_FUNCTION_H_

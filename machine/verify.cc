@@ -1,0 +1,184 @@
+#include "chaindag/machine/verify.h"
+
+#include <bit>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "chaindag/dag/status.h"
+#include "chaindag/machine/print.h"
+
+namespace chaindag {
+namespace {
+
+using Kind = Operand::Kind;
+
+class Verifier {
+ public:
+  Verifier(const MachineFunction& function, MachineForm form)
+      : function_(function), target_(function.target()), form_(form) {}
+
+  absl::Status Run() {
+    for (const BlockId id : function_.layout) {
+      block_ = id;
+      CHAINDAG_RETURN_IF_ERROR(VerifyBlock(function_.block(id)));
+    }
+    return form_ == MachineForm::kSsa ? VerifySsa() : absl::OkStatus();
+  }
+
+ private:
+  absl::Status Bad(InstrId id, absl::string_view cause) const {
+    return absl::InternalError(absl::StrCat("bb.", block_.index(), ": ", cause,
+                                            id ? ": " + PrintInstr(function_, id) : ""));
+  }
+
+  bool IsIn(const Operand& operand, ClassId reg_class) const {
+    if (operand.is_physical()) {
+      return target_.Contains(reg_class, target_.SubRegister(operand.phys(), operand.sub_reg)) ||
+             operand.phys() == target_.properties().stack_pointer;
+    }
+    return operand.is_virtual() &&
+           (operand.sub_reg != 0 ||
+            target_.IsSubclass(function_.vreg_classes[operand.vreg()], reg_class));
+  }
+
+  bool Fits(absl::Span<const Operand> operands, const OperandDesc& desc) const {
+    const Operand& operand = operands[desc.position];
+    switch (desc.kind) {
+      case OperandDesc::Kind::kRegister:
+        return IsIn(operand, desc.reg_class) && operand.is_tied == (desc.tied_to != kNoIndex);
+      case OperandDesc::Kind::kFixedRegister:
+        return operand.is_physical() && operand.phys() == desc.reg;
+      case OperandDesc::Kind::kOptionalDef:
+        return operand.is_none() || IsIn(operand, desc.reg_class);
+      case OperandDesc::Kind::kImmediate:
+        return operand.kind == Kind::kImmediate;
+      case OperandDesc::Kind::kSymbol:
+        return operand.kind == Kind::kSymbol;
+      case OperandDesc::Kind::kCondition:
+        return operand.kind == Kind::kCondition && target_.Has(operand.cond());
+      case OperandDesc::Kind::kBlock:
+        return operand.kind == Kind::kSuccessor &&
+               operand.id < function_.block(block_).successors.size();
+      case OperandDesc::Kind::kAddress:
+        break;
+    }
+    const Operand& index = operands[desc.position + kIndex];
+    const Kind displacement = operands[desc.position + kDisplacement].kind;
+    return (operand.is_none() || operand.is_register() || operand.kind == Kind::kFrame) &&
+           (index.is_none() || index.is_register()) &&
+           (displacement == Kind::kImmediate || displacement == Kind::kSymbol);
+  }
+
+  absl::Status VerifyOperands(InstrId id) const {
+    const InstrDesc& desc = function_.desc(id);
+    const absl::Span<const Operand> operands = function_.operands(id);
+    if (operands.size() < desc.num_machine_operands) return Bad(id, "too few operands");
+    for (size_t i = 0; i < desc.operands.size(); ++i) {
+      const Operand& operand = operands[desc.operands[i].position];
+      if (!Fits(operands, desc.operands[i]) ||
+          (operand.is_register() && operand.is_def != (i < desc.num_outputs))) {
+        return Bad(id, absl::StrCat("operand ", i, " is not as declared"));
+      }
+    }
+    if (form_ == MachineForm::kSsa) return absl::OkStatus();
+    for (const Operand& operand : operands) {
+      if (operand.is_virtual() && !function_.IsFlags(operand.vreg())) {
+        return Bad(id, "a register is still virtual");
+      }
+      if (operand.is_tied && operand.id != operands[operand.tied_def()].id) {
+        return Bad(id, "tied operands are in different registers");
+      }
+      if (form_ == MachineForm::kFinal && operand.kind == Kind::kFrame) {
+        return Bad(id, "a frame object has no address");
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status VerifyBlock(const MachineBlock& block) const {
+    if (block.instrs.empty()) return Bad({}, "the block is empty");
+    std::array<VReg, 64> flags_in;  // By register unit.
+    for (const InstrId id : block.instrs) {
+      CHAINDAG_RETURN_IF_ERROR(VerifyOperands(id));
+      if (function_.desc(id).is_terminator != (id == block.instrs.back())) {
+        return Bad(id, "a block has one terminator, at its end");
+      }
+      UnitMask unnamed = function_.desc(id).uses & target_.flags_units();
+      for (const Operand& operand : function_.operands(id)) {
+        const UnitMask units = operand.is_virtual() ? function_.UnitsOf(operand) : 0;
+        if (units == 0 || operand.is_def) continue;
+        unnamed &= ~units;
+        if (flags_in[std::countr_zero(units)] != operand.vreg()) {
+          return Bad(id, "the flags that it reads were overwritten");
+        }
+      }
+      if (unnamed != 0) return Bad(id, "it reads flags and does not name their writer");
+      for (UnitMask units = function_.Writes(id) & target_.flags_units(); units != 0;
+           units &= units - 1) {
+        flags_in[std::countr_zero(units)] = VReg();
+      }
+      for (const Operand& operand : function_.operands(id)) {
+        const UnitMask units = operand.is_virtual() ? function_.UnitsOf(operand) : 0;
+        if (units != 0 && operand.is_def) flags_in[std::countr_zero(units)] = operand.vreg();
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  // A definition dominates a use when no path leads from the entry to the use without it.
+  absl::Status VerifySsa() {
+    IdVector<VReg, BlockId> home(function_.num_vregs());
+    for (const BlockId id : function_.layout) {
+      for (const PhiMove& move : function_.block(id).phi_moves) {
+        home[move.to] = function_.block(id).successors[move.successor].block;
+      }
+    }
+    IdVector<VReg, std::vector<BlockId>> used_in(function_.num_vregs());
+    for (const BlockId id : function_.layout) {
+      block_ = id;
+      const auto use = [&](VReg reg) {
+        if (home[reg] != id) used_in[reg].push_back(id);
+      };
+      for (const InstrId instr : function_.block(id).instrs) {
+        for (const Operand& operand : function_.operands(instr)) {
+          if (operand.is_virtual() && operand.reads()) use(operand.vreg());
+        }
+        for (const Operand& operand : function_.operands(instr)) {
+          if (!operand.is_virtual() || operand.reads()) continue;
+          if (home[operand.vreg()]) return Bad(instr, "a register is defined twice");
+          home[operand.vreg()] = id;
+        }
+      }
+      for (const PhiMove& move : function_.block(id).phi_moves) use(move.from);
+    }
+    IdVector<BlockId, VReg> visited_for(function_.num_blocks());
+    for (const VReg reg : used_in.ids()) {
+      for (std::vector<BlockId>& work = used_in[reg]; !work.empty();) {
+        block_ = work.back();
+        work.pop_back();
+        if (block_ == function_.layout[0]) {
+          return Bad({}, absl::StrCat("%", reg.index(), " may be read before it is defined"));
+        }
+        for (const BlockId before : function_.block(block_).predecessors) {
+          if (before != home[reg] && std::exchange(visited_for[before], reg) != reg) {
+            work.push_back(before);
+          }
+        }
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  const MachineFunction& function_;
+  const Target& target_;
+  MachineForm form_;
+  BlockId block_;
+};
+
+}  // namespace
+
+absl::Status VerifyMachineFunction(const MachineFunction& function, MachineForm form) {
+  return Verifier(function, form).Run();
+}
+
+}  // namespace chaindag

@@ -1,0 +1,268 @@
+// The vocabulary for describing a machine. A description includes this file and defines one
+// Machine. docs/describing-a-machine.md walks through it.
+
+// ---- Types ----
+
+class ValueType<bit is_float, int bits, int lanes = 0> {
+  bit IsFloat = is_float;
+  int Bits = bits;  // Of one element.
+  int Lanes = lanes;
+}
+foreach bits = [8, 16, 32, 64, 128] in def i#bits : ValueType<0, bits>;
+foreach bits = [32, 64, 128] in def f#bits : ValueType<1, bits>;
+foreach bits = [8, 16, 32, 64] in def v#!div(128, bits)#i#bits : ValueType<0, bits, !div(128, bits)>;
+def v4f32 : ValueType<1, 32, 4>;
+def v2f64 : ValueType<1, 64, 2>;
+
+// An optional part of the instruction set.
+class Feature<string name> { string Name = name; }
+
+// ---- Registers ----
+
+class SubRegIndex;
+
+// A register without sub-registers is one register unit. Any other is the units of its parts.
+class Register<string asm, int dwarf = -1> {
+  string AsmName = asm;
+  int DwarfNumber = dwarf;
+  list<Register> SubRegs = [];
+  list<SubRegIndex> SubRegIndices = [];
+}
+
+// ---- Operands ----
+
+class Operand;
+class Instruction;
+
+// Registers in order of allocation. A type is legal when a class or a view lists it, and its
+// values live in the first class that does.
+class RegisterClass<list<ValueType> types, list<Register> registers> : Operand {
+  list<ValueType> Types = types;
+  list<Register> Registers = registers;
+  int SpillSize = !div(!mul(types[0].Bits, !if(types[0].Lanes, types[0].Lanes, 1)), 8);
+}
+
+// How values of these classes move. None of the three may write the flags.
+class Moves<list<RegisterClass> classes, Instruction copy, Instruction load, Instruction store> {
+  list<RegisterClass> Classes = classes;
+  Instruction Copy = copy;    // (outs to), (ins from)
+  Instruction Load = load;    // (outs to), (ins address)
+  Instruction Store = store;  // (outs), (ins from, address)
+}
+
+// A register that carries flags. It is never allocated: the scheduler keeps other writers away
+// while it is live. Patterns name it where a node reads or writes flags.
+class FlagsRegister<string asm> : Register<asm>;
+
+// The scheduler's last resort for flags that it can neither keep nor recompute.
+class FlagsCopy<FlagsRegister flags, Instruction save, Instruction restore> {
+  FlagsRegister Flags = flags;
+  Instruction Save = save;        // (outs to), (ins)
+  Instruction Restore = restore;  // (outs), (ins from)
+}
+
+// A register of the class, which prints as one of its sub-registers.
+class RegisterView<RegisterClass registers, SubRegIndex index, list<ValueType> types> : Operand {
+  RegisterClass Class = registers;
+  SubRegIndex Index = index;
+  list<ValueType> Types = types;
+}
+
+// One particular register. The selector copies values in and out.
+class FixedRegister<Register register, list<ValueType> types> : Operand {
+  Register Reg = register;
+  list<ValueType> Types = types;
+}
+
+// An output that is either the flags or no register, and prints its suffix when it is the flags.
+// It is the flags when they are read, and otherwise as `by_default` says.
+class OptionalDef<FlagsRegister flags, bit by_default, string suffix = "s"> : Operand {
+  FlagsRegister Flags = flags;
+  bit ByDefault = by_default;
+  string Suffix = suffix;
+}
+
+// A constant, read as signed at its type's width, for which value & Mask == Match.
+class Immediate<int min, int max> : Operand {
+  int Min = min;
+  int Max = max;
+  int Mask = 0;
+  int Match = 0;
+}
+class SignedImmediate<int bits> : Immediate<!sub(0, !shl(1, !sub(bits, 1))),
+                                            !sub(!shl(1, !sub(bits, 1)), 1)>;
+class UnsignedImmediate<int bits> : Immediate<0, !sub(!shl(1, bits), 1)>;
+def imm : Immediate<!shl(1, 63), !srl(-1, 1)>;
+
+// base + index * scale + symbol + offset. The back end says which of those forms it accepts.
+// As a whole pattern, it is tried on the nodes in Roots.
+class SDNode;
+class AddressMode : Operand { list<SDNode> Roots = []; }
+
+// A symbol with an offset, under one of the back end's relocation variants.
+class SymbolOperand<int variant = 0> : Operand { int Variant = variant; }
+def symbol : SymbolOperand;
+
+def cond : Operand;  // Prints as the machine spells the condition.
+def bb : Operand;    // The block to branch to.
+
+// A value in a register that one of these nodes computed.
+class ProducedBy<ValueType type, list<SDNode> nodes> {
+  ValueType Type = type;
+  list<SDNode> Nodes = nodes;
+}
+
+// ---- Nodes ----
+
+class SDNode<string opcode = NAME> {
+  string Opcode = opcode;
+  int MemoryBytes = 0;  // The width of its access, if that is not its value's.
+  bit IsPlain = 0;      // It matches no volatile or atomic access.
+}
+
+foreach name = [
+  "undef", "fzero", "add", "sub", "mul", "mulhu", "mulhs", "umul_lohi", "sdiv", "udiv", "srem",
+  "urem", "sdivrem", "udivrem", "and", "or", "xor", "shl", "srl", "sra", "rotl", "rotr", "smin",
+  "smax", "umin", "umax", "saddsat", "uaddsat", "ssubsat", "usubsat", "abs", "bswap", "bitreverse",
+  "ctpop", "ctlz", "cttz", "ctlz_nonzero", "cttz_nonzero", "sext_inreg", "addc", "adde", "subc",
+  "sube", "scmp", "ucmp", "fcmp", "setcc", "selectcc", "fadd", "fsub", "fmul", "fdiv", "frem",
+  "fcopysign", "fand", "for", "fxor", "fneg", "fabs", "fsqrt", "ffloor", "fceil", "ftrunc", "frint",
+  "zext", "sext", "anyext", "trunc", "fpextend", "fpround", "fp_to_sint", "fp_to_uint",
+  "sint_to_fp", "uint_to_fp", "bitcast", "load", "store", "atomic_swap", "atomic_add", "cmpxchg",
+  "fence", "call", "trap", "br", "brcc", "brind", "ret", "tailcall"
+] in def name : SDNode<name>;
+
+// Leaves that an address mode can have as its Roots.
+def symbol_address : SDNode<"Symbol">;
+def frame_address : SDNode<"FrameIndex">;
+
+let IsPlain = 1 in def nvload : SDNode<"load">;
+
+foreach bits = [8, 16, 32] in let MemoryBytes = !div(bits, 8) in {
+  def zextloadi#bits : SDNode<"load">;
+  def truncstorei#bits : SDNode<"store">;
+  foreach name = ["atomic_swap", "atomic_add", "cmpxchg"] in def name#"_i"#bits : SDNode<name>;
+}
+
+// Shorthand for one tree, or for any of several.
+def ops;
+def node;
+class PatFrags<dag operands, list<dag> fragments> {
+  dag Operands = operands;
+  list<dag> Fragments = fragments;
+}
+class PatFrag<dag operands, dag fragment> : PatFrags<operands, [fragment]>;
+
+def not : PatFrag<(ops node:$x), (xor node:$x, -1)>;
+def neg : PatFrag<(ops node:$x), (sub 0, node:$x)>;
+def cmp : PatFrags<(ops node:$a, node:$b), [(scmp node:$a, node:$b), (ucmp node:$a, node:$b)]>;
+def sextloadi8 : PatFrag<(ops node:$p), (sext_inreg (zextloadi8 node:$p), 8)>;
+def sextloadi16 : PatFrag<(ops node:$p), (sext_inreg (zextloadi16 node:$p), 16)>;
+
+class Condition;
+foreach name = [
+  "eq", "ne", "slt", "sge", "sle", "sgt", "ult", "uge", "ule", "ugt", "carry", "nocarry",
+  "overflow", "nooverflow", "foeq", "fune", "fone", "fueq", "folt", "fuge", "fole", "fugt", "fogt",
+  "fule", "foge", "fult", "ford", "funo"
+] in def name : Condition;
+
+// ---- Instructions and patterns ----
+
+def outs;
+def ins;
+def set;
+
+// In `asm`, $name prints an operand, $$ a dollar, ${name:INDEX} a sub-register and
+// ${name:inverse} the opposite condition.
+class Instr<dag outputs, dag inputs, string asm, list<dag> patterns = []> : Instruction {
+  dag Outs = outputs;
+  dag Ins = inputs;
+  string Asm = asm;
+  list<dag> Patterns = patterns;
+  string Constraints = "";  // "$src = $dst" and "@earlyclobber $dst", with commas between.
+  list<Register> Defs = [];
+  list<Register> Uses = [];
+  list<Feature> Requires = [];
+  int Latency = 1;        // Without the time that a folded load takes.
+  bit IsCall = 0;         // Implied by a pattern for `call`.
+  bit RepeatsAccess = 0;  // It may make its access twice, so only plain ones fold into it.
+  // The same instruction with a register in place of its load. With this the allocator folds
+  // reloads, and the scheduler unfolds loads.
+  Instruction RegisterForm = ?;
+}
+
+// Selects `match` as a tree of instructions.
+class Pat<dag match, dag result> {
+  dag Match = match;
+  dag Result = result;
+  list<Feature> Requires = [];
+}
+
+// In a result, these turn a matched constant into another.
+class Transform;
+def negated : Transform;
+def inverted : Transform;
+def trailing_zeros : Transform;
+def set_bits : Transform;
+
+// Instructions that every machine has. Their order is that of Pseudo in tables.h.
+class PseudoInstr : Instr<(outs), (ins), "">;
+def COPY : PseudoInstr;            // (COPY $value)
+def IMPLICIT_DEF : PseudoInstr;    // (IMPLICIT_DEF)
+def EXTRACT_SUBREG : PseudoInstr;  // (EXTRACT_SUBREG $value, INDEX)
+def REG_SEQUENCE : PseudoInstr;    // (REG_SEQUENCE CLASS, $first, INDEX, $second, INDEX)
+def SPILL : PseudoInstr;
+def RELOAD : PseudoInstr;
+def INLINEASM : PseudoInstr;
+def MARKER : PseudoInstr;
+def UNREACHABLE : PseudoInstr;
+
+// ---- The machine ----
+
+// Values of these types take the next free register of the list.
+class PassIn<list<ValueType> types, list<Register> registers> {
+  list<ValueType> Types = types;
+  list<Register> Registers = registers;
+}
+
+class CallingConv {
+  list<PassIn> Arguments = [];
+  list<PassIn> Results = [];
+  list<Register> CalleeSaved = [];
+  int SlotSize = ?;    // An argument on the stack takes a multiple of this.
+  int StackAlign = ?;  // Of the stack pointer at a call.
+  // A vector that is not legal travels in registers of this type, laid out as in memory.
+  ValueType VectorCarrier = ?;
+  // A call with variable arguments puts here the number of registers taken from the last PassIn.
+  Register VarargCount = ?;
+  // A function that returns through a hidden pointer returns that pointer too.
+  bit ReturnsHiddenPointer = 0;
+}
+
+class Spelling<Condition condition, string text> {
+  Condition Cond = condition;
+  string Text = text;
+}
+
+// The machine's name for a library function that lowering calls.
+class Libcall<string standard, string name> {
+  string Standard = standard;
+  string Name = name;
+}
+
+class Machine {
+  ValueType PointerType = ?;
+  bit BigEndian = 0;
+  Register StackPointer = ?;
+  CallingConv Convention = ?;
+  // The conditions that it can test, each with its inverse. Float conditions that it lacks are
+  // built from the rest.
+  list<Spelling> Conditions = [];
+  bit ComparesByBorrow = 0;  // After subc and sube, the flags give the order of the whole numbers.
+  bit UnalignedAccess = 0;
+  int MaxAtomicBits = 0;    // Wider atomics are library calls.
+  bit TotalStoreOrder = 0;  // Only seq_cst stores and fences need an instruction that orders.
+  int MaxInlineStores = 8;  // For a memcpy or memset. More make it a call.
+  int LoadLatency = 2;
+  list<Libcall> Libcalls = [];
+}

@@ -1,0 +1,34 @@
+// Reads a machine's description from TableGen, and writes it as C++.
+
+#ifndef CHAINDAG_TARGET_READER_H_
+#define CHAINDAG_TARGET_READER_H_
+
+#include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "chaindag/target/tables.h"
+
+namespace chaindag {
+
+// The result owns all that its tables point at. An error starts with "FILE:LINE: ".
+// One of `include_dirs` must hold chaindag/target/machine.td.
+absl::StatusOr<std::shared_ptr<const TargetTables>> ReadDescription(
+    const std::string& path, absl::Span<const std::string> include_dirs);
+
+// The same for text in memory, which errors call `name`.
+absl::StatusOr<std::shared_ptr<const TargetTables>> ParseDescription(
+    absl::string_view text, const std::string& name, absl::Span<const std::string> include_dirs);
+
+struct GeneratedCode {
+  // Declares Tables(), and a constant for each register, class, sub-register index, address mode
+  // and instruction.
+  std::string header;
+  std::string source;
+};
+
+GeneratedCode WriteTables(const TargetTables& tables, absl::string_view cpp_namespace);
+
+}  // namespace chaindag
+
+#endif  // CHAINDAG_TARGET_READER_H_

@@ -1,0 +1,234 @@
+// A machine's description as plain tables.
+//
+// They point at each other by index and own nothing, so the same structures serve as constants
+// that chaindag-tblgen writes and as the result of reading a .td file at run time. machine.td
+// documents the fields under their TableGen names.
+
+#ifndef CHAINDAG_TARGET_TABLES_H_
+#define CHAINDAG_TARGET_TABLES_H_
+
+#include <cstdint>
+
+#include "absl/strings/string_view.h"
+#include "absl/types/span.h"
+#include "chaindag/dag/ids.h"
+#include "chaindag/dag/opcode.h"
+#include "chaindag/dag/type.h"
+
+namespace chaindag {
+
+// An index into the table of instructions.
+using MachineOpcode = uint16_t;
+inline constexpr MachineOpcode kNoOpcode = UINT16_MAX;
+
+// The first instructions of every machine.
+enum Pseudo : MachineOpcode {
+  kCopy,           // to, from
+  kImplicitDef,    // to
+  kExtractSubreg,  // These two occur only in patterns, and become copies.
+  kRegSequence,
+  kSpill,      // from, slot
+  kReload,     // to, slot
+  kInlineAsm,  // the asm block's index, clobbers, then one operand for each of the block's
+  kMarker,     // Keeps a memory operand's place in the order.
+  kUnreachable,
+  kNumPseudos,
+};
+
+// An index into the table of sub-register indices, where 0 means the whole register.
+using SubRegIndex = uint8_t;
+// One bit for each of the machine's features.
+using FeatureMask = uint32_t;
+inline constexpr uint8_t kNoIndex = UINT8_MAX;
+
+struct RegisterDesc {
+  absl::string_view name;
+  absl::string_view asm_name;
+  UnitMask units = 0;
+  int dwarf_number = -1;
+  absl::Span<const PhysReg> sub_registers;  // By SubRegIndex.
+};
+
+struct RegisterClassDesc {
+  absl::string_view name;
+  absl::Span<const Type> types;  // With those of its views.
+  absl::Span<const PhysReg> registers;
+  uint32_t spill_size = 0;
+  // The class of one flags register. Its `load` restores it, and its `store` saves it, through
+  // another register.
+  bool is_flags = false;
+  MachineOpcode copy = kNoOpcode;
+  MachineOpcode load = kNoOpcode;
+  MachineOpcode store = kNoOpcode;
+};
+
+struct OperandDesc {
+  enum class Kind : uint8_t {
+    kRegister,
+    kFixedRegister,
+    kOptionalDef,
+    kImmediate,
+    kAddress,  // Three machine operands: base, index and displacement.
+    kSymbol,
+    kCondition,
+    kBlock,
+  };
+
+  Kind kind = Kind::kRegister;
+  uint8_t position = 0;  // Of its first machine operand.
+  ClassId reg_class = ClassId::kNone;
+  PhysReg reg = PhysReg::kNone;  // A fixed register, or an optional def's default.
+  SubRegIndex view = 0;
+  uint8_t mode = 0;            // Of an address.
+  uint8_t tied_to = kNoIndex;  // On an input: the output that shares its register.
+  bool early_clobber = false;
+  absl::string_view suffix;  // Of an optional def.
+};
+
+// Literal text, then perhaps an operand.
+struct AsmPiece {
+  absl::string_view text;
+  uint8_t operand = kNoIndex;
+  SubRegIndex view = 0;
+  bool inverse = false;
+};
+
+// Two inputs that may change places, if the condition (where there is one) is inverted.
+struct Commutation {
+  uint8_t first = kNoIndex;  // All three are positions of machine operands.
+  uint8_t second = kNoIndex;
+  uint8_t condition = kNoIndex;
+};
+
+struct InstrDesc {
+  absl::string_view name;
+  absl::Span<const OperandDesc> operands;  // Outputs first.
+  uint8_t num_outputs = 0;
+  uint8_t num_machine_operands = 0;
+  absl::Span<const AsmPiece> assembly;
+  UnitMask defs = 0;  // For a call, with all that the convention does not preserve.
+  UnitMask uses = 0;
+  uint8_t latency = 1;
+  bool is_call = false;
+  bool is_terminator = false;
+  bool repeats_access = false;
+  Commutation commutation;
+  FeatureMask required = 0;
+};
+
+// Two forms of one instruction: `load` followed by `register_form` does what `memory_form` does.
+struct FoldDesc {
+  MachineOpcode register_form = kNoOpcode;
+  MachineOpcode memory_form = kNoOpcode;
+  MachineOpcode load = kNoOpcode;
+  uint8_t position = 0;  // Of the register in one, and of the address in the other.
+  uint8_t bytes = 0;
+  Type type;
+};
+
+// One node or leaf of a pattern's tree. Parents come before their children.
+struct MatchStep {
+  enum class Kind : uint8_t {
+    kNode,
+    kRegister,
+    kProducedBy,  // A register, whose node is one of `opcodes`.
+    kFlags,
+    kImmediate,
+    kSymbol,
+    kAddress,
+    kCondition,  // Any from `min` to `max`.
+    kBlock,
+    kSame,  // The value that step `index` matched.
+  };
+
+  Kind kind = Kind::kNode;
+  uint8_t parent = 0;
+  uint8_t operand = 0;  // Among the parent's data operands.
+  uint8_t index = 0;    // An address mode, a symbol variant, a flags class or a step.
+  Opcode opcode = Opcode::kEntryToken;
+  uint8_t memory_bytes = 0;
+  bool plain_only = false;
+  Type type;
+  absl::Span<const Opcode> opcodes;
+  int64_t min = 0;
+  int64_t max = 0;
+  int64_t mask = 0;
+  int64_t match = 0;
+};
+
+struct EmitOperand {
+  enum class Kind : uint8_t { kMatched, kEmitted, kLiteral };
+  enum class Transform : uint8_t { kNone, kNegated, kInverted, kTrailingZeros, kSetBits };
+
+  Kind kind = Kind::kMatched;
+  Transform transform = Transform::kNone;
+  int64_t value = 0;  // A match step, an earlier emit step, or the literal.
+};
+
+struct EmitStep {
+  MachineOpcode opcode = kNoOpcode;
+  absl::Span<const EmitOperand> inputs;
+};
+
+struct Pattern {
+  Opcode root = Opcode::kEntryToken;
+  absl::Span<const MatchStep> match;
+  // The outputs of the last instruction are the root's results, in order.
+  absl::Span<const EmitStep> emit;
+  bool repeats_access = false;
+  FeatureMask required = 0;
+  absl::string_view place;  // "file.td:12".
+};
+
+struct PassIn {
+  absl::Span<const Type> types;
+  absl::Span<const PhysReg> registers;
+};
+
+struct CallingConv {
+  absl::Span<const PassIn> arguments;
+  absl::Span<const PassIn> results;
+  absl::Span<const PhysReg> callee_saved;
+  uint32_t slot_size = 0;
+  uint32_t stack_align = 0;
+  Type vector_carrier;
+  PhysReg vararg_count = PhysReg::kNone;
+  bool returns_hidden_pointer = false;
+};
+
+struct LibcallName {
+  absl::string_view standard;
+  absl::string_view name;
+};
+
+struct MachineProperties {
+  Type pointer_type;
+  bool big_endian = false;
+  PhysReg stack_pointer = PhysReg::kNone;
+  bool compares_by_borrow = false;
+  bool unaligned_access = false;
+  uint32_t max_atomic_bits = 0;
+  bool total_store_order = false;
+  uint32_t max_inline_stores = 0;
+  uint32_t load_latency = 0;
+};
+
+struct TargetTables {
+  absl::string_view name;
+  MachineProperties properties;
+  CallingConv convention;
+  absl::Span<const absl::string_view> features;
+  absl::Span<const absl::string_view> sub_reg_indices;
+  absl::Span<const absl::string_view> address_modes;
+  absl::Span<const absl::string_view> conditions;  // By Cond. Empty where it lacks one.
+  absl::Span<const LibcallName> libcalls;
+  absl::Span<const RegisterDesc> registers;
+  absl::Span<const RegisterClassDesc> classes;
+  absl::Span<const InstrDesc> instructions;
+  absl::Span<const FoldDesc> folds;
+  absl::Span<const Pattern> patterns;  // In the order in which they are tried.
+};
+
+}  // namespace chaindag
+
+#endif  // CHAINDAG_TARGET_TABLES_H_

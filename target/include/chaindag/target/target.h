@@ -1,0 +1,118 @@
+// A machine's tables, with the indexes that the compiler's questions need.
+
+#ifndef CHAINDAG_TARGET_TARGET_H_
+#define CHAINDAG_TARGET_TARGET_H_
+
+#include <array>
+#include <bitset>
+#include <string>
+#include <vector>
+
+#include "absl/container/inlined_vector.h"
+#include "chaindag/dag/print.h"
+#include "chaindag/target/tables.h"
+
+namespace chaindag {
+
+// Immutable, so any number of compilers may share one.
+class Target {
+ public:
+  // The tables must outlive it. Features that they do not know are ignored.
+  explicit Target(const TargetTables& tables, absl::Span<const std::string> features = {});
+
+  const TargetTables& tables() const { return tables_; }
+  const MachineProperties& properties() const { return tables_.properties; }
+  const CallingConv& convention() const { return tables_.convention; }
+  Type pointer_type() const { return tables_.properties.pointer_type; }
+  TargetNames names() const;
+
+  // ---- Registers ----
+
+  const RegisterDesc& reg(PhysReg id) const { return tables_.registers[static_cast<size_t>(id)]; }
+  UnitMask units(PhysReg id) const { return reg(id).units; }
+  // None if it has no such part.
+  PhysReg SubRegister(PhysReg id, SubRegIndex index) const { return reg(id).sub_registers[index]; }
+  const RegisterClassDesc& reg_class(ClassId id) const {
+    return tables_.classes[static_cast<size_t>(id)];
+  }
+  bool Contains(ClassId id, PhysReg member) const {
+    return members_[static_cast<size_t>(id)][static_cast<size_t>(member)];
+  }
+  // Whether every register of `a` is in `b`.
+  bool IsSubclass(ClassId a, ClassId b) const {
+    return (members_[static_cast<size_t>(a)] & ~members_[static_cast<size_t>(b)]).none();
+  }
+  // The class in which a value of `value_class` can serve as one of `wanted` too, or none.
+  ClassId Constrain(ClassId value_class, ClassId wanted) const;
+  // The first class that holds the type, or the register. None if there is none.
+  ClassId ClassFor(Type type) const {
+    const size_t index = TypeIndex(type);
+    return index < type_classes_.size() ? type_classes_[index] : ClassId::kNone;
+  }
+  ClassId ClassFor(PhysReg member) const;
+  UnitMask callee_saved_units() const { return callee_saved_units_; }
+  UnitMask flags_units() const { return flags_units_; }
+
+  // ---- Instructions ----
+
+  const InstrDesc& instr(MachineOpcode opcode) const { return tables_.instructions[opcode]; }
+  // The unconditional branch.
+  MachineOpcode jump() const { return jump_; }
+  // The fold in which the instruction is the register form, or the memory form. Null if none.
+  const FoldDesc* FoldOf(MachineOpcode register_form, unsigned position) const;
+  const FoldDesc* UnfoldOf(MachineOpcode memory_form) const;
+
+  // ---- What is legal ----
+
+  bool IsLegal(Type type) const { return ClassFor(type) != ClassId::kNone; }
+  // Narrowest first.
+  absl::Span<const Type> legal_integers() const { return legal_integers_; }
+  // Whether some pattern selects the node with all its operands in registers. `result` is the
+  // type of its first result, or none; `operand` that of its first operand in a register, or none.
+  bool IsLegal(Opcode opcode, Type result, Type operand) const {
+    return (SelectionFor(opcode, result).legal_operands >> TypeIndex(operand) & 1) != 0;
+  }
+  bool IsLegal(Opcode opcode, Type type) const { return IsLegal(opcode, type, type); }
+  bool Has(Cond cond) const { return !spelling(cond).empty(); }
+  absl::string_view spelling(Cond cond) const {
+    return tables_.conditions[static_cast<size_t>(cond)];
+  }
+  absl::string_view LibcallName(absl::string_view standard) const;
+
+  // The patterns to try on a node, best first.
+  absl::Span<const Pattern* const> PatternsFor(Opcode opcode, Type result) const {
+    return SelectionFor(opcode, result).patterns;
+  }
+
+ private:
+  struct Selection {
+    std::vector<const Pattern*> patterns;
+    uint64_t legal_operands = 0;  // A bit for each TypeIndex.
+  };
+
+  // One past the last for a type that is not legal.
+  size_t TypeIndex(Type type) const {
+    size_t index = 0;
+    while (index < types_.size() && types_[index] != type) ++index;
+    return index;
+  }
+  const Selection& SelectionFor(Opcode opcode, Type result) const {
+    return selections_[TypeIndex(result)][static_cast<size_t>(opcode)];
+  }
+  void AddPattern(const Pattern& pattern);
+
+  const TargetTables& tables_;
+  std::vector<std::bitset<256>> members_;
+  std::vector<Type> types_;  // The legal ones, flags, and none.
+  std::vector<ClassId> type_classes_;
+  std::vector<Type> legal_integers_;
+  std::vector<std::array<Selection, kNumOpcodes>> selections_;
+  std::vector<absl::InlinedVector<const FoldDesc*, 2>> folds_;  // By either form.
+  UnitMask callee_saved_units_ = 0;
+  UnitMask flags_units_ = 0;
+  MachineOpcode jump_ = kNoOpcode;
+};
+
+}  // namespace chaindag
+
+#endif  // CHAINDAG_TARGET_TARGET_H_

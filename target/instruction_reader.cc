@@ -1,0 +1,174 @@
+// Reads each instruction's operands, constraints and assembly template.
+
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "records.h"
+
+namespace chaindag {
+namespace {
+
+using Kind = OperandDesc::Kind;
+
+class InstructionReader {
+ public:
+  InstructionReader(Records& records, const Record* record) : records_(records), record_(record) {}
+
+  InstrDesc Read() {
+    InstrDesc desc = {.name = records_.Name(record_)};
+    ReadOperands("Outs");
+    desc.num_outputs = num_outputs_ = static_cast<uint8_t>(operands_.size());
+    ReadOperands("Ins");
+    for (const absl::string_view constraint :
+         absl::StrSplit(records_.Text(record_, "Constraints"), ',', absl::SkipWhitespace())) {
+      ReadConstraint(absl::StripAsciiWhitespace(constraint));
+    }
+    desc.assembly = records_.out().Keep(ReadTemplate(records_.Text(record_, "Asm")));
+    desc.operands = records_.out().Keep(std::move(operands_));
+    desc.num_machine_operands = position_;
+    desc.defs = records_.Units(record_, "Defs");
+    desc.uses = records_.Units(record_, "Uses");
+    desc.latency = static_cast<uint8_t>(records_.Int(record_, "Latency"));
+    desc.is_call = records_.Bit(record_, "IsCall");
+    desc.is_terminator = records_.IndexOf(record_) == kUnreachable;
+    desc.repeats_access = records_.Bit(record_, "RepeatsAccess");
+    desc.required = records_.Requirements(record_);
+    return desc;
+  }
+
+ private:
+  void Fail(absl::string_view cause) { records_.Fail(record_, cause); }
+
+  OperandDesc ReadOperand(const Record* operand) {
+    if (operand->isSubClassOf("RegisterClass")) return {.reg_class = records_.ClassOf(operand)};
+    if (operand->isSubClassOf("RegisterView")) {
+      return {.reg_class = records_.ClassOf(operand),
+              .view = static_cast<SubRegIndex>(records_.IndexOf(records_.Def(operand, "Index")))};
+    }
+    if (operand->isSubClassOf("FixedRegister")) {
+      return {.kind = Kind::kFixedRegister, .reg = records_.Reg(records_.Def(operand, "Reg"))};
+    }
+    if (operand->isSubClassOf("OptionalDef")) {
+      const Record* flags = records_.Def(operand, "Flags");
+      return {.kind = Kind::kOptionalDef,
+              .reg_class = records_.ClassOf(flags),
+              .reg = records_.Bit(operand, "ByDefault") ? records_.Reg(flags) : PhysReg::kNone,
+              .suffix = records_.Text(operand, "Suffix")};
+    }
+    if (operand->isSubClassOf("AddressMode")) {
+      return {.kind = Kind::kAddress, .mode = static_cast<uint8_t>(records_.IndexOf(operand))};
+    }
+    if (operand->isSubClassOf("Immediate")) return {.kind = Kind::kImmediate};
+    if (operand->isSubClassOf("SymbolOperand")) return {.kind = Kind::kSymbol};
+    if (operand->getName() == "cond") return {.kind = Kind::kCondition};
+    if (operand->getName() != "bb") Fail(absl::StrCat(View(operand->getName()), " is no operand"));
+    return {.kind = Kind::kBlock};
+  }
+
+  void ReadOperands(llvm::StringRef field) {
+    const llvm::DagInit* list = records_.Tree(record_, field);
+    for (unsigned i = 0; list != nullptr && i < list->getNumArgs(); ++i) {
+      const Record* record = AsRecord(list->getArg(i));
+      const absl::string_view name = View(list->getArgNameStr(i));
+      if (record == nullptr || name.empty()) return Fail("an operand is written KIND:$name");
+      if (std::ranges::count(names_, name) != 0)
+        return Fail(absl::StrCat("$", name, " is repeated"));
+      if (operands_.size() == 16) return Fail("an instruction has at most 16 operands");
+      OperandDesc operand = ReadOperand(record);
+      if (field == "Outs" ? operand.kind > Kind::kOptionalDef
+                          : operand.kind == Kind::kOptionalDef) {
+        return Fail(absl::StrCat("$", name, " cannot be among the ", View(field)));
+      }
+      operand.position = position_;
+      position_ += operand.kind == Kind::kAddress ? 3 : 1;
+      operands_.push_back(operand);
+      names_.push_back(name);
+    }
+  }
+
+  // kNoIndex after an error.
+  uint8_t Find(absl::string_view name) {
+    name = absl::StripPrefix(absl::StripAsciiWhitespace(name), "$");
+    const auto found = std::ranges::find(names_, name);
+    if (found != names_.end()) return static_cast<uint8_t>(found - names_.begin());
+    Fail(absl::StrCat("there is no operand $", name));
+    return kNoIndex;
+  }
+
+  void ReadConstraint(absl::string_view constraint) {
+    if (absl::ConsumePrefix(&constraint, "@earlyclobber")) {
+      const uint8_t output = Find(constraint);
+      if (output >= num_outputs_) return Fail("only an output can be an early clobber");
+      operands_[output].early_clobber = true;
+      return;
+    }
+    const std::vector<absl::string_view> sides = absl::StrSplit(constraint, '=');
+    if (sides.size() != 2) return Fail(absl::StrCat("cannot read the constraint ", constraint));
+    const auto [output, input] = std::minmax({Find(sides[0]), Find(sides[1])});
+    if (!records_.ok()) return;
+    if (output >= num_outputs_ || input < num_outputs_ ||
+        operands_[input].kind != Kind::kRegister || operands_[output].kind != Kind::kRegister) {
+      return Fail("a tie joins an output register and an input register");
+    }
+    operands_[input].tied_to = output;
+  }
+
+  // Reads "name" or "name:modifier".
+  void ReadReference(absl::string_view reference, AsmPiece& piece) {
+    const std::pair<absl::string_view, absl::string_view> parts = absl::StrSplit(reference, ':');
+    piece.operand = Find(parts.first);
+    if (piece.operand == kNoIndex) return;
+    piece.view = operands_[piece.operand].view;
+    piece.inverse = parts.second == "inverse";
+    if (parts.second.empty() || piece.inverse) return;
+    const auto indices = records_.tables().sub_reg_indices;
+    const auto* index = std::ranges::find(indices, parts.second);
+    if (index == indices.end()) return Fail(absl::StrCat("unknown modifier ", parts.second));
+    piece.view = static_cast<SubRegIndex>(index - indices.begin());
+  }
+
+  std::vector<AsmPiece> ReadTemplate(absl::string_view rest) {
+    std::vector<AsmPiece> pieces;
+    std::string text;
+    while (!rest.empty()) {
+      if (absl::ConsumePrefix(&rest, "$$")) {
+        text += '$';
+      } else if (!absl::ConsumePrefix(&rest, "$")) {
+        text += rest.front();
+        rest.remove_prefix(1);
+      } else {
+        const bool braced = absl::ConsumePrefix(&rest, "{");
+        const auto* end = std::ranges::find_if(
+            rest, [&](char c) { return braced ? c == '}' : !absl::ascii_isalnum(c) && c != '_'; });
+        pieces.push_back({.text = records_.out().KeepText(std::exchange(text, ""))});
+        ReadReference(rest.substr(0, end - rest.begin()), pieces.back());
+        rest.remove_prefix(end - rest.begin());
+        if (braced && !absl::ConsumePrefix(&rest, "}")) Fail("the template lacks a closing brace");
+      }
+    }
+    if (!text.empty()) pieces.push_back({.text = records_.out().KeepText(text)});
+    return pieces;
+  }
+
+  Records& records_;
+  const Record* record_;
+  std::vector<OperandDesc> operands_;
+  std::vector<absl::string_view> names_;
+  uint8_t num_outputs_ = 0;
+  uint8_t position_ = 0;
+};
+
+}  // namespace
+
+std::vector<InstrDesc> ReadInstructions(Records& records) {
+  std::vector<InstrDesc> instructions;
+  for (const Record* record : records.All("Instr")) {
+    instructions.push_back(InstructionReader(records, record).Read());
+  }
+  return instructions;
+}
+
+}  // namespace chaindag

@@ -1,0 +1,315 @@
+#include "pattern_tree.h"
+
+#include <algorithm>
+
+#include "absl/algorithm/container.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+
+namespace chaindag {
+namespace {
+
+using Kind = MatchStep::Kind;
+using Trees = std::vector<PatternTree>;
+// A fragment's parameters, with the trees that each stands for.
+using Arguments = absl::flat_hash_map<std::string, Trees>;
+
+constexpr size_t kMaxVariants = 1024;
+
+class TreeParser {
+ public:
+  TreeParser(Records& records, const Record* owner) : records_(records), owner_(owner) {}
+
+  Trees Parse(const llvm::Init* init, llvm::StringRef name, const Arguments& arguments) {
+    if (const auto bound = arguments.find(View(name)); bound != arguments.end())
+      return bound->second;
+    Trees trees;
+    if (const auto* dag = llvm::dyn_cast<llvm::DagInit>(init)) {
+      trees = ParseOperation(dag, arguments);
+    } else if (const auto* literal = llvm::dyn_cast<llvm::IntInit>(init)) {
+      const int64_t value = literal->getValue();
+      trees = {{.step = {.kind = Kind::kImmediate, .min = value, .max = value}}};
+    } else if (const Record* record = AsRecord(init)) {
+      trees = {ParseLeaf(record)};
+    } else {
+      Fail(absl::StrCat("$", View(name), " needs a class or an operand kind"));
+    }
+    for (PatternTree& tree : trees) {
+      if (!name.empty()) tree.name = name.str();
+    }
+    return records_.ok() ? trees : Trees();
+  }
+
+ private:
+  void Fail(absl::string_view cause) { records_.Fail(owner_, cause); }
+
+  Opcode OpcodeOf(const Record* node) {
+    const std::optional<Opcode> opcode = ParseOpcode(records_.Text(node, "Opcode"));
+    if (opcode && !InfoOf(*opcode).is_variadic()) return *opcode;
+    records_.Fail(node, "there is no such opcode");
+    return Opcode::kUndef;
+  }
+
+  absl::Span<const Opcode> Opcodes(const Record* record, llvm::StringRef field) {
+    std::vector<Opcode> opcodes;
+    for (const Record* node : records_.Defs(record, field)) opcodes.push_back(OpcodeOf(node));
+    return records_.out().Keep(std::move(opcodes));
+  }
+
+  PatternTree NodeTree(const Record* node) {
+    return {.step = {.opcode = OpcodeOf(node),
+                     .memory_bytes = static_cast<uint8_t>(records_.Int(node, "MemoryBytes")),
+                     .plain_only = records_.Bit(node, "IsPlain")}};
+  }
+
+  PatternTree ParseLeaf(const Record* leaf) {
+    const auto is = [&](llvm::StringRef kind) { return leaf->isSubClassOf(kind); };
+    const auto narrow = [](auto index) { return static_cast<uint8_t>(index); };
+    if (is("RegisterClass") || is("RegisterView") || is("FixedRegister")) {
+      PatternTree tree = {.step = {.kind = Kind::kRegister},
+                          .allowed = records_.Types(leaf, "Types")};
+      if (tree.allowed.size() == 1) tree.step.type = tree.allowed[0];
+      if (!is("FixedRegister")) tree.reg_class = records_.ClassOf(leaf);
+      return tree;
+    }
+    if (is("ProducedBy")) {
+      return {.step = {.kind = Kind::kProducedBy,
+                       .type = records_.TypeOf(records_.Def(leaf, "Type")),
+                       .opcodes = Opcodes(leaf, "Nodes")}};
+    }
+    if (is("FlagsRegister")) {
+      return {.step = {.kind = Kind::kFlags,
+                       .index = narrow(records_.ClassOf(leaf)),
+                       .type = Type::Flags()}};
+    }
+    if (is("Immediate")) {
+      return {.step = {.kind = Kind::kImmediate,
+                       .min = records_.Int(leaf, "Min"),
+                       .max = records_.Int(leaf, "Max"),
+                       .mask = records_.Int(leaf, "Mask"),
+                       .match = records_.Int(leaf, "Match")}};
+    }
+    if (is("AddressMode")) {
+      return {.step = {.kind = Kind::kAddress,
+                       .index = narrow(records_.IndexOf(leaf)),
+                       .opcodes = Opcodes(leaf, "Roots")}};
+    }
+    if (is("SymbolOperand")) {
+      return {.step = {.kind = Kind::kSymbol, .index = narrow(records_.Int(leaf, "Variant"))}};
+    }
+    if (const std::optional<Cond> cond = ParseCond(View(leaf->getName()))) {
+      return {.step = {.kind = Kind::kCondition, .min = narrow(*cond), .max = narrow(*cond)}};
+    }
+    if (leaf->getName() == "cond") return {.step = {.kind = Kind::kCondition, .max = kNumConds}};
+    if (leaf->getName() == "bb") return {.step = {.kind = Kind::kBlock}};
+    if (is("SDNode") && InfoOf(OpcodeOf(leaf)).operands().empty()) return NodeTree(leaf);
+    Fail(absl::StrCat(View(leaf->getName()), " cannot be a leaf of a pattern"));
+    return {};
+  }
+
+  Trees ParseOperation(const llvm::DagInit* dag, const Arguments& arguments) {
+    std::vector<Trees> operands;
+    for (unsigned i = 0; i < dag->getNumArgs(); ++i) {
+      operands.push_back(Parse(dag->getArg(i), dag->getArgNameStr(i), arguments));
+    }
+    const Record* op = AsRecord(dag->getOperator());
+    if (op != nullptr && op->isSubClassOf("SDNode")) return Combine(op, operands);
+    if (op != nullptr && op->isSubClassOf("PatFrags")) return Expand(op, operands);
+    if (op == nullptr || !op->isSubClassOf("ValueType") || operands.size() != 1) {
+      Fail(absl::StrCat(dag->getOperator()->getAsString(), " cannot be matched"));
+      return {};
+    }
+    const Type type = records_.TypeOf(op);
+    for (PatternTree& tree : operands[0]) {
+      if (!tree.step.type.is_none() && tree.step.type != type) {
+        Fail(absl::StrCat("ill-typed: ", tree.step.type.name(), " is cast to ", type.name()));
+      }
+      tree.step.type = type;
+    }
+    return operands[0];
+  }
+
+  bool HasOperands(const Record* op, size_t wanted, size_t given) {
+    if (wanted != given) {
+      Fail(absl::StrCat(View(op->getName()), " takes ", wanted, " operands, not ", given));
+    }
+    return records_.ok();
+  }
+
+  Trees Expand(const Record* fragment, const std::vector<Trees>& operands) {
+    const llvm::DagInit* parameters = records_.Tree(fragment, "Operands");
+    if (parameters == nullptr ||
+        !HasOperands(fragment, parameters->getNumArgs(), operands.size())) {
+      return {};
+    }
+    Arguments arguments;
+    for (unsigned i = 0; i < operands.size(); ++i) {
+      arguments[parameters->getArgNameStr(i).str()] = operands[i];
+    }
+    Trees trees;
+    for (const llvm::DagInit* body : records_.Trees(fragment, "Fragments")) {
+      absl::c_move(Parse(body, "", arguments), std::back_inserter(trees));
+    }
+    return trees;
+  }
+
+  // One tree for each choice of operands, and its commuted form. The builder keeps constants on
+  // the right, so no form has one on the left.
+  Trees Combine(const Record* node, const std::vector<Trees>& operands) {
+    Trees trees = {NodeTree(node)};
+    const Opcode opcode = trees[0].step.opcode;
+    if (!HasOperands(node, InfoOf(opcode).operands().size(), operands.size())) return {};
+    for (const Trees& choices : operands) {
+      if (trees.size() * choices.size() > kMaxVariants) {
+        Fail("the pattern has too many forms");
+        return {};
+      }
+      Trees longer;
+      for (const PatternTree& tree : trees) {
+        for (const PatternTree& choice : choices) {
+          longer.emplace_back(tree).children.push_back(choice);
+        }
+      }
+      trees = std::move(longer);
+    }
+    if (!Commutes(opcode)) return trees;
+    for (size_t i = 0, count = trees.size(); i < count; ++i) {
+      PatternTree commuted = trees[i];
+      std::swap(commuted.children[0], commuted.children[1]);
+      trees.push_back(std::move(commuted));
+    }
+    std::erase_if(trees, [](const PatternTree& tree) {
+      return tree.children[0].step.kind == Kind::kImmediate;
+    });
+    if (trees.empty()) Fail("the pattern can never fire: an operation on two constants is folded");
+    return trees;
+  }
+
+  Records& records_;
+  const Record* owner_;
+};
+
+class TypeInference {
+ public:
+  TypeInference(Records& records, const Record* owner, PatternTree& root)
+      : records_(records), owner_(owner) {
+    trees_.push_back(&root);
+    for (size_t i = 0; i < trees_.size(); ++i) {
+      for (PatternTree& child : trees_[i]->children) trees_.push_back(&child);
+    }
+  }
+
+  void Run(Type result) {
+    Propagate();
+    Assume(*trees_[0], result);
+    for (PatternTree* tree : trees_) {
+      if (tree->step.kind == Kind::kAddress || tree->step.kind == Kind::kSymbol) {
+        Assume(*tree, records_.tables().properties.pointer_type);
+      }
+      if (!tree->allowed.empty()) Assume(*tree, tree->allowed[0]);
+    }
+    for (const PatternTree* tree : trees_) Check(*tree);
+  }
+
+ private:
+  void Fail(absl::string_view cause) { records_.Fail(owner_, absl::StrCat("ill-typed: ", cause)); }
+
+  static bool HasResult(const PatternTree& tree) {
+    return tree.step.kind == Kind::kNode
+               ? !InfoOf(tree.step.opcode).results().empty()
+               : tree.step.kind != Kind::kCondition && tree.step.kind != Kind::kBlock;
+  }
+
+  void Assume(PatternTree& tree, Type type) {
+    if (!tree.step.type.is_none() || !HasResult(tree)) return;
+    tree.step.type = type;
+    Propagate();
+  }
+
+  // Copies types between places that must agree, until nothing is left to copy.
+  void Propagate() {
+    for (bool changed = true; changed;) {
+      changed = false;
+      const auto unify = [&](Type& a, Type& b) {
+        if (a.is_none() == b.is_none()) return;
+        a = b = a.is_none() ? b : a;
+        changed = true;
+      };
+      for (PatternTree* tree : trees_) {
+        for (PatternTree* other : trees_) {
+          if (!tree->name.empty() && tree->name == other->name) {
+            unify(tree->step.type, other->step.type);
+          }
+        }
+        if (tree->step.kind != Kind::kNode) continue;
+        const OpcodeInfo& info = InfoOf(tree->step.opcode);
+        Type flags = Type::Flags();
+        std::vector<std::pair<char, Type*>> places = {{'f', &flags}};
+        if (HasResult(*tree)) places.emplace_back(info.results()[0], &tree->step.type);
+        for (size_t i = 0; i < tree->children.size(); ++i) {
+          if (!HasResult(tree->children[i])) continue;
+          places.emplace_back(info.operands()[i], &tree->children[i].step.type);
+        }
+        for (const auto& [letter, type] : places) {
+          for (const auto& [other_letter, other] : places) {
+            if (letter == other_letter) unify(*type, *other);
+          }
+        }
+      }
+    }
+  }
+
+  void Check(const PatternTree& tree) {
+    const Type type = tree.step.type;
+    const absl::string_view title = tree.step.kind == Kind::kNode ? InfoOf(tree.step.opcode).name
+                                    : tree.name.empty()           ? absl::string_view("a leaf")
+                                                                  : tree.name;
+    if (HasResult(tree) && type.is_none())
+      return Fail(absl::StrCat("nothing gives ", title, " a type"));
+    if (!tree.allowed.empty() && !absl::c_linear_search(tree.allowed, type)) {
+      return Fail(absl::StrCat("the class of $", title, " does not hold ", type.name()));
+    }
+    for (const PatternTree* other : trees_) {
+      if (!tree.name.empty() && other->name == tree.name && other->step.type != type) {
+        return Fail(absl::StrCat("$", tree.name, " has two types"));
+      }
+    }
+    if (tree.step.kind == Kind::kImmediate && !type.is_integer()) {
+      return Fail(absl::StrCat("a constant cannot be ", type.name()));
+    }
+    if (tree.step.kind != Kind::kNode) return;
+    const OpcodeInfo& info = InfoOf(tree.step.opcode);
+    std::vector<Type> types;
+    for (const char letter : info.results()) types.push_back(letter == 'f' ? Type::Flags() : type);
+    bool kinds_fit = true;
+    for (size_t i = 0; i < tree.children.size(); ++i) {
+      const MatchStep& child = tree.children[i].step;
+      if (HasResult(tree.children[i]) && child.type.is_none()) return;  // It reports itself.
+      types.push_back(child.type);
+      kinds_fit &= (info.operands()[i] == 'c') == (child.kind == Kind::kCondition) &&
+                   (info.operands()[i] == 'b') == (child.kind == Kind::kBlock);
+    }
+    if (kinds_fit && FitsSignature(tree.step.opcode, types)) return;
+    const auto print = [](std::string* out, Type each) { *out += each.name(); };
+    const auto operands = absl::MakeConstSpan(types).subspan(info.results().size());
+    Fail(absl::StrCat(title, " cannot take (", absl::StrJoin(operands, ", ", print), ") and give ",
+                      type.name()));
+  }
+
+  Records& records_;
+  const Record* owner_;
+  std::vector<PatternTree*> trees_;
+};
+
+}  // namespace
+
+std::vector<PatternTree> ParseTrees(Records& records, const Record* owner, const llvm::Init* init,
+                                    llvm::StringRef name) {
+  return TreeParser(records, owner).Parse(init, name, {});
+}
+
+void InferTypes(Records& records, const Record* owner, PatternTree& tree, Type result) {
+  TypeInference(records, owner, tree).Run(result);
+}
+
+}  // namespace chaindag

@@ -1,0 +1,30 @@
+// The tree that a pattern matches: parsed, with fragments and commuted forms expanded, and typed.
+
+#ifndef CHAINDAG_TARGET_PATTERN_TREE_H_
+#define CHAINDAG_TARGET_PATTERN_TREE_H_
+
+#include <string>
+#include <vector>
+
+#include "records.h"
+
+namespace chaindag {
+
+struct PatternTree {
+  MatchStep step;
+  std::string name;
+  std::vector<Type> allowed;  // For a register: the types of its class.
+  ClassId reg_class = ClassId::kNone;
+  std::vector<PatternTree> children;
+};
+
+// Every tree that `init` stands for. Errors are reported at `owner`.
+std::vector<PatternTree> ParseTrees(Records& records, const Record* owner, const llvm::Init* init,
+                                    llvm::StringRef name);
+
+// Gives every node its type. If nothing else decides the root's, it is `result`.
+void InferTypes(Records& records, const Record* owner, PatternTree& tree, Type result);
+
+}  // namespace chaindag
+
+#endif  // CHAINDAG_TARGET_PATTERN_TREE_H_

@@ -1,0 +1,102 @@
+#include "chaindag/target/target.h"
+
+#include <algorithm>
+
+#include "absl/algorithm/container.h"
+
+namespace chaindag {
+
+Target::Target(const TargetTables& tables, absl::Span<const std::string> features)
+    : tables_(tables), members_(tables.classes.size()), folds_(tables.instructions.size()) {
+  for (size_t index = 0; index < tables.classes.size(); ++index) {
+    const RegisterClassDesc& desc = tables.classes[index];
+    for (const PhysReg member : desc.registers) members_[index].set(static_cast<size_t>(member));
+    if (desc.is_flags) flags_units_ |= units(desc.registers[0]);
+    for (const Type type : desc.types) {
+      if (TypeIndex(type) != types_.size()) continue;
+      types_.push_back(type);
+      type_classes_.push_back(static_cast<ClassId>(index));
+      if (type.is_integer() && !type.is_vector()) legal_integers_.push_back(type);
+    }
+  }
+  // A machine without a flags register has compares too, inside larger patterns.
+  if (!IsLegal(Type::Flags())) types_.push_back(Type::Flags());
+  types_.emplace_back();
+  std::ranges::sort(legal_integers_, [](Type a, Type b) { return a.bits() < b.bits(); });
+  for (const PhysReg saved : convention().callee_saved) callee_saved_units_ |= units(saved);
+
+  FeatureMask missing = 0;
+  for (size_t index = 0; index < tables.features.size(); ++index) {
+    if (!absl::c_linear_search(features, tables.features[index]))
+      missing |= FeatureMask{1} << index;
+  }
+  selections_.resize(types_.size() + 1);
+  for (const Pattern& pattern : tables.patterns) {
+    if ((pattern.required & missing) == 0) AddPattern(pattern);
+  }
+  for (const FoldDesc& fold : tables.folds) {
+    if ((instr(fold.memory_form).required & missing) != 0) continue;
+    folds_[fold.register_form].push_back(&fold);
+    folds_[fold.memory_form].push_back(&fold);
+  }
+}
+
+void Target::AddPattern(const Pattern& pattern) {
+  using Kind = MatchStep::Kind;
+  const MatchStep& root = pattern.match[0];
+  Selection& selection = selections_[TypeIndex(root.type)][static_cast<size_t>(pattern.root)];
+  selection.patterns.push_back(&pattern);
+  if (pattern.root == Opcode::kBr) jump_ = pattern.emit.back().opcode;
+
+  if (root.kind != Kind::kNode || root.plain_only) return;
+  Type operand;
+  for (const MatchStep& step : pattern.match.subspan(1)) {
+    const bool matches_anything = step.kind == Kind::kRegister || step.kind == Kind::kFlags ||
+                                  step.kind == Kind::kAddress || step.kind == Kind::kBlock ||
+                                  (step.kind == Kind::kCondition && step.min != step.max);
+    if (!matches_anything) return;
+    if (step.kind == Kind::kRegister && operand.is_none()) operand = step.type;
+  }
+  selection.legal_operands |= uint64_t{1} << TypeIndex(operand);
+}
+
+TargetNames Target::names() const {
+  return {.reg = [this](PhysReg id) { return reg(id).name; },
+          .instruction = [this](unsigned opcode) { return instr(opcode).name; }};
+}
+
+ClassId Target::Constrain(ClassId value_class, ClassId wanted) const {
+  if (value_class == wanted || IsSubclass(value_class, wanted)) return value_class;
+  const bool same_size = reg_class(value_class).spill_size == reg_class(wanted).spill_size;
+  return same_size && IsSubclass(wanted, value_class) ? wanted : ClassId::kNone;
+}
+
+ClassId Target::ClassFor(PhysReg member) const {
+  for (size_t index = 0; index < members_.size(); ++index) {
+    if (Contains(static_cast<ClassId>(index), member)) return static_cast<ClassId>(index);
+  }
+  return ClassId::kNone;
+}
+
+const FoldDesc* Target::FoldOf(MachineOpcode register_form, unsigned position) const {
+  for (const FoldDesc* fold : folds_[register_form]) {
+    if (fold->register_form == register_form && fold->position == position) return fold;
+  }
+  return nullptr;
+}
+
+const FoldDesc* Target::UnfoldOf(MachineOpcode memory_form) const {
+  for (const FoldDesc* fold : folds_[memory_form]) {
+    if (fold->memory_form == memory_form) return fold;
+  }
+  return nullptr;
+}
+
+absl::string_view Target::LibcallName(absl::string_view standard) const {
+  for (const auto& libcall : tables_.libcalls) {
+    if (libcall.standard == standard) return libcall.name;
+  }
+  return standard;
+}
+
+}  // namespace chaindag
