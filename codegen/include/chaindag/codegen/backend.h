@@ -1,0 +1,50 @@
+// A back end: a machine's tables, and the hooks that each layer calls.
+
+#ifndef CHAINDAG_CODEGEN_BACKEND_H_
+#define CHAINDAG_CODEGEN_BACKEND_H_
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "chaindag/builder/lowering_hooks.h"
+#include "chaindag/codegen/emission_hooks.h"
+#include "chaindag/codegen/frame_hooks.h"
+#include "chaindag/isel/address.h"
+#include "chaindag/target/target.h"
+
+namespace chaindag {
+
+// It holds no state of a compilation, so any number of compilers may share one.
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  virtual const Target& target() const = 0;
+  virtual const LoweringHooks& lowering() const = 0;
+  virtual const SelectionHooks& selection() const = 0;
+  virtual const FrameHooks& frames() const = 0;
+  virtual const EmissionHooks& emission() const = 0;
+};
+
+struct BackendOptions {
+  std::string triple;
+  std::string cpu;                    // Empty for the machine's baseline.
+  std::vector<std::string> features;  // "+name" or "-name", applied in order after the CPU's.
+  bool position_independent = false;
+};
+
+// How a tool finds and makes a back end.
+struct BackendEntry {
+  absl::string_view architecture;  // For messages.
+  // Whether the triple's architecture is this back end's. `create` judges the rest of it.
+  bool (*handles)(const std::string& triple);
+  absl::StatusOr<std::unique_ptr<Backend>> (*create)(const BackendOptions& options);
+  // Registers LLVM's assembler for the machine. Null if there is none, and so no object files.
+  void (*initialize_assembler)();
+};
+
+}  // namespace chaindag
+
+#endif  // CHAINDAG_CODEGEN_BACKEND_H_

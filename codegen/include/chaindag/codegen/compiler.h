@@ -1,0 +1,96 @@
+// Compiles one module to assembly, a function at a time.
+//
+//     Compiler compiler(backend);
+//     const SymbolId twice = compiler.module().Add({.name = "twice", .kind =
+//     Symbol::Kind::kFunction}); Builder& builder = compiler.BeginFunction(twice, {.parameters =
+//     {{i32}}, .results = {{i32}}}); builder.Return({builder.Add(builder.Argument(0),
+//     builder.Argument(0))}); absl::Status status = compiler.EndFunction();
+//     absl::StatusOr<std::string> assembly = compiler.Finish();
+
+#ifndef CHAINDAG_CODEGEN_COMPILER_H_
+#define CHAINDAG_CODEGEN_COMPILER_H_
+
+#include <array>
+#include <bitset>
+#include <chrono>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "chaindag/builder/builder.h"
+#include "chaindag/codegen/backend.h"
+
+namespace chaindag {
+
+// In the order in which a function passes through them.
+enum class Stage : uint8_t { kBuild, kSelect, kSchedule, kLayout, kAllocate, kFrame, kEmit };
+inline constexpr std::array<absl::string_view, 7> kStageNames = {
+    "build", "isel", "sched", "layout", "regalloc", "frame", "emit"};
+
+struct CompileOptions {
+  ChainKind chain = ChainKind::kAlias;
+  bool fold_loads = true;
+  bool function_sections = false;
+  bool data_sections = false;
+
+  // Runs every verifier after every stage, and the allocator's symbolic checker.
+  bool verify = false;
+  // Schedules at random, which shows up missing dependences.
+  std::optional<uint64_t> random_schedule_seed;
+  // Allocates only the first so many registers of each class. 0 means all.
+  uint32_t max_registers = 0;
+
+  std::bitset<kStageNames.size()> print_after;
+  bool print_dot = false;  // The DAG after kBuild, as Graphviz input.
+  std::function<void(absl::string_view)> print;
+  bool time_stages = false;
+};
+
+struct Statistic {
+  absl::string_view name;
+  uint64_t value = 0;
+};
+
+class Compiler {
+ public:
+  // The back end must outlive it.
+  explicit Compiler(const Backend& backend, CompileOptions options = {});
+  ~Compiler();
+
+  Module& module();
+  const Target& target() const;
+
+  // Build the function's body with the result, which is the same builder each time.
+  Builder& BeginFunction(SymbolId function, const Signature& signature,
+                         const FunctionOptions& options = {});
+  // Takes the function through the whole pipeline. An error says what failed, but not in which
+  // function, and leaves the compiler with nothing to finish.
+  absl::Status EndFunction();
+
+  // The symbol gives the size, alignment and section.
+  absl::Status DefineGlobal(SymbolId global, const Initializer& initializer);
+  void DefineAlias(SymbolId alias, SymbolId target, int64_t offset);
+  // A function to run before or after main. 65535 is the default priority.
+  void AddConstructor(SymbolId function, uint16_t priority);
+  void AddDestructor(SymbolId function, uint16_t priority);
+  // Text that goes into the output as it is.
+  void AppendAssembly(absl::string_view text);
+
+  // The whole file. Symbols that were never defined are external.
+  absl::StatusOr<std::string> Finish();
+
+  std::vector<Statistic> statistics() const;
+  // By Stage, if `time_stages` is set.
+  std::array<std::chrono::nanoseconds, kStageNames.size()> stage_times() const;
+
+ private:
+  class Pipeline;
+  std::unique_ptr<Pipeline> pipeline_;
+};
+
+}  // namespace chaindag
+
+#endif  // CHAINDAG_CODEGEN_COMPILER_H_

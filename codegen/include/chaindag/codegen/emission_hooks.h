@@ -1,0 +1,77 @@
+// What the assembly writer asks a back end. The syntax around instructions is that of the GNU
+// assembler for ELF.
+
+#ifndef CHAINDAG_CODEGEN_EMISSION_HOOKS_H_
+#define CHAINDAG_CODEGEN_EMISSION_HOOKS_H_
+
+#include <charconv>
+#include <string>
+#include <vector>
+
+#include "chaindag/machine/function.h"
+
+namespace chaindag {
+
+// The text of the file being written.
+class AsmText {
+ public:
+  AsmText(const Target& target, const Module& module) : target_(target), module_(module) {}
+
+  AsmText& operator<<(absl::string_view text) {
+    text_.append(text.data(), text.size());
+    return *this;
+  }
+  AsmText& operator<<(char c) {
+    text_ += c;
+    return *this;
+  }
+  template <std::integral Number>
+  AsmText& operator<<(Number number) {
+    char digits[24];
+    text_.append(digits, std::to_chars(digits, std::end(digits), number).ptr);
+    return *this;
+  }
+  AsmText& operator<<(PhysReg reg) { return *this << target_.reg(reg).asm_name; }
+  // The symbol's name, quoted if it must be.
+  AsmText& operator<<(SymbolId symbol);
+  // "+4", "-4", or nothing for 0.
+  AsmText& Offset(int64_t offset);
+  // A string in quotes, with escapes.
+  AsmText& Quoted(absl::string_view bytes);
+
+  const Module& module() const { return module_; }
+  std::string& text() { return text_; }
+
+ private:
+  const Target& target_;
+  const Module& module_;
+  std::string text_;
+  IdVector<SymbolId, std::string> names_;
+};
+
+class EmissionHooks {
+ public:
+  virtual ~EmissionHooks() = default;
+
+  virtual void BeginFile(AsmText& /*out*/) const {}
+  // In bytes.
+  virtual uint32_t FunctionAlignment(bool /*optimize_for_size*/) const { return 1; }
+  virtual uint32_t LoopAlignment() const { return 1; }
+
+  // `address` is the three operands.
+  virtual void PrintAddress(AsmText& out, uint8_t mode,
+                            absl::Span<const Operand> address) const = 0;
+  virtual void PrintSymbol(AsmText& out, const Operand& symbol) const {
+    (out << symbol.symbol()).Offset(symbol.imm);
+  }
+  // An operand of inline assembly: one machine operand, or the three of an address. Returns false
+  // for a modifier that it does not know; 0 is none.
+  virtual bool PrintAsmOperand(AsmText& /*out*/, absl::Span<const Operand> /*operand*/,
+                               Type /*type*/, char /*modifier*/) const {
+    return false;
+  }
+};
+
+}  // namespace chaindag
+
+#endif  // CHAINDAG_CODEGEN_EMISSION_HOOKS_H_

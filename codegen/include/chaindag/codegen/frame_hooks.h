@@ -1,0 +1,71 @@
+// What frame layout asks a back end.
+
+#ifndef CHAINDAG_CODEGEN_FRAME_HOOKS_H_
+#define CHAINDAG_CODEGEN_FRAME_HOOKS_H_
+
+#include <vector>
+
+#include "chaindag/machine/function.h"
+
+namespace chaindag {
+
+// The frame, from high addresses to low:
+//
+//     incoming arguments | saved registers, and what else the back end keeps | objects | outgoing
+//
+// The outgoing area is always reserved, so only a dynamic allocation moves the stack pointer
+// between prologue and epilogue.
+struct FrameLayout {
+  std::vector<PhysReg> saved;  // The callee-saved registers that the function writes.
+  // Of the objects and the outgoing area. An object's offset counts from the bottom of this.
+  int64_t size = 0;
+  uint32_t align = 1;  // The most that one of the objects needs.
+  bool has_frame_pointer = false;
+  bool has_dynamic_allocation = false;
+  bool has_calls = false;
+  bool unwind_tables = false;
+};
+
+// Appends instructions to a block that is being rewritten.
+class InstrSink {
+ public:
+  InstrSink(MachineFunction& function, std::vector<InstrId>& out)
+      : function_(function), out_(out) {}
+
+  MachineFunction& function() const { return function_; }
+  void Add(InstrId id) { out_.push_back(id); }
+  // Marks the defs and ties as the instruction declares them.
+  void Add(MachineOpcode opcode, absl::Span<const Operand> operands = {});
+  // The instruction added last, or none.
+  InstrId last() const { return out_.empty() ? InstrId() : out_.back(); }
+  void RemoveLast() { out_.pop_back(); }
+
+ private:
+  MachineFunction& function_;
+  std::vector<InstrId>& out_;
+};
+
+class FrameHooks {
+ public:
+  virtual ~FrameHooks() = default;
+
+  // It is not allocated in a function that needs a frame pointer.
+  virtual PhysReg FramePointer() const = 0;
+  // Adds padding to `size`, or registers to `saved`, before anything is emitted.
+  virtual void Complete(FrameLayout& layout) const = 0;
+  virtual void EmitPrologue(const FrameLayout& layout, InstrSink& sink) const = 0;
+  // Emits the epilogue, and with it `exit`, which is a return or a tail call.
+  virtual void EmitEpilogue(const FrameLayout& layout, InstrId exit, InstrSink& sink) const = 0;
+  // Replaces the frame object that is the base of the address at `position` with a register and
+  // an offset. It may first add instructions, which must leave the flags alone.
+  virtual void ResolveFrameAddress(const FrameLayout& layout, InstrId id, unsigned position,
+                                   InstrSink& sink) const = 0;
+
+  // Emits `id`, or a better form that its registers allow. `live_flags` are the flags units that
+  // are live after it. This is where a form that writes dead flags can replace one that does not.
+  virtual void Improve(InstrId id, UnitMask /*live_flags*/, InstrSink& sink) const { sink.Add(id); }
+};
+
+}  // namespace chaindag
+
+#endif  // CHAINDAG_CODEGEN_FRAME_HOOKS_H_

@@ -1,0 +1,39 @@
+// Addresses, as the selector takes them apart and a back end judges them.
+
+#ifndef CHAINDAG_ISEL_ADDRESS_H_
+#define CHAINDAG_ISEL_ADDRESS_H_
+
+#include <cstdint>
+
+#include "chaindag/dag/dag.h"
+
+namespace chaindag {
+
+// (base or frame) + (index << shift) + symbol + offset. Any part may be absent.
+struct Address {
+  ValueId base;
+  FrameId frame;
+  ValueId index;
+  uint8_t shift = 0;
+  SymbolId symbol;
+  uint8_t variant = 0;
+  int64_t offset = 0;
+  // How many nodes of arithmetic it replaces.
+  uint8_t operations = 0;
+
+  bool has_base() const { return base || frame; }
+};
+
+class SelectionHooks {
+ public:
+  virtual ~SelectionHooks() = default;
+
+  // Whether an operand of this AddressMode can hold the address. The selector offers the largest
+  // forms first, and ends with the whole value as a base. A frame object's own offset is not
+  // known yet, so the frame hooks must reach any.
+  virtual bool IsLegalAddress(uint8_t mode, const Address& address) const = 0;
+};
+
+}  // namespace chaindag
+
+#endif  // CHAINDAG_ISEL_ADDRESS_H_
