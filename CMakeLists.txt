@@ -12,8 +12,15 @@ include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 
 # Each layer links only to those before it.
-add_subdirectory(dag)
-add_subdirectory(alias)
-add_subdirectory(target)
-add_subdirectory(machine)
-add_subdirectory(tools)
+foreach(folder dag alias target machine builder isel sched regalloc codegen importer driver
+               backends/x86_64 tools)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
+
+if(CHAINDAG_BUILD_TESTS)
+  enable_testing()
+  include(cmake/Tests.cmake)
+  add_subdirectory(tests)
+endif()

@@ -1,8 +1,9 @@
 # The functions that declare our libraries and programs.
 
 function(chaindag_warnings target)
-  target_compile_options(${target} PRIVATE -Wall -Wextra
-                         -Wno-missing-field-initializers)
+  # GCC 12 takes the spare room in an absl::InlinedVector for a read of uninitialised memory.
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers
+                         $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 endfunction()
 
 # chaindag_layer(NAME SOURCES ... [PUBLIC libraries...] [PRIVATE libraries...])
