@@ -1,0 +1,156 @@
+#include "graph.h"
+
+#include "absl/strings/str_cat.h"
+#include "chaindag/machine/print.h"
+
+namespace chaindag::sched {
+
+absl::Status Graph::Build(const MachineFunction& function, const SelectedBlock& selected) {
+  units_.clear();
+  ranges_.clear();
+  edges_.clear();
+  instrs_ = selected.instrs;
+  if (range_of_.size() < function.num_vregs()) range_of_.resize(function.num_vregs());
+
+  // Outputs come first, because a constant may be listed after its users.
+  uint32_t calls = 0;
+  for (const SelectedBlock::Unit& source : selected.units) {
+    Unit& added = units_.emplace_back();
+    added.first_instr = source.first_instr;
+    added.num_instrs = source.num_instrs;
+    added.calls_before = calls;
+    Describe(function, UnitId(units_.size() - 1));
+    calls += added.is_call ? 1 : 0;
+  }
+  for (const UnitId id : units_.ids()) {
+    if (const InstrId reader = Connect(function, id)) {
+      return absl::InternalError(absl::StrCat(
+          "bb.", selected.block.index(),
+          ": no order brings these flags to their reader: ", PrintInstr(function, reader)));
+    }
+  }
+  for (const SelectedBlock::OrderEdge& order : selected.order) {
+    AddEdge(UnitId(order.before), UnitId(order.after));
+    units_[UnitId(order.after)].is_constant = false;
+  }
+  for (const PhiMove& move : function.block(selected.block).phi_moves) {
+    const RangeId old_value = Find(move.to);
+    const RangeId new_value = old_value ? Find(move.from) : RangeId();
+    if (new_value && !ranges_[old_value].overwriter) {
+      ranges_[old_value].overwriter = ranges_[new_value].producer;
+    }
+  }
+  return absl::OkStatus();
+}
+
+UnitMask Graph::FlagsWritten(const MachineFunction& function, InstrId id) const {
+  UnitMask flags = function.Writes(id) & function.target().flags_units();
+  if (overlooks_optional_defs_) [[unlikely]] {
+    for (const OperandDesc& desc : function.desc(id).operands) {
+      const Operand& operand = function.operands(id)[desc.position];
+      if (desc.kind == OperandDesc::Kind::kOptionalDef && operand.is_physical()) {
+        flags &= ~function.UnitsOf(operand);
+      }
+    }
+  }
+  return flags;
+}
+
+RangeId Graph::Find(VReg reg) const {
+  const RangeId id = range_of_[reg];
+  return id.index() < ranges_.size() && ranges_[id].reg == reg ? id : RangeId();
+}
+
+RangeId Graph::AddRange(const MachineFunction& function, VReg reg, UnitId producer) {
+  range_of_[reg] = RangeId(ranges_.size());
+  Range& added = ranges_.emplace_back();
+  added.reg = reg;
+  added.producer = producer;
+  added.flags = function.UnitsOf(Operand::Use(reg));
+  added.reg_class = function.vreg_classes[reg];
+  return range_of_[reg];
+}
+
+void Graph::Describe(const MachineFunction& function, UnitId id) {
+  Unit& unit = units_[id];
+  unit.first_output = ranges_.size();
+  bool is_ordered = false;
+  for (const InstrId instr : instrs(id)) {
+    const InstrDesc& desc = function.desc(instr);
+    unit.flags_written |= FlagsWritten(function, instr);
+    unit.latency += desc.latency;
+    unit.is_call |= desc.is_call;
+    if (const MemOperandId memory = function.instr(instr).memory[0]) {
+      const MemOperand& access = function.mem_operands[memory];
+      if (access.reads) unit.latency += function.target().properties().load_latency;
+      is_ordered |= !access.invariant;
+    }
+    for (const Operand& operand : function.operands(instr)) {
+      if (operand.is_virtual() && operand.is_def && !Find(operand.vreg())) {
+        AddRange(function, operand.vreg(), id);
+      }
+    }
+  }
+  unit.num_outputs = ranges_.size() - unit.first_output;
+  unit.is_constant = unit.num_outputs != 0 && !is_ordered && !unit.is_call;
+}
+
+InstrId Graph::Connect(const MachineFunction& function, UnitId id) {
+  Unit& unit = units_[id];
+  for (const InstrId instr : instrs(id)) {
+    for (const Operand& operand : function.operands(instr)) {
+      if (!operand.is_virtual() || operand.is_def) continue;
+      RangeId input = Find(operand.vreg());
+      if (!input) input = AddRange(function, operand.vreg(), UnitId());
+      Range& range = ranges_[input];
+      if (range.producer == id) continue;
+      if (range.last_reader != id) {
+        if (range.flags != 0 && (!range.producer || (unit.flags_read & range.flags) != 0)) {
+          return instr;
+        }
+        range.last_reader = id;
+        range.overwriter = UnitId();
+        unit.is_constant = false;
+        AddEdge(range.producer, id, input);
+      }
+      if (operand.is_tied) range.overwriter = id;
+    }
+  }
+  return {};
+}
+
+RangeId Graph::FlagsInput(UnitId id, UnitMask flags) const {
+  if ((units_[id].flags_read & flags) == 0) return {};
+  for (const EdgeId input : inputs(id)) {
+    const RangeId range = edges_[input].range;
+    if (range && ranges_[range].flags == flags) return range;
+  }
+  return {};
+}
+
+void Graph::SetInstrs(const MachineFunction& function, UnitId id,
+                      absl::Span<const InstrId> instrs) {
+  Unit& unit = units_[id];
+  unit.first_instr = instrs_.size();
+  unit.num_instrs = instrs.size();
+  unit.flags_written = 0;
+  for (const InstrId instr : instrs) {
+    instrs_.push_back(instr);
+    unit.flags_written |= FlagsWritten(function, instr);
+  }
+}
+
+void Graph::AddEdge(UnitId from, UnitId to, RangeId range) {
+  Edge& added = edges_.emplace_back();
+  added.from = from;
+  added.to = to;
+  added.range = range;
+  added.next_input = std::exchange(units_[to].first_input, EdgeId(edges_.size() - 1));
+  if (from) ++units_[from].successors_left;
+  if (!range) return;
+  ++ranges_[range].readers_left;
+  units_[to].flags_read |= ranges_[range].flags;
+  if (from && ranges_[range].flags == 0) units_[from].has_users = true;
+}
+
+}  // namespace chaindag::sched

@@ -1,0 +1,30 @@
+// The choice of the next unit.
+
+#ifndef CHAINDAG_SCHED_PRIORITY_H_
+#define CHAINDAG_SCHED_PRIORITY_H_
+
+#include <cstdint>
+#include <memory>
+
+#include "graph.h"
+#include "partial_schedule.h"
+
+namespace chaindag::sched {
+
+class Priority {
+ public:
+  virtual ~Priority() = default;
+
+  // A ready unit that no live flags block, or none if it finds none.
+  virtual UnitId Choose(PartialSchedule& schedule) = 0;
+};
+
+// Register pressure, then latency, then source order.
+std::unique_ptr<Priority> MakePressurePriority();
+
+// Any unit, with equal chances.
+std::unique_ptr<Priority> MakeRandomPriority(uint64_t seed);
+
+}  // namespace chaindag::sched
+
+#endif  // CHAINDAG_SCHED_PRIORITY_H_
