@@ -1,0 +1,120 @@
+"""Checks that chaindag's build of a program prints what llc's build prints."""
+
+import itertools
+import shutil
+import tempfile
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from .cache import Cache
+from .commands import CommandFailed, run, spell
+from .configurations import Configuration
+from .platforms import Platform
+from .toolchain import Program, Toolchain
+
+_RUN_TIMEOUT = 60
+
+
+@dataclass(frozen=True)
+class Verdict:
+    program: Program
+    # An account of each configuration that went wrong.
+    failures: Sequence[str]
+
+    def __str__(self) -> str:
+        heading = f"{'FAIL' if self.failures else 'ok  '} {self.program.name}"
+        return "\n".join([heading, *self.failures]).replace("\n", "\n    ")
+
+
+class ReferenceFailed(Exception):
+    """clang's or llc's side went wrong, so there is nothing to compare with."""
+
+
+def first_difference(expected: str, actual: str) -> str | None:
+    pairs = itertools.zip_longest(expected.split("\n"), actual.split("\n"))
+    for number, (theirs, ours) in enumerate(pairs, start=1):
+        if theirs != ours:
+            return f"line {number} is {ours!r}, but llc's build prints {theirs!r}"
+    return None
+
+
+@dataclass(frozen=True)
+class Comparison:
+    chaindag: Path
+    platform: Platform
+    configurations: Sequence[Configuration]
+    work_dir: Path
+
+    def check(self, program: Program, cache: Cache, seed: int,
+              reference_timeout: float = _RUN_TIMEOUT) -> Verdict:
+        """Tries every configuration. The files stay on disk only if one of them fails."""
+        folder = Path(tempfile.mkdtemp(prefix=f"{program.name}-", dir=self.work_dir))
+        failures: list[str] = []
+        try:
+            for relocation in self.platform.relocations:
+                chosen = [each for each in self.configurations
+                          if (each.relocation or self.platform.usual_relocation) == relocation]
+                if chosen:
+                    toolchain = Toolchain(self.platform, relocation, cache)
+                    failures += self._check_model(program, toolchain, chosen, folder, seed,
+                                                  reference_timeout)
+        except ReferenceFailed:
+            # A fault that is already found matters more than a reference that is missing.
+            if not failures:
+                raise
+        finally:
+            if not failures:
+                shutil.rmtree(folder)
+        return Verdict(program, failures)
+
+    def _check_model(self, program: Program, toolchain: Toolchain,
+                     configurations: Iterable[Configuration], folder: Path, seed: int,
+                     reference_timeout: float) -> list[str]:
+        try:
+            cached = toolchain.module(program)
+            reference = folder / f"llc-{toolchain.relocation}"
+            expected = run(toolchain.build_reference(program, cached, reference),
+                           reference_timeout)
+        except CommandFailed as error:
+            raise ReferenceFailed(str(error)) from error
+        if not expected:
+            raise ReferenceFailed(f"{program.name} prints nothing")
+        module = Path(shutil.copy(cached, folder / f"{toolchain.relocation}.bc"))
+
+        failures = []
+        for configuration in configurations:
+            executable = folder / configuration.name
+            code = executable.with_suffix(".o" if configuration.filetype == "obj" else ".s")
+            command = toolchain.codegen_command(
+                self.chaindag, module, code,
+                ["--verify", f"-filetype={configuration.filetype}",
+                 *configuration.seeded_flags(seed)])
+            try:
+                run(command)
+                actual = run(toolchain.link(program, code, executable), _RUN_TIMEOUT)
+                problem = first_difference(expected, actual)
+            except CommandFailed as error:
+                problem = str(error)
+            if problem:
+                failures.append(f"[{configuration.name}] {problem}\n  built by: {spell(command)}")
+        return failures
+
+    def check_all(self, programs: Sequence[Program], seed: int, jobs: int) -> bool:
+        """Prints a verdict on each program, and returns whether all of them passed."""
+        cache = Cache(self.work_dir / "cache")
+
+        def judge(program: Program) -> Verdict:
+            try:
+                return self.check(program, cache, seed)
+            except ReferenceFailed as error:
+                return Verdict(program, [f"[reference] {error}"])
+
+        passed = 0
+        with ThreadPoolExecutor(jobs) as pool:
+            for verdict in pool.map(judge, programs):
+                print(verdict, flush=True)
+                passed += not verdict.failures
+        print(f"{passed} of {len(programs)} programs print what llc's builds print")
+        return passed == len(programs)

@@ -1,0 +1,42 @@
+"""Writes random C programs with Csmith. The seed decides everything about a program."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import ROOT
+from .commands import run
+from .toolchain import Program
+
+
+@dataclass(frozen=True)
+class Flavour:
+    name: str
+    csmith_flags: tuple[str, ...]
+    clang_flags: tuple[str, ...] = ()
+
+
+_FLAVOURS = [
+    Flavour("volatile", ("--volatiles", "--volatile-pointers", "--no-packed-struct")),
+    Flavour("packed", ("--packed-struct", "--bitfields", "--max-struct-fields", "14")),
+    # Csmith's reasoning about unions and alignment holds only for the widths that it chose.
+    Flavour("int128", ("--no-unions", "--no-packed-struct"),
+            ("-include", str(ROOT / "tests/corpus/csmith_int128.h"))),
+    Flavour("arithmetic", ("--no-pointers", "--max-expr-complexity", "14", "--max-funcs", "5")),
+    Flavour("plain", ("--no-volatiles", "--inline-function")),
+]
+
+# -O2 folds much of a random program away, so the lower levels earn their turns. There are four
+# entries to five flavours, so that consecutive seeds meet every pair.
+_LEVELS = ["2", "1", "2", "0"]
+
+
+def generate(seed: int, folder: Path, level: str | None) -> Program:
+    """Writes the seed's program into the folder. Without a level, the seed picks one."""
+    flavour = _FLAVOURS[seed % len(_FLAVOURS)]
+    level = level or _LEVELS[seed % len(_LEVELS)]
+    source = folder / f"csmith-{seed}.c"
+    # Csmith also drops a platform.info into its working directory.
+    run(["csmith", "--seed", str(seed), "--no-argc", *flavour.csmith_flags, "-o", source],
+        cwd=folder)
+    flags = (f"-O{level}", "-w", "-isystem", "/usr/include/csmith", *flavour.clang_flags)
+    return Program(f"csmith-{seed}-{flavour.name}-O{level}", source, flags)

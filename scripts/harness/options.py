@@ -1,0 +1,72 @@
+"""The command-line options that the scripts share."""
+
+import argparse
+import os
+from collections.abc import Collection
+from pathlib import Path
+
+from . import ROOT
+from .comparison import Comparison
+from .configurations import CONFIGURATIONS
+from .platforms import PLATFORMS, X86_64
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
+
+
+def _executable(text: str) -> Path:
+    path = Path(text).resolve()
+    if not (path.is_file() and os.access(path, os.X_OK)):
+        raise argparse.ArgumentTypeError(f"{text} is not an executable; build it first")
+    return path
+
+
+def base_parser(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description,
+                                     formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--chaindag", type=_executable, default=str(ROOT / "build/bin/chaindag"),
+                        metavar="PATH", help="the compiler (default: build/bin/chaindag)")
+    parser.add_argument("--platform", choices=PLATFORMS, default=X86_64.name)
+    parser.add_argument("--work-dir", type=Path, default=ROOT / "build/harness", metavar="PATH",
+                        help="holds the cache and failed builds (default: build/harness)")
+    return parser
+
+
+def comparison_parser(description: str | None) -> argparse.ArgumentParser:
+    parser = base_parser(description)
+    parser.add_argument("-c", "--configuration", action="append", choices=CONFIGURATIONS,
+                        help="how to run chaindag; may be repeated (default: all)")
+    parser.add_argument("-j", "--jobs", type=positive, default=2,
+                        help="programs to check at once (default: 2)")
+    return parser
+
+
+def add_program_names(parser: argparse.ArgumentParser, names: Collection[str]) -> None:
+    # `choices` would reject an empty list before Python 3.12.
+    def known(name: str) -> str:
+        if name not in names:
+            raise argparse.ArgumentTypeError(f"{name} is not one of {', '.join(names)}")
+        return name
+
+    parser.add_argument("programs", nargs="*", type=known, default=list(names), metavar="PROGRAM",
+                        help=f"any of {', '.join(names)} (default: all)")
+
+
+def add_schedule_seed(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--seed", type=positive, default=1,
+                        help="for the random scheduler (default: 1)")
+
+
+def work_dir(options: argparse.Namespace) -> Path:
+    folder: Path = options.work_dir.resolve()
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def comparison(options: argparse.Namespace) -> Comparison:
+    names = options.configuration or CONFIGURATIONS
+    return Comparison(options.chaindag, PLATFORMS[options.platform],
+                      [CONFIGURATIONS[name] for name in names], work_dir(options))

@@ -1,0 +1,82 @@
+"""The steps from a source file to a program: IR, code, and a link."""
+
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from .cache import Cache
+from .commands import Command, run
+from .platforms import LLC, Platform
+
+
+@dataclass(frozen=True)
+class Program:
+    name: str
+    # C or LLVM IR: the module under test.
+    source: Path
+    clang_flags: tuple[str, ...] = ("-O2",)
+    arguments: tuple[str, ...] = ()
+    # C files that clang always compiles to the end, and that are linked with the module.
+    companions: tuple[Path, ...] = ()
+
+
+@functools.cache
+def _version(tool: str) -> str:
+    return run([tool, "--version"])
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    """Builds for one platform and relocation model."""
+
+    platform: Platform
+    relocation: str
+    cache: Cache
+
+    def module(self, program: Program) -> Path:
+        """Returns the IR that both code generators are given."""
+        if program.source.suffix == ".ll":
+            text = program.source.read_text(encoding="utf-8")
+            assemble = ["llvm-as-22", str(program.source)]
+            return self.cache.file(f"{program.name}.bc", [_version(assemble[0]), text],
+                                   lambda output: run([*assemble, "-o", output]))
+        return self._clang(program.source, [*program.clang_flags, "-emit-llvm"],
+                           f"{program.name}.bc")
+
+    def codegen_command(self, tool: str | Path, module: Path, output: Path,
+                        flags: Sequence[str] = ()) -> Command:
+        """Returns the command for llc or chaindag, which spell their options alike."""
+        return [tool, "-O2", f"-mtriple={self.platform.triple}", *self.platform.codegen_flags,
+                f"-relocation-model={self.relocation}", *flags, module, "-o", output]
+
+    def link(self, program: Program, code: Path, executable: Path) -> Command:
+        """Links assembly or an object, and returns the command that runs the result."""
+        if code.suffix == ".s":
+            assembled = code.with_suffix(".o")
+            run([*self.platform.clang, "-Qunused-arguments", "-c", code, "-o", assembled])
+            code = assembled
+        companions = [self._clang(source, program.clang_flags, f"{source.stem}.o")
+                      for source in program.companions]
+        run([*self.platform.linker, *self.platform.relocations[self.relocation].link_flags,
+             code, *companions, *self.platform.libraries, "-o", executable])
+        return [*self.platform.emulator, executable, *program.arguments]
+
+    def build_reference(self, program: Program, module: Path, executable: Path) -> Command:
+        """Builds the module with llc, and returns the command that runs the result."""
+        def compile_to(output: Path) -> None:
+            run(self.codegen_command(LLC, module, output, ["-filetype=obj"]))
+
+        # The module's name holds the digest of its own inputs.
+        inputs = [_version(LLC), module.name, self.platform.name, self.relocation,
+                  *self.platform.codegen_flags]
+        code = self.cache.file(f"{program.name}.llc.o", inputs, compile_to)
+        return self.link(program, code, executable)
+
+    def _clang(self, source: Path, flags: Sequence[str], name: str) -> Path:
+        command = [*self.platform.clang, *self.platform.relocations[self.relocation].clang_flags,
+                   *flags]
+        # The preprocessed text stands for the source and for every file that it includes.
+        text = run([*command, "-Qunused-arguments", "-w", "-E", "-P", source])
+        return self.cache.file(name, [_version(command[0]), *command, text],
+                               lambda output: run([*command, "-c", source, "-o", output]))
