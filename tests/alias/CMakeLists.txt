@@ -1,0 +1,1 @@
+chaindag_test(alias_test SOURCES alias_test.cc LIBRARIES chaindag::alias)

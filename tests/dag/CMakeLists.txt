@@ -1,0 +1,1 @@
+chaindag_test(dag_test SOURCES dag_test.cc LIBRARIES chaindag::dag)
