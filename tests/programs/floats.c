@@ -1,0 +1,27 @@
+// Arithmetic, comparisons and conversions of float and double.
+
+#include "real_operations.h"
+
+DEFINE_REAL(float)
+DEFINE_REAL(double)
+
+// Intrinsics that become library calls, with values live across them.
+OPAQUE void CallLibrary(double x, float y, int n) {
+  int exponent;
+  double whole;
+  OBSERVE_REAL(__builtin_elementwise_sin(x) + __builtin_elementwise_cos(y));
+  OBSERVE_REAL(__builtin_elementwise_exp(x) * __builtin_elementwise_log2(y));
+  OBSERVE_REAL(__builtin_elementwise_pow(x, (double)y));
+  OBSERVE_REAL(__builtin_powi(x, n) + __builtin_ldexp(x, n));
+  OBSERVE_REAL(__builtin_frexp(x, &exponent));
+  OBSERVE_REAL(__builtin_modf(x, &whole));
+  Observe(exponent + (int)whole + __builtin_lrint(x) + __builtin_llroundf(y));
+}
+
+int main(void) {
+  Check_float();
+  Check_double();
+  for (int n = -3; n < 4; ++n) CallLibrary(n * 1.7 + 0.1, n + 3.5f, n);
+  Report("library");
+  return 0;
+}
