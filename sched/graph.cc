@@ -121,7 +121,7 @@ InstrId Graph::Connect(const MachineFunction& function, UnitId id) {
 
 RangeId Graph::FlagsInput(UnitId id, UnitMask flags) const {
   if ((units_[id].flags_read & flags) == 0) return {};
-  for (const EdgeId input : inputs(id)) {
+  for (const EdgeId input : value_inputs(id)) {
     const RangeId range = edges_[input].range;
     if (range && ranges_[range].flags == flags) return range;
   }
@@ -148,6 +148,7 @@ void Graph::AddEdge(UnitId from, UnitId to, RangeId range) {
   added.next_input = std::exchange(units_[to].first_input, EdgeId(edges_.size() - 1));
   if (from) ++units_[from].successors_left;
   if (!range) return;
+  units_[to].first_value_input = units_[to].first_input;
   ++ranges_[range].readers_left;
   units_[to].flags_read |= ranges_[range].flags;
   if (from && ranges_[range].flags == 0) units_[from].has_users = true;

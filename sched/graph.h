@@ -29,6 +29,7 @@ struct Unit {
   uint32_t first_output = 0;
   uint32_t num_outputs = 0;
   EdgeId first_input;
+  EdgeId first_value_input;   // The rest of the same list, after the edges that only order.
   uint32_t calls_before = 0;  // In source order.
   uint32_t latency = 0;
   bool is_call = false;
@@ -97,6 +98,7 @@ class Graph {
   const Edge& edge(EdgeId id) const { return edges_[id]; }
 
   Inputs inputs(UnitId id) const { return {this, units_[id].first_input}; }
+  Inputs value_inputs(UnitId id) const { return {this, units_[id].first_value_input}; }
   IdRange<RangeId> outputs(UnitId id) const {
     return {units_[id].first_output, units_[id].first_output + units_[id].num_outputs};
   }
@@ -110,7 +112,8 @@ class Graph {
   UnitId AddUnit() { return units_.Add({}); }
   // `instrs` must not point into the graph.
   void SetInstrs(const MachineFunction& function, UnitId id, absl::Span<const InstrId> instrs);
-  // `to` must not be scheduled, and `from` neither scheduled nor ready.
+  // `to` must not be scheduled, and `from` neither scheduled nor ready. A unit gets its values
+  // before its order edges.
   void AddEdge(UnitId from, UnitId to, RangeId range = {});
 
  private:

@@ -173,7 +173,7 @@ int PartialSchedule::PressureChange(UnitId id) const {
   for (const RangeId output : graph_.outputs(id)) {
     if (graph_.range(output).scheduled_readers) change -= TightDemand(graph_.range(output));
   }
-  for (const EdgeId input : graph_.inputs(id)) {
+  for (const EdgeId input : graph_.value_inputs(id)) {
     const Edge& edge = graph_.edge(input);
     // A constant's range ends as soon as it may.
     if (!edge.from || !edge.range || graph_.unit(edge.from).is_constant) continue;

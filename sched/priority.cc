@@ -20,7 +20,7 @@ using Entry = ReadySet::Entry;
 // Whether placing the unit now would have it read a value after the instruction that should have
 // taken over that value's register. The allocator would pay with a copy.
 bool OutlivesOverwriter(const Graph& graph, UnitId id) {
-  for (const EdgeId input : graph.inputs(id)) {
+  for (const EdgeId input : graph.value_inputs(id)) {
     const RangeId range = graph.edge(input).range;
     const UnitId overwriter = range ? graph.range(range).overwriter : UnitId();
     if (overwriter && overwriter > id && graph.unit(overwriter).state != Unit::State::kScheduled) {
@@ -68,7 +68,7 @@ class PressurePriority final : public Priority {
 
   static bool IsWide(const Graph& graph, UnitId id) {
     int size = static_cast<int>(graph.unit(id).num_outputs);
-    for ([[maybe_unused]] const EdgeId input : graph.inputs(id)) {
+    for ([[maybe_unused]] const EdgeId input : graph.value_inputs(id)) {
       if (++size > kMaxInputs) return true;
     }
     return size > kMaxInputs;

@@ -50,7 +50,7 @@ void ReadySet::Add(UnitId id) {
 
   const UnitMask only_read = unit.flags_read & ~unit.flags_written;
   if (only_read == 0) return;
-  for (const EdgeId input : graph_.inputs(id)) {
+  for (const EdgeId input : graph_.value_inputs(id)) {
     Edge& edge = graph_.edge(input);
     if (!edge.range || edge.is_listed_ready) continue;
     Range& range = graph_.range(edge.range);

@@ -219,7 +219,7 @@ void Unblocker::Clone(UnitId id) {
   }
   const UnitId clone = graph_.AddUnit();
   graph_.SetInstrs(*function_, clone, instrs_);
-  for (const EdgeId input : graph_.inputs(id)) {
+  for (const EdgeId input : graph_.value_inputs(id)) {
     const Edge edge = graph_.edge(input);
     if (edge.range) graph_.AddEdge(edge.from, clone, edge.range);
   }
@@ -240,7 +240,7 @@ void Unblocker::DropIfUnused(UnitId id) {
   unit.flags_read = 0;
   instrs_.assign(graph_.instrs(id).begin(), graph_.instrs(id).end());
   graph_.SetInstrs(*function_, id, instrs_);
-  for (const EdgeId input : graph_.inputs(id)) {
+  for (const EdgeId input : graph_.value_inputs(id)) {
     Edge& edge = graph_.edge(input);
     if (!edge.range || graph_.range(edge.range).flags == 0) continue;
     --graph_.range(edge.range).readers_left;
