@@ -365,6 +365,8 @@ class PatternReader {
     const Commutation commutation = {position(is_select ? 2 : 0, OperandKind::kRegister),
                                      position(is_select ? 3 : 1, OperandKind::kRegister),
                                      position(0, OperandKind::kCondition)};
+    // A commuted form finds the same two inputs, the other way round.
+    if (desc.commutation.first != kNoIndex) return;
     if (commutation.first != kNoIndex && commutation.second != kNoIndex &&
         is_select == (commutation.condition != kNoIndex) &&
         desc.operands[commutation.first].reg_class == desc.operands[commutation.second].reg_class) {
