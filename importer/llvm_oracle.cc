@@ -1,0 +1,113 @@
+#include "llvm_oracle.h"
+
+#include <optional>
+
+#include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/BasicAliasAnalysis.h"
+#include "llvm/Analysis/ScopedNoAliasAA.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Analysis/TypeBasedAliasAnalysis.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+
+namespace chaindag::importer {
+namespace {
+
+// The memory that `operand` stays within, given the instruction that it came from.
+std::optional<llvm::MemoryLocation> LocationOf(const MemOperand& operand,
+                                               const llvm::Instruction& instruction) {
+  if (operand.kind == MemOperand::Kind::kLifetime) {
+    return llvm::MemoryLocation::getBeforeOrAfter(instruction.getOperand(0));
+  }
+  if (operand.kind != MemOperand::Kind::kAccess) return std::nullopt;
+  if (const auto* block = llvm::dyn_cast<llvm::MemIntrinsic>(&instruction)) {
+    if (operand.writes) return llvm::MemoryLocation::getForDest(block);
+    const auto* copy = llvm::dyn_cast<llvm::MemTransferInst>(block);
+    if (copy != nullptr) return llvm::MemoryLocation::getForSource(copy);
+  }
+  return llvm::MemoryLocation::getOrNone(&instruction);
+}
+
+// Null for a call that lowering made in place of some other instruction.
+const llvm::CallBase* CallOf(const MemOperand& operand, const llvm::Instruction& instruction) {
+  return operand.kind == MemOperand::Kind::kCall ? llvm::dyn_cast<llvm::CallBase>(&instruction)
+                                                 : nullptr;
+}
+
+bool Conflicts(llvm::ModRefInfo call, const MemOperand& access) {
+  return access.writes ? llvm::isModOrRefSet(call) : llvm::isModSet(call);
+}
+
+}  // namespace
+
+struct LlvmOracle::Analyses {
+  Analyses(llvm::Function& function, const llvm::TargetLibraryInfoImpl& known_functions)
+      : library(known_functions, &function),
+        assumptions(function),
+        basic(function.getDataLayout(), function, library, assumptions),
+        types(/*UsingTypeSanitizer=*/false),
+        all(library),
+        batch(all) {
+    // The first answer stands. BasicAA leads so that type punning in plain sight keeps working.
+    all.addAAResult(basic);
+    all.addAAResult(scopes);
+    all.addAAResult(types);
+  }
+
+  llvm::TargetLibraryInfo library;
+  llvm::AssumptionCache assumptions;
+  llvm::BasicAAResult basic;
+  llvm::TypeBasedAAResult types;
+  llvm::ScopedNoAliasAAResult scopes;
+  llvm::AAResults all;
+  llvm::BatchAAResults batch;
+};
+
+LlvmOracle::LlvmOracle() = default;
+LlvmOracle::~LlvmOracle() = default;
+
+void LlvmOracle::BeginFunction(llvm::Function& function) {
+  function_ = &function;
+  operations_.clear();
+  analyses_.reset();
+}
+
+LlvmOracle::Analyses& LlvmOracle::analyses() {
+  if (library_ == nullptr) {
+    library_ =
+        std::make_unique<llvm::TargetLibraryInfoImpl>(function_->getParent()->getTargetTriple());
+  }
+  if (analyses_ == nullptr) analyses_ = std::make_unique<Analyses>(*function_, *library_);
+  return *analyses_;
+}
+
+bool LlvmOracle::MayAlias(const MemOperand& earlier, const MemOperand& later) {
+  const Overlap overlap = CompareLocations(earlier, later);
+  if (overlap != Overlap::kUnknown) return overlap == Overlap::kYes;
+  if (earlier.operation == MemOperand::kNoOperation ||
+      later.operation == MemOperand::kNoOperation || earlier.operation == later.operation) {
+    return true;
+  }
+  const llvm::Instruction& first = *operations_[earlier.operation];
+  const llvm::Instruction& second = *operations_[later.operation];
+  const std::optional<llvm::MemoryLocation> first_location = LocationOf(earlier, first);
+  const std::optional<llvm::MemoryLocation> second_location = LocationOf(later, second);
+  const llvm::CallBase* first_call = CallOf(earlier, first);
+  const llvm::CallBase* second_call = CallOf(later, second);
+
+  llvm::BatchAAResults& batch = analyses().batch;
+  if (first_location && second_location) return !batch.isNoAlias(*first_location, *second_location);
+  if (first_call && second_location) {
+    return Conflicts(batch.getModRefInfo(first_call, second_location), later);
+  }
+  if (first_location && second_call) {
+    return Conflicts(batch.getModRefInfo(second_call, first_location), earlier);
+  }
+  if (first_call && second_call) {
+    return llvm::isModOrRefSet(batch.getModRefInfo(first_call, second_call));
+  }
+  return true;
+}
+
+}  // namespace chaindag::importer

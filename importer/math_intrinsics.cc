@@ -1,0 +1,301 @@
+// The intrinsics that compute with integers and floats.
+
+#include "expansions.h"
+#include "function_importer.h"
+
+namespace chaindag::importer {
+namespace {
+
+namespace intrinsic = llvm::Intrinsic;
+
+// clang-format off
+std::optional<Opcode> UnaryOpcode(intrinsic::ID id) {
+  switch (id) {
+    case intrinsic::abs:        return Opcode::kAbs;
+    case intrinsic::bitreverse: return Opcode::kBitReverse;
+    case intrinsic::bswap:      return Opcode::kByteSwap;
+    case intrinsic::ctpop:      return Opcode::kPopCount;
+    case intrinsic::fabs:       return Opcode::kFAbs;
+    case intrinsic::sqrt:       return Opcode::kFSqrt;
+    case intrinsic::floor:      return Opcode::kFFloor;
+    case intrinsic::ceil:       return Opcode::kFCeil;
+    case intrinsic::trunc:      return Opcode::kFTrunc;
+    case intrinsic::rint:       return Opcode::kFRint;
+    default:                    return std::nullopt;
+  }
+}
+
+std::optional<Opcode> BinaryOpcode(intrinsic::ID id) {
+  switch (id) {
+    case intrinsic::smin:     return Opcode::kSMin;
+    case intrinsic::smax:     return Opcode::kSMax;
+    case intrinsic::umin:     return Opcode::kUMin;
+    case intrinsic::umax:     return Opcode::kUMax;
+    case intrinsic::sadd_sat: return Opcode::kSAddSat;
+    case intrinsic::uadd_sat: return Opcode::kUAddSat;
+    case intrinsic::ssub_sat: return Opcode::kSSubSat;
+    case intrinsic::usub_sat: return Opcode::kUSubSat;
+    case intrinsic::copysign: return Opcode::kFCopySign;
+    default:                  return std::nullopt;
+  }
+}
+
+std::optional<Opcode> ReductionOpcode(intrinsic::ID id) {
+  switch (id) {
+    case intrinsic::vector_reduce_add:  return Opcode::kAdd;
+    case intrinsic::vector_reduce_mul:  return Opcode::kMul;
+    case intrinsic::vector_reduce_and:  return Opcode::kAnd;
+    case intrinsic::vector_reduce_or:   return Opcode::kOr;
+    case intrinsic::vector_reduce_xor:  return Opcode::kXor;
+    case intrinsic::vector_reduce_smin: return Opcode::kSMin;
+    case intrinsic::vector_reduce_smax: return Opcode::kSMax;
+    case intrinsic::vector_reduce_umin: return Opcode::kUMin;
+    case intrinsic::vector_reduce_umax: return Opcode::kUMax;
+    case intrinsic::vector_reduce_fadd: return Opcode::kFAdd;
+    case intrinsic::vector_reduce_fmul: return Opcode::kFMul;
+    default:                            return std::nullopt;
+  }
+}
+
+std::optional<std::pair<Extreme, NanRule>> ExtremeOf(intrinsic::ID id) {
+  switch (id) {
+    case intrinsic::minimum:
+    case intrinsic::vector_reduce_fminimum: return {{Extreme::kMinimum, NanRule::kPropagate}};
+    case intrinsic::maximum:
+    case intrinsic::vector_reduce_fmaximum: return {{Extreme::kMaximum, NanRule::kPropagate}};
+    case intrinsic::minimumnum:
+    case intrinsic::vector_reduce_fmin:     return {{Extreme::kMinimum, NanRule::kIgnore}};
+    case intrinsic::maximumnum:
+    case intrinsic::vector_reduce_fmax:     return {{Extreme::kMaximum, NanRule::kIgnore}};
+    default:                                return std::nullopt;
+  }
+}
+
+// The C library's function for doubles, or nothing.
+absl::string_view LibraryName(intrinsic::ID id, bool needs_long_long) {
+  switch (id) {
+    case intrinsic::acos:      return "acos";
+    case intrinsic::asin:      return "asin";
+    case intrinsic::atan:      return "atan";
+    case intrinsic::atan2:     return "atan2";
+    case intrinsic::cos:       return "cos";
+    case intrinsic::cosh:      return "cosh";
+    case intrinsic::exp:       return "exp";
+    case intrinsic::exp10:     return "exp10";
+    case intrinsic::exp2:      return "exp2";
+    case intrinsic::fma:       return "fma";
+    case intrinsic::ldexp:     return "ldexp";
+    case intrinsic::llrint:    return "llrint";
+    case intrinsic::llround:   return "llround";
+    case intrinsic::log:       return "log";
+    case intrinsic::log10:     return "log10";
+    case intrinsic::log2:      return "log2";
+    case intrinsic::lrint:     return needs_long_long ? "llrint" : "lrint";
+    case intrinsic::lround:    return needs_long_long ? "llround" : "lround";
+    case intrinsic::maxnum:    return "fmax";
+    case intrinsic::minnum:    return "fmin";
+    case intrinsic::nearbyint: return "nearbyint";
+    case intrinsic::pow:       return "pow";
+    case intrinsic::round:     return "round";
+    case intrinsic::roundeven: return "roundeven";
+    case intrinsic::sin:       return "sin";
+    case intrinsic::sinh:      return "sinh";
+    case intrinsic::tan:       return "tan";
+    case intrinsic::tanh:      return "tanh";
+    default:                   return {};
+  }
+}
+// clang-format on
+
+Value LaneOrScalar(Builder& builder, Value value, unsigned lane) {
+  return value.type().is_vector() ? builder.Lane(value, lane) : value;
+}
+
+Value Assemble(Builder& builder, Type type, const Lanes& lanes) {
+  return type.is_vector() ? builder.BuildVector(lanes) : lanes.front();
+}
+
+Value CallForEachLane(Builder& builder, absl::string_view name, Type result,
+                      absl::Span<const Value> arguments) {
+  Lanes lanes;
+  for (unsigned i = 0; i < result.lanes(); ++i) {
+    Lanes scalars;
+    for (const Value argument : arguments) scalars.push_back(LaneOrScalar(builder, argument, i));
+    lanes.push_back(builder.MathCall(name, result.element(), scalars));
+  }
+  return Assemble(builder, result, lanes);
+}
+
+Value IntegerPower(Builder& builder, Module& module, Value base, Value exponent) {
+  const Type real = base.type().element();
+  const SymbolId function = module.LibraryFunction(real == f32   ? "__powisf2"
+                                                   : real == f64 ? "__powidf2"
+                                                                 : "__powitf2");
+  const Signature signature = {
+      .parameters = {{real}, {exponent.type(), Parameter::Passing::kSignExtended}},
+      .results = {{real}}};
+  constexpr CallEffects kPure = {
+      .reads = false, .writes = false, .synchronizes = false, .may_not_return = false};
+  Lanes lanes;
+  for (unsigned i = 0; i < base.type().lanes(); ++i) {
+    const Values results =
+        builder.Call(function, signature, {LaneOrScalar(builder, base, i), exponent}, kPure);
+    if (!builder.status().ok()) return base;
+    lanes.push_back(results.front());
+  }
+  return Assemble(builder, base.type(), lanes);
+}
+
+// The exponents have the type of C's int.
+std::pair<Value, Value> SplitExponent(Builder& builder, Module& module, Value value,
+                                      Type exponent_type) {
+  const Type real = value.type().element();
+  const Type integer = exponent_type.element();
+  const SymbolId function = module.LibraryFunction(real == f32   ? "frexpf"
+                                                   : real == f64 ? "frexp"
+                                                                 : "frexpf128");
+  const Signature signature = {.parameters = {{real}, {builder.pointer_type()}},
+                               .results = {{real}}};
+  const Value slot = builder.Alloca(integer.bytes(), llvm::PowerOf2Ceil(integer.bytes())).address;
+  Lanes fractions;
+  Lanes exponents;
+  for (unsigned i = 0; i < value.type().lanes(); ++i) {
+    const Values results =
+        builder.Call(function, signature, {LaneOrScalar(builder, value, i), slot},
+                     {.synchronizes = false, .may_not_return = false});
+    if (!builder.status().ok()) return {value, value};
+    fractions.push_back(results.front());
+    exponents.push_back(builder.Load(integer, slot));
+  }
+  return {Assemble(builder, value.type(), fractions), Assemble(builder, exponent_type, exponents)};
+}
+
+}  // namespace
+
+bool FunctionImporter::ImportPairIntrinsic(const llvm::CallInst& call, intrinsic::ID id) {
+  std::pair<Value, Value> results;
+  if (const auto* checked = llvm::dyn_cast<llvm::WithOverflowInst>(&call)) {
+    const llvm::Instruction::BinaryOps op = checked->getBinaryOp();
+    const Opcode opcode = op == llvm::Instruction::Add   ? Opcode::kAdd
+                          : op == llvm::Instruction::Sub ? Opcode::kSub
+                                                         : Opcode::kMul;
+    const Value a = Argument(call, 0);
+    results = builder_->WithOverflow(opcode, checked->isSigned(), a, Argument(call, 1));
+  } else if (id == intrinsic::modf) {
+    results = SplitFraction(*builder_, Argument(call, 0));
+  } else if (id == intrinsic::frexp) {
+    results = SplitExponent(*builder_, compiler_.module(), Argument(call, 0),
+                            TypeOf(call.getType()->getStructElementType(1)));
+  } else if (id == intrinsic::sincos) {
+    const Value angle = Argument(call, 0);
+    results = {CallForEachLane(*builder_, "sin", angle.type(), {angle}),
+               CallForEachLane(*builder_, "cos", angle.type(), {angle})};
+  } else {
+    return false;
+  }
+  SetAll(call, {results.first, results.second});
+  return true;
+}
+
+// Those that are one node, whatever their type, and the rest of those on integers.
+Value FunctionImporter::ImportIntegerIntrinsic(const llvm::CallInst& call, intrinsic::ID id) {
+  if (const std::optional<Opcode> opcode = UnaryOpcode(id)) {
+    return builder_->Unary(*opcode, Argument(call, 0));
+  }
+  if (const std::optional<Opcode> opcode = BinaryOpcode(id)) {
+    const Value a = Argument(call, 0);
+    return builder_->Binary(*opcode, a, Argument(call, 1));
+  }
+  switch (id) {
+    case intrinsic::ctlz:
+    case intrinsic::cttz: {
+      const bool nonzero = llvm::cast<llvm::ConstantInt>(call.getArgOperand(1))->isOne();
+      const Opcode leading = nonzero ? Opcode::kClzNonZero : Opcode::kClz;
+      const Opcode trailing = nonzero ? Opcode::kCtzNonZero : Opcode::kCtz;
+      return builder_->Unary(id == intrinsic::ctlz ? leading : trailing, Argument(call, 0));
+    }
+    case intrinsic::fshl:
+    case intrinsic::fshr: {
+      const Value high = Argument(call, 0);
+      const Value low = Argument(call, 1);
+      return builder_->FunnelShift(id == intrinsic::fshl ? Opcode::kShl : Opcode::kSrl, high, low,
+                                   Argument(call, 2));
+    }
+    case intrinsic::sshl_sat:
+    case intrinsic::ushl_sat: {
+      const Value value = Argument(call, 0);
+      return SaturatingShift(*builder_, id == intrinsic::sshl_sat, value, Argument(call, 1));
+    }
+    case intrinsic::scmp:
+    case intrinsic::ucmp: {
+      const Value a = Argument(call, 0);
+      return ThreeWayCompare(*builder_, id == intrinsic::scmp, a, Argument(call, 1),
+                             TypeOf(call.getType()));
+    }
+    default:
+      return {};
+  }
+}
+
+Value FunctionImporter::ImportFloatIntrinsic(const llvm::CallInst& call, intrinsic::ID id) {
+  if (const auto extreme = ExtremeOf(id); extreme && call.arg_size() == 2) {
+    const Value a = Argument(call, 0);
+    return FloatExtreme(*builder_, extreme->first, extreme->second, a, Argument(call, 1));
+  }
+  switch (id) {
+    case intrinsic::fmuladd: {
+      const Value a = Argument(call, 0);
+      const Value product = builder_->Binary(Opcode::kFMul, a, Argument(call, 1));
+      return builder_->Binary(Opcode::kFAdd, product, Argument(call, 2));
+    }
+    case intrinsic::canonicalize: {
+      // Only a signalling NaN has another form, and arithmetic on it gives that.
+      const Value value = Argument(call, 0);
+      const Value quiet = builder_->Binary(Opcode::kFAdd, value, value);
+      return builder_->Select(builder_->Compare(Cond::kFUno, value, value), quiet, value);
+    }
+    case intrinsic::is_fpclass: {
+      const Value value = Argument(call, 0);
+      const uint64_t classes = llvm::cast<llvm::ConstantInt>(call.getArgOperand(1))->getZExtValue();
+      return ok() ? IsInFloatClass(*builder_, value, static_cast<llvm::FPClassTest>(classes))
+                  : value;
+    }
+    case intrinsic::fptosi_sat:
+    case intrinsic::fptoui_sat:
+      return SaturatingConvert(*builder_, id == intrinsic::fptosi_sat, Argument(call, 0),
+                               TypeOf(call.getType()));
+    case intrinsic::powi: {
+      const Value base = Argument(call, 0);
+      return IntegerPower(*builder_, compiler_.module(), base, Argument(call, 1));
+    }
+    default:
+      return {};
+  }
+}
+
+Value FunctionImporter::ImportLibraryIntrinsic(const llvm::CallInst& call, intrinsic::ID id) {
+  // C promises a long no more than 32 bits.
+  const absl::string_view name = LibraryName(id, call.getType()->getScalarSizeInBits() > 32);
+  if (name.empty()) return {};
+  Lanes arguments;
+  for (const llvm::Value* argument : call.args()) arguments.push_back(Get(argument));
+  return CallForEachLane(*builder_, name, TypeOf(call.getType()), arguments);
+}
+
+// From the first lane to the last: the order that sums and products of floats require.
+Value FunctionImporter::ImportReduction(const llvm::CallInst& call, intrinsic::ID id) {
+  const std::optional<Opcode> opcode = ReductionOpcode(id);
+  const auto extreme = ExtremeOf(id);
+  if (!opcode && !extreme) return {};
+  const bool has_start = call.arg_size() == 2;
+  const Value vector = Argument(call, has_start ? 1 : 0);
+  Value result = has_start ? Argument(call, 0) : builder_->Lane(vector, 0);
+  for (unsigned i = has_start ? 0 : 1; i < vector.type().lanes(); ++i) {
+    const Value lane = builder_->Lane(vector, i);
+    result = opcode ? builder_->Binary(*opcode, result, lane)
+                    : FloatExtreme(*builder_, extreme->first, extreme->second, result, lane);
+  }
+  return result;
+}
+
+}  // namespace chaindag::importer

@@ -1,0 +1,92 @@
+#include "type_map.h"
+
+#include <utility>
+
+#include "llvm/IR/DerivedTypes.h"
+
+namespace chaindag::importer {
+
+Type TypeMap::Find(const llvm::Type& type) const {
+  switch (type.getTypeID()) {
+    case llvm::Type::IntegerTyID: {
+      const unsigned bits = type.getIntegerBitWidth();
+      return bits <= Type::kMaxBits ? Type::Integer(bits) : Type();
+    }
+    case llvm::Type::PointerTyID:
+      return type.getPointerAddressSpace() == 0 ? pointer_type_ : Type();
+    case llvm::Type::FloatTyID:
+      return f32;
+    case llvm::Type::DoubleTyID:
+      return f64;
+    case llvm::Type::FP128TyID:
+      return f128;
+    case llvm::Type::FixedVectorTyID: {
+      const auto& vector = llvm::cast<llvm::FixedVectorType>(type);
+      const Type element = Find(*vector.getElementType());
+      if (element.is_none() || vector.getNumElements() > Type::kMaxLanes) return {};
+      return Type::Vector(element, vector.getNumElements());
+    }
+    default:
+      return {};
+  }
+}
+
+const std::vector<TypeMap::Leaf>* TypeMap::Flatten(llvm::Type& aggregate, unsigned depth) {
+  if (const auto known = leaves_.find(&aggregate); known != leaves_.end()) return &known->second;
+  if (depth > kMaxNesting || !aggregate.isSized() || aggregate.isScalableTy()) return nullptr;
+
+  std::vector<Leaf> leaves;
+  if (auto* structure = llvm::dyn_cast<llvm::StructType>(&aggregate)) {
+    const llvm::StructLayout& offsets = *layout_.getStructLayout(structure);
+    for (unsigned i = 0; i < structure->getNumElements(); ++i) {
+      if (!AppendLeaves(*structure->getElementType(i), offsets.getElementOffset(i), depth,
+                        leaves)) {
+        return nullptr;
+      }
+    }
+  } else {
+    llvm::Type* element = aggregate.getArrayElementType();
+    const uint64_t stride = layout_.getTypeAllocSize(element);
+    for (uint64_t i = 0; stride != 0 && i < aggregate.getArrayNumElements(); ++i) {
+      if (!AppendLeaves(*element, i * stride, depth, leaves)) return nullptr;
+    }
+  }
+  return &(leaves_[&aggregate] = std::move(leaves));
+}
+
+bool TypeMap::AppendLeaves(llvm::Type& member, uint64_t offset, unsigned depth,
+                           std::vector<Leaf>& leaves) {
+  if (member.isAggregateType()) {
+    const std::vector<Leaf>* inner = Flatten(member, depth + 1);
+    if (inner == nullptr) return false;
+    for (const Leaf& leaf : *inner) leaves.push_back({leaf.type, offset + leaf.offset});
+  } else {
+    leaves.push_back({Find(member), offset});
+    if (leaves.back().type.is_none()) return false;
+  }
+  return leaves.size() <= kMaxLeaves;
+}
+
+size_t TypeMap::CountLeaves(llvm::Type& member) {
+  if (!member.isAggregateType()) return 1;
+  // Only a member without size, which Flatten passes over, can lack a list here.
+  const std::vector<Leaf>* leaves = Leaves(member);
+  return leaves != nullptr ? leaves->size() : 0;
+}
+
+size_t TypeMap::FirstLeaf(llvm::Type& aggregate, llvm::ArrayRef<unsigned> indices) {
+  size_t first = 0;
+  llvm::Type* type = &aggregate;
+  for (const unsigned index : indices) {
+    if (type->isArrayTy()) {
+      type = type->getArrayElementType();
+      first += index * CountLeaves(*type);
+    } else {
+      for (unsigned i = 0; i < index; ++i) first += CountLeaves(*type->getStructElementType(i));
+      type = type->getStructElementType(index);
+    }
+  }
+  return first;
+}
+
+}  // namespace chaindag::importer

@@ -1,0 +1,51 @@
+// LLVM's types as ours. We have no aggregates, so each becomes the list of its leaves:
+//
+//     { i8, [2 x ptr] }    =>    i8 at 0, i64 at 8, i64 at 16
+
+#ifndef CHAINDAG_IMPORTER_TYPE_MAP_H_
+#define CHAINDAG_IMPORTER_TYPE_MAP_H_
+
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/types/span.h"
+#include "chaindag/dag/type.h"
+#include "llvm/IR/DataLayout.h"
+
+namespace chaindag::importer {
+
+// Bounds every recursion over types and constants.
+inline constexpr unsigned kMaxNesting = 256;
+
+class TypeMap {
+ public:
+  struct Leaf {
+    Type type;
+    uint64_t offset = 0;
+  };
+  static constexpr size_t kMaxLeaves = 4096;
+
+  explicit TypeMap(const llvm::DataLayout& layout)
+      : layout_(layout), pointer_type_(Type::Integer(layout.getPointerSizeInBits())) {}
+
+  // None unless it is a scalar or a vector that we support.
+  Type Find(const llvm::Type& type) const;
+  // Of an aggregate. Null if one of them is unsupported, or there are too many. The result lasts
+  // until the next call.
+  const std::vector<Leaf>* Leaves(llvm::Type& aggregate) { return Flatten(aggregate, 0); }
+  // How many leaves precede the member that `indices` name, in an aggregate that has Leaves.
+  size_t FirstLeaf(llvm::Type& aggregate, llvm::ArrayRef<unsigned> indices);
+  size_t CountLeaves(llvm::Type& member);
+
+ private:
+  const std::vector<Leaf>* Flatten(llvm::Type& aggregate, unsigned depth);
+  bool AppendLeaves(llvm::Type& member, uint64_t offset, unsigned depth, std::vector<Leaf>& leaves);
+
+  const llvm::DataLayout& layout_;
+  Type pointer_type_;
+  absl::flat_hash_map<const llvm::Type*, std::vector<Leaf>> leaves_;
+};
+
+}  // namespace chaindag::importer
+
+#endif  // CHAINDAG_IMPORTER_TYPE_MAP_H_
