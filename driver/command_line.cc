@@ -1,0 +1,156 @@
+#include "command_line.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace chaindag::driver {
+namespace {
+
+namespace cl = llvm::cl;
+
+enum class FileType : uint8_t { kAssembly, kObject };
+enum class Relocation : uint8_t { kStatic, kPic };
+enum class Oracle : uint8_t { kLlvm, kBasic };
+
+// Each registers itself with LLVM's parser as it is constructed.
+struct Flags {
+  cl::opt<std::string> input{cl::Positional, cl::desc("<input .ll or .bc>"), cl::init("-")};
+  cl::opt<std::string> output{"o", cl::desc("Output file, or - for standard output"),
+                              cl::value_desc("file")};
+  cl::opt<char> level{
+      "O", cl::Prefix, cl::init('2'), cl::value_desc("level"),
+      cl::desc("-O0 builds serial chains and folds no loads; -O1 to -O3 are alike")};
+  cl::opt<FileType> file_type{
+      "filetype", cl::desc("Kind of output"), cl::init(FileType::kAssembly),
+      cl::values(clEnumValN(FileType::kAssembly, "asm", "Assembly text (default)"),
+                 clEnumValN(FileType::kObject, "obj", "An object file"))};
+
+  cl::opt<std::string> triple{"mtriple", cl::value_desc("triple"),
+                              cl::desc("Target (default: the module's, or else the host's)")};
+  cl::opt<std::string> cpu{"mcpu", cl::value_desc("name"),
+                           cl::desc("Processor (default: the one that all functions name)")};
+  cl::list<std::string> features{"mattr", cl::CommaSeparated, cl::value_desc("+a,-b"),
+                                 cl::desc("Features to turn on or off")};
+  cl::opt<Relocation> relocation{
+      "relocation-model", cl::desc("Relocation model (default: follows the module's PIC level)"),
+      cl::values(clEnumValN(Relocation::kStatic, "static", "Code for a fixed address"),
+                 clEnumValN(Relocation::kPic, "pic", "Position-independent code"))};
+  cl::opt<bool> function_sections{"function-sections", cl::desc("A section for each function")};
+  cl::opt<bool> data_sections{"data-sections", cl::desc("A section for each variable")};
+
+  cl::opt<ChainKind> chain{
+      "chain", cl::desc("How memory operations are chained"), cl::init(ChainKind::kAlias),
+      cl::values(clEnumValN(ChainKind::kSerial, "serial", "As in LLVM"),
+                 clEnumValN(ChainKind::kVolatile, "volatile", "Volatile loads beside plain ones"),
+                 clEnumValN(ChainKind::kAlias, "alias", "Only where order matters (default)"))};
+  cl::opt<Oracle> oracle{
+      "alias-oracle", cl::desc("Who tells accesses apart"), cl::init(Oracle::kLlvm),
+      cl::values(clEnumValN(Oracle::kLlvm, "llvm", "LLVM's alias analysis (default)"),
+                 clEnumValN(Oracle::kBasic, "basic", "Objects, bases and offsets alone"))};
+
+  std::string print_after_help =
+      absl::StrCat("Print each function after: ", absl::StrJoin(kStageNames, ", "), " or all");
+  cl::list<std::string> print_after{"print-after", cl::CommaSeparated, cl::value_desc("stage,..."),
+                                    cl::desc(print_after_help)};
+  cl::opt<bool> print_dot{"print-dot", cl::desc("Print each function's DAG as Graphviz input")};
+  cl::opt<bool> time_passes{"time-passes", cl::desc("Print the time that each stage took")};
+  cl::opt<bool> stats{"stats", cl::desc("Print counts of what was done")};
+
+  cl::opt<bool> verify{"verify", cl::desc("Run every verifier after every stage")};
+  cl::opt<uint64_t> seed{"random-schedule", cl::value_desc("seed"),
+                         cl::desc("Schedule at random, to expose missing dependences")};
+  cl::opt<unsigned> max_registers{"max-registers", cl::value_desc("n"),
+                                  cl::desc("Allocate only so many registers of each class")};
+};
+
+// LLVM's libraries register hundreds of options for passes that we never run, some under names
+// that we need.
+void RemoveLlvmOptions() {
+  std::vector<cl::Option*> foreign;
+  for (const auto& entry : cl::getRegisteredOptions()) {
+    const llvm::StringRef name = entry.second->ArgStr;
+    if (name != "help" && name != "h" && name != "version") foreign.push_back(entry.second);
+  }
+  for (cl::Option* option : foreign) option->removeArgument();
+}
+
+std::string DefaultOutput(llvm::StringRef input, bool emit_object) {
+  if (input == "-") return "-";
+  if (!input.consume_back(".ll")) input.consume_back(".bc");
+  return absl::StrCat(input.str(), emit_object ? ".o" : ".s");
+}
+
+absl::StatusOr<CompileOptions> CompileOptionsOf(const Flags& flags) {
+  if (flags.level < '0' || flags.level > '3') {
+    return absl::InvalidArgumentError("the optimisation level must be -O0, -O1, -O2 or -O3");
+  }
+  const bool optimize = flags.level != '0';
+  CompileOptions options = {
+      .chain = optimize || flags.chain.getNumOccurrences() > 0 ? flags.chain.getValue()
+                                                               : ChainKind::kSerial,
+      .fold_loads = optimize,
+      .function_sections = flags.function_sections,
+      .data_sections = flags.data_sections,
+      .verify = flags.verify,
+      .max_registers = flags.max_registers,
+      .print_dot = flags.print_dot,
+      .print = [](absl::string_view text) { llvm::errs().write(text.data(), text.size()); },
+      .time_stages = flags.time_passes};
+  if (flags.seed.getNumOccurrences() > 0) options.random_schedule_seed = flags.seed.getValue();
+  for (const std::string& name : flags.print_after) {
+    const auto* stage = std::find(kStageNames.begin(), kStageNames.end(), name);
+    if (name == "all") {
+      options.print_after.set();
+    } else if (stage != kStageNames.end()) {
+      options.print_after.set(stage - kStageNames.begin());
+    } else {
+      return absl::InvalidArgumentError(absl::StrCat("there is no stage '", name, "'; choose from ",
+                                                     absl::StrJoin(kStageNames, ", "), " or all"));
+    }
+  }
+  return options;
+}
+
+}  // namespace
+
+absl::StatusOr<Invocation> ParseCommandLine(int argc, char** argv,
+                                            absl::Span<const BackendEntry> backends) {
+  RemoveLlvmOptions();
+  cl::SetVersionPrinter([backends](llvm::raw_ostream& out) {
+    out << "chaindag " CHAINDAG_VERSION " (LLVM " LLVM_VERSION_STRING ")\nTargets:";
+    for (const BackendEntry& backend : backends) out << ' ' << std::string(backend.architecture);
+    out << '\n';
+  });
+  Flags flags;
+  cl::ParseCommandLineOptions(argc, argv, "compiles LLVM IR to assembly or an object file\n");
+
+  absl::StatusOr<CompileOptions> compile = CompileOptionsOf(flags);
+  if (!compile.ok()) return compile.status();
+  Invocation invocation = {.input = flags.input,
+                           .output = flags.output,
+                           .emit_object = flags.file_type == FileType::kObject,
+                           .triple = flags.triple,
+                           .cpu = flags.cpu,
+                           .compile = *std::move(compile),
+                           .llvm_alias_analysis = flags.oracle == Oracle::kLlvm,
+                           .print_statistics = flags.stats};
+  if (invocation.output.empty()) {
+    invocation.output = DefaultOutput(invocation.input, invocation.emit_object);
+  }
+  if (flags.relocation.getNumOccurrences() > 0) {
+    invocation.position_independent = flags.relocation == Relocation::kPic;
+  }
+  for (const std::string& feature : flags.features) {
+    if (feature.empty()) continue;
+    const bool has_sign = feature.front() == '+' || feature.front() == '-';
+    invocation.features.push_back(has_sign ? feature : "+" + feature);
+  }
+  return invocation;
+}
+
+}  // namespace chaindag::driver

@@ -1,0 +1,37 @@
+// The tool's options. Where llc has the same one, it is spelled as llc spells it.
+
+#ifndef CHAINDAG_DRIVER_COMMAND_LINE_H_
+#define CHAINDAG_DRIVER_COMMAND_LINE_H_
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "chaindag/codegen/compiler.h"
+
+namespace chaindag::driver {
+
+// What the user asked for. The module decides whatever is empty.
+struct Invocation {
+  std::string input;   // "-" is standard input.
+  std::string output;  // "-" is standard output.
+  bool emit_object = false;
+
+  std::string triple;
+  std::string cpu;
+  std::vector<std::string> features;
+  std::optional<bool> position_independent;
+
+  CompileOptions compile;
+  bool llvm_alias_analysis = true;
+  bool print_statistics = false;
+};
+
+// LLVM's parser ends the process itself after --help, --version or an option that it cannot read.
+absl::StatusOr<Invocation> ParseCommandLine(int argc, char** argv,
+                                            absl::Span<const BackendEntry> backends);
+
+}  // namespace chaindag::driver
+
+#endif  // CHAINDAG_DRIVER_COMMAND_LINE_H_

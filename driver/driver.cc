@@ -1,0 +1,168 @@
+#include "chaindag/driver/driver.h"
+
+#include <chrono>
+#include <cstdlib>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "assembler.h"
+#include "chaindag/dag/status.h"
+#include "chaindag/importer/importer.h"
+#include "command_line.h"
+#include "input.h"
+#include "llvm/IR/LLVMContext.h"
+#include "llvm/Support/BuryPointer.h"
+#include "llvm/Support/ErrorHandling.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/raw_ostream.h"
+#include "machine_choice.h"
+
+namespace chaindag {
+namespace driver {
+namespace {
+
+class Timings {
+ public:
+  void Add(absl::string_view name, std::chrono::nanoseconds time) {
+    rows_.emplace_back(name, time);
+  }
+
+  template <typename Step>
+  auto Measure(absl::string_view name, Step step) {
+    const Clock::time_point start = Clock::now();
+    auto result = step();
+    Add(name, Clock::now() - start);
+    return result;
+  }
+
+  void Print() const {
+    const Milliseconds total = Clock::now() - start_;
+    const auto print = [&](absl::string_view name, Milliseconds time) {
+      llvm::errs() << absl::StrFormat("%10.3f ms %5.1f%%  %s\n", time.count(), 100 * (time / total),
+                                      name);
+    };
+    for (const auto& [name, time] : rows_) print(name, time);
+    print("total", total);
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  using Milliseconds = std::chrono::duration<double, std::milli>;
+
+  Clock::time_point start_ = Clock::now();
+  std::vector<std::pair<absl::string_view, Milliseconds>> rows_;
+};
+
+absl::StatusOr<std::string> GenerateAssembly(llvm::Module& module, const MachineChoice& machine,
+                                             const Invocation& invocation, Timings& timings) {
+  const absl::StatusOr<std::unique_ptr<Backend>> backend = machine.entry->create(machine.options);
+  if (!backend.ok()) return backend.status();
+  Compiler compiler(**backend, invocation.compile);
+  CHAINDAG_RETURN_IF_ERROR(
+      ImportModule(module, compiler,
+                   {.llvm_alias_analysis = invocation.llvm_alias_analysis,
+                    .position_independent = machine.options.position_independent}));
+  absl::StatusOr<std::string> assembly = compiler.Finish();
+
+  for (size_t stage = 0; stage < kStageNames.size(); ++stage) {
+    timings.Add(kStageNames[stage], compiler.stage_times()[stage]);
+  }
+  if (invocation.print_statistics && assembly.ok()) {
+    for (const Statistic& statistic : compiler.statistics()) {
+      llvm::errs() << absl::StrFormat("%10d  %s\n", statistic.value, statistic.name);
+    }
+  }
+  return assembly;
+}
+
+// The contents of the output file.
+absl::StatusOr<std::string> Compile(const Invocation& invocation,
+                                    absl::Span<const BackendEntry> backends, Timings& timings) {
+  // To free the IR piece by piece would take a good part of the time that compiling it does.
+  auto* context = new llvm::LLVMContext;
+  llvm::BuryPointer(context);
+  absl::StatusOr<std::unique_ptr<llvm::Module>> read = timings.Measure(
+      "read", [&] { return ReadModule(invocation.input, invocation.triple, *context); });
+  if (!read.ok()) return read.status();
+  llvm::Module& module = *read->release();  // The context owns it now.
+  CHAINDAG_RETURN_IF_ERROR(timings.Measure("verify", [&] { return VerifyModule(module); }));
+
+  const absl::StatusOr<MachineChoice> machine = ChooseMachine(invocation, module, backends);
+  if (!machine.ok()) return machine.status();
+  absl::StatusOr<std::string> assembly = GenerateAssembly(module, *machine, invocation, timings);
+  if (!assembly.ok() || !invocation.emit_object) return assembly;
+  return timings.Measure("assemble", [&] { return Assemble(*assembly, *machine); });
+}
+
+llvm::Error WriteInPlace(const std::string& path, const std::string& contents) {
+  std::error_code error;
+  llvm::raw_fd_ostream stream(path, error);
+  if (error) return llvm::createFileError(path, error);
+  stream << contents;
+  stream.flush();
+  error = stream.error();
+  stream.clear_error();
+  return error ? llvm::createFileError(path, error) : llvm::Error::success();
+}
+
+// Readers see the old file or the whole new one.
+llvm::Error WriteAndRename(const std::string& path, const std::string& contents) {
+  llvm::Expected<llvm::sys::fs::TempFile> file = llvm::sys::fs::TempFile::create(path + ".%%%%%%");
+  if (!file) return llvm::createFileError(path, file.takeError());
+  if (llvm::Error error = WriteInPlace(file->TmpName, contents)) {
+    return llvm::joinErrors(std::move(error), file->discard());
+  }
+  return file->keep(path);
+}
+
+absl::Status WriteOutput(const std::string& path, const std::string& contents) {
+  // A rename would replace a device, a pipe or a link such as /dev/stdout, not write to it.
+  llvm::sys::fs::file_status status;
+  const bool exists = !llvm::sys::fs::status(path, status, /*follow=*/false);
+  const bool in_place = path == "-" || (exists && !llvm::sys::fs::is_regular_file(status));
+  llvm::Error error = in_place ? WriteInPlace(path, contents) : WriteAndRename(path, contents);
+  if (!error) return absl::OkStatus();
+  return absl::UnavailableError(absl::StrCat("cannot write ", llvm::toString(std::move(error))));
+}
+
+absl::Status Run(int argc, char** argv, absl::Span<const BackendEntry> backends) {
+  Timings timings;
+  LeaveVerificationToUs();
+  const absl::StatusOr<Invocation> invocation = ParseCommandLine(argc, argv, backends);
+  if (!invocation.ok()) return invocation.status();
+
+  const absl::StatusOr<std::string> contents = Compile(*invocation, backends, timings);
+  if (!contents.ok()) {
+    const std::string input = invocation->input == "-" ? "<stdin>" : invocation->input;
+    return {contents.status().code(), absl::StrCat(input, ": ", contents.status().message())};
+  }
+  CHAINDAG_RETURN_IF_ERROR(WriteOutput(invocation->output, *contents));
+  if (invocation->compile.time_stages) timings.Print();
+  return absl::OkStatus();
+}
+
+void PrintError(const char* program, const std::string& message) {
+  llvm::errs() << llvm::sys::path::filename(program) << ": error: " << message << '\n';
+}
+
+// LLVM gives up on some damaged input in a way that allows no return.
+void ExitOnFatalError(void* program, const char* reason, bool /*wants_crash_report*/) {
+  PrintError(static_cast<const char*>(program), reason);
+  std::_Exit(EXIT_FAILURE);
+}
+
+}  // namespace
+}  // namespace driver
+
+int RunCompiler(int argc, char** argv, absl::Span<const BackendEntry> backends) {
+  const llvm::ScopedFatalErrorHandler handler(driver::ExitOnFatalError, argv[0]);
+  const absl::Status status = driver::Run(argc, argv, backends);
+  if (status.ok()) return EXIT_SUCCESS;
+  driver::PrintError(argv[0], std::string(status.message()));
+  return EXIT_FAILURE;
+}
+
+}  // namespace chaindag

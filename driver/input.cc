@@ -1,0 +1,115 @@
+#include "input.h"
+
+#include <optional>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "llvm/AsmParser/Parser.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/LLVMContext.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/TargetParser/Host.h"
+#include "llvm/TargetParser/Triple.h"
+
+namespace chaindag::driver {
+namespace {
+
+using ModuleOrError = absl::StatusOr<std::unique_ptr<llvm::Module>>;
+
+llvm::Triple ChooseTriple(llvm::StringRef requested, llvm::StringRef declared) {
+  const llvm::StringRef given = requested.empty() ? declared : requested;
+  return llvm::Triple(given.empty() ? llvm::sys::getDefaultTargetTriple()
+                                    : llvm::Triple::normalize(given));
+}
+
+ModuleOrError ReadBitcode(llvm::MemoryBufferRef buffer, llvm::LLVMContext& context,
+                          const llvm::DataLayoutCallbackFuncTy& choose_layout) {
+  // Text cannot be read without its names, but bitcode can, and is the faster for it.
+  context.setDiscardValueNames(true);
+  llvm::Expected<std::unique_ptr<llvm::Module>> module =
+      llvm::parseBitcodeFile(buffer, context, llvm::ParserCallbacks(choose_layout));
+  if (module) return std::move(*module);
+  return absl::InvalidArgumentError(
+      absl::StrCat("invalid bitcode: ", llvm::toString(module.takeError())));
+}
+
+ModuleOrError ReadText(llvm::MemoryBufferRef buffer, llvm::LLVMContext& context,
+                       const llvm::DataLayoutCallbackFuncTy& choose_layout) {
+  llvm::StringRef text = buffer.getBuffer();
+  text.consume_front("\xEF\xBB\xBF");  // A byte order mark.
+  llvm::SMDiagnostic error;
+  std::unique_ptr<llvm::Module> module = llvm::parseAssembly(
+      {text, buffer.getBufferIdentifier()}, error, context, /*Slots=*/nullptr, choose_layout);
+  if (module != nullptr) return module;
+  return absl::InvalidArgumentError(absl::StrCat("line ", error.getLineNo(), ", column ",
+                                                 error.getColumnNo() + 1, ": ",
+                                                 error.getMessage().str()));
+}
+
+// The verifier writes a line for each fault, followed by the values involved: instructions
+// indented, and others flush left like the next fault.
+std::string FirstFault(const std::string& report) {
+  constexpr size_t kMaxValues = 3;
+  const std::vector<absl::string_view> lines = absl::StrSplit(report, '\n', absl::SkipEmpty());
+  if (lines.empty()) return {};
+  std::string fault(lines.front());
+  for (size_t i = 1; i < lines.size() && i <= kMaxValues; ++i) {
+    if (i > 1 && lines[i].front() != ' ') break;
+    absl::StrAppend(&fault, " `", absl::StripAsciiWhitespace(lines[i]), "`");
+  }
+  return fault;
+}
+
+}  // namespace
+
+void LeaveVerificationToUs() {
+  constexpr llvm::StringLiteral kName = "disable-auto-upgrade-debug-info";
+  llvm::cl::getRegisteredOptions().lookup(kName)->addOccurrence(0, kName, "true");
+}
+
+ModuleOrError ReadModule(const std::string& path, const std::string& triple,
+                         llvm::LLVMContext& context) {
+  const llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> file =
+      llvm::MemoryBuffer::getFileOrSTDIN(path);
+  if (!file)
+    return absl::NotFoundError(absl::StrCat("cannot read it: ", file.getError().message()));
+
+  // The reader needs the layout already, for the alignments that the input leaves out.
+  const auto choose_layout = [&](llvm::StringRef declared_triple,
+                                 llvm::StringRef layout) -> std::optional<std::string> {
+    if (!layout.empty()) return std::nullopt;
+    return ChooseTriple(triple, declared_triple).computeDataLayout();
+  };
+  const llvm::StringRef bytes = (*file)->getBuffer();
+  ModuleOrError module =
+      bytes.size() >= 4 && llvm::isBitcode(bytes.bytes_begin(), bytes.bytes_end())
+          ? ReadBitcode(**file, context, choose_layout)
+          : ReadText(**file, context, choose_layout);
+  if (module.ok()) {
+    (*module)->setTargetTriple(ChooseTriple(triple, (*module)->getTargetTriple().str()));
+  }
+  return module;
+}
+
+absl::Status VerifyModule(const llvm::Module& module) {
+  std::string report;
+  llvm::raw_string_ostream stream(report);
+  bool broken_debug_info = false;  // Harmless, since none is emitted.
+  if (!llvm::verifyModule(module, &stream, &broken_debug_info)) return absl::OkStatus();
+
+  for (const llvm::Function& function : module) {
+    std::string own_report;
+    llvm::raw_string_ostream own_stream(own_report);
+    if (function.isDeclaration() || !llvm::verifyFunction(function, &own_stream)) continue;
+    return absl::InvalidArgumentError(absl::StrCat("in function @", function.getName().str(),
+                                                   ": invalid IR: ", FirstFault(own_report)));
+  }
+  return absl::InvalidArgumentError(absl::StrCat("invalid IR: ", FirstFault(report)));
+}
+
+}  // namespace chaindag::driver

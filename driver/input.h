@@ -1,0 +1,29 @@
+// Reads and verifies LLVM IR.
+
+#ifndef CHAINDAG_DRIVER_INPUT_H_
+#define CHAINDAG_DRIVER_INPUT_H_
+
+#include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "llvm/IR/Module.h"
+
+namespace chaindag::driver {
+
+// LLVM's readers verify a module that has debug information, and abort if it is invalid. This
+// stops them, through an option of LLVM's that must still be registered.
+void LeaveVerificationToUs();
+
+// Text or bitcode, from a file or from "-". The result has a triple: `triple`, or else its own, or
+// else the host's. If it came without a data layout, it has that triple's.
+absl::StatusOr<std::unique_ptr<llvm::Module>> ReadModule(const std::string& path,
+                                                         const std::string& triple,
+                                                         llvm::LLVMContext& context);
+
+// An error gives the first fault, and the function that holds it.
+absl::Status VerifyModule(const llvm::Module& module);
+
+}  // namespace chaindag::driver
+
+#endif  // CHAINDAG_DRIVER_INPUT_H_
