@@ -115,17 +115,6 @@ Value Assemble(Builder& builder, Type type, const Lanes& lanes) {
   return type.is_vector() ? builder.BuildVector(lanes) : lanes.front();
 }
 
-Value CallForEachLane(Builder& builder, absl::string_view name, Type result,
-                      absl::Span<const Value> arguments) {
-  Lanes lanes;
-  for (unsigned i = 0; i < result.lanes(); ++i) {
-    Lanes scalars;
-    for (const Value argument : arguments) scalars.push_back(LaneOrScalar(builder, argument, i));
-    lanes.push_back(builder.MathCall(name, result.element(), scalars));
-  }
-  return Assemble(builder, result, lanes);
-}
-
 Value IntegerPower(Builder& builder, Module& module, Value base, Value exponent) {
   const Type real = base.type().element();
   const SymbolId function = module.LibraryFunction(real == f32   ? "__powisf2"
@@ -188,8 +177,8 @@ bool FunctionImporter::ImportPairIntrinsic(const llvm::CallInst& call, intrinsic
                             TypeOf(call.getType()->getStructElementType(1)));
   } else if (id == intrinsic::sincos) {
     const Value angle = Argument(call, 0);
-    results = {CallForEachLane(*builder_, "sin", angle.type(), {angle}),
-               CallForEachLane(*builder_, "cos", angle.type(), {angle})};
+    results = {builder_->MathCall("sin", angle.type(), {angle}),
+               builder_->MathCall("cos", angle.type(), {angle})};
   } else {
     return false;
   }
@@ -279,7 +268,7 @@ Value FunctionImporter::ImportLibraryIntrinsic(const llvm::CallInst& call, intri
   if (name.empty()) return {};
   Lanes arguments;
   for (const llvm::Value* argument : call.args()) arguments.push_back(Get(argument));
-  return CallForEachLane(*builder_, name, TypeOf(call.getType()), arguments);
+  return builder_->MathCall(name, TypeOf(call.getType()), arguments);
 }
 
 // From the first lane to the last: the order that sums and products of floats require.
