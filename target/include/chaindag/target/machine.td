@@ -3,14 +3,14 @@
 
 // ---- Types ----
 
-class ValueType<bit is_float, int bits, int lanes = 0> {
+class ValueType<bit is_float, int width, int lanes = 0> {
   bit IsFloat = is_float;
-  int Bits = bits;  // Of one element.
+  int Bits = width;  // Of one element.
   int Lanes = lanes;
 }
-foreach bits = [8, 16, 32, 64, 128] in def i#bits : ValueType<0, bits>;
-foreach bits = [32, 64, 128] in def f#bits : ValueType<1, bits>;
-foreach bits = [8, 16, 32, 64] in def v#!div(128, bits)#i#bits : ValueType<0, bits, !div(128, bits)>;
+foreach width = [8, 16, 32, 64, 128] in def i#width : ValueType<0, width>;
+foreach width = [32, 64, 128] in def f#width : ValueType<1, width>;
+foreach width = [8, 16, 32, 64] in def v#!div(128, width)#i#width : ValueType<0, width, !div(128, width)>;
 def v4f32 : ValueType<1, 32, 4>;
 def v2f64 : ValueType<1, 64, 2>;
 
@@ -89,9 +89,9 @@ class Immediate<int min, int max> : Operand {
   int Mask = 0;
   int Match = 0;
 }
-class SignedImmediate<int bits> : Immediate<!sub(0, !shl(1, !sub(bits, 1))),
-                                            !sub(!shl(1, !sub(bits, 1)), 1)>;
-class UnsignedImmediate<int bits> : Immediate<0, !sub(!shl(1, bits), 1)>;
+class SignedImmediate<int width> : Immediate<!sub(0, !shl(1, !sub(width, 1))),
+                                            !sub(!shl(1, !sub(width, 1)), 1)>;
+class UnsignedImmediate<int width> : Immediate<0, !sub(!shl(1, width), 1)>;
 def imm : Immediate<!shl(1, 63), !srl(-1, 1)>;
 
 // base + index * scale + symbol + offset. The back end says which of those forms it accepts.
@@ -138,10 +138,10 @@ def frame_address : SDNode<"FrameIndex">;
 
 let IsPlain = 1 in def nvload : SDNode<"load">;
 
-foreach bits = [8, 16, 32] in let MemoryBytes = !div(bits, 8) in {
-  def zextloadi#bits : SDNode<"load">;
-  def truncstorei#bits : SDNode<"store">;
-  foreach name = ["atomic_swap", "atomic_add", "cmpxchg"] in def name#"_i"#bits : SDNode<name>;
+foreach width = [8, 16, 32] in let MemoryBytes = !div(width, 8) in {
+  def zextloadi#width : SDNode<"load">;
+  def truncstorei#width : SDNode<"store">;
+  foreach name = ["atomic_swap", "atomic_add", "cmpxchg"] in def name#"_i"#width : SDNode<name>;
 }
 
 // Shorthand for one tree, or for any of several.
