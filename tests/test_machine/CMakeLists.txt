@@ -1,0 +1,5 @@
+add_library(chaindag_test_machine STATIC test_machine.h)
+chaindag_tablegen(chaindag_test_machine test_machine.td chaindag::test_machine)
+target_include_directories(chaindag_test_machine PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(chaindag_test_machine PUBLIC chaindag::target)
+chaindag_warnings(chaindag_test_machine)
