@@ -349,6 +349,7 @@ class PatternReader {
     InstrDesc& desc = instructions_[last.opcode];
     desc.is_call |= pattern.root == Opcode::kCall;
     desc.is_terminator |= IsTerminator(pattern.root);
+    desc.is_exit |= pattern.root == Opcode::kReturn || pattern.root == Opcode::kTailCall;
     const bool is_select = pattern.root == Opcode::kSelectCC;
     if (form.owner->isSubClassOf("Pat") || (!is_select && !Commutes(pattern.root))) return;
 

@@ -129,9 +129,9 @@ class TableWriter {
   }
   std::string Write(const InstrDesc& desc) {
     const auto& [name, operands, outputs, count, assembly, defs, uses, latency, call, terminator,
-                 repeats, commutation, required] = desc;
+                 exit, repeats, commutation, required] = desc;
     return Fields(name, Array("OperandDesc", operands), outputs, count, Array("AsmPiece", assembly),
-                  defs, uses, latency, call, terminator, repeats, commutation, required);
+                  defs, uses, latency, call, terminator, exit, repeats, commutation, required);
   }
   std::string Write(const FoldDesc& fold) {
     const auto& [register_form, memory_form, load, position, bytes, type] = fold;

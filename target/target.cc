@@ -48,6 +48,14 @@ void Target::AddPattern(const Pattern& pattern) {
   selection.patterns.push_back(&pattern);
   if (pattern.root == Opcode::kBr) jump_ = pattern.emit.back().opcode;
 
+  if (pattern.root == Opcode::kSextInReg && pattern.match.size() == 3 &&
+      pattern.match[1].kind == Kind::kRegister && pattern.match[2].kind == Kind::kImmediate) {
+    const MatchStep& width = pattern.match[2];
+    for (int64_t bits = std::max<int64_t>(width.min, 1); bits <= width.max && bits < 64; ++bits) {
+      if ((bits & width.mask) == width.match) selection.extended_widths |= uint64_t{1} << bits;
+    }
+  }
+
   if (root.kind != Kind::kNode || root.plain_only) return;
   Type operand;
   for (const MatchStep& step : pattern.match.subspan(1)) {

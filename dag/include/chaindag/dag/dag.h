@@ -98,7 +98,8 @@ struct FrameObject {
 // What a function needs of its stack frame.
 struct Frame {
   IdVector<FrameId, FrameObject> objects;
-  int64_t outgoing_size = 0;  // Room at the stack pointer for any call's stack arguments.
+  int64_t outgoing_size = 0;   // Room at the stack pointer for any call's stack arguments.
+  int64_t outgoing_align = 1;  // It may be more than the stack's own alignment.
   bool has_dynamic_allocation = false;
   bool needs_frame_pointer = false;
   bool has_call_that_returns_twice = false;

@@ -35,6 +35,8 @@ enum Pseudo : MachineOpcode {
   kNumPseudos,
 };
 
+inline constexpr uint8_t kFirstAsmOperand = 2;
+
 // An index into the table of sub-register indices, where 0 means the whole register.
 using SubRegIndex = uint8_t;
 // One bit for each of the machine's features.
@@ -111,6 +113,7 @@ struct InstrDesc {
   uint8_t latency = 1;
   bool is_call = false;
   bool is_terminator = false;
+  bool is_exit = false;  // A return or a tail call.
   bool repeats_access = false;
   Commutation commutation;
   FeatureMask required = 0;

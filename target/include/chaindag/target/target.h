@@ -73,6 +73,10 @@ class Target {
     return (SelectionFor(opcode, result).legal_operands >> TypeIndex(operand) & 1) != 0;
   }
   bool IsLegal(Opcode opcode, Type type) const { return IsLegal(opcode, type, type); }
+  // Whether a pattern sign-extends the lowest `bits` bits of a register.
+  bool HasSignExtension(Type type, unsigned bits) const {
+    return (SelectionFor(Opcode::kSextInReg, type).extended_widths >> bits & 1) != 0;
+  }
   bool Has(Cond cond) const { return !spelling(cond).empty(); }
   absl::string_view spelling(Cond cond) const {
     return tables_.conditions[static_cast<size_t>(cond)];
@@ -87,7 +91,8 @@ class Target {
  private:
   struct Selection {
     std::vector<const Pattern*> patterns;
-    uint64_t legal_operands = 0;  // A bit for each TypeIndex.
+    uint64_t legal_operands = 0;   // A bit for each TypeIndex.
+    uint64_t extended_widths = 0;  // A bit for each width, for sext_inreg.
   };
 
   // One past the last for a type that is not legal.

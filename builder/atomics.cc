@@ -1,0 +1,219 @@
+// Atomic accesses and fences: by an instruction, a compare-and-exchange loop, or a library call.
+
+#include <bit>
+
+#include "absl/strings/str_cat.h"
+#include "lowering.h"
+
+namespace chaindag {
+namespace {
+
+using enum Opcode;
+
+// One atomic access to an integer.
+class AtomicAccess {
+ public:
+  AtomicAccess(Lowering& lowering, Type type, Value address, const Access& access)
+      : lowering_(lowering),
+        builder_(lowering.builder),
+        type_(Type::Integer(type.bits())),
+        part_(lowering.parts.LayoutOf(type_).part),
+        address_(address),
+        access_(access) {
+    if (access_.align == 0) access_.align = type.bytes();
+    if (access_.ordering == Ordering::kNotAtomic) access_.ordering = Ordering::kSeqCst;
+    if (type.bits() < 8 || type.bits() > 128 || !std::has_single_bit(type.bits()) ||
+        access_.align < type.bytes()) {
+      builder_.Fail(
+          "an atomic access must have 1, 2, 4, 8 or 16 bytes, and be aligned to its size");
+    }
+  }
+
+  Value AsInteger(Value value) { return builder_.Convert(kBitcast, value, type_); }
+
+  Value Load() {
+    if (!IsNative()) return Call("load", type_, {}, true, false);
+    const Value value = LoadParts(lowering_, type_, address_, access_);
+    FenceAfter(true);
+    return value;
+  }
+
+  void Store(Value value) {
+    const bool needs_fence = access_.ordering == Ordering::kSeqCst && machine().total_store_order;
+    if (!IsNative()) {
+      Call("store", Type(), {value}, false, true);
+    } else if (needs_fence && Has(kAtomicSwap)) {
+      Node(kAtomicSwap, {value});
+    } else {
+      FenceBefore();
+      StoreParts(lowering_, value, address_, access_);
+      FenceAfter(false);
+      if (needs_fence) builder_.Fence(Ordering::kSeqCst);
+    }
+  }
+
+  // None where only a loop can do it.
+  Value Update(AtomicOp op, Value operand) {
+    static constexpr const char* kNames[] = {"exchange",   "fetch_add", "fetch_sub", "fetch_and",
+                                             "fetch_nand", "fetch_or",  "fetch_xor"};
+    if (op > AtomicOp::kXor) return {};
+    if (!IsNative()) return Call(kNames[static_cast<int>(op)], type_, {operand}, true, true);
+    const Opcode opcode = op == AtomicOp::kSwap ? kAtomicSwap : kAtomicAdd;
+    if (op > AtomicOp::kSub || !Has(opcode)) return {};
+    if (op == AtomicOp::kSub) operand = builder_.Sub(builder_.Constant(type_, 0), operand);
+    return Node(opcode, {operand});
+  }
+
+  Value CompareExchange(Value expected, Value desired) {
+    if (IsNative() && Has(kCmpXchg)) return Node(kCmpXchg, {expected, desired});
+    const Access in_slot = {.align =
+                                std::min(type_.bytes(), lowering_.target.convention().stack_align)};
+    const Value slot = builder_.Alloca(type_.bytes(), in_slot.align).address;
+    builder_.Store(expected, slot, in_slot);
+    const Value order = builder_.Constant(lowering_.c_int(), kSeqCstInC);
+    // It touches two places, so it is described as touching any.
+    LibraryCall(lowering_, Name("compare_exchange"), Type(),
+                {address_, slot, desired, order, order},
+                {.reads = true,
+                 .writes = true,
+                 .is_volatile = access_.is_volatile,
+                 .may_trap = true,
+                 .synchronizes = true});
+    return builder_.Load(type_, slot, in_slot);
+  }
+
+ private:
+  static constexpr int kSeqCstInC = 5;
+
+  const MachineProperties& machine() const { return lowering_.target.properties(); }
+  bool IsNative() const {
+    return type_.bits() <= std::min(machine().max_atomic_bits, part_.bits());
+  }
+  bool Has(Opcode opcode) const { return lowering_.IsLegal(opcode, part_); }
+
+  void FenceBefore() {
+    if (!machine().total_store_order && access_.ordering >= Ordering::kRelease)
+      builder_.Fence(access_.ordering);
+  }
+  void FenceAfter(bool reads) {
+    const bool acquires =
+        reads && access_.ordering >= Ordering::kAcquire && access_.ordering != Ordering::kRelease;
+    if (!machine().total_store_order && (acquires || access_.ordering == Ordering::kSeqCst)) {
+      builder_.Fence(access_.ordering);
+    }
+  }
+
+  MemOperand Describe(bool reads, bool writes) {
+    MemOperand operand = DescribeAccess(lowering_, address_, type_.bytes(), access_);
+    operand.reads = reads;
+    operand.writes = writes;
+    return operand;
+  }
+
+  Value Node(Opcode opcode, absl::Span<const Value> values) {
+    PartList operands = {Parts::Only(address_)};
+    for (const Value value : values) operands.push_back(Parts::Only(value));
+    FenceBefore();
+    const ValueId old = lowering_.Chained(opcode, Describe(true, true), {part_}, operands);
+    FenceAfter(true);
+    return Parts::Single(type_, old);
+  }
+
+  std::string Name(absl::string_view operation) const {
+    return absl::StrCat("__atomic_", operation, "_", type_.bytes());
+  }
+
+  Value Call(absl::string_view operation, Type result, absl::Span<const Value> values, bool reads,
+             bool writes) {
+    static constexpr int kOrderInC[] = {0, 0, 0, 2, 3, 4, kSeqCstInC};
+    absl::InlinedVector<Value, 3> arguments = {address_};
+    for (const Value value : values) arguments.push_back(lowering_.Filled(kZext, value));
+    arguments.push_back(
+        builder_.Constant(lowering_.c_int(), kOrderInC[static_cast<int>(access_.ordering)]));
+    return LibraryCall(lowering_, Name(operation), result, arguments, Describe(reads, writes));
+  }
+
+  Lowering& lowering_;
+  Builder& builder_;
+  const Type type_;
+  const Type part_;
+  const Value address_;
+  Access access_;
+};
+
+Value Apply(Builder& builder, AtomicOp op, Value old, Value operand) {
+  if (op == AtomicOp::kSwap) return operand;
+  if (op == AtomicOp::kNand) return builder.Not(builder.And(old, operand));
+  if (op >= AtomicOp::kFMin)
+    return builder.MathCall(op == AtomicOp::kFMin ? "fmin" : "fmax", old.type(), {old, operand});
+  static constexpr Opcode kOpcodes[] = {kUndef, kAdd,  kSub,  kAnd,  kUndef, kOr,  kXor,
+                                        kSMin,  kSMax, kUMin, kUMax, kFAdd,  kFSub};
+  return builder.Binary(kOpcodes[static_cast<int>(op)], old, operand);
+}
+
+Value UpdateByLoop(Lowering& lowering, AtomicOp op, Value address, Value operand,
+                   const Access& access) {
+  Builder& builder = lowering.builder;
+  const Type integer = Type::Integer(operand.type().bits());
+  Access first_guess = access;
+  first_guess.ordering = Ordering::kMonotonic;
+  const Value guess = builder.Load(integer, address, first_guess);
+  const BlockId loop = lowering.AddInnerBlock();
+  const BlockId done = lowering.AddInnerBlock();
+  const Value expected = builder.Phi(loop, integer);
+  lowering.AddInnerIncoming(expected, lowering.dag.current_block(), guess);
+  builder.Branch(loop);
+
+  builder.BeginBlock(loop);
+  const Value old = builder.Convert(kBitcast, expected, operand.type());
+  const Value desired = builder.Convert(kBitcast, Apply(builder, op, old, operand), integer);
+  const auto [found, success] = builder.CompareExchange(address, expected, desired, access);
+  lowering.AddInnerIncoming(expected, lowering.dag.current_block(), found);
+  builder.Branch(success, done, loop, 0.9F);
+  builder.BeginBlock(done);
+  return builder.Convert(kBitcast, found, operand.type());
+}
+
+}  // namespace
+
+Value AtomicLoad(Lowering& lowering, Type type, Value address, const Access& access) {
+  return lowering.builder.Convert(kBitcast, AtomicAccess(lowering, type, address, access).Load(),
+                                  type);
+}
+
+void AtomicStore(Lowering& lowering, Value value, Value address, const Access& access) {
+  AtomicAccess atomic(lowering, value.type(), address, access);
+  atomic.Store(atomic.AsInteger(value));
+}
+
+Value Builder::AtomicUpdate(AtomicOp op, Value address, Value operand, const Access& access) {
+  const Type type = operand.type();
+  if (!lowering_->Accept(operand && lowering_->IsPointer(address), "AtomicUpdate"))
+    return Undef(type);
+  AtomicAccess atomic(*lowering_, type, address, access);
+  if (!status().ok()) return Undef(type);
+  if (const Value old = atomic.Update(op, atomic.AsInteger(operand)))
+    return Convert(kBitcast, old, type);
+  return UpdateByLoop(*lowering_, op, address, operand, access);
+}
+
+std::pair<Value, Value> Builder::CompareExchange(Value address, Value expected, Value desired,
+                                                 const Access& access) {
+  const Type type = expected.type();
+  const bool fits =
+      IsScalarInteger(type) && desired.type() == type && lowering_->IsPointer(address);
+  if (!lowering_->Accept(fits, "CompareExchange")) return {Undef(type), Undef(i1)};
+  const Value old =
+      AtomicAccess(*lowering_, type, address, access).CompareExchange(expected, desired);
+  return {old, Compare(Cond::kEq, old, expected)};
+}
+
+void Builder::Fence(Ordering ordering, bool same_thread) {
+  if (!lowering_->Accept(ordering >= Ordering::kAcquire, "Fence")) return;
+  const bool needs_instruction =
+      !same_thread && (ordering == Ordering::kSeqCst || !target().properties().total_store_order);
+  lowering_->Chained(needs_instruction ? kFence : Opcode::kMarker,
+                     {.kind = MemOperand::Kind::kFence, .ordering = ordering}, {}, {});
+}
+
+}  // namespace chaindag

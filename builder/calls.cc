@@ -1,0 +1,395 @@
+// Calls, returns and arguments.
+//
+// A call is a run of glued nodes, so that nothing comes between it and its registers:
+//
+//     stores of stack arguments ──chain──┐
+//     CopyToReg ═ CopyToReg ═══════════ call ═ CopyFromReg
+
+#include <algorithm>
+#include <bit>
+
+#include "absl/algorithm/container.h"
+#include "absl/strings/str_cat.h"
+#include "convention.h"
+#include "lowering.h"
+
+namespace chaindag {
+namespace {
+
+using enum Opcode;
+using Passing = Parameter::Passing;
+
+bool IsValid(Lowering& lowering, const Signature& signature) {
+  const auto valid = [&](const Parameter& parameter) {
+    if (parameter.type.is_vector() && !lowering.hooks.CanPassVector(parameter.type)) {
+      lowering.builder.Fail(
+          absl::StrCat("passing ", parameter.type.name(), " is not supported on this CPU"));
+    }
+    return IsValueType(parameter.type) && (parameter.align & (parameter.align - 1)) == 0 &&
+           (parameter.passing < Passing::kByValue ||
+            parameter.type == lowering.target.pointer_type());
+  };
+  return absl::c_all_of(signature.parameters, valid) && absl::c_all_of(signature.results, valid);
+}
+
+bool Match(absl::Span<const Parameter> parameters, absl::Span<const Value> values) {
+  return std::ranges::equal(parameters, values, {}, &Parameter::type,
+                            [](Value value) { return value.type(); });
+}
+
+bool ResultsFitRegisters(const Lowering& lowering, const Signature& signature) {
+  LocationAssigner assigner(lowering, lowering.target.convention().results);
+  for (const Parameter& result : signature.results) assigner.Assign(result);
+  return assigner.stack_size() == 0;
+}
+
+// Results that need more registers than there are go through memory, laid out as a struct.
+// Returns the offset of each, and then their size.
+absl::InlinedVector<int64_t, 4> ResultOffsets(const Lowering& lowering,
+                                              const Signature& signature) {
+  absl::InlinedVector<int64_t, 4> offsets;
+  int64_t end = 0;
+  for (const Parameter& result : signature.results) {
+    const int64_t align =
+        std::min(std::bit_ceil(result.type.bytes()), lowering.target.convention().stack_align);
+    offsets.push_back(AlignUp(end, align));
+    end = offsets.back() + AlignUp(result.type.bytes(), align);
+  }
+  offsets.push_back(end);
+  return offsets;
+}
+
+Value IncomingStackAddress(Lowering& lowering, int64_t offset, int64_t size) {
+  const FrameId object = lowering.dag.frame.objects.Add(
+      {.kind = FrameObject::Kind::kIncomingArgument, .size = size, .offset = offset});
+  return lowering.Wrap(
+      lowering.dag.Leaf(kFrameIndex, lowering.target.pointer_type(), {.ref = object.index()}));
+}
+
+// The arguments of one call, sorted by where they go.
+class OutgoingCall {
+ public:
+  OutgoingCall(Lowering& lowering, const Signature& signature, absl::Span<const Value> arguments)
+      : lowering_(lowering),
+        builder_(lowering.builder),
+        signature_(signature),
+        assigner_(lowering, lowering.target.convention().arguments) {
+    const CallingConv& convention = lowering.target.convention();
+    if (!ResultsFitRegisters(lowering, signature)) {
+      result_memory_ =
+          builder_.Alloca(ResultOffsets(lowering, signature).back(), convention.stack_align)
+              .address;
+      Place({result_memory_.type()}, result_memory_);
+    }
+    for (size_t i = 0; i < arguments.size(); ++i) Place(signature.parameters[i], arguments[i]);
+    if (signature.is_vararg && convention.vararg_count != PhysReg::kNone) {
+      const Value count = builder_.Constant(lowering.c_int(), assigner_.registers_used().back());
+      registers_.push_back({convention.vararg_count, Parts::Only(count)});
+    }
+  }
+
+  bool NeedsFrame() const {
+    return assigner_.stack_size() > lowering_.incoming_size || !by_value_.empty() || result_memory_;
+  }
+
+  // Its stack arguments take the place of this function's, once nothing reads those any more.
+  void EmitTailCall(ValueId callee) {
+    if (!stack_.empty()) builder_.Fence(Ordering::kSeqCst, /*same_thread=*/true);
+    lowering_.operation_number = MemOperand::kNoOperation;
+    for (const auto& [piece, offset] : stack_) {
+      const Value value = lowering_.Wrap(piece);
+      builder_.Store(value, IncomingStackAddress(lowering_, offset, value.type().bytes()));
+    }
+    lowering_.Terminate(kTailCall, {callee}, {}, registers_);
+  }
+
+  Values Emit(ValueId callee, MemOperand effects) {
+    Dag& dag = lowering_.dag;
+    dag.frame.outgoing_size = std::max(dag.frame.outgoing_size, assigner_.stack_size());
+    dag.frame.outgoing_align = std::max(dag.frame.outgoing_align, assigner_.stack_align());
+    dag.frame.has_call_that_returns_twice |= effects.returns_twice;
+    effects.kind = MemOperand::Kind::kCall;
+    effects.synchronizes |= static_cast<bool>(result_memory_);
+    if (!by_value_.empty()) CopyByValue();
+    PartList operands = {StoreStackPieces(lowering_.ChainFor(effects)), callee};
+    if (const ValueId glue = lowering_.CopyToRegisters(registers_)) operands.push_back(glue);
+    const ValueId chain = dag.Add(kCall, {Type::Chain(), Type::Glue()}, operands,
+                                  {.ref = dag.AddMemOperand(effects).index()});
+    lowering_.policy.Record(effects, chain);
+    return result_memory_ ? LoadResults() : CopyResults(dag.Def(chain).result(1));
+  }
+
+ private:
+  struct StackPiece {
+    ValueId value;
+    int64_t offset;
+  };
+  struct ByValue {
+    Parameter parameter;
+    Value source;
+    int64_t offset;
+  };
+
+  void Place(const Parameter& parameter, Value value) {
+    const Locations locations = assigner_.Assign(parameter);
+    if (parameter.passing == Passing::kByValue) {
+      by_value_.push_back({parameter, value, locations[0].offset});
+      return;
+    }
+    const PartList pieces = ToPieces(lowering_, value, parameter.passing);
+    for (size_t i = 0; i < pieces.size(); ++i) {
+      if (locations[i].reg != PhysReg::kNone) {
+        registers_.push_back({locations[i].reg, pieces[i]});
+      } else {
+        stack_.push_back({pieces[i], locations[i].offset});
+      }
+    }
+  }
+
+  // The stack pointer as it is once `chain` has happened.
+  Value OutgoingArea(ValueId chain) {
+    const auto stack_pointer = static_cast<int64_t>(lowering_.target.properties().stack_pointer);
+    return lowering_.Wrap(lowering_.dag.Add(kCopyFromReg, {builder_.pointer_type()}, {chain},
+                                            {.imm = stack_pointer}));
+  }
+
+  // The copies are ordinary accesses, which two markers keep between this call and the one before.
+  void CopyByValue() {
+    const uint32_t number = std::exchange(lowering_.operation_number, MemOperand::kNoOperation);
+    const auto mark = [&] {
+      return lowering_.Chained(kMarker, {.kind = MemOperand::Kind::kStack}, {}, {});
+    };
+    const Value area = OutgoingArea(mark());
+    const uint32_t stack_align = lowering_.target.convention().stack_align;
+    for (const auto& [parameter, source, offset] : by_value_) {
+      const Access access = {.align = std::min(parameter.align, stack_align)};
+      const Value size = builder_.Constant(area.type(), static_cast<int64_t>(parameter.size));
+      builder_.MemCopy(builder_.Binary(kAdd, area, offset), source, size, access, access);
+    }
+    mark();
+    lowering_.operation_number = number;
+  }
+
+  // They hang on the call's own chain, which follows every earlier call. So call sequences never
+  // overlap, and the policy need not hear of these stores.
+  ValueId StoreStackPieces(ValueId chain) {
+    if (stack_.empty()) return chain;
+    Dag& dag = lowering_.dag;
+    const Value area = OutgoingArea(chain);
+    PartList stores;
+    for (const auto& [value, offset] : stack_) {
+      const Value address = builder_.Binary(kAdd, area, offset);
+      MemOperand store = DescribeAccess(
+          lowering_, address, dag.TypeOf(value).bytes(),
+          {.align = lowering_.target.convention().slot_size, .dereferenceable = true});
+      store.writes = true;
+      stores.push_back(dag.Add(kStore, {Type::Chain()}, {chain, value, Parts::Only(address)},
+                               {.ref = dag.AddMemOperand(store).index()}));
+    }
+    return dag.TokenFactor(stores);
+  }
+
+  Values CopyResults(ValueId glue) {
+    LocationAssigner assigner(lowering_, lowering_.target.convention().results);
+    absl::InlinedVector<PartList, 1> pieces;
+    for (const Parameter& result : signature_.results) {
+      PartList& list = pieces.emplace_back();
+      for (const Location& location : assigner.Assign(result)) {
+        list.push_back(lowering_.CopyFromRegister(location.reg, location.type, glue));
+      }
+    }
+    Values results;
+    for (size_t i = 0; i < pieces.size(); ++i) {
+      results.push_back(FromPieces(lowering_, signature_.results[i].type, pieces[i]));
+    }
+    return results;
+  }
+
+  Values LoadResults() {
+    const auto offsets = ResultOffsets(lowering_, signature_);
+    Values results;
+    for (const Parameter& result : signature_.results) {
+      const Value address = builder_.Binary(kAdd, result_memory_, offsets[results.size()]);
+      results.push_back(builder_.Load(result.type, address, {.align = 1}));
+    }
+    return results;
+  }
+
+  Lowering& lowering_;
+  Builder& builder_;
+  const Signature& signature_;
+  LocationAssigner assigner_;
+  Value result_memory_;
+  RegisterCopies registers_;
+  absl::InlinedVector<StackPiece, 4> stack_;
+  absl::InlinedVector<ByValue, 1> by_value_;
+};
+
+// None after an error.
+ValueId CheckedCallee(Lowering& lowering, Builder::Callee callee, const Signature& signature,
+                      absl::Span<const Value> arguments) {
+  const bool fits = (callee.symbol || lowering.IsPointer(callee.address)) &&
+                    IsValid(lowering, signature) && Match(signature.parameters, arguments);
+  if (!lowering.Accept(fits, "Call")) return {};
+  return Parts::Only(callee.symbol ? lowering.builder.SymbolLeaf(callee.symbol) : callee.address);
+}
+
+// A copy with no operands reads the register as the function's entry finds it.
+ValueId IncomingRegister(Lowering& lowering, PhysReg reg, Type type) {
+  return lowering.dag.Add(kCopyFromReg, {type}, {}, {.imm = static_cast<int64_t>(reg)});
+}
+
+Value IncomingArgument(Lowering& lowering, LocationAssigner& assigner, const Parameter& parameter) {
+  const Locations locations = assigner.Assign(parameter);
+  if (parameter.passing == Passing::kByValue) {
+    return IncomingStackAddress(lowering, locations[0].offset,
+                                static_cast<int64_t>(parameter.size));
+  }
+  PartList pieces;
+  for (const auto& [type, reg, offset] : locations) {
+    pieces.push_back(reg != PhysReg::kNone
+                         ? IncomingRegister(lowering, reg, type)
+                         : Parts::Only(lowering.builder.Load(
+                               type, IncomingStackAddress(lowering, offset, type.bytes()))));
+  }
+  if (pieces.size() == 1 && locations[0].reg != PhysReg::kNone && IsScalarInteger(parameter.type)) {
+    KnownBits& known = lowering.nodes.known();
+    if (parameter.passing == Passing::kZeroExtended)
+      known.AssumeZeroExtended(pieces[0], parameter.type.bits());
+    if (parameter.passing == Passing::kSignExtended)
+      known.AssumeSignExtended(pieces[0], parameter.type.bits());
+  }
+  return FromPieces(lowering, parameter.type, pieces);
+}
+
+void SaveVarArgs(Lowering& lowering, const LocationAssigner& assigner) {
+  VarArgs& state = lowering.var_args;
+  state.registers_used = assigner.registers_used();
+  state.stack = IncomingStackAddress(lowering, assigner.stack_size(), 0);
+  absl::InlinedVector<Values, 2> registers;
+  for (const PassIn& list : lowering.target.convention().arguments) {
+    const Type widest =
+        std::ranges::max(list.types, [](Type a, Type b) { return a.bits() < b.bits(); });
+    const uint32_t used = state.registers_used[registers.size()];
+    Values& values = registers.emplace_back();
+    for (const PhysReg reg : list.registers.subspan(used)) {
+      values.push_back(lowering.Wrap(IncomingRegister(lowering, reg, widest)));
+    }
+  }
+  state.saved = lowering.hooks.SaveVarArgs(lowering.builder, state, registers);
+}
+
+}  // namespace
+
+void LowerArguments(Lowering& lowering) {
+  const Signature& signature = lowering.signature;
+  if (!lowering.Accept(IsValid(lowering, signature), "BeginFunction")) return;
+  LocationAssigner assigner(lowering, lowering.target.convention().arguments);
+  if (!ResultsFitRegisters(lowering, signature)) {
+    lowering.hidden_result = IncomingArgument(lowering, assigner, {lowering.target.pointer_type()});
+  }
+  for (const Parameter& parameter : signature.parameters) {
+    lowering.arguments.push_back(IncomingArgument(lowering, assigner, parameter));
+    if (parameter.passing == Passing::kHiddenResult && signature.results.empty()) {
+      lowering.hidden_result = lowering.arguments.back();
+    }
+  }
+  lowering.incoming_size = assigner.stack_size();
+  if (signature.is_vararg) SaveVarArgs(lowering, assigner);
+}
+
+absl::string_view ModeName(Type type) {
+  static constexpr absl::string_view kIntegers[] = {"qi", "hi", "si", "di", "ti"};
+  if (type.is_float()) return type == f32 ? "sf" : type == f64 ? "df" : "tf";
+  return kIntegers[std::countr_zero(type.bytes())];
+}
+
+Value LibraryCall(Lowering& lowering, absl::string_view name, Type result,
+                  absl::Span<const Value> arguments, MemOperand effects) {
+  Signature signature;
+  for (const Value argument : arguments) signature.parameters.push_back({argument.type()});
+  if (!result.is_none()) signature.results.push_back({result});
+  const SymbolId function =
+      lowering.dag.module().LibraryFunction(lowering.target.LibcallName(name));
+  const ValueId callee = CheckedCallee(lowering, function, signature, arguments);
+  if (!callee) return result.is_none() ? Value() : lowering.builder.Undef(result);
+  const Values results = OutgoingCall(lowering, signature, arguments).Emit(callee, effects);
+  return results.empty() ? Value() : results[0];
+}
+
+Values Builder::Call(Callee callee, const Signature& signature, absl::Span<const Value> arguments,
+                     const CallEffects& effects) {
+  const ValueId address = CheckedCallee(*lowering_, callee, signature, arguments);
+  if (!address) {
+    Values undefined;
+    for (const Parameter& result : signature.results) undefined.push_back(Undef(result.type));
+    return undefined;
+  }
+  return OutgoingCall(*lowering_, signature, arguments)
+      .Emit(address, {.reads = effects.reads,
+                      .writes = effects.writes,
+                      .may_trap = true,
+                      .may_not_return = effects.may_not_return,
+                      .synchronizes = effects.synchronizes && (effects.reads || effects.writes),
+                      .returns_twice = effects.returns_twice});
+}
+
+bool Builder::TryTailCall(Callee callee, const Signature& signature,
+                          absl::Span<const Value> arguments) {
+  const ValueId address = CheckedCallee(*lowering_, callee, signature, arguments);
+  if (!address) return false;
+  // The callee must hand back the hidden pointer that this function owes its caller.
+  Value passed_on;
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    if (signature.parameters[i].passing == Passing::kHiddenResult) passed_on = arguments[i];
+  }
+  if (lowering_->hidden_result && lowering_->hidden_result != passed_on) return false;
+  OutgoingCall call(*lowering_, signature, arguments);
+  if (call.NeedsFrame()) return false;
+  call.EmitTailCall(address);
+  return true;
+}
+
+void Builder::Return(absl::Span<const Value> results) {
+  Lowering& lowering = *lowering_;
+  const Signature& signature = lowering.signature;
+  if (!lowering.Accept(Match(signature.results, results), "Return")) return;
+  LocationAssigner assigner(lowering, target().convention().results);
+  RegisterCopies copies;
+  const auto give = [&](const Parameter& result, Value value) {
+    const Locations locations = assigner.Assign(result);
+    const PartList pieces = ToPieces(lowering, value, result.passing);
+    for (size_t i = 0; i < pieces.size(); ++i) copies.push_back({locations[i].reg, pieces[i]});
+  };
+  if (lowering.hidden_result) {
+    const auto offsets = ResultOffsets(lowering, signature);
+    for (size_t i = 0; i < results.size(); ++i) {
+      Store(results[i], Binary(kAdd, lowering.hidden_result, offsets[i]), {.align = 1});
+    }
+    if (target().convention().returns_hidden_pointer)
+      give({pointer_type()}, lowering.hidden_result);
+  } else {
+    for (size_t i = 0; i < results.size(); ++i) give(signature.results[i], results[i]);
+  }
+  lowering.Terminate(kReturn, {}, {}, copies);
+}
+
+void Builder::VaStart(Value list) {
+  if (!lowering_->Accept(lowering_->IsPointer(list) && lowering_->signature.is_vararg, "VaStart"))
+    return;
+  lowering_->hooks.VaStart(*this, lowering_->var_args, list);
+}
+
+void Builder::VaCopy(Value to, Value from) {
+  const Access access = {.align = pointer_type().bytes()};
+  MemCopy(to, from, Constant(pointer_type(), lowering_->hooks.VaListSize(target())), access, access,
+          true);
+}
+
+Value Builder::VaArg(Value list, Type type) {
+  if (!lowering_->Accept(lowering_->IsPointer(list) && IsValueType(type), "VaArg"))
+    return Undef(type);
+  return lowering_->hooks.VaArg(*this, list, type);
+}
+
+}  // namespace chaindag

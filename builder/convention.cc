@@ -1,0 +1,123 @@
+#include "convention.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "absl/algorithm/container.h"
+
+namespace chaindag {
+namespace {
+
+using enum Opcode;
+
+// A vector that travels in carriers is first padded to this type, whose lanes fill them. The lanes
+// of a mask grow to fill one. None if the vector travels as its scalars.
+Type PaddedVector(const Lowering& lowering, Type type) {
+  const unsigned carrier_bits = lowering.target.convention().vector_carrier.bits();
+  if (carrier_bits == 0 || type.lanes() < 2) return {};
+  const unsigned lanes = std::bit_ceil(type.lanes());
+  Type element = type.element();
+  if (element == i1) element = Type::Integer(std::max(8U, carrier_bits / lanes));
+  if (element.bits() < 8 || element.bits() > 64 || !std::has_single_bit(element.bits())) return {};
+  // Half a carrier is quicker to fill as a float.
+  const unsigned least_bits = lowering.IsLegal(f64) ? 64 : carrier_bits;
+  return Type::Vector(element, std::max(lanes, least_bits / element.bits()));
+}
+
+Type Carriers(const Lowering& lowering, Type padded) {
+  const Type carrier = padded.bits() == 64 ? f64 : lowering.target.convention().vector_carrier;
+  return Type::Vector(carrier, padded.bits() / carrier.bits());
+}
+
+// The parts of each scalar travel in memory order.
+void ReverseIfBigEndian(const Lowering& lowering, Type type, PartList& parts) {
+  if (!lowering.target.properties().big_endian) return;
+  const size_t count = parts.size() / type.lanes();
+  for (size_t first = 0; first < parts.size(); first += count) {
+    std::reverse(parts.begin() + first, parts.begin() + first + count);
+  }
+}
+
+}  // namespace
+
+Layout PieceLayout(const Lowering& lowering, Type type) {
+  const Type padded = PaddedVector(lowering, type);
+  return lowering.parts.LayoutOf(padded.is_none() ? type : Carriers(lowering, padded));
+}
+
+PartList ToPieces(Lowering& lowering, Value value, Parameter::Passing passing) {
+  Builder& builder = lowering.builder;
+  const Type type = value.type();
+  if (const Type padded = PaddedVector(lowering, type); !padded.is_none()) {
+    const Value whole = ForEachLane(builder, padded, [&](unsigned lane) {
+      if (lane >= type.lanes()) return builder.ConstantBits(padded.element(), {0});
+      return builder.Convert(kSext, builder.Lane(value, lane), padded.element());
+    });
+    return lowering.parts.Split(builder.Convert(kBitcast, whole, Carriers(lowering, padded)));
+  }
+  const bool extends = IsScalarInteger(type) && passing != Parameter::Passing::kDirect;
+  PartList parts = extends
+                       ? lowering.ExtendedParts(
+                             passing == Parameter::Passing::kSignExtended ? kSext : kZext, value)
+                       : lowering.parts.Split(value);
+  ReverseIfBigEndian(lowering, type, parts);
+  return parts;
+}
+
+Value FromPieces(Lowering& lowering, Type type, PartList pieces) {
+  Builder& builder = lowering.builder;
+  if (const Type padded = PaddedVector(lowering, type); !padded.is_none()) {
+    const Value whole =
+        builder.Convert(kBitcast, lowering.parts.Join(Carriers(lowering, padded), pieces), padded);
+    return ForEachLane(builder, type, [&](unsigned lane) {
+      return builder.Convert(kTrunc, builder.Lane(whole, lane), type.element());
+    });
+  }
+  ReverseIfBigEndian(lowering, type, pieces);
+  if (type.element() == i1) {
+    for (ValueId& piece : pieces) piece = lowering.nodes.Binary(kAnd, piece, 1);
+  }
+  return lowering.parts.Join(type, pieces);
+}
+
+int64_t LocationAssigner::TakeStack(int64_t size, int64_t align) {
+  const int64_t slot = lowering_.target.convention().slot_size;
+  const int64_t offset = AlignUp(stack_size_, std::max(align, slot));
+  stack_align_ = std::max(stack_align_, align);
+  stack_size_ = offset + AlignUp(size, slot);
+  return lowering_.target.properties().big_endian && size < slot ? offset + slot - size : offset;
+}
+
+Locations LocationAssigner::Assign(const Parameter& parameter) {
+  if (parameter.passing == Parameter::Passing::kByValue) {
+    return {{.offset = TakeStack(static_cast<int64_t>(std::max<uint64_t>(parameter.size, 1)),
+                                 parameter.align)}};
+  }
+  const CallingConv& convention = lowering_.target.convention();
+  const Layout layout = PieceLayout(lowering_, parameter.type);
+  const auto* list = absl::c_find_if(
+      lists_, [&](const PassIn& each) { return absl::c_linear_search(each.types, layout.part); });
+  // A scalar that fills two registers is never divided between them and the stack.
+  const bool is_pair =
+      !parameter.type.is_vector() && parameter.type.bits() == 2 * layout.part.bits();
+  const bool in_carriers = !PaddedVector(lowering_, parameter.type).is_none();
+  const int64_t size = in_carriers ? convention.vector_carrier.bytes() : layout.part.bytes();
+
+  Locations locations;
+  for (uint32_t piece = 0; piece < layout.count; ++piece) {
+    const bool opens_pair = is_pair && piece == 0;
+    const bool follows_to_stack = is_pair && piece == 1 && locations[0].reg == PhysReg::kNone;
+    uint32_t* used = list != lists_.end() ? &used_[list - lists_.begin()] : nullptr;
+    if (used != nullptr && !follows_to_stack &&
+        *used + (opens_pair ? 2 : 1) <= list->registers.size()) {
+      locations.push_back({layout.part, list->registers[(*used)++]});
+      continue;
+    }
+    int64_t align = std::min<int64_t>(opens_pair ? 2 * size : size, convention.stack_align);
+    if (piece == 0 && parameter.align != 0) align = parameter.align;
+    locations.push_back({.type = layout.part, .offset = TakeStack(size, align)});
+  }
+  return locations;
+}
+
+}  // namespace chaindag

@@ -1,0 +1,48 @@
+// Where a calling convention puts each argument and result.
+
+#ifndef CHAINDAG_BUILDER_CONVENTION_H_
+#define CHAINDAG_BUILDER_CONVENTION_H_
+
+#include "lowering.h"
+
+namespace chaindag {
+
+// A register, or a place on the stack, that carries a value of a legal type.
+struct Location {
+  Type type;
+  PhysReg reg = PhysReg::kNone;
+  int64_t offset = 0;  // From the first stack argument.
+};
+using Locations = absl::InlinedVector<Location, 2>;
+
+// Hands out the registers of some lists, and then the stack, in order.
+class LocationAssigner {
+ public:
+  LocationAssigner(const Lowering& lowering, absl::Span<const PassIn> lists)
+      : lowering_(lowering), lists_(lists), used_(lists.size()) {}
+
+  // One for each of the parameter's pieces. For a copy by value, the place of the copy.
+  Locations Assign(const Parameter& parameter);
+
+  int64_t stack_size() const { return stack_size_; }
+  int64_t stack_align() const { return stack_align_; }
+  const absl::InlinedVector<uint32_t, 2>& registers_used() const { return used_; }
+
+ private:
+  int64_t TakeStack(int64_t size, int64_t align);
+
+  const Lowering& lowering_;
+  absl::Span<const PassIn> lists_;
+  absl::InlinedVector<uint32_t, 2> used_;
+  int64_t stack_size_ = 0;
+  int64_t stack_align_ = 1;
+};
+
+// A value as the pieces that travel, in the order of their locations, and back.
+Layout PieceLayout(const Lowering& lowering, Type type);
+PartList ToPieces(Lowering& lowering, Value value, Parameter::Passing passing);
+Value FromPieces(Lowering& lowering, Type type, PartList pieces);
+
+}  // namespace chaindag
+
+#endif  // CHAINDAG_BUILDER_CONVENTION_H_

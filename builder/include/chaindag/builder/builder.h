@@ -1,0 +1,218 @@
+// Builds a function's DAGs from operations on any type.
+//
+// Each call simplifies, value-numbers and legalises at once, so the DAG only ever holds what the
+// target can select:
+//
+//     Add(a, b) on i32, for a 16-bit machine    =>    addc a.lo, b.lo;  adde a.hi, b.hi, carry
+//
+// Build each block from start to terminator, and after the blocks that define its operands.
+// Arithmetic works lane by lane on vectors. The first misuse or unsupported operation is kept in
+// status(); calls after it are harmless, so a front end may check whenever it likes.
+
+#ifndef CHAINDAG_BUILDER_BUILDER_H_
+#define CHAINDAG_BUILDER_BUILDER_H_
+
+#include <memory>
+#include <utility>
+
+#include "absl/status/status.h"
+#include "absl/strings/string_view.h"
+#include "absl/types/span.h"
+#include "chaindag/builder/chain_policy.h"
+#include "chaindag/builder/value.h"
+#include "chaindag/dag/dag.h"
+#include "chaindag/target/target.h"
+
+namespace chaindag {
+
+class LoweringHooks;
+class Lowering;
+
+struct FunctionOptions {
+  // It must last until the function is compiled. Null means the built-in one.
+  AliasOracle* oracle = nullptr;
+  bool optimize_for_size = false;
+  bool keep_frame_pointer = false;
+  bool jump_tables = true;
+  bool unwind_tables = true;
+};
+
+class Builder {
+ public:
+  // All four must outlive it.
+  Builder(const Target& target, const LoweringHooks& hooks, Module& module, ChainPolicy& policy);
+  ~Builder();
+
+  // ---- Functions and blocks ----
+
+  // Begins the entry block too, which is BlockId(0) and no branch's target.
+  void BeginFunction(SymbolId function, const Signature& signature,
+                     const FunctionOptions& options = {});
+  // Completes dag(), unless there was an error.
+  absl::Status EndFunction();
+  Value Argument(size_t index);
+
+  BlockId AddBlock();
+  void BeginBlock(BlockId block);
+  // Makes `label`, from Module::AddLabel, the address of the block.
+  void BindLabel(BlockId block, SymbolId label);
+  // A phi may be made at any time. Give it one input from each predecessor of its block; a repeat
+  // for the same predecessor is ignored.
+  Value Phi(BlockId block, Type type);
+  void AddIncoming(Value phi, BlockId from, Value value);
+
+  // Numbers the operations that follow, for the alias oracle. See MemOperand::operation.
+  void SetOperation(uint32_t operation);
+
+  const absl::Status& status() const;
+  // Records that the function cannot be compiled.
+  void Fail(absl::string_view cause);
+  const Dag& dag() const;
+  const Target& target() const;
+  Type pointer_type() const { return target().pointer_type(); }
+  // The DAG values that hold it, lowest lane and least significant part first.
+  absl::InlinedVector<ValueId, 4> PartsOf(Value value) const;
+
+  // ---- Constants and addresses ----
+
+  // An integer, sign-extended or truncated to the type. A vector gets it in every lane.
+  Value Constant(Type type, int64_t value);
+  // A scalar integer or float with these bits, least significant word first.
+  Value ConstantBits(Type type, absl::Span<const uint64_t> words);
+  Value Undef(Type type);
+  // For a thread-local variable, the address of this thread's.
+  Value GlobalAddress(SymbolId symbol, int64_t offset = 0);
+
+  // ---- Arithmetic ----
+
+  // kAdd to kUSubSat without the opcodes that have two results, and kFAdd to kFCopySign.
+  Value Binary(Opcode opcode, Value a, Value b);
+  // kAbs to kCtzNonZero, and kFNeg to kFRint.
+  Value Unary(Opcode opcode, Value a);
+  Value Add(Value a, Value b) { return Binary(Opcode::kAdd, a, b); }
+  Value Sub(Value a, Value b) { return Binary(Opcode::kSub, a, b); }
+  Value Mul(Value a, Value b) { return Binary(Opcode::kMul, a, b); }
+  Value And(Value a, Value b) { return Binary(Opcode::kAnd, a, b); }
+  Value Or(Value a, Value b) { return Binary(Opcode::kOr, a, b); }
+  Value Xor(Value a, Value b) { return Binary(Opcode::kXor, a, b); }
+  Value Not(Value a) { return Binary(Opcode::kXor, a, -1); }
+  Value Binary(Opcode opcode, Value a, int64_t b) {
+    return Binary(opcode, a, Constant(a.type(), b));
+  }
+  // kSDiv or kUDiv, where the remainder is known to be zero.
+  Value ExactDivide(Opcode opcode, Value a, Value b);
+  // Shifts high:low by `amount` modulo the width. Gives the high half for kShl, the low for kSrl.
+  Value FunnelShift(Opcode direction, Value high, Value low, Value amount);
+  // kAdd, kSub or kMul: the wrapped result, and an i1 that is set on overflow.
+  std::pair<Value, Value> WithOverflow(Opcode opcode, bool is_signed, Value a, Value b);
+  // Calls a pure function of the C maths library, named as for double: "pow" calls powf on f32.
+  Value MathCall(absl::string_view name, Type result, absl::Span<const Value> arguments);
+
+  // An i1, or a vector of them.
+  Value Compare(Cond cond, Value a, Value b);
+  // `condition` is an i1, or one for each lane.
+  Value Select(Value condition, Value if_true, Value if_false);
+  // kZext to kBitcast. The same type on both sides changes nothing.
+  Value Convert(Opcode opcode, Value value, Type type);
+  // An integer at another width: truncated, or widened by kZext, kSext or kAnyExt.
+  Value Resize(Opcode extension, Value value, Type type);
+  // The value itself, or one fixed value where it is undefined.
+  Value Freeze(Value value);
+
+  // ---- Vectors ----
+
+  Value BuildVector(absl::Span<const Value> lanes);
+  Value Lane(Value vector, unsigned lane);
+  // An index past the end gives an undefined result.
+  Value ExtractElement(Value vector, Value index);
+  Value InsertElement(Value vector, Value element, Value index);
+
+  // ---- Memory ----
+
+  // Memory that lasts as long as the function.
+  struct StackObject {
+    Value address;
+    MemObject object;
+  };
+  // One that is aligned beyond the stack's own alignment must be made in the entry block.
+  StackObject Alloca(uint64_t size, uint64_t align);
+  void Lifetime(MemObject object);  // Marks either the start or the end.
+  Value DynamicAlloca(Value size, uint64_t align);
+  Value StackSave();
+  void StackRestore(Value saved);
+  Value FrameAddress();
+  Value ReturnAddress();
+
+  Value Load(Type type, Value address, const Access& access = {});
+  void Store(Value value, Value address, const Access& access = {});
+  // Returns the old value.
+  Value AtomicUpdate(AtomicOp op, Value address, Value operand, const Access& access);
+  // Returns the old value, and an i1 for success. `access` has an ordering that covers both
+  // success and failure.
+  std::pair<Value, Value> CompareExchange(Value address, Value expected, Value desired,
+                                          const Access& access);
+  // A fence for the same thread binds only the compiler.
+  void Fence(Ordering ordering, bool same_thread = false);
+
+  // Here an alignment of 0 means 1. `must_inline` forbids a call, and needs a constant size.
+  void MemCopy(Value to, Value from, Value size, const Access& write, const Access& read,
+               bool must_inline = false);
+  void MemMove(Value to, Value from, Value size, const Access& write, const Access& read);
+  void MemSet(Value to, Value byte, Value size, const Access& write, bool must_inline = false);
+
+  // ---- Calls ----
+
+  // A callee is a function's symbol, or an address.
+  struct Callee {
+    Callee(SymbolId function) : symbol(function) {}  // NOLINT(google-explicit-constructor)
+    Callee(Value pointer) : address(pointer) {}      // NOLINT(google-explicit-constructor)
+    SymbolId symbol;
+    Value address;
+  };
+  Values Call(Callee callee, const Signature& signature, absl::Span<const Value> arguments,
+              const CallEffects& effects = {});
+  // Ends the block with a jump to a callee that uses nothing in this frame, and whose results are
+  // this function's. Where the convention forbids that, it builds nothing and returns false.
+  bool TryTailCall(Callee callee, const Signature& signature, absl::Span<const Value> arguments);
+
+  void VaStart(Value list);
+  void VaCopy(Value to, Value from);
+  Value VaArg(Value list, Type type);
+
+  // Returns the direct outputs.
+  Values Asm(const AsmStatement& statement);
+  // Stops the program. The block goes on, usually to Unreachable.
+  void Trap();
+
+  // ---- Terminators ----
+
+  void Branch(BlockId target);
+  // `probability` is that of `if_true`. Without one, layout estimates it.
+  void Branch(Value condition, BlockId if_true, BlockId if_false,
+              std::optional<float> probability = {});
+  // The operand has at most 64 bits. `otherwise` is none if one of the cases always matches.
+  void Switch(Value operand, absl::Span<const SwitchCase> cases, BlockId otherwise,
+              float otherwise_weight = 1);
+  void IndirectBranch(Value address, absl::Span<const BlockId> targets);
+  void Return(absl::Span<const Value> results = {});
+  void Unreachable();
+
+  // ---- For back ends ----
+
+  // The symbol as a leaf, under one of the back end's relocation variants.
+  Value SymbolLeaf(SymbolId symbol, int64_t offset = 0, uint8_t variant = 0);
+  // A load from such a leaf, of a value that never changes: an entry of the GOT, say.
+  Value LoadConstant(Type type, Value leaf);
+  // A target's instruction without effects. The operands are its inputs: legal values for
+  // registers and addresses, constants for immediates, leaves for symbols.
+  Value Instruction(MachineOpcode opcode, Type result, absl::Span<const Value> operands);
+  // The value of a register that is never allocated, such as the frame pointer.
+  Value ReadRegister(PhysReg reg);
+
+ private:
+  std::unique_ptr<Lowering> lowering_;
+};
+
+}  // namespace chaindag
+
+#endif  // CHAINDAG_BUILDER_BUILDER_H_

@@ -1,0 +1,67 @@
+// What the builder asks a back end, where tables cannot say.
+
+#ifndef CHAINDAG_BUILDER_LOWERING_HOOKS_H_
+#define CHAINDAG_BUILDER_LOWERING_HOOKS_H_
+
+#include <optional>
+#include <vector>
+
+#include "chaindag/builder/builder.h"
+
+namespace chaindag {
+
+// Where a function's variable arguments begin.
+struct VarArgs {
+  // For each of the convention's argument lists, how many registers the named arguments took.
+  absl::InlinedVector<uint32_t, 2> registers_used;
+  Value stack;  // The address of the first one on the stack.
+  Value saved;  // What SaveVarArgs returned.
+};
+
+// What one letter of an inline assembly constraint allows.
+struct AsmConstraint {
+  ClassId reg_class = ClassId::kNone;
+  PhysReg reg = PhysReg::kNone;
+  std::optional<std::pair<int64_t, int64_t>> immediate;  // The least and the greatest.
+};
+
+// Each default either suits a simple machine, or reports the feature as unsupported.
+class LoweringHooks {
+ public:
+  virtual ~LoweringHooks() = default;
+
+  // The address of a symbol, which may be thread-local or lie in another shared object.
+  virtual Value GlobalAddress(Builder& builder, SymbolId symbol) const;
+  // Whether a constant may be added to this symbol within a relocation.
+  virtual bool FoldsOffset(int64_t /*offset*/) const { return true; }
+  // Whether code may be loaded anywhere, so that jump tables hold distances.
+  virtual bool IsPositionIndependent() const { return false; }
+
+  // False where the CPU's ABI passes it in a register that the tables do not have.
+  virtual bool CanPassVector(Type /*type*/) const { return true; }
+
+  // Called at the entry of a function with variable arguments. `registers` holds the
+  // values of the argument registers that named arguments left, list by list.
+  virtual Value SaveVarArgs(Builder& builder, const VarArgs& state,
+                            absl::Span<const Values> registers) const;
+  virtual void VaStart(Builder& builder, const VarArgs& state, Value list) const;
+  virtual Value VaArg(Builder& builder, Value list, Type type) const;
+  virtual uint32_t VaListSize(const Target& target) const { return target.pointer_type().bytes(); }
+
+  // The function keeps a frame pointer when it asks for either.
+  virtual Value FrameAddress(Builder& builder) const;
+  virtual Value ReturnAddress(Builder& builder) const;
+
+  // For constraints other than "r", "m", "i", "n", "g" and "X". Nothing means unsupported.
+  virtual std::optional<AsmConstraint> ResolveConstraint(absl::string_view /*code*/,
+                                                         Type /*type*/) const {
+    return std::nullopt;
+  }
+  // The register that inline assembly knows by this name. None for state that the compiler does
+  // not track; nothing for an unknown name. The default compares with assembly names.
+  virtual std::optional<PhysReg> RegisterNamed(const Target& target, absl::string_view name) const;
+};
+
+}  // namespace chaindag
+
+#endif  // CHAINDAG_BUILDER_LOWERING_HOOKS_H_

@@ -1,0 +1,129 @@
+// What a front end hands to the builder, and gets back.
+
+#ifndef CHAINDAG_BUILDER_VALUE_H_
+#define CHAINDAG_BUILDER_VALUE_H_
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "absl/container/inlined_vector.h"
+#include "chaindag/dag/mem_operand.h"
+#include "chaindag/dag/type.h"
+
+namespace chaindag {
+
+// A value of any type, legal or not. It may be used in every block that its own dominates, until
+// the function ends. Constants and the addresses of allocas may be used in any block.
+// A default-constructed one tests false.
+class Value {
+ public:
+  Value() = default;
+
+  Type type() const { return type_; }
+  explicit operator bool() const { return !type_.is_none(); }
+  bool operator==(const Value&) const = default;
+
+ private:
+  friend class Parts;
+  Value(Type type, uint32_t index) : type_(type), index_(index) {}
+
+  Type type_;
+  uint32_t index_ = 0;
+};
+
+using Values = absl::InlinedVector<Value, 2>;
+
+struct Access {
+  uint64_t align = 0;  // 0 means the type's size.
+  bool is_volatile = false;
+  Ordering ordering = Ordering::kNotAtomic;
+  bool invariant = false;        // The value is the same wherever the address is valid.
+  bool dereferenceable = false;  // Reading it cannot trap, anywhere in the block.
+  // The global or alloca that the address lies in. The builder finds out itself where the address
+  // is a constant distance from one.
+  MemObject object;
+};
+
+inline Access Volatile() { return {.is_volatile = true}; }
+inline Access Atomic(Ordering ordering) { return {.ordering = ordering}; }
+
+enum class AtomicOp : uint8_t {
+  kSwap,
+  kAdd,
+  kSub,
+  kAnd,
+  kNand,
+  kOr,
+  kXor,
+  kSMin,
+  kSMax,
+  kUMin,
+  kUMax,
+  kFAdd,
+  kFSub,
+  kFMin,
+  kFMax,
+};
+
+// An argument or a result. An aggregate in registers is one of these for each of its scalars.
+struct Parameter {
+  enum class Passing : uint8_t {
+    kDirect,
+    kZeroExtended,
+    kSignExtended,
+    kByValue,       // A pointer to `size` bytes, of which the callee gets a copy on the stack.
+    kHiddenResult,  // A pointer to where the callee puts its result.
+  };
+
+  Type type;
+  Passing passing = Passing::kDirect;
+  uint32_t align = 0;  // On the stack. 0 leaves it to the type.
+  uint64_t size = 0;
+};
+
+struct Signature {
+  // For a call, with the variable arguments that it passes.
+  absl::InlinedVector<Parameter, 6> parameters;
+  absl::InlinedVector<Parameter, 1> results;
+  bool is_vararg = false;
+};
+
+// What a callee may do. By default, anything but return twice.
+struct CallEffects {
+  bool reads = true;
+  bool writes = true;
+  bool synchronizes = true;    // It may act as a fence, if it touches memory at all.
+  bool may_not_return = true;  // Or may unwind.
+  bool returns_twice = false;
+};
+
+struct SwitchCase {
+  int64_t value = 0;  // Sign-extended from the width of the operand.
+  BlockId target;
+  float weight = 1;
+};
+
+// A statement of GNU inline assembly.
+struct AsmStatement {
+  struct Operand {
+    // The alternatives that it allows: letters such as "r", "m" and "i", or "{register}".
+    // An input that is tied to an output has that operand's number instead.
+    std::vector<std::string> constraints;
+    bool is_output = false;
+    bool early_clobber = false;
+    bool is_indirect = false;  // `value` is the address of the operand, not the operand.
+    Type type;                 // None for an indirect operand that is no scalar or vector.
+    Value value;               // None for a direct output.
+  };
+
+  // `$0` or `${0:m}` prints an operand, `$$` a dollar, `${:uid}` a number unique to the statement.
+  std::string text;
+  std::vector<Operand> operands;
+  std::vector<std::string> clobbers;  // Register names without braces, "cc" or "memory".
+  bool has_side_effects = false;
+};
+
+}  // namespace chaindag
+
+#endif  // CHAINDAG_BUILDER_VALUE_H_

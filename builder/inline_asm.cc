@@ -1,0 +1,269 @@
+// Inline assembly: chooses one alternative for each operand, and brings its value there.
+
+#include <algorithm>
+#include <bit>
+
+#include "absl/algorithm/container.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "convention.h"
+#include "lowering.h"
+
+namespace chaindag {
+namespace {
+
+using enum Opcode;
+using Kind = InlineAsm::Operand::Kind;
+
+constexpr size_t kMaxOperands = 60;
+
+// What an operand's constraints allow, taken together.
+struct Allowed {
+  ClassId reg_class = ClassId::kNone;
+  PhysReg reg = PhysReg::kNone;
+  bool immediate = false;  // For the value that it has.
+  bool memory = false;
+  std::optional<uint8_t> tied_to;
+
+  bool in_register() const { return reg_class != ClassId::kNone; }
+};
+
+class AsmLowering {
+ public:
+  AsmLowering(Lowering& lowering, const AsmStatement& statement)
+      : lowering_(lowering),
+        builder_(lowering.builder),
+        target_(lowering.target),
+        statement_(statement) {
+    block_.text = statement.text;
+    effects_.is_volatile = statement.has_side_effects;
+  }
+
+  Values Run() {
+    for (const std::string& name : statement_.clobbers) AddClobber(name);
+    for (const AsmStatement::Operand& operand : statement_.operands)
+      allowed_.push_back(Resolve(operand));
+    for (size_t i = 0; i < allowed_.size() && builder_.status().ok(); ++i) Place(i);
+    if (builder_.status().ok()) EmitNode();
+    Values results;
+    for (size_t i = 0; i < allowed_.size(); ++i) {
+      const AsmStatement::Operand& operand = statement_.operands[i];
+      if (!operand.is_output) continue;
+      if (builder_.status().ok()) {
+        CollectOutput(i, results);
+      } else if (!operand.is_indirect) {
+        results.push_back(builder_.Undef(operand.type));
+      }
+    }
+    return results;
+  }
+
+ private:
+  PhysReg Named(absl::string_view name) {
+    const std::optional<PhysReg> reg = lowering_.hooks.RegisterNamed(target_, name);
+    if (!reg) builder_.Fail(absl::StrCat("inline assembly names an unknown register, ", name));
+    return reg.value_or(PhysReg::kNone);
+  }
+
+  void AddClobber(const std::string& name) {
+    if (name == "memory") {
+      effects_.reads = effects_.writes = effects_.synchronizes = true;
+    } else {
+      block_.clobbers |= name == "cc" ? target_.flags_units() : target_.units(Named(name));
+    }
+  }
+
+  // The class of a register that inline assembly names, wide enough for the type.
+  ClassId ClassHolding(PhysReg reg, Type type) const {
+    const ClassId natural = target_.ClassFor(PieceLayout(lowering_, type).part);
+    return target_.Contains(natural, reg) ? natural : target_.ClassFor(reg);
+  }
+
+  void Allow(absl::string_view code, const AsmStatement::Operand& operand, Allowed& allowed) {
+    const Value value = operand.is_indirect ? Value() : operand.value;
+    const std::optional<int64_t> constant = value ? lowering_.AsConstant(value) : std::nullopt;
+    const bool anything = code == "g" || code == "X";
+    AsmConstraint constraint;
+    if (uint32_t tie = 0; absl::SimpleAtoi(code, &tie)) {
+      allowed.tied_to = std::min<uint32_t>(tie, kMaxOperands);
+    } else if (code.size() > 2 && code.front() == '{') {
+      constraint.reg = Named(code.substr(1, code.size() - 2));
+    } else if (code == "r" || anything) {
+      constraint.reg_class = target_.ClassFor(target_.pointer_type());
+    } else if (code != "m" && code != "i" && code != "n") {
+      constraint = lowering_.hooks.ResolveConstraint(code, operand.type).value_or(constraint);
+    }
+    const bool is_symbol =
+        value && Parts::IsSingle(value) && lowering_.dag.Is(Parts::Only(value), kSymbol);
+    allowed.memory |= code == "m" || anything;
+    allowed.immediate |= (code == "i" || anything) && (constant || is_symbol);
+    allowed.immediate |= constant && (code == "n" || (constraint.immediate &&
+                                                      constraint.immediate->first <= *constant &&
+                                                      *constant <= constraint.immediate->second));
+    if (allowed.in_register() || operand.type.is_none()) return;
+    allowed.reg = constraint.reg;
+    allowed.reg_class = constraint.reg != PhysReg::kNone
+                            ? ClassHolding(constraint.reg, operand.type)
+                            : constraint.reg_class;
+  }
+
+  Allowed Resolve(const AsmStatement::Operand& operand) {
+    Allowed allowed;
+    for (const std::string& code : operand.constraints) Allow(code, operand, allowed);
+    if (allowed.tied_to) {
+      if (*allowed.tied_to >= allowed_.size() || !statement_.operands[*allowed.tied_to].is_output) {
+        builder_.Fail("inline assembly ties an input to something that is no output");
+        return {};
+      }
+      Allowed& output = allowed_[*allowed.tied_to];
+      output.memory = false;
+      return {.reg_class = output.reg_class, .reg = output.reg, .tied_to = allowed.tied_to};
+    }
+    return allowed;
+  }
+
+  // The type as which a value sits in a register of the class: its own, or the same bits as
+  // another. None if it does not fit one.
+  Type InRegister(Type type, ClassId reg_class) const {
+    const auto types = target_.reg_class(reg_class).types;
+    for (const Type candidate :
+         {type, Type::Integer(std::min(type.bits(), Type::kMaxBits)), Type::Float(type.bits())}) {
+      if (!IsValueType(candidate) || candidate.bits() != type.bits()) continue;
+      const Layout layout = PieceLayout(lowering_, candidate);
+      if (layout.count == 1 && absl::c_linear_search(types, layout.part)) return candidate;
+    }
+    return {};
+  }
+
+  void PlaceInRegister(size_t index, Type type, InlineAsm::Operand& placed) {
+    const AsmStatement::Operand& operand = statement_.operands[index];
+    const Allowed& allowed = allowed_[index];
+    const bool is_fixed = allowed.reg != PhysReg::kNone;
+    placed.kind = operand.is_output ? Kind::kOutput : Kind::kInput;
+    placed.reg_class = allowed.reg_class;
+    placed.reg = allowed.reg;
+    if (!is_fixed) placed.tied_to = allowed.tied_to;
+    if (operand.is_output) {
+      if (!is_fixed) result_types_.push_back(PieceLayout(lowering_, type).part);
+      return;
+    }
+    const Value value = operand.is_indirect
+                            ? builder_.Load(operand.type, operand.value, {.align = 1})
+                            : operand.value;
+    const ValueId piece = ToPieces(lowering_, builder_.Convert(kBitcast, value, type),
+                                   Parameter::Passing::kDirect)[0];
+    if (is_fixed) {
+      copies_.push_back({allowed.reg, piece});
+    } else {
+      inputs_.push_back(piece);
+    }
+  }
+
+  void PlaceInMemory(size_t index) {
+    const AsmStatement::Operand& operand = statement_.operands[index];
+    Value address = operand.value;
+    if (!operand.is_indirect) {
+      const uint64_t align =
+          std::min(std::bit_ceil(operand.type.bytes()), target_.convention().stack_align);
+      address = builder_.Alloca(operand.type.bytes(), align).address;
+      if (!operand.is_output) builder_.Store(operand.value, address, {.align = align});
+    }
+    effects_.writes = effects_.writes || operand.is_output;
+    effects_.reads = effects_.may_trap = true;
+    inputs_.push_back(Parts::Only(address));
+    held_[index] = Parts::Only(address);
+  }
+
+  void Place(size_t index) {
+    const AsmStatement::Operand& operand = statement_.operands[index];
+    const Allowed& allowed = allowed_[index];
+    InlineAsm::Operand placed = {.type = operand.type, .early_clobber = operand.early_clobber};
+    const Type type = allowed.in_register() ? InRegister(operand.type, allowed.reg_class) : Type();
+    if (allowed.immediate) {
+      placed.kind = Kind::kImmediate;
+      inputs_.push_back(Parts::Only(operand.value));
+    } else if (allowed.memory && (operand.is_indirect || type.is_none())) {
+      placed.kind = Kind::kMemory;
+      PlaceInMemory(index);
+    } else if (!type.is_none()) {
+      PlaceInRegister(index, type, placed);
+    } else {
+      builder_.Fail(absl::StrCat("operand ", index,
+                                 " of inline assembly cannot meet its constraint \"",
+                                 absl::StrJoin(operand.constraints, ""), "\""));
+    }
+    block_.operands.push_back(placed);
+  }
+
+  void EmitNode() {
+    Dag& dag = lowering_.dag;
+    // The oracle knows nothing of the accesses made for the operands.
+    lowering_.operation_number = MemOperand::kNoOperation;
+    inputs_.insert(inputs_.begin(), lowering_.ChainFor(effects_));
+    if (const ValueId glue = lowering_.CopyToRegisters(copies_)) inputs_.push_back(glue);
+    result_types_.push_back(Type::Chain());
+    result_types_.push_back(Type::Glue());
+    const Node node = dag.Def(dag.Add(kInlineAsm, result_types_, inputs_,
+                                      {.imm = static_cast<int64_t>(dag.asm_blocks.size()),
+                                       .ref = dag.AddMemOperand(effects_).index()}));
+    lowering_.policy.Record(effects_, dag.ChainOut(node));
+    ValueId glue = node.result(node.num_results - 1);
+    unsigned next_result = 0;
+    for (size_t i = 0; i < block_.operands.size(); ++i) {
+      const InlineAsm::Operand& placed = block_.operands[i];
+      if (placed.kind != Kind::kOutput) continue;
+      const Type part = PieceLayout(lowering_, InRegister(placed.type, placed.reg_class)).part;
+      held_[i] = placed.reg != PhysReg::kNone ? lowering_.CopyFromRegister(placed.reg, part, glue)
+                                              : node.result(next_result++);
+    }
+    dag.asm_blocks.push_back(block_);
+  }
+
+  void CollectOutput(size_t index, Values& results) {
+    const AsmStatement::Operand& operand = statement_.operands[index];
+    const InlineAsm::Operand& placed = block_.operands[index];
+    if (placed.kind == Kind::kMemory) {
+      if (!operand.is_indirect)
+        results.push_back(builder_.Load(operand.type, lowering_.Wrap(held_[index]), {.align = 1}));
+      return;
+    }
+    const Value raw =
+        FromPieces(lowering_, InRegister(operand.type, placed.reg_class), {held_[index]});
+    const Value value = builder_.Convert(kBitcast, raw, operand.type);
+    if (operand.is_indirect) {
+      builder_.Store(value, operand.value, {.align = 1});
+    } else {
+      results.push_back(value);
+    }
+  }
+
+  Lowering& lowering_;
+  Builder& builder_;
+  const Target& target_;
+  const AsmStatement& statement_;
+  std::vector<Allowed> allowed_;
+  InlineAsm block_;
+  MemOperand effects_ = {.kind = MemOperand::Kind::kAsm};
+  PartList inputs_;
+  RegisterCopies copies_;
+  absl::InlinedVector<Type, 4> result_types_;
+  std::array<ValueId, kMaxOperands> held_;  // Each output's value, or its address.
+};
+
+}  // namespace
+
+Values Builder::Asm(const AsmStatement& statement) {
+  const auto valid = [&](const AsmStatement::Operand& operand) {
+    if (operand.is_indirect)
+      return lowering_->IsPointer(operand.value) &&
+             (operand.type.is_none() || IsValueType(operand.type));
+    return IsValueType(operand.type) && (operand.is_output || operand.value.type() == operand.type);
+  };
+  const bool fits =
+      statement.operands.size() <= kMaxOperands && absl::c_all_of(statement.operands, valid);
+  if (!lowering_->Accept(fits, "Asm")) return Values(statement.operands.size());
+  return AsmLowering(*lowering_, statement).Run();
+}
+
+}  // namespace chaindag
