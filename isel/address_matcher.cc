@@ -1,0 +1,130 @@
+#include "address_matcher.h"
+
+#include <bit>
+
+namespace chaindag {
+namespace {
+
+enum Part : unsigned { kSymbol = 1, kScale = 2, kSecondRegister = 4, kOffset = 8, kFrame = 16 };
+
+// What to offer the back end, from most to least.
+constexpr unsigned kAttempts[] = {kSymbol | kScale | kSecondRegister | kOffset | kFrame,
+                                  kScale | kSecondRegister | kOffset | kFrame,
+                                  kOffset | kFrame,
+                                  kScale | kSecondRegister,
+                                  kSecondRegister,
+                                  kOffset,
+                                  0};
+
+constexpr int kMaxDepth = 4;
+
+int64_t WrappingSum(int64_t a, uint64_t b) { return static_cast<int64_t>(a + b); }
+
+}  // namespace
+
+// Absorbing a node keeps its operands alive until here. That pays if the node then disappears, or
+// is close by. A loop's increment is the exception: the old value would outlive the new.
+bool AddressMatcher::MayAbsorb(ValueId value) const {
+  const Uses::OfValue& uses = uses_[value];
+  const Node& def = dag_.Def(value);
+  if (root_) return value == root_ || (def.block == block_ && uses.count == 1);
+  if (def.block == block_) return !uses.feeds_phi;
+  return def.opcode == Opcode::kAdd && dag_.Is(dag_.DataOperand(value, 1), Opcode::kConstant) &&
+         (uses.count == uses.as_address || !dag_.Def(dag_.DataOperand(value, 0)).block);
+}
+
+bool AddressMatcher::AddRegister(ValueId value, Address& address) const {
+  if (!address.has_base()) {
+    address.base = value;
+  } else if (!address.index && (allowed_ & kSecondRegister) != 0) {
+    address.index = value;
+  } else {
+    return false;
+  }
+  return true;
+}
+
+bool AddressMatcher::AddSum(ValueId a, ValueId b, int depth, Address& address) const {
+  for (const auto& [depth_a, depth_b] :
+       {std::pair(depth, depth), {kMaxDepth, depth}, {depth, kMaxDepth}}) {
+    Address sum = address;
+    if (AddTerm(a, depth_a, sum) && AddTerm(b, depth_b, sum)) {
+      address = sum;
+      return true;
+    }
+  }
+  return false;
+}
+
+bool AddressMatcher::AddOperation(ValueId value, int depth, Address& address) const {
+  const Opcode opcode = dag_.Def(value).opcode;
+  const ValueId left = dag_.DataOperand(value, 0);
+  if (opcode == Opcode::kAdd) return AddSum(left, dag_.DataOperand(value, 1), depth + 1, address);
+  const auto constant =
+      static_cast<uint64_t>(dag_.AsConstant(dag_.DataOperand(value, 1)).value_or(0));
+  if (address.index || (allowed_ & kScale) == 0) return false;
+  if (opcode == Opcode::kMul) {
+    // x * 9 is x + x * 8.
+    if (address.has_base() || constant > 9 || !std::has_single_bit(constant - 1)) return false;
+    address.base = address.index = left;
+    address.shift = std::countr_zero(constant - 1);
+    return true;
+  }
+  if (constant == 0 || constant > 3) return false;
+  address.index = left;
+  address.shift = constant;
+  if (dag_.Is(left, Opcode::kAdd) && (allowed_ & kOffset) != 0 && MayAbsorb(left)) {
+    if (const std::optional<int64_t> inner = dag_.AsConstant(dag_.DataOperand(left, 1))) {
+      address.index = dag_.DataOperand(left, 0);
+      address.offset = WrappingSum(address.offset, static_cast<uint64_t>(*inner) << constant);
+      ++address.operations;
+    }
+  }
+  return true;
+}
+
+bool AddressMatcher::AddTerm(ValueId value, int depth, Address& address) const {
+  const Node& def = dag_.Def(value);
+  switch (def.opcode) {
+    case Opcode::kConstant:
+      if ((allowed_ & kOffset) == 0) break;
+      address.offset = WrappingSum(address.offset, def.imm);
+      return true;
+    case Opcode::kSymbol:
+      if (address.symbol || (allowed_ & kSymbol) == 0) break;
+      address.symbol = def.symbol();
+      address.variant = def.variant;
+      address.offset = WrappingSum(address.offset, def.imm);
+      return true;
+    case Opcode::kFrameIndex:
+      if (address.frame || (address.base && address.index) || (allowed_ & kFrame) == 0) break;
+      if (address.base) address.index = std::exchange(address.base, ValueId());
+      address.frame = def.frame();
+      return true;
+    case Opcode::kAdd:
+    case Opcode::kShl:
+    case Opcode::kMul:
+      if (depth >= kMaxDepth || !MayAbsorb(value) || !AddOperation(value, depth, address)) break;
+      ++address.operations;
+      return true;
+    default:
+      break;
+  }
+  return value != root_ && AddRegister(value, address);
+}
+
+bool AddressMatcher::Match(ValueId value, uint8_t mode, BlockId block, bool is_root,
+                           Address& address) {
+  block_ = block;
+  root_ = is_root ? value : ValueId();
+  for (const unsigned allowed : kAttempts) {
+    allowed_ = allowed;
+    address = {};
+    if (!AddTerm(value, 0, address)) continue;
+    address.offset = SignExtend(address.offset, dag_.TypeOf(value).bits());
+    if (hooks_.IsLegalAddress(mode, address)) return true;
+  }
+  return false;
+}
+
+}  // namespace chaindag

@@ -1,0 +1,37 @@
+// Takes an address apart, as far as the back end's address mode allows.
+
+#ifndef CHAINDAG_ISEL_ADDRESS_MATCHER_H_
+#define CHAINDAG_ISEL_ADDRESS_MATCHER_H_
+
+#include "chaindag/isel/address.h"
+#include "uses.h"
+
+namespace chaindag {
+
+class AddressMatcher {
+ public:
+  AddressMatcher(const Dag& dag, const Uses& uses, const SelectionHooks& hooks)
+      : dag_(dag), uses_(uses), hooks_(hooks) {}
+
+  // With `is_root` the address is the whole instruction, so it must absorb the value's own node.
+  bool Match(ValueId value, uint8_t mode, BlockId block, bool is_root, Address& address);
+
+ private:
+  bool MayAbsorb(ValueId value) const;
+  // Each adds the value to the address, or leaves the address alone and returns false.
+  bool AddTerm(ValueId value, int depth, Address& address) const;
+  bool AddOperation(ValueId value, int depth, Address& address) const;
+  bool AddSum(ValueId a, ValueId b, int depth, Address& address) const;
+  bool AddRegister(ValueId value, Address& address) const;
+
+  const Dag& dag_;
+  const Uses& uses_;
+  const SelectionHooks& hooks_;
+  BlockId block_;
+  ValueId root_;  // None unless the address is the whole instruction.
+  unsigned allowed_ = 0;
+};
+
+}  // namespace chaindag
+
+#endif  // CHAINDAG_ISEL_ADDRESS_MATCHER_H_

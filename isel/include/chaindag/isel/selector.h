@@ -1,0 +1,42 @@
+// Instruction selection: covers each block's DAG with the target's patterns, in one backward walk.
+
+#ifndef CHAINDAG_ISEL_SELECTOR_H_
+#define CHAINDAG_ISEL_SELECTOR_H_
+
+#include <memory>
+
+#include "absl/status/status.h"
+#include "chaindag/dag/dag.h"
+#include "chaindag/isel/address.h"
+#include "chaindag/machine/selected.h"
+
+namespace chaindag {
+
+class Selector {
+ public:
+  struct Counters {
+    uint64_t folded_loads = 0;  // Into arithmetic, a compare or a branch.
+    uint64_t fused_stores = 0;  // A load, an operation and a store became one instruction.
+    uint64_t refused_cycles = 0;
+  };
+
+  // Code for each function that `dag` holds in turn goes to `function`.
+  Selector(const Dag& dag, MachineFunction& function, const SelectionHooks& hooks,
+           bool fold_loads = true);
+  ~Selector();
+
+  // Resets the machine function. Then select each block, in the reverse of Dag::block_order:
+  // a node is only selected if something selected earlier asked for it.
+  void BeginFunction();
+  absl::Status Select(BlockId block, SelectedBlock& selected);
+
+  const Counters& counters() const;
+
+ private:
+  class Walk;
+  std::unique_ptr<Walk> walk_;
+};
+
+}  // namespace chaindag
+
+#endif  // CHAINDAG_ISEL_SELECTOR_H_

@@ -1,0 +1,69 @@
+// Finds the best pattern for a node.
+//
+// What may be folded is decided here, once, and not pattern by pattern: an inner node must have a
+// single use and lie in the same block, and an instruction that repeats its access takes only
+// plain ones.
+
+#ifndef CHAINDAG_ISEL_MATCHER_H_
+#define CHAINDAG_ISEL_MATCHER_H_
+
+#include <array>
+
+#include "address_matcher.h"
+#include "chaindag/isel/selector.h"
+#include "fold_checker.h"
+
+namespace chaindag {
+
+struct Match {
+  const Pattern* pattern = nullptr;
+  std::array<ValueId, 32> values;  // By match step.
+  absl::InlinedVector<std::pair<uint8_t, Address>, 2> addresses;
+  NodeSet nodes;  // Without floating inner nodes, which any number of instructions may fold.
+
+  const Address& AddressAt(size_t step) const;
+};
+
+class Matcher {
+ public:
+  // `registers` holds a register for each value that selected code already reads.
+  Matcher(const Dag& dag, const Target& target, const Uses& uses,
+          const IdVector<ValueId, VReg>& registers, AddressMatcher& addresses, FoldChecker& folds,
+          bool fold_loads, Selector::Counters& counters)
+      : dag_(dag),
+        target_(target),
+        uses_(uses),
+        registers_(registers),
+        addresses_(addresses),
+        folds_(folds),
+        fold_loads_(fold_loads),
+        counters_(counters) {}
+
+  bool Find(NodeId root, BlockId block, Match& match);
+
+ private:
+  bool MatchesShape(const Pattern& pattern, Match& match) const;
+  bool MatchesStep(const MatchStep& step, ValueId value, const Match& match) const;
+  bool MayCover(const Pattern& pattern, Match& match) const;
+  bool MatchesAddresses(const Pattern& pattern, Match& match) const;
+
+  const Dag& dag_;
+  const Target& target_;
+  const Uses& uses_;
+  const IdVector<ValueId, VReg>& registers_;
+  AddressMatcher& addresses_;
+  FoldChecker& folds_;
+  const bool fold_loads_;
+  Selector::Counters& counters_;
+  BlockId block_;
+};
+
+// The type by which a node's patterns are listed: that of its first result, if that is data.
+inline Type ResultType(const Dag& dag, const Node& node) {
+  const Type type = dag.TypeOf(node.first_result);
+  return type.is_data() ? type : Type();
+}
+
+}  // namespace chaindag
+
+#endif  // CHAINDAG_ISEL_MATCHER_H_

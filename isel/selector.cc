@@ -1,0 +1,283 @@
+// The walk. It goes from the terminator backwards, so by the time it comes to a node, all the
+// node's users have either folded it or asked for its register.
+
+#include "chaindag/isel/selector.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+#include "chaindag/dag/print.h"
+#include "emitter.h"
+#include "matcher.h"
+
+namespace chaindag {
+
+class Selector::Walk {
+ public:
+  Walk(const Dag& dag, MachineFunction& function, const SelectionHooks& hooks, bool fold_loads)
+      : dag_(dag),
+        function_(function),
+        emitter_(dag, function),
+        addresses_(dag, uses_, hooks),
+        folds_(dag, uses_),
+        matcher_(dag, function.target(), uses_, emitter_.registers(), addresses_, folds_,
+                 fold_loads, counters_) {}
+
+  const Counters& counters() const { return counters_; }
+
+  void BeginFunction() {
+    function_.Reset(dag_);
+    uses_.Count(dag_);
+    folds_.BeginFunction();
+    emitter_.BeginFunction();
+    ordered_.assign(dag_.num_nodes(), false);
+    units_.resize(dag_.num_nodes());
+    successor_index_.resize(dag_.num_blocks());
+    phi_inputs_.clear();
+    for (const PhiInput& input : dag_.phi_inputs) {
+      if (uses_[input.phi].count != 0) phi_inputs_.push_back(input);
+    }
+    std::ranges::sort(phi_inputs_, {}, [&](const PhiInput& input) {
+      return std::tuple(input.from, dag_.Def(input.phi).block, input.phi);
+    });
+    unselected_ = NodeId();
+  }
+
+  absl::Status Select(BlockId id, SelectedBlock& out) {
+    out_ = &out;
+    out.Clear();
+    out.block = id;
+    folds_.BeginBlock();
+    emitter_.ForgetFloatingValues();
+    edges_.clear();
+    glued_results_.clear();
+    AddPhiMoves();
+
+    const Block& block = dag_.block(id);
+    ordered_[block.terminator] = true;
+    bool is_glued = false;
+    for (uint32_t index = block.terminator.index() + 1; index-- > block.first.index();) {
+      const NodeId node(index);
+      if (!dag_.IsIn(node, id) || !(is_glued || IsWanted(node)) || folds_.Holder(node) != node)
+        continue;
+      if (dag_.Is(dag_.node(node).first_result, Opcode::kCopyFromReg) &&
+          dag_.node(node).num_operands == 0) {
+        SelectLiveIn(dag_.node(node));
+        continue;
+      }
+      if (!is_glued) out.units.emplace_back();
+      units_[node] = static_cast<uint32_t>(out.units.size() - 1);
+      SelectNode(node);
+      TakeEmitted();
+      is_glued = static_cast<bool>(dag_.GlueIn(dag_.node(node)));
+    }
+    SelectDemands();
+    if (unselected_) {
+      return absl::UnimplementedError(absl::StrCat(
+          "no pattern selects ", PrintNode(dag_, unselected_, function_.target().names())));
+    }
+    TurnAround();
+    return absl::OkStatus();
+  }
+
+ private:
+  VReg RegisterOf(ValueId value) const { return emitter_.registers()[value]; }
+
+  bool IsWanted(NodeId id) const {
+    for (const ValueId result : dag_.node(id).results()) {
+      if (RegisterOf(result)) return true;
+    }
+    return ordered_[id] != 0;
+  }
+
+  void AddPhiMoves() {
+    const auto inputs = std::ranges::equal_range(phi_inputs_, out_->block, {}, &PhiInput::from);
+    if (inputs.empty()) return;
+    MachineBlock& block = function_.block(out_->block);
+    for (uint32_t i = 0; i < block.successors.size(); ++i)
+      successor_index_[block.successors[i].block] = i;
+    for (const PhiInput& input : inputs) {
+      // A constant gets a register of its own, so that it can be made on the edge instead.
+      const bool floats = !dag_.Def(input.value).block;
+      block.phi_moves.push_back(
+          {successor_index_[dag_.Def(input.phi).block], emitter_.RegisterFor(input.phi),
+           floats ? emitter_.PrivateRegisterFor(input.value) : emitter_.RegisterFor(input.value)});
+    }
+  }
+
+  // The current unit follows whatever gives this chain.
+  void Follow(ValueId chain) {
+    if (!chain || chain == Dag::EntryToken()) return;
+    ordered_[dag_.NodeOf(chain)] = true;
+    edges_.emplace_back(dag_.NodeOf(chain), static_cast<uint32_t>(out_->units.size() - 1));
+  }
+
+  // Units and instructions are collected back to front.
+  void TakeEmitted() {
+    out_->instrs.insert(out_->instrs.end(), emitter_.emitted.rbegin(), emitter_.emitted.rend());
+    out_->units.back().num_instrs += emitter_.emitted.size();
+    emitter_.emitted.clear();
+  }
+
+  void TurnAround() {
+    std::ranges::reverse(out_->instrs);
+    std::ranges::reverse(out_->units);
+    std::ranges::reverse(out_->live_in_copies);
+    uint32_t first = 0;
+    for (SelectedBlock::Unit& unit : out_->units)
+      unit.first_instr = std::exchange(first, first + unit.num_instrs);
+    const auto last = static_cast<uint32_t>(out_->units.size() - 1);
+    for (const auto& [before, after] : edges_)
+      out_->order.push_back({last - units_[folds_.Holder(before)], last - after});
+  }
+
+  void SelectLiveIn(const Node& node) {
+    out_->live_in_copies.push_back(function_.AddInstr(
+        kCopy, {Operand::Def(RegisterOf(node.first_result)), Operand::Use(node.reg())}));
+  }
+
+  void SelectNode(NodeId id) {
+    const Node& node = dag_.node(id);
+    const MemOperandId memory = dag_.MemOperandOf(node);
+    switch (node.opcode) {
+      case Opcode::kTokenFactor:
+        for (const ValueId chain : dag_.Operands(node)) Follow(chain);
+        return;
+      case Opcode::kCopyFromReg:
+        if (const VReg reg = RegisterOf(node.first_result)) {
+          emitter_.EmitPseudo(kCopy, {Operand::Def(reg), Operand::Use(node.reg())}, memory);
+          if (dag_.GlueIn(node)) glued_results_.push_back(Operand::Def(node.reg()).AsImplicit());
+        }
+        break;
+      case Opcode::kCopyToReg:
+        SelectCopyToReg(node);
+        break;
+      case Opcode::kMachine:
+        SelectMachineNode(id);
+        break;
+      case Opcode::kInlineAsm:
+        emitter_.EmitInlineAsm(node);
+        glued_results_.clear();
+        break;
+      case Opcode::kMarker:
+        emitter_.EmitPseudo(kMarker, {}, memory);
+        break;
+      case Opcode::kUnreachable:
+        emitter_.EmitPseudo(kUnreachable, {});
+        break;
+      case Opcode::kLoad:
+        // An unused plain load only passes its chain on.
+        if (!RegisterOf(node.first_result) && dag_.mem_operand(memory).is_plain()) break;
+        [[fallthrough]];
+      default:
+        return SelectByPattern(id);
+    }
+    Follow(dag_.ChainIn(node));
+  }
+
+  void SelectByPattern(NodeId id) {
+    if (!Find(id)) return;
+    const Node& node = dag_.node(id);
+    OperandList implicit = std::exchange(glued_results_, {});
+    for (ValueId glue = dag_.GlueIn(node); glue; glue = dag_.GlueIn(dag_.Def(glue))) {
+      implicit.push_back(Operand::Use(dag_.Def(glue).reg()).AsImplicit());
+    }
+    // Making a constant again is cheaper than keeping it across a call.
+    if (node.opcode == Opcode::kCall) emitter_.ForgetFloatingValues();
+    emitter_.EmitMatch(match_, {}, implicit);
+    folds_.Commit(match_.nodes);
+    folds_.ForEachInputChain(match_.nodes, [&](NodeId /*member*/, ValueId chain) {
+      if (folds_.Holder(dag_.NodeOf(chain)) != id) Follow(chain);
+    });
+    for (const NodeId member : absl::MakeConstSpan(match_.nodes).subspan(1)) {
+      if (dag_.node(member).opcode != Opcode::kLoad) continue;
+      ++(node.opcode == Opcode::kStore ? counters_.fused_stores : counters_.folded_loads);
+    }
+  }
+
+  bool Find(NodeId id) {
+    if (matcher_.Find(id, out_->block, match_)) return true;
+    if (!unselected_) unselected_ = id;
+    return false;
+  }
+
+  void SelectCopyToReg(const Node& node) {
+    const ValueId value = dag_.DataOperand(node.first_result, 0);
+    if (!dag_.Def(value).block && !dag_.ChainIn(node))
+      return SelectFloating(value, Operand::Def(node.reg()));
+    emitter_.EmitPseudo(kCopy,
+                        {Operand::Def(node.reg()), Operand::Use(emitter_.RegisterFor(value))},
+                        dag_.MemOperandOf(node));
+  }
+
+  void SelectMachineNode(NodeId id) {
+    const Node& node = dag_.node(id);
+    const InstrDesc& desc = function_.target().instr(node.imm);
+    absl::InlinedVector<Address, 2> addresses;
+    for (size_t i = 0; i < node.num_operands; ++i) {
+      const OperandDesc& input = desc.operands[desc.num_outputs + i];
+      if (input.kind == OperandDesc::Kind::kAddress &&
+          !addresses_.Match(dag_.Operands(node)[i], input.mode, out_->block, false,
+                            addresses.emplace_back())) {
+        unselected_ = id;
+        return;
+      }
+    }
+    emitter_.EmitMachineNode(node, addresses);
+  }
+
+  void SelectFloating(ValueId value, Operand result) {
+    if (dag_.Is(value, Opcode::kUndef)) {
+      emitter_.EmitPseudo(kImplicitDef, {result});
+    } else if (Find(dag_.NodeOf(value))) {
+      emitter_.EmitMatch(match_, result, {});
+    }
+  }
+
+  // One floating value may demand others.
+  void SelectDemands() {
+    for (size_t i = 0; i < emitter_.demands.size() && !unselected_; ++i) {
+      const Emitter::Demand demand = emitter_.demands[i];
+      out_->units.emplace_back();
+      SelectFloating(demand.value, Operand::Def(demand.reg));
+      TakeEmitted();
+    }
+    emitter_.demands.clear();
+  }
+
+  const Dag& dag_;
+  MachineFunction& function_;
+  Counters counters_;
+  Uses uses_;
+  Emitter emitter_;
+  AddressMatcher addresses_;
+  FoldChecker folds_;
+  Matcher matcher_;
+  Match match_;
+
+  std::vector<PhiInput> phi_inputs_;  // The live ones, by predecessor.
+  IdVector<BlockId, uint32_t> successor_index_;
+  IdVector<NodeId, uint8_t> ordered_;  // Whether a selected unit follows its chain.
+  IdVector<NodeId, uint32_t> units_;   // Counted from the block's end.
+  NodeId unselected_;
+
+  SelectedBlock* out_ = nullptr;
+  std::vector<std::pair<NodeId, uint32_t>> edges_;
+  OperandList glued_results_;  // The registers that the copies after the next call read.
+};
+
+Selector::Selector(const Dag& dag, MachineFunction& function, const SelectionHooks& hooks,
+                   bool fold_loads)
+    : walk_(std::make_unique<Walk>(dag, function, hooks, fold_loads)) {}
+
+Selector::~Selector() = default;
+
+void Selector::BeginFunction() { walk_->BeginFunction(); }
+
+absl::Status Selector::Select(BlockId block, SelectedBlock& selected) {
+  return walk_->Select(block, selected);
+}
+
+const Selector::Counters& Selector::counters() const { return walk_->counters(); }
+
+}  // namespace chaindag
