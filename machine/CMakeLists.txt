@@ -1,3 +1,3 @@
 chaindag_layer(machine
-  SOURCES function.cc print.cc verify.cc
+  SOURCES flow.cc function.cc print.cc verify.cc
   PUBLIC chaindag::target)

@@ -1,5 +1,7 @@
 #include "chaindag/machine/function.h"
 
+#include <algorithm>
+
 namespace chaindag {
 
 void MachineFunction::Reset(SymbolId symbol) {
@@ -40,6 +42,12 @@ BlockId MachineFunction::AddBlock() {
   fresh.phi_moves.clear();
   fresh = {.instrs = std::move(fresh.instrs), .phi_moves = std::move(fresh.phi_moves)};
   return id;
+}
+
+bool MachineFunction::HasDirectBranch(BlockId id) const {
+  return std::ranges::any_of(operands(blocks_[id].instrs.back()), [](const Operand& operand) {
+    return operand.kind == Operand::Kind::kSuccessor;
+  });
 }
 
 void MachineFunction::UpdatePredecessors() {

@@ -29,9 +29,9 @@ struct Instr {
   // writes no other.
   bool rematerializable = false;
   uint32_t first_operand = 0;
-  std::array<MemOperandId, 2> memory;  // Of the operations that it performs, in their order.
+  std::array<MemOperandId, 3> memory;  // Of the operations that it performs, in their order.
 };
-static_assert(sizeof(Instr) == 16);
+static_assert(sizeof(Instr) == 20);
 
 // On the way to a successor, its phi `to` takes the value of `from`.
 struct PhiMove {
@@ -48,7 +48,7 @@ struct MachineBlock {
   SymbolId label;
   std::optional<uint32_t> jump_table;
 
-  // Estimates that block layout makes.
+  // What FlowEstimator finds.
   float frequency = 1;  // Runs for each run of the function.
   BlockId loop;         // The header of the innermost loop around it, or none.
 };
@@ -72,6 +72,8 @@ class MachineFunction {
   size_t num_blocks() const { return num_blocks_; }
   MachineBlock& block(BlockId id) { return blocks_[id]; }
   const MachineBlock& block(BlockId id) const { return blocks_[id]; }
+  // Whether its terminator names its successors, as an indirect branch does not.
+  bool HasDirectBranch(BlockId id) const;
   // Rebuilds the predecessors from the successors of the blocks in the layout.
   void UpdatePredecessors();
 
@@ -92,6 +94,8 @@ class MachineFunction {
   absl::Span<const Operand> operands(InstrId id) const {
     return {operands_.data() + instrs_[id].first_operand, instrs_[id].num_operands};
   }
+  // Whether it leaves the function: a return or a tail call.
+  bool IsExit(InstrId id) const { return desc(id).is_exit; }
   // Whether it copies one whole register to another.
   bool IsFullCopy(InstrId id) const {
     return instrs_[id].opcode == kCopy && operands(id)[0].sub_reg == 0 &&

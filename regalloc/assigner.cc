@@ -1,0 +1,381 @@
+#include "assigner.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "absl/algorithm/container.h"
+#include "absl/strings/str_cat.h"
+#include "chaindag/machine/print.h"
+
+namespace chaindag {
+namespace {
+
+using Stage = Piece::Stage;
+
+// The hard caps that keep allocation near-linear.
+constexpr uint8_t kMaxRegionSplits = 4;
+constexpr uint8_t kMaxEvictions = 4;
+constexpr size_t kMaxVictims = 8;
+
+// Added to a length, so that short pieces weigh by their uses and long ones by their density.
+constexpr float kLengthBias = 50;
+constexpr float kSingleUseWeight = 1e30F;
+
+uint32_t Length(absl::Span<const Segment> segments) {
+  uint32_t length = 0;
+  for (const Segment& segment : segments) length += segment.end - segment.start;
+  return length;
+}
+
+// Appends the part of `segments` from `start` up to `end`.
+void Clip(absl::Span<const Segment> segments, Slot start, Slot end, std::vector<Segment>& out) {
+  const Segment* next = std::ranges::upper_bound(segments, start, {}, &Segment::end);
+  for (; start < end && next != segments.end() && next->start < end; ++next) {
+    const Segment clipped = {std::max(next->start, start), std::min(next->end, end)};
+    if (!out.empty() && out.back().end == clipped.start) {
+      out.back().end = clipped.end;
+    } else {
+      out.push_back(clipped);
+    }
+  }
+}
+
+}  // namespace
+
+void Assigner::Begin(UnitMask reserved) {
+  if (std::exchange(orders_reserve_, reserved) != reserved) {
+    orders_.clear();
+    allocatable_ = 0;
+    for (const RegisterClassDesc& desc : target_.tables().classes) {
+      Order& order = orders_.emplace_back();
+      for (const PhysReg reg : desc.registers) {
+        if (desc.is_flags || (target_.units(reg) & reserved) != 0) continue;
+        order.all.push_back(reg);
+        allocatable_ |= target_.units(reg);
+        if (max_registers_ != 0 && order.count == max_registers_) continue;
+        ++order.count;
+        order.units |= target_.units(reg);
+      }
+    }
+  }
+  result_.pieces.clear();
+  result_.segments.clear();
+  result_.uses.clear();
+  result_.folded_uses.clear();
+  result_.is_split.assign(function_.num_vregs(), false);
+  result_.constants.assign(function_.num_vregs(), InstrId());
+  latest_.assign(function_.num_vregs(), PhysReg::kNone);
+  has_fold_.assign(ranges_.num_positions(), false);
+  queue_.clear();
+  occupancy_.Reset(function_, ranges_, allocatable_);
+  splitter_.BeginFunction();
+}
+
+absl::Status Assigner::Run(UnitMask reserved) {
+  Begin(reserved);
+  for (const VReg vreg : latest_.ids()) {
+    const absl::Span<const RegisterUse> uses = ranges_.uses(vreg);
+    if (uses.empty()) continue;
+    const InstrId first = ranges_.instr(uses[0].position);
+    if (function_.instr(first).rematerializable &&
+        absl::c_none_of(uses.subspan(1), std::mem_fn(&RegisterUse::writes))) {
+      result_.constants[vreg] = first;
+    }
+    segments_ = ranges_.segments(vreg);
+    uses_.assign(uses.begin(), uses.end());
+    Enqueue(AddPiece(vreg, Stage::kFresh, 0));
+  }
+  while (!queue_.empty()) {
+    std::ranges::pop_heap(queue_);
+    const PieceId id(queue_.back().second);
+    queue_.pop_back();
+    if (Place(id)) continue;
+    const InstrId instr = ranges_.instr(result_.UsesOf(result_.pieces[id])[0].position);
+    return absl::ResourceExhaustedError(absl::StrCat(
+        "an instruction needs more registers than there are: ", PrintInstr(function_, instr)));
+  }
+  return absl::OkStatus();
+}
+
+PieceId Assigner::AddPiece(VReg vreg, Stage stage, uint8_t splits) {
+  Piece piece = {.vreg = vreg,
+                 .first_segment = static_cast<uint32_t>(result_.segments.size()),
+                 .num_segments = static_cast<uint32_t>(segments_.size()),
+                 .first_use = static_cast<uint32_t>(result_.uses.size()),
+                 .num_uses = static_cast<uint32_t>(uses_.size()),
+                 .stage = stage,
+                 .splits = splits};
+  for (const Segment& segment : segments_) result_.segments.push_back(segment);
+  for (const RegisterUse& use : uses_) {
+    result_.uses.push_back(use);
+    piece.weight += ranges_.FrequencyAt(use.position) * (use.reads && use.writes ? 2.0F : 1.0F);
+  }
+  const auto length = static_cast<float>(Length(segments_));
+  piece.weight /= (length + kLengthBias) * (result_.constants[vreg] ? 2.0F : 1.0F);
+  // Among single uses, the one with fewer choices wins.
+  if (stage == Stage::kSingleUse) {
+    piece.weight =
+        kSingleUseWeight * (256.0F - static_cast<float>(OrderFor(piece).all.size()) + length / 4);
+  }
+  return result_.pieces.Add(piece);
+}
+
+bool Assigner::CrossesBorder(const Piece& piece) const {
+  const absl::Span<const Segment> segments = result_.SegmentsOf(piece);
+  const LiveRanges::BlockSpan& block =
+      ranges_.blocks()[ranges_.BlockAt(PositionOf(segments.front().start))];
+  return segments.front().start == block.start || segments.back().end >= block.end;
+}
+
+// Those copied to or from a physical register go first, while it is still free. Then long ranges,
+// which are the hardest to fit, and then those within a block in order, which packs them best.
+void Assigner::Enqueue(PieceId id) {
+  const Piece& piece = result_.pieces[id];
+  const absl::Span<const Segment> segments = result_.SegmentsOf(piece);
+  constexpr uint32_t kLongest = (1U << 29) - 1;
+  uint32_t priority = std::min(Length(segments), kLongest);
+  if (piece.stage != Stage::kWaiting) {
+    const bool meets_physical = absl::c_any_of(result_.UsesOf(piece), [&](const RegisterUse& use) {
+      const InstrId instr = ranges_.instr(use.position);
+      return function_.instr(instr).opcode == kCopy &&
+             function_.operands(instr)[use.writes ? 1 : 0].is_physical();
+    });
+    priority = CrossesBorder(piece) ? priority | 1U << 29
+                                    : kLongest - std::min(segments[0].start, kLongest);
+    priority |= 1U << 31 | (meets_physical ? 1U << 30 : 0);
+  }
+  queue_.emplace_back(priority, id.index());
+  std::ranges::push_heap(queue_);
+}
+
+Assigner::Registers Assigner::Hints(const Piece& piece) const {
+  absl::InlinedVector<std::pair<float, PhysReg>, 8> votes;
+  const auto vote = [&](PhysReg reg, float weight) {
+    if (reg == PhysReg::kNone || !target_.Contains(function_.vreg_classes[piece.vreg], reg) ||
+        (target_.units(reg) & ~OrderFor(piece).units) != 0) {
+      return;
+    }
+    const auto known = std::ranges::find(votes, reg, &std::pair<float, PhysReg>::second);
+    (known != votes.end() ? *known : votes.emplace_back(0, reg)).first -= weight;
+  };
+  for (const RegisterUse& use : result_.UsesOf(piece)) {
+    const InstrId id = ranges_.instr(use.position);
+    if (function_.instr(id).opcode != kCopy) continue;
+    const Operand& own = function_.operands(id)[use.writes ? 0 : 1];
+    const Operand& other = function_.operands(id)[use.writes ? 1 : 0];
+    const PhysReg partner = target_.SubRegister(
+        other.is_physical() ? other.phys() : latest_[other.vreg()], other.sub_reg);
+    if (own.sub_reg == 0) {
+      vote(partner, ranges_.FrequencyAt(use.position));
+      continue;
+    }
+    for (const PhysReg whole : OrderFor(piece).all) {
+      if (target_.SubRegister(whole, own.sub_reg) == partner)
+        vote(whole, ranges_.FrequencyAt(use.position));
+    }
+  }
+  vote(latest_[piece.vreg], 0);
+  std::ranges::sort(votes);
+  Registers hints;
+  for (const auto& [weight, reg] : votes) hints.push_back(reg);
+  return hints;
+}
+
+PhysReg Assigner::FindFree(const Piece& piece, absl::Span<const PhysReg> candidates) const {
+  for (const PhysReg reg : candidates) {
+    if (occupancy_.IsFree(target_.units(reg), result_.SegmentsOf(piece))) return reg;
+  }
+  return PhysReg::kNone;
+}
+
+void Assigner::Assign(PieceId id, PhysReg reg) {
+  Piece& piece = result_.pieces[id];
+  piece.reg = latest_[piece.vreg] = reg;
+  occupancy_.Take(target_.units(reg), result_.SegmentsOf(piece), id);
+}
+
+std::optional<float> Assigner::FindVictims(const Piece& piece, PhysReg reg, float limit,
+                                           Victims& victims) const {
+  if (occupancy_.IsFixed(target_.units(reg), result_.SegmentsOf(piece))) return std::nullopt;
+  float heaviest = 0;
+  for (UnitMask units = target_.units(reg); units != 0; units &= units - 1) {
+    for (const Segment& segment : result_.SegmentsOf(piece)) {
+      for (Slot slot = segment.start; slot < segment.end;) {
+        slot = occupancy_.FirstTaken(units & -units, slot, segment.end);
+        if (slot == kNoSlot) break;
+        const PieceId owner = occupancy_.Owner(std::countr_zero(units), slot);
+        const Piece& victim = result_.pieces[owner];
+        if (!absl::c_linear_search(victims, owner)) victims.push_back(owner);
+        if (victim.weight >= limit || victims.size() > kMaxVictims) return std::nullopt;
+        heaviest = std::max(heaviest, victim.weight);
+        const absl::Span<const Segment> held = result_.SegmentsOf(victim);
+        slot = std::ranges::upper_bound(held, slot, {}, &Segment::end)->end;
+      }
+    }
+  }
+  return heaviest;
+}
+
+bool Assigner::Evict(PieceId id, absl::Span<const PhysReg> candidates) {
+  const Piece& piece = result_.pieces[id];
+  float limit = piece.weight;
+  PhysReg best = PhysReg::kNone;
+  Victims best_victims;
+  for (const PhysReg reg : candidates) {
+    Victims victims;
+    if (const std::optional<float> heaviest = FindVictims(piece, reg, limit, victims)) {
+      limit = *heaviest;
+      best = reg;
+      best_victims = victims;
+      if (victims.empty()) break;
+    }
+  }
+  if (best == PhysReg::kNone) return false;
+  for (const PieceId victim_id : best_victims) {
+    Piece& victim = result_.pieces[victim_id];
+    occupancy_.Release(target_.units(std::exchange(victim.reg, PhysReg::kNone)),
+                       result_.SegmentsOf(victim));
+    if (victim.stage == Stage::kFresh && ++victim.times_evicted == kMaxEvictions)
+      victim.stage = Stage::kWaiting;
+    Enqueue(victim_id);
+  }
+  Assign(id, best);
+  return true;
+}
+
+bool Assigner::Place(PieceId id) {
+  const Piece piece = result_.pieces[id];
+  const Order& order = OrderFor(piece);
+  const absl::Span<const PhysReg> candidates(order.all.data(), order.count);
+  Registers hints = Hints(piece);
+  PhysReg reg = FindFree(piece, hints);
+  if (reg == PhysReg::kNone) reg = FindFree(piece, candidates);
+  if (reg != PhysReg::kNone) {
+    Assign(id, reg);
+    return true;
+  }
+  if (piece.stage == Stage::kSingleUse) return Evict(id, candidates) || Evict(id, order.all);
+  if (piece.stage == Stage::kFresh) {
+    if (!Evict(id, candidates)) {
+      result_.pieces[id].stage = Stage::kWaiting;
+      Enqueue(id);
+    }
+    return true;
+  }
+  result_.is_split[piece.vreg] = true;
+  for (const PhysReg candidate : candidates) {
+    if (!absl::c_linear_search(hints, candidate)) hints.push_back(candidate);
+  }
+  if (!CrossesBorder(piece)) {
+    SplitIntoRuns(piece, hints);
+  } else if (piece.splits == kMaxRegionSplits || !SplitRegion(piece, hints)) {
+    SplitIntoBlocks(piece);
+  }
+  return true;
+}
+
+bool Assigner::SplitRegion(const Piece& piece, absl::Span<const PhysReg> candidates) {
+  if (piece.num_uses == 0) return false;
+  const PhysReg reg =
+      splitter_.Split(result_.SegmentsOf(piece), result_.UsesOf(piece), candidates, region_);
+  if (reg == PhysReg::kNone) return false;
+  for (const bool inside : {true, false}) {
+    segments_.clear();
+    Slot gap = 0;
+    for (const Segment& part : region_) {
+      Clip(result_.SegmentsOf(piece), inside ? part.start : gap, inside ? part.end : part.start,
+           segments_);
+      gap = part.end;
+    }
+    if (!inside) Clip(result_.SegmentsOf(piece), gap, kNoSlot, segments_);
+    uses_.clear();
+    for (const RegisterUse& use : result_.UsesOf(piece)) {
+      if (Covers(segments_, use.start())) uses_.push_back(use);
+    }
+    if (inside) {
+      Assign(AddPiece(piece.vreg, Stage::kWaiting, piece.splits + 1), reg);
+    } else if (!uses_.empty()) {
+      Enqueue(AddPiece(piece.vreg, Stage::kWaiting, piece.splits + 1));
+    }
+  }
+  return true;
+}
+
+PieceId Assigner::AddRun(const Piece& parent, size_t first, size_t last, Stage stage) {
+  const absl::Span<const RegisterUse> uses = result_.UsesOf(parent).subspan(first, last - first);
+  uses_.assign(uses.begin(), uses.end());
+  segments_.clear();
+  Clip(result_.SegmentsOf(parent), uses.front().start(), uses.back().end(), segments_);
+  return AddPiece(parent.vreg, stage, parent.splits);
+}
+
+void Assigner::SplitIntoBlocks(const Piece& piece) {
+  const auto block_of = [&](size_t index) {
+    return ranges_.BlockAt(result_.UsesOf(piece)[index].position);
+  };
+  for (size_t first = 0, last = 0; first < piece.num_uses; first = last) {
+    while (last < piece.num_uses && block_of(last) == block_of(first)) ++last;
+    if (last - first == 1) {
+      IsolateUse(piece, first);
+    } else {
+      Enqueue(AddRun(piece, first, last, Stage::kFresh));
+    }
+  }
+}
+
+// Each run is as many uses as some register stays free for.
+void Assigner::SplitIntoRuns(const Piece& piece, absl::Span<const PhysReg> candidates) {
+  for (size_t first = 0; first < piece.num_uses;) {
+    const absl::Span<const RegisterUse> rest = result_.UsesOf(piece).subspan(first);
+    size_t count = 0;
+    PhysReg best = PhysReg::kNone;
+    for (const PhysReg reg : candidates) {
+      const Slot taken =
+          occupancy_.FirstTaken(target_.units(reg), rest.front().start(), rest.back().end());
+      const size_t reached =
+          std::ranges::upper_bound(rest, taken, {},
+                                   [](const RegisterUse& use) { return use.end(); }) -
+          rest.begin();
+      if (reached > count) best = reg;
+      count = std::max(count, reached);
+    }
+    if (count > 1) {
+      Assign(AddRun(piece, first, first + count, Stage::kWaiting), best);
+    } else {
+      IsolateUse(piece, first);
+    }
+    first += std::max<size_t>(count, 1);
+  }
+}
+
+void Assigner::IsolateUse(const Piece& parent, size_t index) {
+  const RegisterUse use = result_.UsesOf(parent)[index];
+  if (CanFold(parent.vreg, use)) {
+    has_fold_[use.position] = true;
+    result_.folded_uses.push_back({parent.vreg, use});
+  } else {
+    Enqueue(AddRun(parent, index, index + 1, Stage::kSingleUse));
+  }
+}
+
+bool Assigner::CanFold(VReg vreg, const RegisterUse& use) const {
+  if (has_fold_[use.position] || (use.reads && use.writes)) return false;
+  const InstrId id = ranges_.instr(use.position);
+  const absl::Span<const Operand> operands = function_.operands(id);
+  const ClassId reg_class = function_.vreg_classes[vreg];
+  if (function_.IsFullCopy(id)) {
+    const Operand& other = operands[use.writes ? 1 : 0];
+    if (other.is_physical()) return target_.Contains(reg_class, other.phys());
+    return target_.IsSubclass(function_.vreg_classes[other.vreg()], reg_class);
+  }
+  if (result_.constants[vreg] || use.writes) return result_.constants[vreg] && use.writes;
+  const auto names_it = [&](const Operand& operand) {
+    return operand.is_virtual() && operand.vreg() == vreg;
+  };
+  const Operand* operand = absl::c_find_if(operands, names_it);
+  const FoldDesc* fold = target_.FoldOf(function_.instr(id).opcode, operand - operands.begin());
+  return fold != nullptr && absl::c_count_if(operands, names_it) == 1 &&
+         fold->bytes <= target_.reg_class(reg_class).spill_size;
+}
+
+}  // namespace chaindag

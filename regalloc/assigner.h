@@ -1,0 +1,85 @@
+// Gives each piece a register, by evicting and splitting where it must.
+
+#ifndef CHAINDAG_REGALLOC_ASSIGNER_H_
+#define CHAINDAG_REGALLOC_ASSIGNER_H_
+
+#include <vector>
+
+#include "absl/status/status.h"
+#include "occupancy.h"
+#include "pieces.h"
+#include "region_splitter.h"
+
+namespace chaindag {
+
+class Assigner {
+ public:
+  Assigner(const MachineFunction& function, const LiveRanges& ranges, uint32_t max_registers)
+      : function_(function),
+        target_(function.target()),
+        ranges_(ranges),
+        max_registers_(max_registers),
+        splitter_(function, ranges, occupancy_) {}
+
+  absl::Status Run(UnitMask reserved);
+  const Assignment& assignment() const { return result_; }
+
+ private:
+  using Registers = absl::InlinedVector<PhysReg, 32>;
+  using Victims = absl::InlinedVector<PieceId, 8>;
+
+  // The registers of one class that this function may use.
+  struct Order {
+    Registers all;
+    size_t count = 0;    // How many of them the options allow.
+    UnitMask units = 0;  // Of those.
+  };
+
+  void Begin(UnitMask reserved);
+  // Makes a piece of what lies in `segments_` and `uses_`.
+  PieceId AddPiece(VReg vreg, Piece::Stage stage, uint8_t splits);
+  void Enqueue(PieceId id);
+  bool Place(PieceId id);
+
+  const Order& OrderFor(const Piece& piece) const {
+    return orders_[static_cast<size_t>(function_.vreg_classes[piece.vreg])];
+  }
+  bool CrossesBorder(const Piece& piece) const;
+  // Registers that would make a copy or move disappear, best first.
+  Registers Hints(const Piece& piece) const;
+  PhysReg FindFree(const Piece& piece, absl::Span<const PhysReg> candidates) const;
+  void Assign(PieceId id, PhysReg reg);
+  // The weight of the heaviest piece in the way, unless one weighs `limit` or more.
+  std::optional<float> FindVictims(const Piece& piece, PhysReg reg, float limit,
+                                   Victims& victims) const;
+  bool Evict(PieceId id, absl::Span<const PhysReg> candidates);
+
+  bool SplitRegion(const Piece& piece, absl::Span<const PhysReg> candidates);
+  void SplitIntoBlocks(const Piece& piece);
+  void SplitIntoRuns(const Piece& piece, absl::Span<const PhysReg> candidates);
+  // The piece for the uses from `first` up to `last`, which lie in one block.
+  PieceId AddRun(const Piece& parent, size_t first, size_t last, Piece::Stage stage);
+  void IsolateUse(const Piece& parent, size_t index);
+  bool CanFold(VReg vreg, const RegisterUse& use) const;
+
+  const MachineFunction& function_;
+  const Target& target_;
+  const LiveRanges& ranges_;
+  const uint32_t max_registers_;
+  Assignment result_;
+  Occupancy occupancy_;
+  RegionSplitter splitter_;
+  std::vector<Order> orders_;
+  std::optional<UnitMask> orders_reserve_;
+  UnitMask allocatable_ = 0;
+  std::vector<std::pair<uint32_t, uint32_t>> queue_;  // A heap of priorities and pieces.
+  IdVector<VReg, PhysReg> latest_;                    // Given to one of its pieces.
+  std::vector<bool> has_fold_;                        // By position.
+  std::vector<Segment> region_;
+  std::vector<Segment> segments_;
+  std::vector<RegisterUse> uses_;
+};
+
+}  // namespace chaindag
+
+#endif  // CHAINDAG_REGALLOC_ASSIGNER_H_

@@ -1,0 +1,196 @@
+#include "checker.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "absl/algorithm/container.h"
+#include "absl/strings/str_cat.h"
+#include "chaindag/machine/print.h"
+
+namespace chaindag {
+namespace {
+
+constexpr uint32_t kLanes = 8;  // The most units in a register.
+constexpr uint32_t kUnits = 64;
+
+}  // namespace
+
+AllocationChecker::Label AllocationChecker::Fresh() { return last_label_ += kLanes; }
+
+AllocationChecker::AllocationChecker(MachineFunction& function)
+    : function_(function),
+      original_blocks_(function.num_blocks()),
+      labels_(function.num_vregs()),
+      physical_labels_(function.target().tables().registers.size()) {
+  for (const PassIn& list : function.target().convention().arguments) {
+    for (const PhysReg reg : list.registers) {
+      const Label label = physical_labels_[static_cast<size_t>(reg)] = Fresh();
+      for (const auto& [place, lane] : PlacesOf(Operand::Use(reg)))
+        at_entry_.emplace_back(place, label + lane);
+    }
+  }
+  std::ranges::sort(at_entry_);
+  for (Label& label : labels_) label = Fresh();
+  // The layout has definitions before their uses.
+  for (const BlockId id : function.layout) {
+    const MachineBlock& block = function.block(id);
+    for (const InstrId instr : block.instrs) LabelInstr(instr);
+    for (const PhiMove& move : block.phi_moves) {
+      phis_[{id, block.successors[move.successor].block}].push_back(
+          {labels_[move.to], labels_[move.from]});
+    }
+  }
+}
+
+void AllocationChecker::LabelInstr(InstrId id) {
+  const absl::Span<Operand> operands = function_.operands(id);
+  const auto label_of = [&](const Operand& operand) -> Label& {
+    return operand.is_virtual() ? labels_[operand.vreg()] : physical_labels_[operand.id];
+  };
+  // Flags have the verifier, and registers in no class are never allocated.
+  const auto is_tracked = [&](const Operand& operand) {
+    if (operand.is_virtual()) return !function_.IsFlags(operand.vreg());
+    return operand.is_physical() && function_.target().ClassFor(operand.phys()) != ClassId::kNone;
+  };
+  if (function_.IsFullCopy(id) && is_tracked(operands[1]) && label_of(operands[1]) != 0) {
+    label_of(operands[0]) = label_of(operands[1]);
+    return;
+  }
+  if (function_.instr(id).rematerializable) {
+    std::vector<int64_t> key = {function_.instr(id).opcode};
+    for (const Operand& operand : operands.subspan(1)) {
+      key.insert(key.end(),
+                 {static_cast<int64_t>(operand.kind), operand.detail, operand.id, operand.imm});
+    }
+    label_of(operands[0]) = constants_.try_emplace(key, label_of(operands[0])).first->second;
+  }
+  for (Operand& operand : operands) {
+    if (is_tracked(operand) && !operand.is_def) operand.imm = label_of(operand);
+  }
+  for (Operand& operand : operands) {
+    if (!is_tracked(operand) || !operand.is_def) continue;
+    if (operand.is_physical()) label_of(operand) = Fresh();
+    operand.imm = label_of(operand);
+  }
+}
+
+AllocationChecker::Places AllocationChecker::PlacesOf(const Operand& operand) const {
+  if (operand.kind == Operand::Kind::kFrame) return {{kUnits + operand.id * kLanes, 0}};
+  Places places;
+  const UnitMask whole = function_.target().units(operand.phys());
+  for (UnitMask rest = function_.UnitsOf(operand); rest != 0; rest &= rest - 1) {
+    places.emplace_back(std::countr_zero(rest), std::popcount(whole & ((rest & -rest) - 1)));
+  }
+  return places;
+}
+
+void AllocationChecker::Move(const Operand& to, const Operand& from) {
+  const Places targets = PlacesOf(to);
+  const Places sources = PlacesOf(from);
+  const auto at = [](const Places& places, size_t lane) {
+    return places[0].first >= kUnits ? places[0].first + lane
+                                     : places[std::min(lane, places.size() - 1)].first;
+  };
+  absl::InlinedVector<absl::InlinedVector<Label, 2>, 2> moved;
+  for (size_t lane = 0; lane < std::max(targets.size(), sources.size()); ++lane)
+    moved.push_back(state_[at(sources, lane)]);
+  for (size_t lane = 0; lane < moved.size(); ++lane) state_[at(targets, lane)] = moved[lane];
+}
+
+void AllocationChecker::Execute(InstrId id, InstrId& bad) {
+  const absl::Span<const Operand> operands = function_.operands(id);
+  const MachineOpcode opcode = function_.instr(id).opcode;
+  if (opcode == kSpill) return Move(operands[1], operands[0]);
+  if (opcode == kReload || (function_.IsFullCopy(id) && operands[0].imm == 0))
+    return Move(operands[0], operands[1]);
+  const auto is_labelled = [](const Operand& operand) {
+    return (operand.is_physical() || operand.kind == Operand::Kind::kFrame) && operand.imm != 0;
+  };
+  UnitMask early = 0;
+  for (const Operand& operand : operands)
+    early |= operand.is_early_clobber && operand.is_def ? function_.UnitsOf(operand) : 0;
+  for (const Operand& operand : operands) {
+    if (!is_labelled(operand) || operand.is_def) continue;
+    bool found =
+        operand.is_tied || (function_.UnitsOf(operand) & early) == 0 || opcode == kInlineAsm;
+    for (const auto& [place, lane] : PlacesOf(operand))
+      found &= absl::c_linear_search(state_[place], operand.imm + lane);
+    if (!found && !bad) bad = id;
+  }
+  for (UnitMask rest = function_.Writes(id); rest != 0; rest &= rest - 1)
+    state_[std::countr_zero(rest)].clear();
+  for (const Operand& operand : operands) {
+    if (!is_labelled(operand) || !operand.is_def) continue;
+    for (const auto& [place, lane] : PlacesOf(operand))
+      state_[place] = {static_cast<Label>(operand.imm) + lane};
+  }
+}
+
+// An older run of an ordinary definition is never at hand when it runs again, as the way in from
+// the entry lacks it. An older value of a phi can be, so it is dropped here.
+AllocationChecker::Facts AllocationChecker::AcrossEdge(const Facts& facts, BlockId from,
+                                                       BlockId to) const {
+  if (from.index() >= original_blocks_) from = function_.block(from).predecessors[0];
+  const auto phis = phis_.find({from, to});
+  if (phis == phis_.end()) return facts;
+  absl::flat_hash_set<Label> renewed;
+  absl::flat_hash_map<Label, absl::InlinedVector<Label, 1>> becomes;
+  for (const PhiLabels& phi : phis->second) {
+    renewed.insert(phi.to);
+    becomes[phi.from].push_back(phi.to);
+  }
+  Facts result;
+  for (const auto& [place, label] : facts) {
+    const uint32_t lane = label % kLanes;
+    if (!renewed.contains(label - lane)) result.emplace_back(place, label);
+    if (const auto found = becomes.find(label - lane); found != becomes.end()) {
+      for (const Label phi : found->second) result.emplace_back(place, phi + lane);
+    }
+  }
+  std::ranges::sort(result);
+  return result;
+}
+
+absl::Status AllocationChecker::Check() {
+  state_.resize(kUnits + function_.frame.objects.size() * kLanes);
+  IdVector<BlockId, std::optional<Facts>> entering(function_.num_blocks());
+  IdVector<BlockId, bool> is_stale(function_.num_blocks());
+  entering[function_.layout[0]] = at_entry_;
+  is_stale[function_.layout[0]] = true;
+  // Facts only ever shrink, so a read that fails once fails in the end.
+  for (bool changed = true; std::exchange(changed, false);) {
+    for (const BlockId id : function_.layout) {
+      if (!is_stale[id]) continue;
+      is_stale[id] = false;
+      for (const auto& [place, label] : entering[id].value_or(Facts()))
+        state_[place].push_back(label);
+      InstrId bad;
+      for (const InstrId instr : function_.block(id).instrs) Execute(instr, bad);
+      if (bad) {
+        return absl::InternalError(
+            absl::StrCat("bb.", id.index(),
+                         ": an operand does not hold its value: ", PrintInstr(function_, bad)));
+      }
+      Facts leaving;
+      for (Place place = 0; place < state_.size(); ++place) {
+        for (const Label label : state_[place]) leaving.emplace_back(place, label);
+        state_[place].clear();
+      }
+      for (const Successor& next : function_.block(id).successors) {
+        Facts facts = AcrossEdge(leaving, id, next.block);
+        std::optional<Facts>& known = entering[next.block];
+        if (known) {
+          Facts both;
+          std::ranges::set_intersection(*known, facts, std::back_inserter(both));
+          if (both.size() == known->size()) continue;
+          facts = std::move(both);
+        }
+        known = std::move(facts);
+        is_stale[next.block] = changed = true;
+      }
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace chaindag

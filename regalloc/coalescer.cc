@@ -1,0 +1,121 @@
+#include "coalescer.h"
+
+#include <algorithm>
+
+namespace chaindag {
+namespace {
+
+bool Conflict(absl::Span<const Segment> many, absl::Span<const Segment> few) {
+  const Segment* next = many.begin();
+  for (const Segment& segment : few) {
+    next = std::ranges::upper_bound(next, many.end(), segment.start, {}, &Segment::end);
+    for (const Segment* other = next; other != many.end() && other->start < segment.end; ++other) {
+      if (other->value != segment.value) return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+void Coalescer::Run() {
+  leaders_.clear();
+  for (const VReg reg : function_.vreg_classes.ids()) leaders_.push_back(reg);
+  copies_.clear();
+  returns_twice_.clear();
+  for (uint32_t position = 0; position < ranges_.num_positions(); ++position) {
+    const InstrId id = ranges_.instr(position);
+    if (!id) continue;
+    const absl::Span<const Operand> operands = function_.operands(id);
+    if (function_.IsFullCopy(id) && operands[0].is_virtual() && operands[1].is_virtual())
+      copies_.push_back(position);
+    if (!function_.frame.has_call_that_returns_twice) continue;
+    for (const MemOperandId memory : function_.instr(id).memory) {
+      if (memory && function_.mem_operands[memory].returns_twice)
+        returns_twice_.push_back(position);
+    }
+  }
+  std::ranges::sort(copies_, {}, [&](uint32_t position) {
+    return std::pair(-ranges_.FrequencyAt(position), position);
+  });
+  for (const uint32_t position : copies_) {
+    const absl::Span<const Operand> operands = function_.operands(ranges_.instr(position));
+    TryToMerge(Leader(operands[0].vreg()), Leader(operands[1].vreg()));
+  }
+  Rename();
+}
+
+VReg Coalescer::Leader(VReg reg) {
+  while (leaders_[reg] != reg) reg = leaders_[reg] = leaders_[leaders_[reg]];
+  return reg;
+}
+
+// Such a value is live again after a longjmp, from places where it seems dead. Nothing else may
+// write its stack slot.
+bool Coalescer::SurvivesSecondReturn(VReg reg) const {
+  return std::ranges::any_of(returns_twice_, [&](uint32_t position) {
+    return Covers(ranges_.segments(reg), WriteSlot(position));
+  });
+}
+
+void Coalescer::TryToMerge(VReg a, VReg b) {
+  if (a == b) return;
+  if (ranges_.segments(a).size() < ranges_.segments(b).size()) std::swap(a, b);
+  const Target& target = function_.target();
+  const ClassId first = function_.vreg_classes[a];
+  const ClassId second = function_.vreg_classes[b];
+  const ClassId common = target.Constrain(first, second);
+  if (common == ClassId::kNone ||
+      target.reg_class(first).spill_size != target.reg_class(second).spill_size ||
+      Conflict(ranges_.segments(a), ranges_.segments(b)) || SurvivesSecondReturn(a) ||
+      SurvivesSecondReturn(b)) {
+    return;
+  }
+  Absorb(ranges_.segments(a), ranges_.segments(b));
+  ranges_.segments(b).clear();
+  function_.vreg_classes[a] = common;
+  leaders_[b] = a;
+}
+
+// Only the segments from the first added one onwards move, and a chain of copies adds at the end.
+void Coalescer::Absorb(std::vector<Segment>& into, const std::vector<Segment>& added) {
+  const auto first = std::ranges::lower_bound(into, added[0].start, {}, &Segment::start);
+  tail_.assign(first, into.end());
+  into.erase(first, into.end());
+  for (size_t i = 0, j = 0; i < tail_.size() || j < added.size();) {
+    const bool takes_tail =
+        j == added.size() || (i < tail_.size() && tail_[i].start < added[j].start);
+    const Segment& next = takes_tail ? tail_[i++] : added[j++];
+    if (!into.empty() && into.back().end >= next.start && into.back().value == next.value) {
+      into.back().end = std::max(into.back().end, next.end);
+    } else {
+      into.push_back(next);
+    }
+  }
+}
+
+void Coalescer::Rename() {
+  for (const BlockId block : function_.layout) {
+    for (const InstrId id : function_.block(block).instrs) {
+      for (Operand& operand : function_.operands(id)) {
+        if (operand.is_virtual()) operand.id = Leader(operand.vreg()).index();
+      }
+    }
+  }
+  // Values no longer matter, so segments that touch become one.
+  for (const VReg reg : leaders_.ids()) {
+    std::vector<Segment>& segments = ranges_.segments(reg);
+    size_t count = 0;
+    for (const Segment& segment : segments) {
+      if (count != 0 && segments[count - 1].end == segment.start) {
+        segments[count - 1].end = segment.end;
+      } else {
+        segments[count++] = segment;
+      }
+    }
+    segments.resize(count);
+  }
+  ranges_.ListUses();
+}
+
+}  // namespace chaindag

@@ -1,0 +1,37 @@
+// Gives both sides of a copy one register, where they never hold different values at once.
+// The most frequent copies go first.
+
+#ifndef CHAINDAG_REGALLOC_COALESCER_H_
+#define CHAINDAG_REGALLOC_COALESCER_H_
+
+#include <vector>
+
+#include "live_ranges.h"
+
+namespace chaindag {
+
+class Coalescer {
+ public:
+  Coalescer(MachineFunction& function, LiveRanges& ranges) : function_(function), ranges_(ranges) {}
+
+  // Renames the operands, and leaves each merged range with the register that remains.
+  void Run();
+
+ private:
+  VReg Leader(VReg reg);
+  void TryToMerge(VReg a, VReg b);
+  bool SurvivesSecondReturn(VReg reg) const;
+  void Absorb(std::vector<Segment>& into, const std::vector<Segment>& added);
+  void Rename();
+
+  MachineFunction& function_;
+  LiveRanges& ranges_;
+  IdVector<VReg, VReg> leaders_;
+  std::vector<uint32_t> copies_;         // Positions.
+  std::vector<uint32_t> returns_twice_;  // The positions of such calls.
+  std::vector<Segment> tail_;
+};
+
+}  // namespace chaindag
+
+#endif  // CHAINDAG_REGALLOC_COALESCER_H_

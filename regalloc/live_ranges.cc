@@ -1,0 +1,137 @@
+#include "live_ranges.h"
+
+#include <algorithm>
+
+namespace chaindag {
+
+bool Covers(absl::Span<const Segment> segments, Slot slot) {
+  const auto* found = std::ranges::upper_bound(segments, slot, {}, &Segment::end);
+  return found != segments.end() && found->start <= slot;
+}
+
+void LiveRanges::Compute(const IdVector<VReg, SsaValue>& values) {
+  Number();
+  ListUses();
+  if (segments_.size() < function_.num_vregs()) segments_.resize(function_.num_vregs());
+  marks_.assign(blocks_.size(), {});
+  for (const VReg reg : use_lists_.ids()) {
+    segments_[reg].clear();
+    if (uses(reg).empty()) continue;
+    FindLiveBlocks(reg);
+    BuildSegments(reg, values);
+  }
+}
+
+void LiveRanges::Number() {
+  instrs_.clear();
+  block_at_.clear();
+  blocks_.clear();
+  index_of_.resize(function_.num_blocks());
+  for (const BlockId id : function_.layout) {
+    const MachineBlock& block = function_.block(id);
+    const Slot start = ReadSlot(instrs_.size());
+    index_of_[id] = blocks_.size();
+    instrs_.emplace_back();
+    instrs_.insert(instrs_.end(), block.instrs.begin(), block.instrs.end());
+    block_at_.resize(instrs_.size(), index_of_[id]);
+    blocks_.push_back({start, ReadSlot(instrs_.size()), block.frequency});
+  }
+}
+
+// A counting sort by register.
+void LiveRanges::ListUses() {
+  use_lists_.assign(function_.num_vregs(), {});
+  unsorted_uses_.clear();
+  for (uint32_t position = 0; position < instrs_.size(); ++position) {
+    if (!instrs_[position] || IsCopyToItself(instrs_[position])) continue;
+    for (const Operand& operand : function_.operands(instrs_[position])) {
+      if (!operand.is_virtual() || function_.IsFlags(operand.vreg())) continue;
+      UseList& list = use_lists_[operand.vreg()];
+      // For now `first` is the register's latest entry.
+      if (list.count == 0 || unsorted_uses_[list.first].second.position != position) {
+        list = {static_cast<uint32_t>(unsorted_uses_.size()), list.count + 1};
+        unsorted_uses_.emplace_back(operand.vreg(), RegisterUse{position});
+      }
+      RegisterUse& use = unsorted_uses_[list.first].second;
+      use.reads |= operand.reads();
+      use.writes |= operand.is_def;
+      use.writes_early |= operand.is_early_clobber;
+    }
+  }
+  uint32_t total = 0;
+  for (UseList& list : use_lists_) list = {std::exchange(total, total + list.count), 0};
+  uses_.resize(total);
+  for (const auto& [reg, use] : unsorted_uses_)
+    uses_[use_lists_[reg].first + use_lists_[reg].count++] = use;
+}
+
+// Walks back from each read that its own block does not supply, as far as the writes.
+void LiveRanges::FindLiveBlocks(VReg reg) {
+  live_blocks_.clear();
+  const auto list = [&](uint32_t block) {
+    if (std::exchange(marks_[block].listed, reg) != reg) live_blocks_.push_back(block);
+  };
+  const auto enter = [&](uint32_t block) {
+    if (marks_[block].written != reg && std::exchange(marks_[block].live_in, reg) != reg)
+      work_.push_back(block);
+  };
+  for (const RegisterUse& use : uses(reg)) {
+    const uint32_t block = block_at_[use.position];
+    list(block);
+    if (use.reads) enter(block);
+    if (use.writes) marks_[block].written = reg;
+  }
+  const size_t in_order = live_blocks_.size();
+  while (!work_.empty()) {
+    const BlockId id = function_.layout[work_.back()];
+    work_.pop_back();
+    for (const BlockId predecessor : function_.block(id).predecessors) {
+      const uint32_t block = index_of_[predecessor];
+      marks_[block].live_out = reg;
+      list(block);
+      enter(block);
+    }
+  }
+  if (live_blocks_.size() == in_order) return;
+  const auto [first, last] = std::ranges::minmax(live_blocks_);
+  if (last - first > 16 * live_blocks_.size()) {
+    std::ranges::sort(live_blocks_);
+    return;
+  }
+  live_blocks_.clear();
+  for (uint32_t block = first; block <= last; ++block) {
+    if (marks_[block].listed == reg) live_blocks_.push_back(block);
+  }
+}
+
+uint32_t LiveRanges::ValueWritten(VReg reg, uint32_t position,
+                                  const IdVector<VReg, SsaValue>& values) const {
+  const InstrId id = instrs_[position];
+  if (function_.IsFullCopy(id) && function_.operands(id)[1].is_virtual()) {
+    return values[function_.operands(id)[1].vreg()].origin.index();
+  }
+  return values[reg].is_phi_temporary ? values.size() + position : values[reg].origin.index();
+}
+
+void LiveRanges::BuildSegments(VReg reg, const IdVector<VReg, SsaValue>& values) {
+  std::vector<Segment>& segments = segments_[reg];
+  const uint32_t incoming = values[reg].origin.index();
+  absl::Span<const RegisterUse> rest = uses(reg);
+  for (const uint32_t block : live_blocks_) {
+    const BlockSpan& span = blocks_[block];
+    const bool continues =
+        !segments.empty() && segments.back().end == span.start && segments.back().value == incoming;
+    if (marks_[block].live_in == reg && !continues)
+      segments.push_back({span.start, span.start, incoming});
+    for (; !rest.empty() && ReadSlot(rest[0].position) < span.end; rest.remove_prefix(1)) {
+      const RegisterUse& use = rest[0];
+      const Slot written = use.writes_early ? ReadSlot(use.position) : WriteSlot(use.position);
+      if (use.reads) segments.back().end = written;
+      if (use.writes)
+        segments.push_back({written, use.end(), ValueWritten(reg, use.position, values)});
+    }
+    if (marks_[block].live_out == reg) segments.back().end = span.end;
+  }
+}
+
+}  // namespace chaindag

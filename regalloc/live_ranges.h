@@ -1,0 +1,115 @@
+// Where each virtual register is live.
+//
+// Each block's label and each instruction has a position, in layout order, and each position has
+// two slots: inputs are read in the first and outputs written in the second. So an input that dies
+// can share its register with an output.
+
+#ifndef CHAINDAG_REGALLOC_LIVE_RANGES_H_
+#define CHAINDAG_REGALLOC_LIVE_RANGES_H_
+
+#include <vector>
+
+#include "chaindag/machine/function.h"
+#include "ssa_destruction.h"
+
+namespace chaindag {
+
+using Slot = uint32_t;
+inline constexpr Slot kNoSlot = UINT32_MAX;
+
+constexpr Slot ReadSlot(uint32_t position) { return 2 * position; }
+constexpr Slot WriteSlot(uint32_t position) { return 2 * position + 1; }
+constexpr uint32_t PositionOf(Slot slot) { return slot / 2; }
+
+// The slots from `start` up to, but without, `end`.
+struct Segment {
+  Slot start;
+  Slot end;
+  uint32_t value = 0;  // Only for the coalescer: segments with the same one hold the same bits.
+};
+
+// All that one instruction does with one register.
+struct RegisterUse {
+  uint32_t position;
+  bool reads = false;
+  bool writes = false;
+  bool writes_early = false;
+
+  // The least that a register must cover for it.
+  Slot start() const { return reads || writes_early ? ReadSlot(position) : WriteSlot(position); }
+  Slot end() const { return writes ? ReadSlot(position + 1) : WriteSlot(position); }
+};
+
+// Whether one of these segments, which are in order, holds the slot.
+bool Covers(absl::Span<const Segment> segments, Slot slot);
+
+class LiveRanges {
+ public:
+  // Blocks are known by their index in the layout.
+  struct BlockSpan {
+    Slot start;  // Of its label.
+    Slot end;
+    float frequency;
+  };
+
+  explicit LiveRanges(const MachineFunction& function) : function_(function) {}
+
+  void Compute(const IdVector<VReg, SsaValue>& values);
+  // Lists the uses again, after operands were renamed. A copy to itself is none.
+  void ListUses();
+
+  size_t num_positions() const { return instrs_.size(); }
+  // None for a label.
+  InstrId instr(uint32_t position) const { return instrs_[position]; }
+  uint32_t BlockAt(uint32_t position) const { return block_at_[position]; }
+  float FrequencyAt(uint32_t position) const { return blocks_[block_at_[position]].frequency; }
+  absl::Span<const BlockSpan> blocks() const { return blocks_; }
+  uint32_t IndexOf(BlockId block) const { return index_of_[block]; }
+
+  // Flags have neither.
+  std::vector<Segment>& segments(VReg reg) { return segments_[reg]; }
+  const std::vector<Segment>& segments(VReg reg) const { return segments_[reg]; }
+  absl::Span<const RegisterUse> uses(VReg reg) const {
+    return {uses_.data() + use_lists_[reg].first, use_lists_[reg].count};
+  }
+  bool IsCopyToItself(InstrId id) const {
+    if (!function_.IsFullCopy(id)) return false;
+    const absl::Span<const Operand> operands = function_.operands(id);
+    return operands[0].kind == operands[1].kind && operands[0].id == operands[1].id;
+  }
+
+ private:
+  struct UseList {
+    uint32_t first = 0;
+    uint32_t count = 0;
+  };
+  // Each field names the register for which it is true of the block.
+  struct Marks {
+    VReg listed;
+    VReg written;
+    VReg live_in;
+    VReg live_out;
+  };
+
+  void Number();
+  void FindLiveBlocks(VReg reg);
+  void BuildSegments(VReg reg, const IdVector<VReg, SsaValue>& values);
+  uint32_t ValueWritten(VReg reg, uint32_t position, const IdVector<VReg, SsaValue>& values) const;
+
+  const MachineFunction& function_;
+  std::vector<InstrId> instrs_;
+  std::vector<uint32_t> block_at_;
+  std::vector<BlockSpan> blocks_;
+  IdVector<BlockId, uint32_t> index_of_;
+  IdVector<VReg, std::vector<Segment>> segments_;  // Spare ones follow, to keep their storage.
+  IdVector<VReg, UseList> use_lists_;
+  std::vector<RegisterUse> uses_;
+  std::vector<std::pair<VReg, RegisterUse>> unsorted_uses_;
+  std::vector<Marks> marks_;
+  std::vector<uint32_t> live_blocks_;
+  std::vector<uint32_t> work_;
+};
+
+}  // namespace chaindag
+
+#endif  // CHAINDAG_REGALLOC_LIVE_RANGES_H_

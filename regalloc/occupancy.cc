@@ -1,0 +1,75 @@
+#include "occupancy.h"
+
+#include <array>
+
+namespace chaindag {
+
+void Occupancy::Reset(const MachineFunction& function, const LiveRanges& ranges,
+                      UnitMask allocatable) {
+  num_units_ = std::bit_width(allocatable);
+  num_slots_ = ReadSlot(ranges.num_positions());
+  taken_.assign((num_slots_ / 64 + 1) * num_units_, 0);
+  if (owners_capacity_ < num_units_ * num_slots_) {
+    owners_capacity_ = num_units_ * num_slots_;
+    owners_ = std::make_unique_for_overwrite<uint32_t[]>(owners_capacity_);
+  }
+  // A physical register is live only within a block, or from the function's entry.
+  std::array<Slot, 64> written_at = {};
+  for (uint32_t position = 0; position < ranges.num_positions(); ++position) {
+    const InstrId id = ranges.instr(position);
+    if (!id) continue;
+    UnitMask early = function.desc(id).uses;
+    for (const Operand& operand : function.operands(id)) {
+      // An asm's operands must stay out of the registers that it clobbers.
+      if (operand.kind == Operand::Kind::kClobbers) early |= static_cast<UnitMask>(operand.imm);
+      if (!operand.is_physical()) continue;
+      const UnitMask units = function.UnitsOf(operand) & allocatable;
+      if (operand.is_early_clobber) early |= units;
+      for (UnitMask rest = operand.is_def ? 0 : units; rest != 0; rest &= rest - 1) {
+        Set(rest & -rest, written_at[std::countr_zero(rest)], WriteSlot(position), true);
+      }
+    }
+    if ((early & allocatable) != 0)
+      Set(early & allocatable, ReadSlot(position), WriteSlot(position), true);
+    const Slot slot = WriteSlot(position);
+    for (UnitMask rest = function.Writes(id) & allocatable; rest != 0; rest &= rest - 1) {
+      written_at[std::countr_zero(rest)] = slot;
+      taken_[slot / 64 * num_units_ + std::countr_zero(rest)] |= uint64_t{1} << slot % 64;
+    }
+  }
+  fixed_ = taken_;
+}
+
+void Occupancy::Set(UnitMask units, Slot start, Slot end, bool taken) {
+  for (size_t word = start / 64; word * 64 < end; ++word) {
+    const uint64_t mask = Within(word, start, end);
+    for (UnitMask rest = units; rest != 0; rest &= rest - 1) {
+      uint64_t& bits = taken_[word * num_units_ + std::countr_zero(rest)];
+      bits = taken ? bits | mask : bits & ~mask;
+    }
+  }
+}
+
+Slot Occupancy::LastTaken(UnitMask units, Slot start, Slot end) const {
+  for (size_t word = (end - 1) / 64 + 1; word-- > start / 64;) {
+    const uint64_t found = Word(taken_, units, word) & Within(word, start, end);
+    if (found != 0) return word * 64 + std::bit_width(found) - 1;
+  }
+  return kNoSlot;
+}
+
+void Occupancy::Take(UnitMask units, absl::Span<const Segment> segments, PieceId owner) {
+  for (const Segment& segment : segments) {
+    Set(units, segment.start, segment.end, true);
+    for (UnitMask rest = units; rest != 0; rest &= rest - 1) {
+      uint32_t* owners = &owners_[std::countr_zero(rest) * num_slots_];
+      std::fill(owners + segment.start, owners + segment.end, owner.index());
+    }
+  }
+}
+
+void Occupancy::Release(UnitMask units, absl::Span<const Segment> segments) {
+  for (const Segment& segment : segments) Set(units, segment.start, segment.end, false);
+}
+
+}  // namespace chaindag

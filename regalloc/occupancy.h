@@ -1,0 +1,79 @@
+// Which register units are taken in which slots: a bit for each, so that testing a range costs a
+// word for every 32 instructions.
+
+#ifndef CHAINDAG_REGALLOC_OCCUPANCY_H_
+#define CHAINDAG_REGALLOC_OCCUPANCY_H_
+
+#include <algorithm>
+#include <bit>
+#include <memory>
+#include <vector>
+
+#include "pieces.h"
+
+namespace chaindag {
+
+class Occupancy {
+ public:
+  // Starts with what the instructions themselves take of `allocatable`: their physical operands,
+  // from each write to its last read, and all that they clobber.
+  void Reset(const MachineFunction& function, const LiveRanges& ranges, UnitMask allocatable);
+
+  // The first taken slot from `start` up to `end`, or kNoSlot.
+  Slot FirstTaken(UnitMask units, Slot start, Slot end) const {
+    return First(taken_, units, start, end);
+  }
+  Slot LastTaken(UnitMask units, Slot start, Slot end) const;
+  bool IsFree(UnitMask units, absl::Span<const Segment> segments) const {
+    return std::ranges::all_of(segments, [&](const Segment& each) {
+      return FirstTaken(units, each.start, each.end) == kNoSlot;
+    });
+  }
+  // Whether the instructions themselves are in the way.
+  bool IsFixed(UnitMask units, absl::Span<const Segment> segments) const {
+    return std::ranges::any_of(segments, [&](const Segment& each) {
+      return First(fixed_, units, each.start, each.end) != kNoSlot;
+    });
+  }
+  // The piece in a slot that is taken, and not fixed.
+  PieceId Owner(unsigned unit, Slot slot) const {
+    return PieceId(owners_[unit * num_slots_ + slot]);
+  }
+
+  void Take(UnitMask units, absl::Span<const Segment> segments, PieceId owner);
+  void Release(UnitMask units, absl::Span<const Segment> segments);
+
+ private:
+  using Bits = std::vector<uint64_t>;  // For each 64 slots, a word for each unit.
+
+  // The part of a word that lies from `start` up to `end`.
+  static uint64_t Within(size_t word, Slot start, Slot end) {
+    const uint64_t from = word == start / 64 ? ~uint64_t{0} << start % 64 : ~uint64_t{0};
+    return word == (end - 1) / 64 ? from & ~uint64_t{0} >> (63 - (end - 1) % 64) : from;
+  }
+  uint64_t Word(const Bits& bits, UnitMask units, size_t word) const {
+    uint64_t any = 0;
+    for (; units != 0; units &= units - 1) any |= bits[word * num_units_ + std::countr_zero(units)];
+    return any;
+  }
+  Slot First(const Bits& bits, UnitMask units, Slot start, Slot end) const {
+    for (size_t word = start / 64; word * 64 < end; ++word) {
+      const uint64_t found = Word(bits, units, word) & Within(word, start, end);
+      if (found != 0) return word * 64 + std::countr_zero(found);
+    }
+    return kNoSlot;
+  }
+  void Set(UnitMask units, Slot start, Slot end, bool taken);
+
+  size_t num_units_ = 0;
+  size_t num_slots_ = 0;
+  Bits taken_;
+  Bits fixed_;
+  // Left uninitialised, so that only the pages of units in use are ever touched.
+  std::unique_ptr<uint32_t[]> owners_;
+  size_t owners_capacity_ = 0;
+};
+
+}  // namespace chaindag
+
+#endif  // CHAINDAG_REGALLOC_OCCUPANCY_H_

@@ -1,0 +1,279 @@
+#include "region_splitter.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace chaindag {
+namespace {
+
+constexpr float kVeto = -1e30F;
+// Votes closer than this leave a junction undecided, which lets them settle.
+constexpr float kTie = 1e-4F;
+constexpr int64_t kBudgetPerPosition = 400;
+
+}  // namespace
+
+void RegionSplitter::BeginFunction() {
+  junction_of_.clear();
+  junctions_.clear();
+  budget_ = kBudgetPerPosition * static_cast<int64_t>(ranges_.num_positions());
+}
+
+void RegionSplitter::FindJunctions() {
+  junction_of_.resize(2 * ranges_.blocks().size());
+  std::iota(junction_of_.begin(), junction_of_.end(), 0);
+  const auto find = [&](uint32_t border) {
+    while (junction_of_[border] != border)
+      border = junction_of_[border] = junction_of_[junction_of_[border]];
+    return border;
+  };
+  for (const BlockId id : function_.layout) {
+    for (const Successor& next : function_.block(id).successors) {
+      const uint32_t start = find(2 * ranges_.IndexOf(next.block));
+      junction_of_[start] = find(2 * ranges_.IndexOf(id) + 1);
+    }
+  }
+  for (uint32_t border = 0; border < junction_of_.size(); ++border)
+    junction_of_[border] = find(border);
+  local_index_.assign(junction_of_.size(), kNoJunction);
+}
+
+uint32_t RegionSplitter::LocalJunction(uint32_t border) {
+  uint32_t& index = local_index_[junction_of_[border]];
+  if (index == kNoJunction) {
+    index = junctions_.size();
+    junctions_.push_back({junction_of_[border]});
+  }
+  return index;
+}
+
+void RegionSplitter::Survey(absl::Span<const Segment> segments,
+                            absl::Span<const RegisterUse> uses) {
+  for (const Junction& junction : junctions_) local_index_[junction.id] = kNoJunction;
+  junctions_.clear();
+  visits_.clear();
+  with_uses_.clear();
+  for (Slot next = 0; !segments.empty();) {
+    const uint32_t index = ranges_.BlockAt(PositionOf(std::max(next, segments[0].start)));
+    Visit visit = {ranges_.blocks()[index]};
+    next = visit.block.end;
+    size_t count = 0;
+    while (count < segments.size() && segments[count].start < next) ++count;
+    visit.segments = segments.first(count);
+    segments.remove_prefix(visit.segments.back().end > next ? count - 1 : count);
+    count = 0;
+    while (count < uses.size() && ReadSlot(uses[count].position) < next) ++count;
+    visit.uses = uses.first(count);
+    uses.remove_prefix(count);
+    if (visit.segments.front().start <= visit.block.start) visit.entry = LocalJunction(2 * index);
+    if (visit.segments.back().end >= next) visit.exit = LocalJunction(2 * index + 1);
+    if (!visit.uses.empty()) with_uses_.push_back(visits_.size());
+    visits_.push_back(visit);
+  }
+}
+
+void RegionSplitter::Link() {
+  const auto for_each_link = [&](auto visit_link) {
+    for (uint32_t index = 0; index < visits_.size(); ++index) {
+      if (!visits_[index].uses.empty()) continue;
+      for (const uint32_t junction : {visits_[index].entry, visits_[index].exit}) {
+        if (junction != kNoJunction) visit_link(junctions_[junction], index);
+      }
+    }
+  };
+  for_each_link([](Junction& junction, uint32_t /*visit*/) { ++junction.num_links; });
+  uint32_t total = 0;
+  for (Junction& junction : junctions_) {
+    junction.first_link = total;
+    total += std::exchange(junction.num_links, 0);
+  }
+  links_.resize(total);
+  for_each_link([&](Junction& junction, uint32_t visit) {
+    links_[junction.first_link + junction.num_links++] = visit;
+  });
+}
+
+const RegionSplitter::Visit& RegionSplitter::Probe(Visit& visit) const {
+  if (std::exchange(visit.probed, candidate_) == candidate_) return visit;
+  const UnitMask units = function_.target().units(candidate_);
+  visit.first_taken = visit.last_taken = kNoSlot;
+  for (const Segment& segment : visit.segments) {
+    const Slot start = std::max(segment.start, visit.block.start);
+    const Slot end = std::min(segment.end, visit.block.end);
+    const Slot first = occupancy_.FirstTaken(units, start, end);
+    if (first == kNoSlot) continue;
+    visit.first_taken = std::min(visit.first_taken, first);
+    visit.last_taken = occupancy_.LastTaken(units, first, end);
+  }
+  return visit;
+}
+
+// No move can go before a label or after a terminator, so a register that is taken there cannot
+// hold the value at that border.
+std::pair<float, float> RegionSplitter::Votes(const Visit& visit) {
+  const float weight = visit.block.frequency;
+  if (visit.first_taken == kNoSlot) return {weight, weight};
+  const uint32_t first = PositionOf(visit.first_taken);
+  const uint32_t last = PositionOf(visit.last_taken);
+  float entry = -weight;
+  float exit = -weight;
+  if (!visit.uses.empty()) {
+    if (first > visit.uses.front().position)
+      entry = first > visit.uses.back().position ? weight : 0;
+    if (last < visit.uses.back().position) exit = last < visit.uses.front().position ? weight : 0;
+  }
+  return {first == PositionOf(visit.block.start) ? kVeto : entry,
+          last == PositionOf(visit.block.end - 1) ? kVeto : exit};
+}
+
+void RegionSplitter::Enqueue(uint32_t junction) {
+  if (junction != kNoJunction && !std::exchange(junctions_[junction].queued, true))
+    queue_.push_back(junction);
+}
+
+float RegionSplitter::CastVotes() {
+  for (Junction& junction : junctions_) {
+    junction.bias = 0;
+    junction.side = 0;
+    junction.queued = false;
+  }
+  queue_.clear();
+  float least = 0;
+  for (const uint32_t index : with_uses_) {
+    const Visit& visit = Probe(visits_[index]);
+    const auto [entry, exit] = Votes(visit);
+    for (const auto& [junction, vote] :
+         {std::pair(visit.entry, entry), std::pair(visit.exit, exit)}) {
+      if (junction == kNoJunction) continue;
+      junctions_[junction].bias += vote;
+      Enqueue(junction);
+      if (visit.first_taken != kNoSlot && vote < visit.block.frequency)
+        least += visit.block.frequency;
+    }
+  }
+  budget_ -= static_cast<int64_t>(with_uses_.size());
+  return least;
+}
+
+// Only junctions next to one that changed are looked at, so the work follows the region's size.
+void RegionSplitter::Settle() {
+  for (size_t next = 0; next < queue_.size() && next < 8 * junctions_.size(); ++next) {
+    const uint32_t index = queue_[next];
+    Junction& junction = junctions_[index];
+    junction.queued = false;
+    const absl::Span<const uint32_t> links(links_.data() + junction.first_link, junction.num_links);
+    const auto other_end = [&](const Visit& visit) {
+      return visit.entry == index ? visit.exit : visit.entry;
+    };
+    float sum = junction.bias;
+    for (const uint32_t link : links) {
+      const Visit& visit = Probe(visits_[link]);
+      const uint32_t other = other_end(visit);
+      if (visit.first_taken != kNoSlot) {
+        const auto [entry, exit] = Votes(visit);
+        sum += (visit.entry == index ? entry : 0) + (visit.exit == index ? exit : 0);
+      } else if (other != kNoJunction && other != index) {
+        sum += visit.block.frequency * static_cast<float>(junctions_[other].side);
+      }
+    }
+    budget_ -= static_cast<int64_t>(links.size());
+    const int8_t side = sum > kTie ? 1 : sum < -kTie ? -1 : 0;
+    if (std::exchange(junction.side, side) == side) continue;
+    for (const uint32_t link : links) {
+      const uint32_t other = other_end(visits_[link]);
+      if (visits_[link].first_taken != kNoSlot || other == kNoJunction) continue;
+      // The register spreads outwards. Its absence only pushes back.
+      if (side > 0 ? junctions_[other].side <= 0 : junctions_[other].side > 0) Enqueue(other);
+    }
+  }
+}
+
+float RegionSplitter::Cost() {
+  const auto holds = [&](uint32_t junction) {
+    return junction != kNoJunction && junctions_[junction].side > 0;
+  };
+  float cost = 0;
+  for (const uint32_t index : with_uses_) {
+    const Visit& visit = visits_[index];
+    const auto [entry, exit] = Votes(visit);
+    if (visit.entry != kNoJunction && holds(visit.entry) != (entry > 0) && entry != 0)
+      cost += visit.block.frequency;
+    if (visit.exit != kNoJunction && holds(visit.exit) != (exit > 0) && exit != 0)
+      cost += visit.block.frequency;
+  }
+  for (uint32_t index = 0; index < junctions_.size(); ++index) {
+    if (!holds(index)) continue;
+    for (uint32_t link = 0; link < junctions_[index].num_links; ++link) {
+      const Visit& visit = visits_[links_[junctions_[index].first_link + link]];
+      if (visit.first_taken != kNoSlot || !holds(visit.entry) || !holds(visit.exit))
+        cost += visit.block.frequency;
+    }
+  }
+  return cost;
+}
+
+// From a border that is in the register, the region runs as far as the uses that it can reach.
+void RegionSplitter::Cut(const Visit& visit, std::vector<Segment>& region) const {
+  const bool enters = visit.entry != kNoJunction && junctions_[visit.entry].chosen;
+  const bool leaves = visit.exit != kNoJunction && junctions_[visit.exit].chosen;
+  const bool is_free = visit.first_taken == kNoSlot;
+  if (is_free && (enters || visit.entry == kNoJunction) && (leaves || visit.exit == kNoJunction)) {
+    if (enters || leaves) region.push_back({visit.block.start, visit.block.end});
+    return;
+  }
+  const uint32_t label = PositionOf(visit.block.start);
+  const uint32_t terminator = PositionOf(visit.block.end - 1);
+  if (enters) {
+    const uint32_t limit = is_free ? terminator : PositionOf(visit.first_taken);
+    const auto* after = std::ranges::lower_bound(visit.uses, limit, {}, &RegisterUse::position);
+    region.push_back({visit.block.start,
+                      ReadSlot((after == visit.uses.begin() ? label : after[-1].position) + 1)});
+  }
+  if (leaves) {
+    const uint32_t limit = is_free ? label : PositionOf(visit.last_taken);
+    const auto* first = std::ranges::upper_bound(visit.uses, limit, {}, &RegisterUse::position);
+    region.push_back(
+        {ReadSlot(first == visit.uses.end() ? terminator : first->position), visit.block.end});
+  }
+}
+
+PhysReg RegionSplitter::Split(absl::Span<const Segment> segments,
+                              absl::Span<const RegisterUse> uses,
+                              absl::Span<const PhysReg> candidates, std::vector<Segment>& region) {
+  if (budget_ < 0) return PhysReg::kNone;
+  if (junction_of_.empty()) FindJunctions();
+  Survey(segments, uses);
+  Link();
+  budget_ -= static_cast<int64_t>(4 * visits_.size());
+
+  // Without a region, each block with uses reloads the value, or stores it, or both.
+  float best_cost = 0;
+  for (const uint32_t index : with_uses_) {
+    const Visit& visit = visits_[index];
+    const bool stores =
+        visit.exit != kNoJunction && std::ranges::any_of(visit.uses, &RegisterUse::writes);
+    best_cost += visit.block.frequency *
+                 static_cast<float>((visit.entry != kNoJunction ? 1 : 0) + (stores ? 1 : 0));
+  }
+  PhysReg best = PhysReg::kNone;
+  for (const PhysReg candidate : candidates) {
+    candidate_ = candidate;
+    const float least = CastVotes();
+    if (least >= best_cost) continue;
+    Settle();
+    const float cost = least + Cost();
+    if (cost >= best_cost ||
+        std::ranges::none_of(junctions_, [](const Junction& each) { return each.side > 0; }))
+      continue;
+    best = candidate;
+    best_cost = cost;
+    for (Junction& junction : junctions_) junction.chosen = junction.side > 0;
+  }
+  if (best == PhysReg::kNone) return best;
+  candidate_ = best;
+  region.clear();
+  for (Visit& visit : visits_) Cut(Probe(visit), region);
+  return best;
+}
+
+}  // namespace chaindag

@@ -1,0 +1,289 @@
+#include "rewriter.h"
+
+#include <algorithm>
+#include <queue>
+
+#include "absl/algorithm/container.h"
+
+namespace chaindag {
+
+void Rewriter::Rewrite(const Assignment& assignment) {
+  assignment_ = &assignment;
+  SetRegisters();
+  transfers_.clear();
+  is_dirty_.assign(assignment.pieces.size(), false);
+  std::ranges::sort(stays_, {},
+                    [](const Stay& stay) { return std::pair(stay.vreg, stay.segment.start); });
+  for (size_t first = 0, last = 0; first < stays_.size(); first = last) {
+    while (last < stays_.size() && stays_[last].vreg == stays_[first].vreg) ++last;
+    PlanTransfers({&stays_[first], last - first});
+  }
+  std::ranges::sort(transfers_, {}, [](const Transfer& each) {
+    return std::tuple(each.position, each.phase, each.vreg);
+  });
+  folded_ = assignment.folded_uses;
+  std::ranges::sort(folded_, {},
+                    [](const Assignment::FoldedUse& each) { return each.use.position; });
+  AssignSlots();
+
+  absl::Span<Transfer> transfers = absl::MakeSpan(transfers_);
+  auto folded = folded_.begin();
+  for (uint32_t position = 0; position < ranges_.num_positions(); ++position) {
+    const InstrId id = ranges_.instr(position);
+    if (!id) {
+      out_ = &function_.block(function_.layout[ranges_.BlockAt(position)]).instrs;
+      out_->clear();
+      continue;
+    }
+    size_t count = 0;
+    while (count < transfers.size() && transfers[count].position == position) ++count;
+    if (count != 0) EmitTransfers(transfers.first(count));
+    transfers.remove_prefix(count);
+    if (folded != folded_.end() && folded->use.position == position) {
+      EmitFolded(id, *folded++);
+    } else if (!ranges_.IsCopyToItself(id) || function_.operands(id)[0].imm != 0) {
+      out_->push_back(id);
+    }
+  }
+}
+
+void Rewriter::SetRegisters() {
+  stays_.clear();
+  for (const PieceId id : assignment_->pieces.ids()) {
+    const Piece& piece = assignment_->pieces[id];
+    if (piece.reg == PhysReg::kNone) continue;
+    for (const RegisterUse& use : assignment_->UsesOf(piece)) {
+      for (Operand& operand : function_.operands(ranges_.instr(use.position))) {
+        if (!operand.is_virtual() || operand.vreg() != piece.vreg) continue;
+        operand.kind = Operand::Kind::kPhysical;
+        operand.id = static_cast<uint32_t>(piece.reg);
+      }
+    }
+    if (!assignment_->is_split[piece.vreg]) continue;
+    for (const Segment& segment : assignment_->SegmentsOf(piece))
+      stays_.push_back({piece.vreg, segment, id});
+  }
+}
+
+void Rewriter::PlanTransfers(absl::Span<const Stay> stays) {
+  const VReg vreg = stays[0].vreg;
+  const absl::Span<const Segment> live = ranges_.segments(vreg);
+  const auto reg_of = [&](const Stay& stay) { return assignment_->pieces[stay.piece].reg; };
+  // Whether the value goes on from the slot before into this one, within a block.
+  const auto flows_into = [&](Slot slot) {
+    return Covers(live, slot) && ranges_.instr(PositionOf(slot)) && Covers(live, slot - 1);
+  };
+  moves_.clear();
+  exits_.clear();
+  for (size_t i = 0; i < stays.size(); ++i) {
+    const auto [start, end, value] = stays[i].segment;
+    if (start == ReadSlot(PositionOf(start)) && flows_into(start)) {
+      if (i == 0 || stays[i - 1].segment.end != start) {
+        transfers_.push_back(
+            {PositionOf(start), Transfer::Phase::kReload, vreg, PhysReg::kNone, reg_of(stays[i])});
+      } else {
+        moves_.emplace_back(stays[i - 1].piece, stays[i].piece);
+        transfers_.push_back({PositionOf(start), Transfer::Phase::kMove, vreg, reg_of(stays[i - 1]),
+                              reg_of(stays[i])});
+      }
+    }
+    if ((i + 1 == stays.size() || stays[i + 1].segment.start != end) && flows_into(end))
+      exits_.push_back(&stays[i]);
+  }
+  if (!assignment_->constants[vreg]) PlanSpills(stays);
+}
+
+// The slot must be current whenever the value is there. Either every write is stored at once, or
+// the value is stored when it leaves a register that is newer than the slot: whichever is rarer.
+void Rewriter::PlanSpills(absl::Span<const Stay> stays) {
+  const VReg vreg = stays[0].vreg;
+  const auto for_each_write = [&](auto visit) {
+    for (const Stay& stay : stays) {
+      const Piece& piece = assignment_->pieces[stay.piece];
+      if (stay.segment.start != assignment_->SegmentsOf(piece)[0].start) continue;
+      for (const RegisterUse& use : assignment_->UsesOf(piece)) {
+        if (use.writes) visit(stay.piece, use.position);
+      }
+    }
+  };
+  float at_writes = 0;
+  for_each_write([&](PieceId piece, uint32_t position) {
+    is_dirty_[piece] = true;
+    at_writes += ranges_.FrequencyAt(position);
+  });
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (const auto& [from, to] : moves_) {
+      if (is_dirty_[from] && !is_dirty_[to]) is_dirty_[to] = changed = true;
+    }
+  }
+  std::erase_if(exits_, [&](const Stay* stay) { return !is_dirty_[stay->piece]; });
+  float at_exits = 0;
+  for (const Stay* stay : exits_) at_exits += ranges_.FrequencyAt(PositionOf(stay->segment.end));
+
+  if (at_writes <= at_exits) {
+    for_each_write([&](PieceId piece, uint32_t position) {
+      transfers_.push_back({position + 1, Transfer::Phase::kSpill, vreg,
+                            assignment_->pieces[piece].reg, PhysReg::kNone});
+    });
+    return;
+  }
+  for (const Stay* stay : exits_) {
+    const Slot end = stay->segment.end;
+    const bool after_read = end == WriteSlot(PositionOf(end));
+    transfers_.push_back({PositionOf(end),
+                          after_read ? Transfer::Phase::kLateSpill : Transfer::Phase::kSpill, vreg,
+                          assignment_->pieces[stay->piece].reg, PhysReg::kNone});
+  }
+}
+
+// Values of one size share a slot where one's whole range ends before the other's begins.
+void Rewriter::AssignSlots() {
+  slots_.assign(function_.num_vregs(), FrameId());
+  if (function_.frame.has_call_that_returns_twice) return;
+  on_stack_.clear();
+  for (const Transfer& transfer : transfers_) {
+    if (transfer.phase != Transfer::Phase::kMove) on_stack_.push_back(transfer.vreg);
+  }
+  for (const Assignment::FoldedUse& folded : folded_) on_stack_.push_back(folded.vreg);
+  const auto size_of = [&](VReg vreg) {
+    return target_.reg_class(function_.vreg_classes[vreg]).spill_size;
+  };
+  std::ranges::sort(on_stack_, {}, [&](VReg vreg) {
+    return std::tuple(size_of(vreg), ranges_.segments(vreg)[0].start, vreg);
+  });
+  using InUse = std::pair<Slot, FrameId>;
+  std::priority_queue<InUse, std::vector<InUse>, std::greater<>> in_use;
+  for (const VReg vreg : on_stack_) {
+    if (slots_[vreg] || assignment_->constants[vreg]) continue;
+    if (!in_use.empty() && function_.frame.objects[in_use.top().second].size != size_of(vreg))
+      in_use = {};
+    if (!in_use.empty() && in_use.top().first < ranges_.segments(vreg)[0].start) {
+      slots_[vreg] = in_use.top().second;
+      in_use.pop();
+    }
+    in_use.emplace(ranges_.segments(vreg).back().end, SlotOf(vreg));
+  }
+}
+
+FrameId Rewriter::SlotOf(VReg vreg) {
+  if (!slots_[vreg]) {
+    const uint32_t size = target_.reg_class(function_.vreg_classes[vreg]).spill_size;
+    slots_[vreg] =
+        function_.frame.objects.Add({.kind = FrameObject::Kind::kSpill,
+                                     .align = std::min(size, target_.convention().stack_align),
+                                     .size = size});
+  }
+  return slots_[vreg];
+}
+
+void Rewriter::EmitSpill(VReg vreg, PhysReg from) {
+  if (assignment_->constants[vreg]) return;
+  ++counters_.spills;
+  const Operand reg_class = Operand::Immediate(static_cast<int64_t>(function_.vreg_classes[vreg]));
+  out_->push_back(
+      function_.AddInstr(kSpill, {Operand::Use(from), Operand::Frame(SlotOf(vreg)), reg_class}));
+}
+
+void Rewriter::EmitReload(VReg vreg, PhysReg to) {
+  if (const InstrId constant = assignment_->constants[vreg]) {
+    ++counters_.rematerialized;
+    out_->push_back(function_.Clone(constant));
+    Operand& result = function_.operands(out_->back())[0];
+    result.kind = Operand::Kind::kPhysical;
+    result.id = static_cast<uint32_t>(to);
+    return;
+  }
+  ++counters_.reloads;
+  const Operand reg_class = Operand::Immediate(static_cast<int64_t>(function_.vreg_classes[vreg]));
+  out_->push_back(
+      function_.AddInstr(kReload, {Operand::Def(to), Operand::Frame(SlotOf(vreg)), reg_class}));
+}
+
+// A move waits while another still reads its destination. A cycle is broken through the stack, so
+// no spare register is ever needed.
+void Rewriter::EmitTransfers(absl::Span<Transfer> transfers) {
+  using Phase = Transfer::Phase;
+  absl::InlinedVector<Transfer*, 8> moves;
+  for (Transfer& transfer : transfers) {
+    if (transfer.phase == Phase::kSpill) EmitSpill(transfer.vreg, transfer.from);
+    if (transfer.phase == Phase::kMove && transfer.from != transfer.to) moves.push_back(&transfer);
+  }
+  while (!moves.empty()) {
+    auto* next = absl::c_find_if(moves, [&](const Transfer* move) {
+      return absl::c_none_of(moves, [&](const Transfer* other) {
+        return other != move && (target_.units(other->from) & target_.units(move->to)) != 0;
+      });
+    });
+    if (next != moves.end()) {
+      out_->push_back(
+          function_.AddInstr(kCopy, {Operand::Def((*next)->to), Operand::Use((*next)->from)}));
+    } else {
+      next = moves.begin();
+      EmitSpill((*next)->vreg, (*next)->from);
+      (*next)->phase = Phase::kReload;
+    }
+    moves.erase(next);
+  }
+  for (const Transfer& transfer : transfers) {
+    if (transfer.phase == Phase::kReload) EmitReload(transfer.vreg, transfer.to);
+    if (transfer.phase == Phase::kLateSpill) EmitSpill(transfer.vreg, transfer.from);
+  }
+}
+
+void Rewriter::EmitFolded(InstrId id, const Assignment::FoldedUse& folded) {
+  const VReg vreg = folded.vreg;
+  OperandList operands(function_.operands(id).begin(), function_.operands(id).end());
+  if (function_.instr(id).opcode == kCopy) {
+    return folded.use.writes ? EmitSpill(vreg, operands[1].phys())
+                             : EmitReload(vreg, operands[0].phys());
+  }
+  if (folded.use.writes) return;
+  ++counters_.folded_reloads;
+  auto* operand = absl::c_find_if(
+      operands, [&](const Operand& each) { return each.is_virtual() && each.vreg() == vreg; });
+  const FoldDesc& fold = *target_.FoldOf(function_.instr(id).opcode, operand - operands.begin());
+  const FrameId slot = SlotOf(vreg);
+  const int64_t offset =
+      target_.properties().big_endian ? function_.frame.objects[slot].size - fold.bytes : 0;
+  operand->kind = Operand::Kind::kFrame;
+  operand->id = slot.index();
+  operands.insert(operand + 1, {Operand(), Operand::Immediate(offset)});
+  out_->push_back(function_.Replace(id, fold.memory_form, operands));
+}
+
+// None if nothing is left of it.
+InstrId Rewriter::Expand(InstrId id) {
+  const absl::Span<Operand> operands = function_.operands(id);
+  for (Operand& operand : operands) {
+    if (operand.is_register() || operand.kind == Operand::Kind::kFrame) operand.imm = 0;
+    if (!operand.is_physical() || operand.sub_reg == 0) continue;
+    operand.id = static_cast<uint32_t>(
+        target_.SubRegister(operand.phys(), std::exchange(operand.sub_reg, 0)));
+    operand.keeps_rest = false;
+  }
+  Instr& instr = function_.instr(id);
+  if (instr.opcode == kImplicitDef || ranges_.IsCopyToItself(id)) return {};
+  if (instr.opcode == kCopy) {
+    ++counters_.copies;
+    // One side may be the stack pointer, which is in no class.
+    const ClassId reg_class =
+        std::min(target_.ClassFor(operands[0].phys()), target_.ClassFor(operands[1].phys()));
+    instr.opcode = target_.reg_class(reg_class).copy;
+  } else if (instr.opcode == kSpill || instr.opcode == kReload) {
+    const RegisterClassDesc& desc = target_.reg_class(static_cast<ClassId>(operands[2].imm));
+    return function_.AddInstr(instr.opcode == kSpill ? desc.store : desc.load,
+                              {operands[0], operands[1], Operand(), Operand::Immediate(0)});
+  }
+  return id;
+}
+
+void Rewriter::ExpandPseudos() {
+  for (const BlockId block : function_.layout) {
+    std::vector<InstrId>& instrs = function_.block(block).instrs;
+    for (InstrId& id : instrs) id = Expand(id);
+    std::erase(instrs, InstrId());
+  }
+}
+
+}  // namespace chaindag

@@ -1,0 +1,74 @@
+// Puts the assignment into the code: physical registers for virtual ones, and moves, spills and
+// reloads where a value changes place. Nothing that it inserts writes the flags.
+
+#ifndef CHAINDAG_REGALLOC_REWRITER_H_
+#define CHAINDAG_REGALLOC_REWRITER_H_
+
+#include <vector>
+
+#include "chaindag/regalloc/allocator.h"
+#include "pieces.h"
+
+namespace chaindag {
+
+class Rewriter {
+ public:
+  Rewriter(MachineFunction& function, const LiveRanges& ranges,
+           RegisterAllocator::Counters& counters)
+      : function_(function), target_(function.target()), ranges_(ranges), counters_(counters) {}
+
+  // Leaves copies, spills and reloads as pseudo instructions, which the checker understands.
+  void Rewrite(const Assignment& assignment);
+  // Turns them into the target's instructions.
+  void ExpandPseudos();
+
+ private:
+  // A change of place, before the instruction at `position`. The stack is no register.
+  struct Transfer {
+    // At one position they happen in this order, and the moves all at once.
+    enum class Phase : uint8_t { kSpill, kMove, kReload, kLateSpill };
+
+    uint32_t position;
+    Phase phase;
+    VReg vreg;
+    PhysReg from;
+    PhysReg to;
+  };
+  // One segment of one piece.
+  struct Stay {
+    VReg vreg;
+    Segment segment;
+    PieceId piece;
+  };
+
+  void SetRegisters();
+  void PlanTransfers(absl::Span<const Stay> stays);
+  void PlanSpills(absl::Span<const Stay> stays);
+  void AssignSlots();
+  FrameId SlotOf(VReg vreg);
+  void EmitTransfers(absl::Span<Transfer> transfers);
+  void EmitSpill(VReg vreg, PhysReg from);
+  void EmitReload(VReg vreg, PhysReg to);
+  void EmitFolded(InstrId id, const Assignment::FoldedUse& folded);
+  InstrId Expand(InstrId id);
+
+  MachineFunction& function_;
+  const Target& target_;
+  const LiveRanges& ranges_;
+  RegisterAllocator::Counters& counters_;
+  const Assignment* assignment_ = nullptr;
+
+  std::vector<Stay> stays_;
+  std::vector<Transfer> transfers_;
+  std::vector<std::pair<PieceId, PieceId>> moves_;  // Of the register being planned.
+  std::vector<const Stay*> exits_;                  // Its stays that end on the stack.
+  IdVector<PieceId, bool> is_dirty_;
+  IdVector<VReg, FrameId> slots_;
+  std::vector<VReg> on_stack_;
+  std::vector<Assignment::FoldedUse> folded_;
+  std::vector<InstrId>* out_ = nullptr;
+};
+
+}  // namespace chaindag
+
+#endif  // CHAINDAG_REGALLOC_REWRITER_H_
