@@ -14,9 +14,7 @@ include(cmake/Layers.cmake)
 # Each layer links only to those before it.
 foreach(folder dag alias target machine builder isel sched regalloc codegen importer driver
                backends/x86_64 tools)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+  add_subdirectory(${folder})
 endforeach()
 
 if(CHAINDAG_BUILD_TESTS)

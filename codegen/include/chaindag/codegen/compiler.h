@@ -26,9 +26,9 @@
 namespace chaindag {
 
 // In the order in which a function passes through them.
-enum class Stage : uint8_t { kBuild, kSelect, kSchedule, kLayout, kAllocate, kFrame, kEmit };
+enum class Stage : uint8_t { kBuild, kSelect, kSchedule, kAllocate, kLayout, kFrame, kEmit };
 inline constexpr std::array<absl::string_view, 7> kStageNames = {
-    "build", "isel", "sched", "layout", "regalloc", "frame", "emit"};
+    "build", "isel", "sched", "regalloc", "layout", "frame", "emit"};
 
 struct CompileOptions {
   ChainKind chain = ChainKind::kAlias;

@@ -28,7 +28,7 @@ class AsmText {
   template <std::integral Number>
   AsmText& operator<<(Number number) {
     char digits[24];
-    text_.append(digits, std::to_chars(digits, std::end(digits), number).ptr);
+    text_.append(digits, std::to_chars(digits, std::end(digits), number).ptr - digits);
     return *this;
   }
   AsmText& operator<<(PhysReg reg) { return *this << target_.reg(reg).asm_name; }
@@ -39,6 +39,10 @@ class AsmText {
   // A string in quotes, with escapes.
   AsmText& Quoted(absl::string_view bytes);
 
+  // Whether the text names the symbol.
+  bool Mentions(SymbolId symbol) const {
+    return symbol.index() < names_.size() && !names_[symbol].empty();
+  }
   const Module& module() const { return module_; }
   std::string& text() { return text_; }
 
@@ -53,6 +57,7 @@ class EmissionHooks {
  public:
   virtual ~EmissionHooks() = default;
 
+  virtual absl::string_view CommentPrefix() const { return "#"; }
   virtual void BeginFile(AsmText& /*out*/) const {}
   // In bytes.
   virtual uint32_t FunctionAlignment(bool /*optimize_for_size*/) const { return 1; }

@@ -19,7 +19,7 @@ struct FrameLayout {
   std::vector<PhysReg> saved;  // The callee-saved registers that the function writes.
   // Of the objects and the outgoing area. An object's offset counts from the bottom of this.
   int64_t size = 0;
-  uint32_t align = 1;  // The most that one of the objects needs.
+  uint32_t align = 1;  // The most that one of the objects, or the outgoing area, needs.
   bool has_frame_pointer = false;
   bool has_dynamic_allocation = false;
   bool has_calls = false;
@@ -56,6 +56,8 @@ class FrameHooks {
   virtual void EmitPrologue(const FrameLayout& layout, InstrSink& sink) const = 0;
   // Emits the epilogue, and with it `exit`, which is a return or a tail call.
   virtual void EmitEpilogue(const FrameLayout& layout, InstrId exit, InstrSink& sink) const = 0;
+  // Starts a block that is laid out after an epilogue, where the frame is still in place.
+  virtual void ResumeFrame(const FrameLayout& /*layout*/, InstrSink& /*sink*/) const {}
   // Replaces the frame object that is the base of the address at `position` with a register and
   // an offset. It may first add instructions, which must leave the flags alone.
   virtual void ResolveFrameAddress(const FrameLayout& layout, InstrId id, unsigned position,

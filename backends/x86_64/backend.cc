@@ -1,0 +1,95 @@
+#include "chaindag/x86_64/backend.h"
+
+#include "absl/algorithm/container.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "hooks.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/TargetParser/Triple.h"
+#include "llvm/TargetParser/X86TargetParser.h"
+
+namespace chaindag::x86_64 {
+namespace {
+
+class X86Backend final : public Backend {
+ public:
+  X86Backend(const std::vector<std::string>& features, bool position_independent)
+      : target_(Tables(), features),
+        lowering_(position_independent, absl::c_linear_search(features, "avx")) {}
+
+  const Target& target() const override { return target_; }
+  const LoweringHooks& lowering() const override { return lowering_; }
+  const SelectionHooks& selection() const override { return lowering_; }
+  const FrameHooks& frames() const override { return frames_; }
+  const EmissionHooks& emission() const override { return emission_; }
+
+ private:
+  Target target_;
+  Lowering lowering_;
+  Frames frames_;
+  Emission emission_;
+};
+
+// The names of the features that are on.
+absl::StatusOr<std::vector<std::string>> ResolveFeatures(const BackendOptions& options) {
+  const std::string cpu = options.cpu.empty() || options.cpu == "generic" ? "x86-64" : options.cpu;
+  if (llvm::X86::parseArchX86(cpu, /*Only64Bit=*/true) == llvm::X86::CK_None) {
+    return absl::InvalidArgumentError(absl::StrCat("'", cpu, "' is not an x86-64 CPU"));
+  }
+  llvm::SmallVector<llvm::StringRef> of_cpu;
+  llvm::X86::getFeaturesForCPU(cpu, of_cpu);
+  llvm::StringMap<bool> enabled;
+  for (const llvm::StringRef name : of_cpu) enabled[name] = true;
+  for (const std::string& feature : options.features) {
+    const bool is_on = !absl::StartsWith(feature, "-");
+    const llvm::StringRef name = llvm::StringRef(feature).ltrim("+-");
+    enabled[name] = is_on;
+    llvm::X86::updateImpliedFeatures(name, is_on, enabled);
+  }
+  if (!enabled["sse2"]) return absl::UnimplementedError("code without SSE2 is not supported");
+  std::vector<std::string> names;
+  for (const auto& [name, is_on] : enabled) {
+    if (!is_on) continue;
+    for (const char* refused :
+         {"soft-float", "retpoline", "lvi-", "seses", "harden-sls", "reserve-"}) {
+      if (name.starts_with(refused))
+        return absl::UnimplementedError(
+            absl::StrCat("the feature ", name.str(), " is not supported"));
+    }
+    names.push_back(name.str());
+  }
+  return names;
+}
+
+absl::StatusOr<std::unique_ptr<Backend>> Create(const BackendOptions& options) {
+  const llvm::Triple triple(options.triple);
+  if (!triple.isOSBinFormatELF() || triple.isOSWindows() || triple.isX32()) {
+    return absl::UnimplementedError(absl::StrCat(
+        options.triple, " is not supported: x86-64 needs ELF and the 64-bit System V ABI"));
+  }
+  const absl::StatusOr<std::vector<std::string>> features = ResolveFeatures(options);
+  if (!features.ok()) return features.status();
+  return std::make_unique<X86Backend>(*features, options.position_independent);
+}
+
+void InitializeAssembler() {
+  LLVMInitializeX86TargetInfo();
+  LLVMInitializeX86TargetMC();
+  LLVMInitializeX86AsmParser();
+}
+
+}  // namespace
+
+BackendEntry Entry() {
+  return {.architecture = "x86_64",
+          .handles =
+              [](const std::string& triple) {
+                return llvm::Triple(triple).getArch() == llvm::Triple::x86_64;
+              },
+          .create = Create,
+          .initialize_assembler = InitializeAssembler};
+}
+
+}  // namespace chaindag::x86_64

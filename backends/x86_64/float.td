@@ -1,0 +1,77 @@
+// Scalar floating point, in SSE2.
+
+def MOVAPSrr : Instr<(outs FR128:$dst), (ins FR128:$src), "movaps\t$src, $dst">;
+
+multiclass Movable<string move, RegisterClass r> {
+  def MOV#NAME#rm : Load<move, r, (load addr:$m)>;
+  def MOV#NAME#mr : Instr<(outs), (ins r:$v, addr:$m), move#"\t$v, $m", [(store r:$v, addr:$m)]>;
+  def : Moves<[r], MOVAPSrr, !cast<Instr>("MOV"#NAME#"rm"), !cast<Instr>("MOV"#NAME#"mr")>;
+  def ZERO#NAME : Instr<(outs r:$dst), (ins), "xorps\t$dst, $dst", [(set r:$dst, fzero)]>;
+
+  // These have no memory form, which would read all 16 bytes.
+  def AND#NAME : TwoAddress<r, (ins r:$b), "andps\t$b, $dst", [(fand r:$a, r:$b)]>;
+  def OR#NAME : TwoAddress<r, (ins r:$b), "orps\t$b, $dst", [(for r:$a, r:$b)]>;
+  def XOR#NAME : TwoAddress<r, (ins r:$b), "xorps\t$b, $dst", [(fxor r:$a, r:$b)]>;
+
+  // There is no conditional move for these registers.
+  let Uses = [EFLAGS] in
+  def SELECT#NAME : TwoAddress<r, (ins r:$b, cond:$cc),
+                               "j${cc:inverse}\t9990f\n\tmovaps\t$b, $dst\n9990:",
+                               [(selectcc cond:$cc, EFLAGS, r:$b, r:$a)]>;
+}
+defm SS : Movable<"movss", FR32>;
+defm SD : Movable<"movsd", FR64>;
+defm PS : Movable<"movups", FR128>;
+
+multiclass FloatBinary<string mnemonic, RegisterClass r, SDNode op, int latency> {
+  let Latency = latency in {
+    def rr : TwoAddress<r, (ins r:$b), mnemonic#"\t$b, $dst", [(op r:$a, r:$b)]>;
+    let RegisterForm = !cast<Instr>(NAME#"rr") in
+    def rm : TwoAddress<r, (ins addr:$m), mnemonic#"\t$m, $dst", [(op r:$a, (load addr:$m))]>;
+  }
+}
+
+let Latency = 4 in
+class Convert<string asm, Operand to, Operand from, SDNode op>
+    : Instr<(outs to:$dst), (ins from:$a), asm#"$a, $dst", [(op from:$a)]>;
+
+multiclass Floats<string s, RegisterClass r> {
+  defm ADD#NAME : FloatBinary<"add"#s, r, fadd, 3>;
+  defm SUB#NAME : FloatBinary<"sub"#s, r, fsub, 3>;
+  defm MUL#NAME : FloatBinary<"mul"#s, r, fmul, 4>;
+  defm DIV#NAME : FloatBinary<"div"#s, r, fdiv, 12>;
+  def SQRT#NAME : Convert<"sqrt"#s#"\t", r, r, fsqrt>;
+
+  // Both give their second operand unless the compare holds, which is C's a < b ? a : b.
+  def MIN#NAME : TwoAddress<r, (ins r:$b), "min"#s#"\t$b, $dst",
+                            [(selectcc fogt, (fcmp r:$b, r:$a), r:$a, r:$b)]>;
+  def MAX#NAME : TwoAddress<r, (ins r:$b), "max"#s#"\t$b, $dst",
+                            [(selectcc fogt, (fcmp r:$a, r:$b), r:$a, r:$b)]>;
+
+  def UCOMI#NAME#rr : Compare<(ins r:$a, r:$b), "ucomi"#s#"\t$b, $a", [(fcmp r:$a, r:$b)]>;
+  let RegisterForm = !cast<Instr>("UCOMI"#NAME#"rr") in
+  def UCOMI#NAME#rm : Compare<(ins r:$a, addr:$m), "ucomi"#s#"\t$m, $a",
+                              [(fcmp r:$a, (load addr:$m))]>;
+
+  // Clearing the register first spares a wait for its upper lanes.
+  def CVT32#NAME : Convert<"xorps\t$dst, $dst\n\tcvtsi2"#s#"l\t", r, GR32, sint_to_fp>;
+  def CVT64#NAME : Convert<"xorps\t$dst, $dst\n\tcvtsi2"#s#"q\t", r, GR64, sint_to_fp>;
+  def CVT#NAME#"32" : Convert<"cvtt"#s#"2si\t", GR32, r, fp_to_sint>;
+  def CVT#NAME#"64" : Convert<"cvtt"#s#"2si\t", GR64, r, fp_to_sint>;
+
+  let Requires = [HasSse41] in {
+    def FLOOR#NAME : Convert<"round"#s#"\t$$9, ", r, r, ffloor>;
+    def CEIL#NAME : Convert<"round"#s#"\t$$10, ", r, r, fceil>;
+    def TRUNC#NAME : Convert<"round"#s#"\t$$11, ", r, r, ftrunc>;
+    def RINT#NAME : Convert<"round"#s#"\t$$4, ", r, r, frint>;
+  }
+}
+defm SS : Floats<"ss", FR32>;
+defm SD : Floats<"sd", FR64>;
+
+def CVTSS2SD : Convert<"cvtss2sd\t", FR64, FR32, fpextend>;
+def CVTSD2SS : Convert<"cvtsd2ss\t", FR32, FR64, fpround>;
+def MOVD_TO_SS : Convert<"movd\t", FR32, GR32, bitcast>;
+def MOVD_FROM_SS : Convert<"movd\t", GR32, FR32, bitcast>;
+def MOVQ_TO_SD : Convert<"movq\t", FR64, GR64, bitcast>;
+def MOVQ_FROM_SD : Convert<"movq\t", GR64, FR64, bitcast>;

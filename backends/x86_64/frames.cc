@@ -1,0 +1,137 @@
+// Prologues and epilogues, and the better forms that allocation makes possible.
+//
+//     incoming arguments | return address | [%rbp] | saved registers | objects | outgoing  <- %rsp
+//
+// Nothing is kept below the stack pointer, so saving the flags may push.
+
+#include "hooks.h"
+
+namespace chaindag::x86_64 {
+namespace {
+
+constexpr int64_t kWord = 8;
+constexpr int64_t kStackAlign = 16;
+
+Operand Reg(PhysReg reg) { return Operand::Use(reg); }
+Operand Imm(int64_t value) { return Operand::Immediate(value); }
+
+// What lies between the incoming arguments and the objects.
+int64_t PushedSize(const FrameLayout& layout) {
+  return kWord *
+         (1 + (layout.has_frame_pointer ? 1 : 0) + static_cast<int64_t>(layout.saved.size()));
+}
+
+// The caller's stack pointer is `reg` + `offset`.
+void DescribeBase(const FrameLayout& layout, PhysReg reg, int64_t offset, InstrSink& sink) {
+  if (layout.unwind_tables) sink.Add(CFI_BASE, {Reg(reg), Imm(offset)});
+}
+
+// A copy followed by an add or a short shift is one lea, if nobody reads the flags.
+bool MergeWithCopy(InstrId id, InstrSink& sink) {
+  MachineFunction& function = sink.function();
+  if (!sink.last() || function.instr(sink.last()).opcode != MOV64rr) return false;
+  const absl::Span<const Operand> copy = function.operands(sink.last());
+  const absl::Span<const Operand> operands = function.operands(id);
+  const MachineOpcode opcode = function.instr(id).opcode;
+  const bool adds_register = opcode == ADD32rr || opcode == ADD64rr;
+  const bool adds_constant = opcode == ADD32ri || opcode == ADD64ri;
+  const bool shifts = (opcode == SHL_32ri || opcode == SHL_64ri) && operands[2].imm <= 3;
+  if ((!adds_register && !adds_constant && !shifts) || operands[0].id != copy[0].id ||
+      copy[1].phys() == RSP)
+    return false;
+
+  const Operand source = Reg(copy[1].phys());
+  Operand base = source;
+  Operand index;
+  if (adds_register) index = operands[2].id == copy[0].id ? source : Reg(operands[2].phys());
+  if (shifts) index = source;
+  if (shifts && operands[2].imm != 1) {
+    base = Operand();
+    index.detail = static_cast<uint8_t>(operands[2].imm);
+  }
+  const bool is_quad = opcode == ADD64rr || opcode == ADD64ri || opcode == SHL_64ri;
+  sink.RemoveLast();
+  sink.Add(is_quad ? LEA64 : LEA32,
+           {Reg(copy[0].phys()), base, index, Imm(adds_constant ? operands[2].imm : 0)});
+  return true;
+}
+
+}  // namespace
+
+void Frames::Complete(FrameLayout& layout) const {
+  const bool aligns = layout.has_calls || layout.has_dynamic_allocation || layout.align > kWord;
+  layout.size =
+      AlignUp(layout.size + PushedSize(layout), aligns ? kStackAlign : kWord) - PushedSize(layout);
+}
+
+void Frames::EmitPrologue(const FrameLayout& layout, InstrSink& sink) const {
+  int64_t pushed = kWord;
+  const auto push = [&](PhysReg reg, bool moves_base) {
+    sink.Add(PUSH, {Reg(reg)});
+    pushed += kWord;
+    if (moves_base) DescribeBase(layout, RSP, pushed, sink);
+    if (layout.unwind_tables) sink.Add(CFI_SAVED, {Reg(reg), Imm(-pushed)});
+  };
+  if (layout.has_frame_pointer) {
+    push(RBP, true);
+    sink.Add(MOV64rr, {Reg(RBP), Reg(RSP)});
+    DescribeBase(layout, RBP, pushed, sink);
+  }
+  for (const PhysReg reg : layout.saved) push(reg, !layout.has_frame_pointer);
+  if (layout.size == 0) return;
+  sink.Add(SUB64ri, {Reg(RSP), Reg(RSP), Imm(layout.size)});
+  if (layout.align > kStackAlign)
+    sink.Add(AND64ri, {Reg(RSP), Reg(RSP), Imm(-int64_t{layout.align})});
+  if (!layout.has_frame_pointer) DescribeBase(layout, RSP, pushed + layout.size, sink);
+}
+
+void Frames::EmitEpilogue(const FrameLayout& layout, InstrId exit, InstrSink& sink) const {
+  int64_t pushed = PushedSize(layout);
+  if (layout.has_dynamic_allocation || layout.align > kStackAlign) {
+    sink.Add(LEA64, {Reg(RSP), Reg(RBP), Operand(), Imm(2 * kWord - pushed)});
+  } else if (layout.size != 0) {
+    sink.Add(ADD64ri, {Reg(RSP), Reg(RSP), Imm(layout.size)});
+    if (!layout.has_frame_pointer) DescribeBase(layout, RSP, pushed, sink);
+  }
+  for (auto reg = layout.saved.rbegin(); reg != layout.saved.rend(); ++reg) {
+    sink.Add(POP, {Reg(*reg)});
+    pushed -= kWord;
+    if (!layout.has_frame_pointer) DescribeBase(layout, RSP, pushed, sink);
+  }
+  if (layout.has_frame_pointer) {
+    sink.Add(POP, {Reg(RBP)});
+    DescribeBase(layout, RSP, kWord, sink);
+  }
+  sink.Add(exit);
+}
+
+void Frames::ResumeFrame(const FrameLayout& layout, InstrSink& sink) const {
+  const int64_t depth = PushedSize(layout) + layout.size;
+  if (depth == kWord) return;
+  DescribeBase(layout, layout.has_frame_pointer ? RBP : RSP,
+               layout.has_frame_pointer ? 2 * kWord : depth, sink);
+}
+
+void Frames::ResolveFrameAddress(const FrameLayout& layout, InstrId id, unsigned position,
+                                 InstrSink& sink) const {
+  const absl::Span<Operand> address = sink.function().operands(id).subspan(position);
+  const FrameObject& object = sink.function().frame.objects[address[kBase].frame()];
+  const int64_t depth = PushedSize(layout) + layout.size;
+  const int64_t from_bottom =
+      object.offset + (object.kind == FrameObject::Kind::kIncomingArgument ? depth : 0);
+  address[kBase] = Reg(layout.has_frame_pointer ? RBP : RSP);
+  address[kDisplacement].imm +=
+      layout.has_frame_pointer ? from_bottom - depth + 2 * kWord : from_bottom;
+}
+
+void Frames::Improve(InstrId id, UnitMask live_flags, InstrSink& sink) const {
+  if (live_flags == 0) {
+    const absl::Span<const Operand> operands = sink.function().operands(id);
+    if (sink.function().instr(id).opcode == MOV32ri && operands[1].imm == 0)
+      return sink.Add(ZERO32, {Reg(operands[0].phys())});
+    if (MergeWithCopy(id, sink)) return;
+  }
+  sink.Add(id);
+}
+
+}  // namespace chaindag::x86_64

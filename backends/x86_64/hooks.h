@@ -1,0 +1,77 @@
+// What the tables in x86_64.td cannot say.
+
+#ifndef CHAINDAG_BACKENDS_X86_64_HOOKS_H_
+#define CHAINDAG_BACKENDS_X86_64_HOOKS_H_
+
+#include "chaindag/codegen/backend.h"
+#include "x86_64.td.h"
+
+namespace chaindag::x86_64 {
+
+// What a symbol operand stands for.
+enum Variant : uint8_t {
+  kAddress,
+  kGotEntry,        // Where the loader puts its address.
+  kThreadGotEntry,  // Where the loader puts its distance from the thread pointer.
+  kThreadOffset,    // That distance.
+  kTlsDescriptor,   // The argument for __tls_get_addr.
+};
+
+// The small code model keeps every symbol this far from the limits of a displacement.
+inline constexpr int64_t kSymbolReach = 1 << 24;
+
+class Lowering final : public LoweringHooks, public SelectionHooks {
+ public:
+  Lowering(bool position_independent, bool has_avx)
+      : position_independent_(position_independent), has_avx_(has_avx) {}
+
+  Value GlobalAddress(Builder& builder, SymbolId symbol) const override;
+  bool FoldsOffset(int64_t offset) const override {
+    return offset > -kSymbolReach && offset < kSymbolReach;
+  }
+  bool IsPositionIndependent() const override { return position_independent_; }
+  bool CanPassVector(Type type) const override { return !has_avx_ || type.bits() <= 128; }
+  Value SaveVarArgs(Builder& builder, const VarArgs& state,
+                    absl::Span<const Values> registers) const override;
+  void VaStart(Builder& builder, const VarArgs& state, Value list) const override;
+  Value VaArg(Builder& builder, Value list, Type type) const override;
+  uint32_t VaListSize(const Target& target) const override;
+  Value FrameAddress(Builder& builder) const override;
+  Value ReturnAddress(Builder& builder) const override;
+  std::optional<AsmConstraint> ResolveConstraint(absl::string_view code, Type type) const override;
+  std::optional<PhysReg> RegisterNamed(const Target& target, absl::string_view name) const override;
+
+  bool IsLegalAddress(uint8_t mode, const Address& address) const override;
+
+ private:
+  bool position_independent_;
+  bool has_avx_;
+};
+
+class Frames final : public FrameHooks {
+ public:
+  PhysReg FramePointer() const override { return RBP; }
+  void Complete(FrameLayout& layout) const override;
+  void EmitPrologue(const FrameLayout& layout, InstrSink& sink) const override;
+  void EmitEpilogue(const FrameLayout& layout, InstrId exit, InstrSink& sink) const override;
+  void ResumeFrame(const FrameLayout& layout, InstrSink& sink) const override;
+  void ResolveFrameAddress(const FrameLayout& layout, InstrId id, unsigned position,
+                           InstrSink& sink) const override;
+  void Improve(InstrId id, UnitMask live_flags, InstrSink& sink) const override;
+};
+
+class Emission final : public EmissionHooks {
+ public:
+  uint32_t FunctionAlignment(bool optimize_for_size) const override {
+    return optimize_for_size ? 1 : 16;
+  }
+  uint32_t LoopAlignment() const override { return 16; }
+  void PrintAddress(AsmText& out, uint8_t mode, absl::Span<const Operand> address) const override;
+  void PrintSymbol(AsmText& out, const Operand& symbol) const override;
+  bool PrintAsmOperand(AsmText& out, absl::Span<const Operand> operand, Type type,
+                       char modifier) const override;
+};
+
+}  // namespace chaindag::x86_64
+
+#endif  // CHAINDAG_BACKENDS_X86_64_HOOKS_H_

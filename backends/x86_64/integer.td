@@ -1,0 +1,194 @@
+// Integer arithmetic and compares.
+
+// ---- Two operands ----
+
+// `ops` are the nodes that the instruction computes: addc is an add whose flags are read.
+multiclass RegisterForms<string name, Width w, list<SDNode> ops, list<SDNode> constant_ops> {
+  defvar asm = name#w.Suffix;
+  def rr : TwoAddress<w.Reg, (ins w.Reg:$b), asm#"\t$b, $dst",
+                      !foreach(op, ops, (op w.Reg:$a, w.Reg:$b))>;
+  def ri : TwoAddress<w.Reg, (ins w.Imm:$b), asm#"\t$$$b, $dst",
+                      !foreach(op, constant_ops, (op w.Reg:$a, w.Imm:$b))>;
+  let RegisterForm = !cast<Instr>(NAME#"rr") in
+  def rm : TwoAddress<w.Reg, (ins addr:$m), asm#"\t$m, $dst",
+                      !foreach(op, ops, (op w.Reg:$a, (load addr:$m)))>;
+}
+
+// Load, operation and store in one.
+multiclass MemoryForms<string name, Width w, ValueType type, SDNode op, bit takes_constant> {
+  defvar asm = name#w.Suffix;
+  def mr : Instr<(outs), (ins addr:$m, w.Reg:$b), asm#"\t$b, $m",
+                 [(w.Store (op (w.Load addr:$m), w.Reg:$b), addr:$m)]>;
+  if takes_constant then
+  def mi : Instr<(outs), (ins addr:$m, w.Imm:$b), asm#"\t$$$b, $m",
+                 [(w.Store (op (w.Load addr:$m), (type w.Imm:$b)), addr:$m)]>;
+}
+
+multiclass Arithmetic<string name, list<SDNode> ops, list<SDNode> constant_ops = ops> {
+  defvar takes_constant = !eq(constant_ops[0], ops[0]);
+  defm "32" : RegisterForms<name, Long, ops, constant_ops>;
+  defm "64" : RegisterForms<name, Quad, ops, constant_ops>;
+  defm "8" : MemoryForms<name, Byte, i32, ops[0], takes_constant>;
+  defm "16" : MemoryForms<name, Word, i32, ops[0], takes_constant>;
+  defm "32" : MemoryForms<name, Long, i32, ops[0], takes_constant>;
+  defm "64" : MemoryForms<name, Quad, i64, ops[0], takes_constant>;
+}
+
+multiclass WithCarry<string name, Width w, SDNode op> {
+  let Uses = [EFLAGS] in {
+    def rr : TwoAddress<w.Reg, (ins w.Reg:$b), name#w.Suffix#"\t$b, $dst",
+                        [(op w.Reg:$a, w.Reg:$b, EFLAGS)]>;
+    def ri : TwoAddress<w.Reg, (ins w.Imm:$b), name#w.Suffix#"\t$$$b, $dst",
+                        [(op w.Reg:$a, w.Imm:$b, EFLAGS)]>;
+    let RegisterForm = !cast<Instr>(NAME#"rr") in
+    def rm : TwoAddress<w.Reg, (ins addr:$m), name#w.Suffix#"\t$m, $dst",
+                        [(op w.Reg:$a, (load addr:$m), EFLAGS)]>;
+  }
+}
+
+let Defs = [EFLAGS] in {
+  defm ADD : Arithmetic<"add", [add, addc]>;
+  defm SUB : Arithmetic<"sub", [sub, subc], [subc]>;
+  defm AND : Arithmetic<"and", [and]>;
+  defm OR : Arithmetic<"or", [or]>;
+  defm XOR : Arithmetic<"xor", [xor]>;
+  defm ADC32 : WithCarry<"adc", Long, adde>;
+  defm ADC64 : WithCarry<"adc", Quad, adde>;
+  defm SBB32 : WithCarry<"sbb", Long, sube>;
+  defm SBB64 : WithCarry<"sbb", Quad, sube>;
+}
+
+def upper32 : Immediate<0x80000000, 0xfffffffe>;
+def : Pat<(and GR64:$a, upper32:$c), (AND32ri $a, $c)>;
+
+// ---- The rest, at each width ----
+
+multiclass Shift<string name, Width w, SDNode op, Immediate keeps> {
+  defvar asm = name#w.Suffix;
+  let Defs = [EFLAGS] in {
+    def ri : TwoAddress<w.Reg, (ins uimm8:$n), asm#"\t$$$n, $dst", [(op w.Reg:$a, uimm8:$n)]>;
+    def rc : TwoAddress<w.Reg, (ins Count:$n), asm#"\t%cl, $dst",
+                        [(op w.Reg:$a, w.Reg:$n), (op w.Reg:$a, (and w.Reg:$n, keeps))]>;
+  }
+  if !eq(w, Quad) then {
+    def : Pat<(op GR64:$a, (zext GR32:$n)), (!cast<Instr>(NAME#"rc") $a, $n)>;
+    def : Pat<(op GR64:$a, (zext (and GR32:$n, keeps))), (!cast<Instr>(NAME#"rc") $a, $n)>;
+  }
+}
+
+class CountBits<string mnemonic, Operand reg, list<dag> patterns, list<Feature> features = []>
+    : Instr<(outs reg:$dst), (ins reg:$a), mnemonic#"\t$a, $dst", patterns> {
+  let Requires = features;
+  let Latency = 3;
+}
+
+// The dividend's upper half is written before the divisor is read.
+class Divide<string prepare, string mnemonic, Operand reg, Operand low, Operand high, SDNode op>
+    : Instr<(outs low:$q, high:$r), (ins low:$a, reg:$b), prepare#"\n\t"#mnemonic#"\t$b",
+            [(op low:$a, reg:$b)]> {
+  let Constraints = "@earlyclobber $r";
+  let Latency = 20;
+}
+
+multiclass Integers<Width w, Immediate keeps, Operand low, Operand high, string spread_sign> {
+  defvar s = w.Suffix;
+  defvar r = w.Reg;
+  defm SHL#NAME : Shift<"shl", w, shl, keeps>;
+  defm SHR#NAME : Shift<"shr", w, srl, keeps>;
+  defm SAR#NAME : Shift<"sar", w, sra, keeps>;
+  defm ROL#NAME : Shift<"rol", w, rotl, keeps>;
+  defm ROR#NAME : Shift<"ror", w, rotr, keeps>;
+
+  let Defs = [EFLAGS] in {
+    def NEG#NAME : TwoAddress<r, (ins), "neg"#s#"\t$dst", [(neg r:$a)]>;
+
+    let Latency = 3 in {
+      def IMUL#NAME#rr : TwoAddress<r, (ins r:$b), "imul"#s#"\t$b, $dst", [(mul r:$a, r:$b)]>;
+      let RegisterForm = !cast<Instr>("IMUL"#NAME#"rr") in
+      def IMUL#NAME#rm : TwoAddress<r, (ins addr:$m), "imul"#s#"\t$m, $dst",
+                                    [(mul r:$a, (load addr:$m))]>;
+      def IMUL#NAME#ri : Instr<(outs r:$dst), (ins r:$a, simm32:$c), "imul"#s#"\t$$$c, $a, $dst",
+                               [(mul r:$a, simm32:$c)]>;
+    }
+    def IDIV#NAME : Divide<spread_sign, "idiv"#s, r, low, high, sdivrem>;
+    def DIV#NAME : Divide<"xorl\t%edx, %edx", "div"#s, r, low, high, udivrem>;
+
+    def POPCNT#NAME : CountBits<"popcnt"#s, r, [(ctpop r:$a)], [HasPopcnt]>;
+    def LZCNT#NAME : CountBits<"lzcnt"#s, r, [(ctlz r:$a), (ctlz_nonzero r:$a)], [HasLzcnt]>;
+    def TZCNT#NAME : CountBits<"tzcnt"#s, r, [(cttz r:$a)], [HasBmi]>;
+    // With the prefix it is tzcnt where the CPU has that, which is faster.
+    def BSF#NAME : CountBits<"rep bsf"#s, r, [(cttz_nonzero r:$a)]>;
+    def BSR#NAME : CountBits<"bsr"#s, r, []>;
+  }
+  def NOT#NAME : TwoAddress<r, (ins), "not"#s#"\t$dst", [(not r:$a)]>;
+  def BSWAP#NAME : TwoAddress<r, (ins), "bswap"#s#"\t$dst", [(bswap r:$a)]>;
+
+  let Uses = [EFLAGS] in {
+    def CMOV#NAME#rr : TwoAddress<r, (ins r:$b, cond:$cc), "cmov${cc}"#s#"\t$b, $dst",
+                                  [(selectcc cond:$cc, EFLAGS, r:$b, r:$a)]>;
+    // It reads its operand whichever way the condition goes, so a volatile load may fold too.
+    let RegisterForm = !cast<Instr>("CMOV"#NAME#"rr") in
+    def CMOV#NAME#rm : TwoAddress<r, (ins addr:$m, cond:$cc), "cmov${cc}"#s#"\t$m, $dst",
+                                  [(selectcc cond:$cc, EFLAGS, (load addr:$m), r:$a)]>;
+  }
+}
+defm _32 : Integers<Long, keeps5, A32, D32, "cltd">;
+defm _64 : Integers<Quad, keeps6, A64, D64, "cqto">;
+
+def : Pat<(ctlz_nonzero GR32:$a), (XOR32ri (BSR_32 $a), 31)>;
+def : Pat<(ctlz_nonzero GR64:$a), (XOR64ri (BSR_64 $a), 63)>;
+
+let Defs = [EFLAGS], Latency = 4 in {
+  def MUL64 : Instr<(outs A64:$low, D64:$high), (ins A64:$a, GR64:$b), "mulq\t$b",
+                    [(umul_lohi A64:$a, GR64:$b)]>;
+  def IMUL64 : Instr<(outs D64:$high, A64:$low), (ins A64:$a, GR64:$b), "imulq\t$b",
+                     [(mulhs A64:$a, GR64:$b)]>;
+}
+
+// ---- Compares ----
+
+let Defs = [EFLAGS] in
+class Compare<dag inputs, string asm, list<dag> patterns> : Instr<(outs), inputs, asm, patterns>;
+
+multiclass Compares<Width w, ValueType type> {
+  defvar s = w.Suffix;
+  defvar r = w.Reg;
+  def CMP#NAME#rr : Compare<(ins r:$a, r:$b), "cmp"#s#"\t$b, $a", [(cmp r:$a, r:$b)]>;
+  def CMP#NAME#ri : Compare<(ins r:$a, simm32:$b), "cmp"#s#"\t$$$b, $a", [(cmp r:$a, simm32:$b)]>;
+  let RegisterForm = !cast<Instr>("CMP"#NAME#"rr") in {
+    def CMP#NAME#rm : Compare<(ins r:$a, addr:$m), "cmp"#s#"\t$m, $a",
+                              [(cmp r:$a, (load addr:$m))]>;
+    def CMP#NAME#mr : Compare<(ins addr:$m, r:$b), "cmp"#s#"\t$b, $m",
+                              [(cmp (load addr:$m), r:$b)]>;
+  }
+  let RegisterForm = !cast<Instr>("CMP"#NAME#"ri") in
+  def CMP#NAME#mi : Compare<(ins addr:$m, simm32:$b), "cmp"#s#"\t$$$b, $m",
+                            [(cmp (type (load addr:$m)), simm32:$b)]>;
+
+  def TEST#NAME#r : Compare<(ins r:$a), "test"#s#"\t$a, $a", [(cmp r:$a, 0)]>;
+  def TEST#NAME#rr : Compare<(ins r:$a, r:$b), "test"#s#"\t$b, $a", [(cmp (and r:$a, r:$b), 0)]>;
+  def TEST#NAME#ri : Compare<(ins r:$a, simm32:$b), "test"#s#"\t$$$b, $a",
+                             [(cmp (and r:$a, simm32:$b), 0)]>;
+  let RegisterForm = !cast<Instr>("TEST"#NAME#"ri") in
+  def TEST#NAME#mi : Compare<(ins addr:$m, simm32:$b), "test"#s#"\t$$$b, $m",
+                             [(cmp (and (type (load addr:$m)), simm32:$b), 0)]>;
+}
+defm _32 : Compares<Long, i32>;
+defm _64 : Compares<Quad, i64>;
+
+// A narrow compare gives the order that its operands have when extended the matching way.
+def CMP_8ri : Compare<(ins GR8:$a, imm8:$b), "cmpb\t$$$b, $a",
+                      [(ucmp (and GR32:$a, 0xff), uimm8:$b), (scmp (sext_inreg GR32:$a, 8), simm8:$b)]>;
+def CMP_8mi : Compare<(ins addr:$m, imm8:$b), "cmpb\t$$$b, $m",
+                      [(ucmp (i32 (zextloadi8 addr:$m)), uimm8:$b),
+                       (scmp (i32 (sextloadi8 addr:$m)), simm8:$b)]>;
+def CMP_8rr : Compare<(ins GR8:$a, GR8:$b), "cmpb\t$b, $a",
+                      [(ucmp (and GR32:$a, 0xff), (and GR32:$b, 0xff))]>;
+def TEST_8ri : Compare<(ins GR8:$a, uimm8:$b), "testb\t$$$b, $a",
+                       [(ucmp (and GR32:$a, uimm8:$b), 0), (ucmp (and GR64:$a, uimm8:$b), 0)]>;
+def TEST_8mi : Compare<(ins addr:$m, uimm8:$b), "testb\t$$$b, $m",
+                       [(ucmp (and (i32 (zextloadi8 addr:$m)), uimm8:$b), 0)]>;
+
+let Uses = [EFLAGS] in
+def SETCC : Instr<(outs GR32:$dst), (ins cond:$cc),
+                  "set$cc\t${dst:sub_8}\n\tmovzbl\t${dst:sub_8}, $dst", [(setcc cond:$cc, EFLAGS)]>;

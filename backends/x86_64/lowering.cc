@@ -1,0 +1,155 @@
+// Addresses, variable arguments and inline assembly constraints.
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "hooks.h"
+
+namespace chaindag::x86_64 {
+namespace {
+
+// The ABI's va_list, and the area in which the argument registers are saved for it.
+constexpr int kNextGeneral = 0;
+constexpr int kNextVector = 4;
+constexpr int kNextOnStack = 8;
+constexpr int kSaveArea = 16;
+constexpr int kVaListSize = 24;
+constexpr int kGeneralEnd = 6 * 8;
+constexpr int kVectorEnd = kGeneralEnd + 8 * 16;
+
+Value At(Builder& builder, Value base, int64_t offset) {
+  return builder.Binary(Opcode::kAdd, base, offset);
+}
+
+}  // namespace
+
+Value Lowering::GlobalAddress(Builder& builder, SymbolId symbol) const {
+  const auto leaf = [&](Variant variant) { return builder.SymbolLeaf(symbol, 0, variant); };
+  const Symbol::Tls tls = builder.dag().module()[symbol].tls;
+  if (tls == Symbol::Tls::kDynamic)
+    return builder.Instruction(TLS_ADDRESS, i64, {leaf(kTlsDescriptor)});
+  if (tls != Symbol::Tls::kNone) {
+    const Value offset = tls == Symbol::Tls::kLocalExec
+                             ? leaf(kThreadOffset)
+                             : builder.LoadConstant(i64, leaf(kThreadGotEntry));
+    return builder.Add(builder.Instruction(THREAD_POINTER, i64, {}), offset);
+  }
+  return builder.dag().module()[symbol].binds_locally()
+             ? leaf(kAddress)
+             : builder.LoadConstant(i64, leaf(kGotEntry));
+}
+
+bool Lowering::IsLegalAddress(uint8_t mode, const Address& address) const {
+  const bool has_registers = address.has_base() || address.index;
+  if (address.symbol) {
+    if (address.frame || !FoldsOffset(address.offset)) return false;
+    if (address.variant == kThreadOffset) return has_registers;
+    // Beside a register it is absolute. Alone it is relative to the instruction.
+    return address.variant == kAddress ? !has_registers || !position_independent_
+                                       : !has_registers && address.offset == 0;
+  }
+  // A frame offset is still to be added.
+  const unsigned bits = address.frame ? 29 : 32;
+  if (address.offset != SignExtend(address.offset, bits)) return false;
+  const bool multiplies = address.index && address.base == address.index;
+  return mode != lea || address.frame || address.operations > 1 || multiplies;
+}
+
+Value Lowering::SaveVarArgs(Builder& builder, const VarArgs& state,
+                            absl::Span<const Values> registers) const {
+  const Value area = builder.Alloca(kVectorEnd, 16).address;
+  for (size_t list = 0; list < registers.size(); ++list) {
+    const int64_t size = list == 0 ? 8 : 16;
+    int64_t offset = (list == 0 ? 0 : kGeneralEnd) + size * state.registers_used[list];
+    for (const Value value : registers[list])
+      builder.Store(value, At(builder, area, std::exchange(offset, offset + size)));
+  }
+  return area;
+}
+
+void Lowering::VaStart(Builder& builder, const VarArgs& state, Value list) const {
+  builder.Store(builder.Constant(i32, int64_t{8} * state.registers_used[0]),
+                At(builder, list, kNextGeneral));
+  builder.Store(builder.Constant(i32, kGeneralEnd + 16 * state.registers_used[1]),
+                At(builder, list, kNextVector));
+  builder.Store(state.stack, At(builder, list, kNextOnStack));
+  builder.Store(state.saved, At(builder, list, kSaveArea));
+}
+
+Value Lowering::VaArg(Builder& builder, Value list, Type type) const {
+  if (type.bits() > 128) {
+    builder.Fail(absl::StrCat("va_arg of ", type.name(), " is not supported"));
+    return builder.Undef(type);
+  }
+  const bool is_general = type.is_integer() && !type.is_vector();
+  const int64_t on_stack = type.bits() > 64 || type.is_vector() ? 16 : 8;
+  const int64_t in_area = is_general ? on_stack : 16;
+  const Value next_field = At(builder, list, is_general ? kNextGeneral : kNextVector);
+  const Value stack_field = At(builder, list, kNextOnStack);
+  const Value next = builder.Load(i32, next_field);
+  const Value stack = builder.Load(i64, stack_field);
+  const Value area = builder.Load(i64, At(builder, list, kSaveArea));
+  const Value aligned = builder.Binary(Opcode::kAnd, At(builder, stack, on_stack - 1), -on_stack);
+  const Value fits = builder.Compare(
+      Cond::kUle, next, builder.Constant(i32, (is_general ? kGeneralEnd : kVectorEnd) - in_area));
+  builder.Store(builder.Select(fits, At(builder, next, in_area), next), next_field);
+  builder.Store(builder.Select(fits, stack, At(builder, aligned, on_stack)), stack_field);
+  const Value saved = builder.Add(area, builder.Resize(Opcode::kZext, next, i64));
+  return builder.Load(type, builder.Select(fits, saved, aligned), {.align = 8});
+}
+
+uint32_t Lowering::VaListSize(const Target& /*target*/) const { return kVaListSize; }
+
+Value Lowering::FrameAddress(Builder& builder) const { return builder.ReadRegister(RBP); }
+
+Value Lowering::ReturnAddress(Builder& builder) const {
+  return builder.Load(i64, At(builder, FrameAddress(builder), 8));
+}
+
+std::optional<AsmConstraint> Lowering::ResolveConstraint(absl::string_view code, Type type) const {
+  const auto range = [](int64_t least, int64_t greatest) {
+    return AsmConstraint{.immediate = {{least, greatest}}};
+  };
+  switch (code.size() == 1 ? code[0] : '\0') {
+    case 'q':
+      return AsmConstraint{GR64};
+    case 'Q':
+    case 'R':
+      return AsmConstraint{GRLegacy};
+    case 'x':
+    case 'v':
+      return AsmConstraint{type.bits() == 32 && !type.is_vector() ? FR32
+                           : type.bits() <= 64                    ? FR64
+                                                                  : FR128};
+    case 'I':
+      return range(0, 31);
+    case 'J':
+      return range(0, 63);
+    case 'K':
+      return range(-128, 127);
+    case 'M':
+      return range(0, 3);
+    case 'N':
+      return range(0, 255);
+    case 'e':
+      return range(INT32_MIN, INT32_MAX);
+    case 'Z':
+      return range(0, UINT32_MAX);
+    default:
+      return std::nullopt;
+  }
+}
+
+std::optional<PhysReg> Lowering::RegisterNamed(const Target& target, absl::string_view name) const {
+  if (name == "dirflag" || name == "fpsr" || name == "st" || absl::StartsWith(name, "st(") ||
+      absl::StartsWith(name, "mm")) {
+    return PhysReg::kNone;
+  }
+  if (name == "flags") return EFLAGS;
+  if (absl::StartsWith(name, "ymm"))
+    return RegisterNamed(target, absl::StrCat("x", name.substr(1)));
+  if (name.size() == 2 && name[1] == 'h')
+    return RegisterNamed(target, absl::StrCat(name.substr(0, 1), "x"));
+  return LoweringHooks::RegisterNamed(target, absl::StrCat("%", name));
+}
+
+}  // namespace chaindag::x86_64

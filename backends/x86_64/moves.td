@@ -1,0 +1,107 @@
+// Constants, loads, stores, extensions and atomics.
+
+def MOV64rr : Instr<(outs GR64:$dst), (ins GR64:$src), "movq\t$src, $dst">;
+
+def MOV32ri : Instr<(outs GR32:$dst), (ins imm:$c), "movl\t$$$c, $dst", [(set GR32:$dst, imm:$c)]>;
+def MOV64ri32 : Instr<(outs GR64:$dst), (ins simm32:$c), "movq\t$$$c, $dst">;
+def MOV64ri : Instr<(outs GR64:$dst), (ins imm:$c), "movabsq\t$$$c, $dst",
+                    [(set GR64:$dst, imm:$c)]>;
+def negative32 : Immediate<-2147483648, -1>;
+def : Pat<(i64 uimm32:$c), (MOV32ri $c)>;
+def : Pat<(i64 negative32:$c), (MOV64ri32 $c)>;
+// Shorter than a move, but it writes the flags, so it replaces one only after allocation.
+let Defs = [EFLAGS] in def ZERO32 : Instr<(outs GR32:$dst), (ins), "xorl\t$dst, $dst">;
+
+def LEA32 : Instr<(outs GR32:$dst), (ins lea:$m), "leal\t$m, $dst", [(set GR32:$dst, lea:$m)]>;
+def LEA64 : Instr<(outs GR64:$dst), (ins lea:$m), "leaq\t$m, $dst", [(set GR64:$dst, lea:$m)]>;
+
+// ---- Loads and stores ----
+
+class Load<string mnemonic, Operand reg, dag tree>
+    : Instr<(outs reg:$dst), (ins addr:$m), mnemonic#"\t$m, $dst", [(set reg:$dst, tree)]>;
+
+def MOVZX8rm : Load<"movzbl", GR32, (zextloadi8 addr:$m)>;
+def MOVZX16rm : Load<"movzwl", GR32, (zextloadi16 addr:$m)>;
+def MOV32rm : Load<"movl", GR32, (load addr:$m)>;
+def MOV64rm : Load<"movq", GR64, (load addr:$m)>;
+def : Pat<(i64 (zextloadi8 addr:$m)), (MOVZX8rm $m)>;
+def : Pat<(i64 (zextloadi16 addr:$m)), (MOVZX16rm $m)>;
+def : Pat<(i64 (zextloadi32 addr:$m)), (MOV32rm $m)>;
+
+multiclass Store<Width w, ValueType type> {
+  def mr : Instr<(outs), (ins w.Reg:$v, addr:$m), "mov"#w.Suffix#"\t$v, $m",
+                 [(w.Store w.Reg:$v, addr:$m)]>;
+  def mi : Instr<(outs), (ins w.Imm:$v, addr:$m), "mov"#w.Suffix#"\t$$$v, $m",
+                 [(w.Store (type w.Imm:$v), addr:$m)]>;
+}
+defm MOV8 : Store<Byte, i32>;
+defm MOV16 : Store<Word, i32>;
+defm MOV32 : Store<Long, i32>;
+defm MOV64 : Store<Quad, i64>;
+def : Pat<(truncstorei8 GR64:$v, addr:$m), (MOV8mr $v, $m)>;
+def : Pat<(truncstorei16 GR64:$v, addr:$m), (MOV16mr $v, $m)>;
+def : Pat<(truncstorei32 GR64:$v, addr:$m), (MOV32mr $v, $m)>;
+
+def : Moves<[GR64, GRTail, GRLegacy], MOV64rr, MOV64rm, MOV64mr>;
+
+def SAVE_FLAGS : Instr<(outs GR64:$dst), (ins), "pushfq\n\tpopq\t$dst"> { let Uses = [EFLAGS]; }
+def RESTORE_FLAGS : Instr<(outs), (ins GR64:$src), "pushq\t$src\n\tpopfq"> { let Defs = [EFLAGS]; }
+def : FlagsCopy<EFLAGS, SAVE_FLAGS, RESTORE_FLAGS>;
+
+// ---- Extensions ----
+
+class Extend<string mnemonic, Operand to, Operand from, list<dag> patterns = []>
+    : Instr<(outs to:$dst), (ins from:$a), mnemonic#"\t$a, $dst", patterns>;
+
+def MOVZX8rr : Extend<"movzbl", GR32, GR8, [(and GR32:$a, 0xff)]>;
+def MOVZX16rr : Extend<"movzwl", GR32, GR16, [(and GR32:$a, 0xffff)]>;
+def MOVZX32rr : Extend<"movl", GR32, GR32>;
+def : Pat<(and GR64:$a, 0xff), (MOVZX8rr $a)>;
+def : Pat<(and GR64:$a, 0xffff), (MOVZX16rr $a)>;
+def : Pat<(and GR64:$a, 0xffffffff), (MOVZX32rr $a)>;
+def : Pat<(i64 (zext GR32:$a)), (MOVZX32rr $a)>;
+def : Pat<(i64 (zext cleared32:$a)), (COPY $a)>;
+def : Pat<(i64 (anyext GR32:$a)), (COPY $a)>;
+def : Pat<(i32 (trunc GR64:$a)), (COPY $a)>;
+
+multiclass SignExtend<Width w, int width, PatFrag read> {
+  def _32rr : Extend<"movs"#w.Suffix#"l", GR32, w.Reg, [(sext_inreg GR32:$a, width)]>;
+  def _64rr : Extend<"movs"#w.Suffix#"q", GR64, w.Reg,
+                     [(sext_inreg GR64:$a, width), (sext (sext_inreg GR32:$a, width))]>;
+  def _32rm : Load<"movs"#w.Suffix#"l", GR32, (read addr:$m)>;
+  def _64rm : Load<"movs"#w.Suffix#"q", GR64, (sext (i32 (read addr:$m)))>;
+}
+defm MOVSX8 : SignExtend<Byte, 8, sextloadi8>;
+defm MOVSX16 : SignExtend<Word, 16, sextloadi16>;
+def MOVSX32rr : Extend<"movslq", GR64, GR32, [(sext GR32:$a), (sext_inreg GR64:$a, 32)]>;
+let RegisterForm = MOVSX32rr in def MOVSX32rm : Load<"movslq", GR64, (sext (i32 (load addr:$m)))>;
+
+// ---- Atomics ----
+
+multiclass Atomics<Width w, Operand accumulator, SDNode swap, SDNode fetch_add, SDNode exchange> {
+  def XCHG#NAME : TwoAddress<w.Reg, (ins addr:$m), "xchg"#w.Suffix#"\t$dst, $m",
+                             [(swap addr:$m, w.Reg:$a)]>;
+  let Defs = [EFLAGS] in {
+    def XADD#NAME : TwoAddress<w.Reg, (ins addr:$m), "lock xadd"#w.Suffix#"\t$dst, $m",
+                               [(fetch_add addr:$m, w.Reg:$a)]>;
+    def CMPXCHG#NAME : Instr<(outs accumulator:$old), (ins addr:$m, accumulator:$a, w.Reg:$new),
+                             "lock cmpxchg"#w.Suffix#"\t$new, $m",
+                             [(exchange addr:$m, accumulator:$a, w.Reg:$new)]>;
+  }
+}
+defm _8 : Atomics<Byte, A32, atomic_swap_i8, atomic_add_i8, cmpxchg_i8>;
+defm _16 : Atomics<Word, A32, atomic_swap_i16, atomic_add_i16, cmpxchg_i16>;
+defm _32 : Atomics<Long, A32, atomic_swap, atomic_add, cmpxchg>;
+defm _64 : Atomics<Quad, A64, atomic_swap, atomic_add, cmpxchg>;
+def MFENCE : Instr<(outs), (ins), "mfence", [(fence)]>;
+
+// ---- Thread-local storage ----
+
+def THREAD_POINTER : Instr<(outs GR64:$dst), (ins), "movq\t%fs:0, $dst">;
+def TLS_OFFSET : Instr<(outs GR64:$dst), (ins tpoff:$s), "movq\t$$$s, $dst",
+                       [(set GR64:$dst, tpoff:$s)]>;
+// The linker knows this sequence by its exact bytes, and may replace it.
+let IsCall = 1 in
+def TLS_ADDRESS : Instr<(outs A64:$dst), (ins tlsgd:$s),
+                        ".byte\t0x66\n\tleaq\t$s(%rip), %rdi\n\t"
+                        ".byte\t0x66, 0x66, 0x48\n\tcallq\t__tls_get_addr@PLT">;

@@ -1,0 +1,47 @@
+def sub_8 : SubRegIndex;
+def sub_16 : SubRegIndex;
+def sub_32 : SubRegIndex;
+
+class Widened<string asm, Register part, SubRegIndex index, int dwarf = -1> : Register<asm, dwarf> {
+  let SubRegs = [part];
+  let SubRegIndices = [index];
+}
+
+// The four names of one general register.
+multiclass General<string byte, string word, string long, string quad, int dwarf> {
+  def NAME#"_8" : Register<"%"#byte>;
+  def NAME#"_16" : Widened<"%"#word, !cast<Register>(NAME#"_8"), sub_8>;
+  def NAME#"_32" : Widened<"%"#long, !cast<Register>(NAME#"_16"), sub_16>;
+  def NAME : Widened<"%"#quad, !cast<Register>(NAME#"_32"), sub_32, dwarf>;
+}
+
+defm RAX : General<"al", "ax", "eax", "rax", 0>;
+defm RDX : General<"dl", "dx", "edx", "rdx", 1>;
+defm RCX : General<"cl", "cx", "ecx", "rcx", 2>;
+defm RBX : General<"bl", "bx", "ebx", "rbx", 3>;
+defm RSI : General<"sil", "si", "esi", "rsi", 4>;
+defm RDI : General<"dil", "di", "edi", "rdi", 5>;
+defm RBP : General<"bpl", "bp", "ebp", "rbp", 6>;
+defm RSP : General<"spl", "sp", "esp", "rsp", 7>;
+foreach n = 8...15 in defm R#n : General<"r"#n#"b", "r"#n#"w", "r"#n#"d", "r"#n, n>;
+
+foreach n = 0...15 in def XMM#n : Register<"%xmm"#n, !add(17, n)>;
+
+def EFLAGS : FlagsRegister<"flags">;
+
+defvar CallerSaved = [RAX, RCX, RDX, RSI, RDI, R8, R9, R10, R11];
+def GR64 : RegisterClass<[i64], CallerSaved # [RBX, R14, R15, R12, R13, RBP]>;
+def GR32 : RegisterView<GR64, sub_32, [i32]>;
+def GR16 : RegisterView<GR64, sub_16, [i32]>;
+def GR8 : RegisterView<GR64, sub_8, [i32]>;
+
+// The epilogue before a tail call restores all the others.
+def GRTail : RegisterClass<[i64], CallerSaved>;
+// Those with a high byte, for the "Q" constraint.
+def GRLegacy : RegisterClass<[i64, i32], [RAX, RCX, RDX, RBX]>;
+
+defvar Vectors = !foreach(n, !range(16), !cast<Register>("XMM"#n));
+def FR32 : RegisterClass<[f32], Vectors>;
+def FR64 : RegisterClass<[f64], Vectors>;
+// Besides __float128, it carries any 16 bytes that are only moved.
+def FR128 : RegisterClass<[f128], Vectors>;

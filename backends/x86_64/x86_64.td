@@ -1,0 +1,54 @@
+// x86-64 under the System V ABI, in AT&T syntax.
+//
+// i32 and i64 are the legal integers, and share one class of registers. Narrower values are
+// promoted, and appear only in the patterns for loads, stores and compares.
+
+include "chaindag/target/machine.td"
+
+def HasPopcnt : Feature<"popcnt">;
+def HasLzcnt : Feature<"lzcnt">;
+def HasBmi : Feature<"bmi">;
+def HasSse41 : Feature<"sse4.1">;
+
+include "registers.td"
+include "operands.td"
+include "moves.td"
+include "integer.td"
+include "float.td"
+include "control.td"
+
+defvar VectorArguments = [XMM0, XMM1, XMM2, XMM3, XMM4, XMM5, XMM6, XMM7];
+
+def SystemV : CallingConv {
+  let Arguments = [PassIn<[i32, i64], [RDI, RSI, RDX, RCX, R8, R9]>,
+                   PassIn<[f32, f64, f128], VectorArguments>];
+  let Results = [PassIn<[i32, i64], [RAX, RDX, RCX]>,
+                 PassIn<[f32, f64, f128], [XMM0, XMM1, XMM2, XMM3]>];
+  let CalleeSaved = [RBP, R15, R14, R13, R12, RBX];
+  let SlotSize = 8;
+  let StackAlign = 16;
+  let VectorCarrier = f128;
+  let VarargCount = RAX;
+  let ReturnsHiddenPointer = 1;
+}
+
+def X86_64 : Machine {
+  let PointerType = i64;
+  let StackPointer = RSP;
+  let Convention = SystemV;
+  let Conditions = [
+    Spelling<eq, "e">, Spelling<ne, "ne">,
+    Spelling<slt, "l">, Spelling<sge, "ge">, Spelling<sle, "le">, Spelling<sgt, "g">,
+    Spelling<ult, "b">, Spelling<uge, "ae">, Spelling<ule, "be">, Spelling<ugt, "a">,
+    Spelling<carry, "b">, Spelling<nocarry, "ae">,
+    Spelling<overflow, "o">, Spelling<nooverflow, "no">,
+    // An unordered compare sets the zero, parity and carry flags.
+    Spelling<fueq, "e">, Spelling<fone, "ne">, Spelling<funo, "p">, Spelling<ford, "np">,
+    Spelling<fult, "b">, Spelling<foge, "ae">, Spelling<fule, "be">, Spelling<fogt, "a">
+  ];
+  let ComparesByBorrow = 1;
+  let UnalignedAccess = 1;
+  let MaxAtomicBits = 64;
+  let TotalStoreOrder = 1;
+  let LoadLatency = 4;
+}

@@ -1,0 +1,52 @@
+// Orders the blocks so that the most frequent edges fall through.
+//
+// Each block starts as a chain of its own. The edges are taken heaviest first, and each joins two
+// chains if it runs from the end of one to the start of another.
+
+#ifndef CHAINDAG_CODEGEN_BLOCK_LAYOUT_H_
+#define CHAINDAG_CODEGEN_BLOCK_LAYOUT_H_
+
+#include <vector>
+
+#include "chaindag/machine/function.h"
+
+namespace chaindag {
+
+class BlockLayout {
+ public:
+  explicit BlockLayout(MachineFunction& function) : function_(function) {}
+
+  // The function is in reverse post-order, and its registers are allocated.
+  void Run(bool optimize_for_size);
+
+ private:
+  struct Info {
+    uint32_t rank = 0;  // In reverse post-order.
+    BlockId next;
+    BlockId previous;
+    BlockId other_end;  // For the first and the last block of a chain.
+  };
+  struct Edge {
+    float weight;
+    BlockId from;
+    BlockId to;
+  };
+
+  bool EndsInJump(const MachineBlock& block) const {
+    return function_.instr(block.instrs.back()).opcode == function_.target().jump();
+  }
+  void SkipEmptyBlocks();
+  void CopyShortTails();
+  void DropUnreachable();
+  void FormChains();
+  void OrderChains();
+
+  MachineFunction& function_;
+  IdVector<BlockId, Info> info_;
+  std::vector<Edge> edges_;
+  std::vector<std::pair<uint32_t, BlockId>> chains_;
+};
+
+}  // namespace chaindag
+
+#endif  // CHAINDAG_CODEGEN_BLOCK_LAYOUT_H_

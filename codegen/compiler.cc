@@ -1,0 +1,230 @@
+// The pipeline.
+
+#include "chaindag/codegen/compiler.h"
+
+#include "absl/strings/str_cat.h"
+#include "block_layout.h"
+#include "chaindag/dag/print.h"
+#include "chaindag/dag/status.h"
+#include "chaindag/dag/verify.h"
+#include "chaindag/isel/selector.h"
+#include "chaindag/machine/flow.h"
+#include "chaindag/machine/print.h"
+#include "chaindag/machine/verify.h"
+#include "chaindag/regalloc/allocator.h"
+#include "chaindag/sched/scheduler.h"
+#include "frame_lowering.h"
+#include "function_writer.h"
+#include "module_writer.h"
+
+namespace chaindag {
+
+class Compiler::Pipeline {
+ public:
+  Pipeline(const Backend& backend, CompileOptions options)
+      : backend_(backend),
+        options_(std::move(options)),
+        policy_(MakeChainPolicy(options_.chain)),
+        builder_(backend.target(), backend.lowering(), module_, *policy_),
+        function_(backend.target(), module_),
+        selector_(builder_.dag(), function_, backend.selection(), options_.fold_loads),
+        scheduler_(backend.target(), {options_.random_schedule_seed, options_.max_registers}),
+        flow_(function_),
+        allocator_(function_, {options_.max_registers, options_.verify}),
+        layout_(function_),
+        frames_(function_, backend.frames()),
+        module_writer_(backend, module_, options_),
+        function_writer_(function_, backend.emission(), module_writer_) {}
+
+  Builder& Begin(SymbolId symbol, const Signature& signature, const FunctionOptions& options) {
+    function_options_ = options;
+    if (options_.time_stages) stage_start_ = Clock::now();
+    builder_.BeginFunction(symbol, signature, options);
+    return builder_;
+  }
+
+  absl::Status Compile() {
+    CHAINDAG_RETURN_IF_ERROR(builder_.EndFunction());
+    CHAINDAG_RETURN_IF_ERROR(Finished(Stage::kBuild));
+    CHAINDAG_RETURN_IF_ERROR(SelectAndSchedule());
+    flow_.Run();
+    CHAINDAG_RETURN_IF_ERROR(Finished(Stage::kSchedule));
+    CHAINDAG_RETURN_IF_ERROR(allocator_.Run(frames_.ReservedUnits()));
+    CHAINDAG_RETURN_IF_ERROR(Finished(Stage::kAllocate));
+    layout_.Run(function_options_.optimize_for_size);
+    CHAINDAG_RETURN_IF_ERROR(Finished(Stage::kLayout));
+    CHAINDAG_RETURN_IF_ERROR(frames_.Run(function_options_.unwind_tables));
+    CHAINDAG_RETURN_IF_ERROR(Finished(Stage::kFrame));
+    CHAINDAG_RETURN_IF_ERROR(function_writer_.Write(function_options_));
+    return Finished(Stage::kEmit);
+  }
+
+  std::vector<Statistic> Statistics() const {
+    const Selector::Counters& selection = selector_.counters();
+    const Scheduler::Counters& scheduling = scheduler_.counters();
+    const RegisterAllocator::Counters& allocation = allocator_.counters();
+    return {{"functions", functions_},
+            {"nodes", nodes_},
+            {"chain edges", policy_->counters().edges},
+            {"alias queries", policy_->counters().oracle_queries},
+            {"folded loads", selection.folded_loads},
+            {"fused load-op-stores", selection.fused_stores},
+            {"folds refused as cycles", selection.refused_cycles},
+            {"scheduler backtracks", scheduling.backtracks},
+            {"cloned flag producers", scheduling.clones},
+            {"unfolded loads", scheduling.unfolds},
+            {"flag copies", scheduling.flag_copies},
+            {"spills", allocation.spills},
+            {"reloads", allocation.reloads},
+            {"folded reloads", allocation.folded_reloads},
+            {"rematerialised constants", allocation.rematerialized},
+            {"register copies", allocation.copies},
+            {"instructions", function_writer_.instructions()}};
+  }
+
+ private:
+  friend class Compiler;
+  using Clock = std::chrono::steady_clock;
+
+  // Selection's output lasts only until the block is scheduled.
+  absl::Status SelectAndSchedule() {
+    ++functions_;
+    nodes_ += builder_.dag().num_nodes();
+    selector_.BeginFunction();
+    std::string dump;
+    const absl::Span<const BlockId> blocks = builder_.dag().block_order();
+    for (auto block = blocks.rbegin(); block != blocks.rend(); ++block) {
+      CHAINDAG_RETURN_IF_ERROR(selector_.Select(*block, selected_));
+      Charge(Stage::kSelect);
+      if (Prints(Stage::kSelect)) dump.insert(0, PrintSelected(function_, selected_));
+      CHAINDAG_RETURN_IF_ERROR(scheduler_.Run(function_, selected_));
+      Charge(Stage::kSchedule);
+    }
+    if (Prints(Stage::kSelect)) {
+      Print(Stage::kSelect,
+            absl::StrCat("function @", module_.DisplayName(function_.symbol()), "\n", dump));
+    }
+    return absl::OkStatus();
+  }
+
+  // Times, dumps and verifies a stage.
+  absl::Status Finished(Stage stage) {
+    Charge(stage);
+    if (stage == Stage::kBuild && options_.print_dot && options_.print) {
+      options_.print(PrintDot(builder_.dag(), backend_.target().names()));
+    }
+    if (Prints(stage)) Print(stage, Dump(stage));
+    if (!options_.verify) return absl::OkStatus();
+    const absl::Status status = Verify(stage);
+    if (options_.time_stages) stage_start_ = Clock::now();
+    return status.ok()
+               ? status
+               : absl::InternalError(absl::StrCat("after ", NameOf(stage), ": ", status.message()));
+  }
+
+  void Charge(Stage stage) {
+    if (!options_.time_stages) return;
+    const Clock::time_point now = Clock::now();
+    times_[static_cast<size_t>(stage)] += now - std::exchange(stage_start_, now);
+  }
+
+  static absl::string_view NameOf(Stage stage) { return kStageNames[static_cast<size_t>(stage)]; }
+  bool Prints(Stage stage) const {
+    return options_.print_after[static_cast<size_t>(stage)] && options_.print;
+  }
+  void Print(Stage stage, absl::string_view dump) const {
+    options_.print(absl::StrCat("*** After ", NameOf(stage), " ***\n", dump));
+  }
+
+  std::string Dump(Stage stage) const {
+    if (stage == Stage::kBuild) return PrintDag(builder_.dag(), backend_.target().names());
+    return stage == Stage::kEmit ? std::string(function_writer_.last_text())
+                                 : PrintFunction(function_);
+  }
+
+  absl::Status Verify(Stage stage) const {
+    if (stage == Stage::kBuild) return VerifyDag(builder_.dag());
+    if (stage == Stage::kEmit) return absl::OkStatus();
+    return VerifyMachineFunction(function_, stage == Stage::kSchedule ? MachineForm::kSsa
+                                            : stage == Stage::kFrame  ? MachineForm::kFinal
+                                                                      : MachineForm::kAllocated);
+  }
+
+  const Backend& backend_;
+  const CompileOptions options_;
+  Module module_;
+  std::unique_ptr<ChainPolicy> policy_;
+  Builder builder_;
+  MachineFunction function_;
+  SelectedBlock selected_;
+  Selector selector_;
+  Scheduler scheduler_;
+  FlowEstimator flow_;
+  RegisterAllocator allocator_;
+  BlockLayout layout_;
+  FrameLowering frames_;
+  ModuleWriter module_writer_;
+  FunctionWriter function_writer_;
+
+  FunctionOptions function_options_;
+  absl::Status status_;
+  uint64_t functions_ = 0;
+  uint64_t nodes_ = 0;
+  Clock::time_point stage_start_;
+  std::array<std::chrono::nanoseconds, kStageNames.size()> times_ = {};
+};
+
+Compiler::Compiler(const Backend& backend, CompileOptions options)
+    : pipeline_(std::make_unique<Pipeline>(backend, std::move(options))) {}
+
+Compiler::~Compiler() = default;
+
+Module& Compiler::module() { return pipeline_->module_; }
+
+const Target& Compiler::target() const { return pipeline_->backend_.target(); }
+
+Builder& Compiler::BeginFunction(SymbolId function, const Signature& signature,
+                                 const FunctionOptions& options) {
+  return pipeline_->Begin(function, signature, options);
+}
+
+absl::Status Compiler::EndFunction() {
+  absl::Status status = pipeline_->Compile();
+  pipeline_->status_.Update(status);
+  return status;
+}
+
+absl::Status Compiler::DefineGlobal(SymbolId global, const Initializer& initializer) {
+  absl::Status status = pipeline_->module_writer_.DefineGlobal(global, initializer);
+  pipeline_->status_.Update(status);
+  return status;
+}
+
+void Compiler::DefineAlias(SymbolId alias, SymbolId target, int64_t offset) {
+  pipeline_->module_writer_.DefineAlias(alias, target, offset);
+}
+
+void Compiler::AddConstructor(SymbolId function, uint16_t priority) {
+  pipeline_->module_writer_.AddToArray("init_array", function, priority);
+}
+
+void Compiler::AddDestructor(SymbolId function, uint16_t priority) {
+  pipeline_->module_writer_.AddToArray("fini_array", function, priority);
+}
+
+void Compiler::AppendAssembly(absl::string_view text) {
+  pipeline_->module_writer_.AppendAssembly(text);
+}
+
+absl::StatusOr<std::string> Compiler::Finish() {
+  CHAINDAG_RETURN_IF_ERROR(pipeline_->status_);
+  return pipeline_->module_writer_.Finish();
+}
+
+std::vector<Statistic> Compiler::statistics() const { return pipeline_->Statistics(); }
+
+std::array<std::chrono::nanoseconds, kStageNames.size()> Compiler::stage_times() const {
+  return pipeline_->times_;
+}
+
+}  // namespace chaindag

@@ -1,0 +1,40 @@
+// Lays out the stack frame, adds the prologue and the epilogues, and gives frame objects their
+// addresses. The back end gets its last look at each instruction on the way.
+
+#ifndef CHAINDAG_CODEGEN_FRAME_LOWERING_H_
+#define CHAINDAG_CODEGEN_FRAME_LOWERING_H_
+
+#include <vector>
+
+#include "absl/status/status.h"
+#include "chaindag/codegen/frame_hooks.h"
+
+namespace chaindag {
+
+class FrameLowering {
+ public:
+  FrameLowering(MachineFunction& function, const FrameHooks& hooks)
+      : function_(function), hooks_(hooks) {}
+
+  // What the allocator must leave alone in this function.
+  UnitMask ReservedUnits() const;
+  absl::Status Run(bool unwind_tables);
+
+ private:
+  bool NeedsFramePointer() const;
+  void Survey();
+  void PlaceObjects();
+  // Returns whether the block ends in an epilogue.
+  bool Rewrite(MachineBlock& block, InstrSink& sink);
+
+  MachineFunction& function_;
+  const FrameHooks& hooks_;
+  FrameLayout layout_;
+  std::vector<FrameId> objects_;  // Those that an instruction refers to.
+  std::vector<UnitMask> live_flags_;
+  std::vector<InstrId> rewritten_;
+};
+
+}  // namespace chaindag
+
+#endif  // CHAINDAG_CODEGEN_FRAME_LOWERING_H_

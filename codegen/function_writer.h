@@ -1,0 +1,49 @@
+// Writes a finished function as assembly.
+
+#ifndef CHAINDAG_CODEGEN_FUNCTION_WRITER_H_
+#define CHAINDAG_CODEGEN_FUNCTION_WRITER_H_
+
+#include "module_writer.h"
+
+namespace chaindag {
+
+class FunctionWriter {
+ public:
+  FunctionWriter(MachineFunction& function, const EmissionHooks& hooks, ModuleWriter& module)
+      : function_(function),
+        target_(function.target()),
+        hooks_(hooks),
+        module_(module),
+        out_(module.out()) {}
+
+  absl::Status Write(const FunctionOptions& options);
+
+  // That of the last function, until anything else is written.
+  absl::string_view last_text() const { return absl::string_view(out_.text()).substr(start_); }
+  uint64_t instructions() const { return instructions_; }
+
+ private:
+  void WriteLabel(BlockId block);
+  // `next` is the block that follows in the layout, or none.
+  absl::Status WriteBlock(BlockId id, BlockId next);
+  void WriteTerminator(BlockId id, BlockId next);
+  // `target` is what a block operand prints as.
+  void WriteInstr(MachineOpcode opcode, absl::Span<const Operand> operands, BlockId target = {});
+  absl::Status WriteInlineAsm(InstrId id);
+  absl::Status WriteAsmOperand(InstrId id, absl::string_view reference);
+  void WriteJumpTables();
+
+  MachineFunction& function_;
+  const Target& target_;
+  const EmissionHooks& hooks_;
+  ModuleWriter& module_;
+  AsmText& out_;
+  size_t start_ = 0;
+  uint64_t asm_blocks_ = 0;
+  uint64_t instructions_ = 0;
+  IdVector<BlockId, bool> is_written_;
+};
+
+}  // namespace chaindag
+
+#endif  // CHAINDAG_CODEGEN_FUNCTION_WRITER_H_
