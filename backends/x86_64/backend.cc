@@ -41,7 +41,10 @@ absl::StatusOr<std::vector<std::string>> ResolveFeatures(const BackendOptions& o
   llvm::SmallVector<llvm::StringRef> of_cpu;
   llvm::X86::getFeaturesForCPU(cpu, of_cpu);
   llvm::StringMap<bool> enabled;
-  for (const llvm::StringRef name : of_cpu) enabled[name] = true;
+  for (const llvm::StringRef name : of_cpu) {
+    enabled[name] = true;
+    llvm::X86::updateImpliedFeatures(name, true, enabled);
+  }
   for (const std::string& feature : options.features) {
     const bool is_on = !absl::StartsWith(feature, "-");
     const llvm::StringRef name = llvm::StringRef(feature).ltrim("+-");
