@@ -38,7 +38,7 @@ absl::StatusOr<std::vector<std::string>> ResolveFeatures(const BackendOptions& o
   if (llvm::X86::parseArchX86(cpu, /*Only64Bit=*/true) == llvm::X86::CK_None) {
     return absl::InvalidArgumentError(absl::StrCat("'", cpu, "' is not an x86-64 CPU"));
   }
-  llvm::SmallVector<llvm::StringRef> of_cpu;
+  llvm::SmallVector<llvm::StringRef> of_cpu = {"sse2"};  // It is part of the architecture.
   llvm::X86::getFeaturesForCPU(cpu, of_cpu);
   llvm::StringMap<bool> enabled;
   for (const llvm::StringRef name : of_cpu) {
