@@ -121,8 +121,12 @@ void AllocationChecker::Execute(InstrId id, InstrId& bad) {
     state_[std::countr_zero(rest)].clear();
   for (const Operand& operand : operands) {
     if (!is_labelled(operand) || !operand.is_def) continue;
-    for (const auto& [place, lane] : PlacesOf(operand))
-      state_[place] = {static_cast<Label>(operand.imm) + lane};
+    const auto constant = constant_places_.find(static_cast<Label>(operand.imm));
+    for (const auto& [place, lane] : PlacesOf(operand)) {
+      state_[place] = {static_cast<Label>(operand.imm)};
+      if (constant != constant_places_.end()) state_[place] = state_[constant->second];
+      for (Label& label : state_[place]) label += lane;
+    }
   }
 }
 
@@ -151,8 +155,22 @@ AllocationChecker::Facts AllocationChecker::AcrossEdge(const Facts& facts, Block
   return result;
 }
 
+void AllocationChecker::AddConstantPlaces() {
+  absl::flat_hash_set<Label> inputs;
+  for (const auto& [edge, phis] : phis_) {
+    for (const PhiLabels& phi : phis) inputs.insert(phi.from);
+  }
+  for (const auto& [instr, label] : constants_) {
+    if (!inputs.contains(label)) continue;
+    constant_places_[label] = state_.size();
+    at_entry_.emplace_back(state_.size(), label);
+    state_.emplace_back();
+  }
+}
+
 absl::Status AllocationChecker::Check() {
   state_.resize(kUnits + function_.frame.objects.size() * kLanes);
+  AddConstantPlaces();
   IdVector<BlockId, std::optional<Facts>> entering(function_.num_blocks());
   IdVector<BlockId, bool> is_stale(function_.num_blocks());
   entering[function_.layout[0]] = at_entry_;

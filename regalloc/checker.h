@@ -3,6 +3,9 @@
 // Before allocation every register operand is labelled with the SSA value that it names. Afterwards
 // copies, spills and reloads move sets of values about, a write replaces a set, an edge adds the
 // phis' names, and a join keeps what all its edges agree on. Every read must find its label.
+//
+// A phi that is always one constant may be made again like that constant. So a constant that feeds
+// a phi has a place of its own, which is never written and gathers the names that it goes by.
 
 #ifndef CHAINDAG_REGALLOC_CHECKER_H_
 #define CHAINDAG_REGALLOC_CHECKER_H_
@@ -25,7 +28,7 @@ class AllocationChecker {
  private:
   // A value, or for a register of several units one lane of it. 0 is no label.
   using Label = uint32_t;
-  // A register unit, or one lane of a stack slot.
+  // A register unit, one lane of a stack slot, or a constant.
   using Place = uint32_t;
   using Places = absl::InlinedVector<std::pair<Place, uint32_t>, 2>;  // Each with its lane.
   using Facts = std::vector<std::pair<Place, Label>>;                 // In order.
@@ -37,6 +40,7 @@ class AllocationChecker {
 
   Label Fresh();
   void LabelInstr(InstrId id);
+  void AddConstantPlaces();
   Places PlacesOf(const Operand& operand) const;
   // Sets `bad` to the first instruction with a read that does not find its label.
   void Execute(InstrId id, InstrId& bad);
@@ -50,6 +54,7 @@ class AllocationChecker {
   std::vector<Label> physical_labels_;
   absl::flat_hash_map<std::vector<int64_t>, Label> constants_;
   absl::flat_hash_map<std::pair<BlockId, BlockId>, std::vector<PhiLabels>> phis_;
+  absl::flat_hash_map<Label, Place> constant_places_;
   Facts at_entry_;
   std::vector<absl::InlinedVector<Label, 2>> state_;  // By place.
 };
