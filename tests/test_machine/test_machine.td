@@ -126,6 +126,28 @@ def : Pat<(udiv GR:$a, GR:$b),
 def : Pat<(urem GR:$a, GR:$b),
           (EXTRACT_SUBREG (UDIVL (REG_SEQUENCE PAIR, $a, lo, (MOVi 0), hi), $b), hi)>;
 
+// These fold volatile and atomic accesses too.
+let Constraints = "$src = $dst" in {
+  def SUBrm : Instr<(outs GR:$dst, sets_flags:$s), (ins GR:$src, addr:$mem), "sub$s $mem, $dst",
+                    [(set GR:$dst, (sub GR:$src, (load addr:$mem)))]>;
+  let Uses = [FLAGS] in
+  def SBCrm : Instr<(outs GR:$dst, sets_flags:$s), (ins GR:$src, addr:$mem), "sbc$s $mem, $dst",
+                    [(set GR:$dst, (sube GR:$src, (load addr:$mem), FLAGS))]>;
+}
+def XORmr : Instr<(outs), (ins addr:$mem, GR:$src), "xor $src, $mem",
+                  [(store (xor (load addr:$mem), GR:$src), addr:$mem)]>;
+
+// It reads its memory operand once for each byte of the other.
+def MULrm : Instr<(outs GR:$dst), (ins GR:$left, addr:$mem), "mul $left, $mem, $dst",
+                  [(set GR:$dst, (mul GR:$left, (load addr:$mem)))]> {
+  let RepeatsAccess = 1;
+}
+
+// A subtraction that clears its result before it reads its inputs. No pattern selects it.
+def DIFF : Instr<(outs GR:$dst), (ins GR:$left, GR:$right), "diff $left, $right, $dst"> {
+  let Constraints = "@earlyclobber $dst";
+}
+
 // ---- Flags ----
 
 let Defs = [FLAGS] in {

@@ -1,0 +1,1 @@
+chaindag_test(codegen_test SOURCES compiler_test.cc LIBRARIES chaindag_test_backend)
