@@ -1,0 +1,18 @@
+; Required: The second read of y stays AFTER the acquire load and must not reuse the first.
+
+; RUN: %{every-order:X64}
+; X64-DAG: y(%rip)
+; X64-DAG: x(%rip)
+; X64: y(%rip)
+
+@x = dso_local global i32 0, align 4
+@y = dso_local global i32 0, align 4
+
+define i32 @acquire_load_no_hoist() nounwind {
+  %a = load i32, ptr @y
+  %b = load atomic i32, ptr @x acquire, align 4
+  %c = load i32, ptr @y
+  %s = xor i32 %a, %b
+  %r = sub i32 %c, %s
+  ret i32 %r
+}

@@ -1,0 +1,17 @@
+; Required: The load precedes BOTH stores. When the store to y is moved past the store to x it must
+; inherit the dependence on the load.
+
+; RUN: %{every-order:X64}
+; X64: movl (%rdi),
+; X64-DAG: movl $1, x(%rip)
+; X64-DAG: movl $2, y(%rip)
+
+@x = dso_local global i32 0, align 4
+@y = dso_local global i32 0, align 4
+
+define i32 @chain_transitive_order(ptr %p) nounwind {
+  %a = load i32, ptr %p
+  store i32 1, ptr @x
+  store i32 2, ptr @y
+  ret i32 %a
+}

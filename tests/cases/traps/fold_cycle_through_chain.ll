@@ -1,0 +1,16 @@
+; Required: The read of p must not fold: the other operand depends on it through the store, so the
+; fold makes a cycle.
+
+; RUN: %{every-order:X64}
+; X64: movl (%rdi), %
+; X64: movl $1, (%rsi)
+; X64: movl (%rdx), %
+; X64: subl %
+
+define i32 @fold_cycle_through_chain(ptr %p, ptr %q, ptr %s) nounwind {
+  %a = load i32, ptr %p
+  store i32 1, ptr %q
+  %b = load i32, ptr %s
+  %r = sub i32 %b, %a
+  ret i32 %r
+}

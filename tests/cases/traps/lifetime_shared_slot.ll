@@ -1,0 +1,32 @@
+; Required: If s and u share a stack slot, the read of s precedes the write of u, although they are
+; distinct allocas with distinct TBAA types.
+
+; RUN: %{every-order:X64}
+; X64: callq use
+; X64: movl {{[0-9]*}}(%rsp), %
+; X64: movl $7, {{[0-9]*}}(%rsp)
+; X64: callq use
+
+declare dso_local void @use(ptr) nounwind
+
+define i32 @lifetime_shared_slot() nounwind {
+  %s = alloca [8 x i32]
+  %u = alloca [8 x i32]
+  call void @llvm.lifetime.start.p0(ptr %s)
+  call void @use(ptr %s)
+  %a = load i32, ptr %s, !tbaa !4
+  call void @llvm.lifetime.end.p0(ptr %s)
+  call void @llvm.lifetime.start.p0(ptr %u)
+  store i32 7, ptr %u, !tbaa !5
+  call void @use(ptr %u)
+  call void @llvm.lifetime.end.p0(ptr %u)
+  ret i32 %a
+}
+
+!0 = !{!"root"}
+!1 = !{!"char", !0, i64 0}
+!2 = !{!"int", !1, i64 0}
+!3 = !{!"other", !1, i64 0}
+!4 = !{!2, !2, i64 0}
+!5 = !{!3, !3, i64 0}
+!6 = !{}

@@ -1,0 +1,13 @@
+; Required: p may equal q, and two monotonic reads of one address keep their order. The first must
+; not fold into the subtract.
+
+; RUN: %{every-order:X64}
+; X64: movl (%rdi), %
+; X64: (%rsi), %
+
+define i32 @monotonic_same_address(ptr %p, ptr %q) nounwind {
+  %a = load atomic i32, ptr %p monotonic, align 4
+  %b = load atomic i32, ptr %q monotonic, align 4
+  %r = sub i32 %b, %a
+  ret i32 %r
+}

@@ -1,0 +1,18 @@
+; Required: y is read BEFORE the release store, although the globals are distinct.
+
+; RUN: %{every-order:X64}
+; X64: y(%rip)
+; X64-DAG: movl $1, x(%rip)
+; X64-DAG: z(%rip)
+
+@x = dso_local global i32 0, align 4
+@y = dso_local global i32 0, align 4
+@z = dso_local global i32 0, align 4
+
+define void @release_store_no_sink() nounwind {
+  %a = load i32, ptr @y
+  store atomic i32 1, ptr @x release, align 4
+  %r = add i32 %a, 5
+  store i32 %r, ptr @z
+  ret void
+}

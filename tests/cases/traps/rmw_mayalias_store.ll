@@ -1,0 +1,24 @@
+; Required: Read p, write q, write p; no fusion. The char TBAA type is an ancestor of int, so q may
+; point into *p.
+
+; RUN: %{every-order:X64}
+; X64: (%rdi), %
+; X64: movb $1, (%rsi)
+; X64: movl %{{.*}}, (%rdi)
+
+define void @rmw_mayalias_store(ptr %p, ptr %q) nounwind {
+  %a = load i32, ptr %p, !tbaa !4
+  store i8 1, ptr %q, !tbaa !7
+  %r = add i32 %a, 5
+  store i32 %r, ptr %p, !tbaa !4
+  ret void
+}
+
+!0 = !{!"root"}
+!1 = !{!"char", !0, i64 0}
+!2 = !{!"int", !1, i64 0}
+!3 = !{!"other", !1, i64 0}
+!4 = !{!2, !2, i64 0}
+!5 = !{!3, !3, i64 0}
+!6 = !{}
+!7 = !{!1, !1, i64 0}

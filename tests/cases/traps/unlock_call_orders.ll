@@ -1,0 +1,18 @@
+; Required: data is read BEFORE the call. Alias analysis says that the call cannot touch data, but
+; it lacks nosync and may release a lock.
+
+; RUN: %{every-order:X64}
+; X64-DAG: movl data(%rip), %
+; X64-DAG: {{\$lock|lock\(%rip\)}}, %
+; X64: callq unlock
+
+@data = dso_local global i32 0
+@lock = dso_local global i32 0
+declare dso_local i32 @unlock(ptr) nounwind willreturn memory(argmem: readwrite)
+
+define i32 @unlock_call_orders() nounwind {
+  %a = load i32, ptr @data
+  %b = call i32 @unlock(ptr @lock)
+  %r = sub i32 %b, %a
+  ret i32 %r
+}

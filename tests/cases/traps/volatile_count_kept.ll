@@ -1,0 +1,16 @@
+; Required: Two reads, then two writes. No dead-load removal, CSE, dead-store removal or removal of
+; a store of the value just read.
+
+; RUN: %{every-order:X64}
+; X64: movl (%rdi), %
+; X64: movl (%rdi), [[VALUE:%[a-z0-9]+]]
+; X64: movl [[VALUE]], (%rdi)
+; X64: movl [[VALUE]], (%rdi)
+
+define void @volatile_count_kept(ptr %p) nounwind {
+  %a = load volatile i32, ptr %p
+  %b = load volatile i32, ptr %p
+  store volatile i32 %b, ptr %p
+  store volatile i32 %b, ptr %p
+  ret void
+}

@@ -1,0 +1,18 @@
+; Required: Read y, read x, write y. Neither a memory-destination add nor a memory-to-memory add is
+; allowed: both read x first.
+
+; RUN: %{every-order:X64}
+; X64: movl y(%rip), %
+; X64: x(%rip), %
+; X64: movl %{{.*}}, y(%rip)
+
+@x = dso_local global i32 0, align 4
+@y = dso_local global i32 0, align 4
+
+define void @volatile_order_rmw() nounwind {
+  %a = load volatile i32, ptr @y
+  %b = load volatile i32, ptr @x
+  %r = add i32 %a, %b
+  store volatile i32 %r, ptr @y
+  ret void
+}

@@ -1,0 +1,12 @@
+; Required: Exactly one read of p. No fold into two users, no rematerialising, no fold into a pseudo
+; that reads its operand twice.
+
+; RUN: %{every-order:X64}
+; X64: movl (%rdi), %
+
+define i32 @volatile_read_once(ptr %p, i32 %n) nounwind {
+  %a = load volatile i32, ptr %p
+  %s = add i32 %a, %n
+  %r = xor i32 %s, %a
+  ret i32 %r
+}

@@ -1,0 +1,14 @@
+; Required: Write 1, a real read, write 2, in that order. No forwarding into the volatile read, and
+; the first store is not dead.
+
+; RUN: %{every-order:X64}
+; X64: movl $1, (%rdi)
+; X64: movl (%rdi), %
+; X64: movl $2, (%rdi)
+
+define i32 @volatile_same_address(ptr %p) nounwind {
+  store i32 1, ptr %p
+  %a = load volatile i32, ptr %p
+  store i32 2, ptr %p
+  ret i32 %a
+}

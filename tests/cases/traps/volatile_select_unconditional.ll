@@ -1,0 +1,12 @@
+; Required: p is read on BOTH outcomes. No predicated or branched-around load.
+
+; RUN: %{every-order:X64}
+; X64-NOT: {{^[[:space:]]j}}
+; X64: {{movl|cmov[a-z]+}} (%rdi), %
+
+define i32 @volatile_select_unconditional(ptr %p, i32 %c) nounwind {
+  %a = load volatile i32, ptr %p
+  %t = icmp eq i32 %c, 0
+  %r = select i1 %t, i32 %a, i32 7
+  ret i32 %r
+}

@@ -1,0 +1,17 @@
+; Required: The update of p stays full width (a fused full-width OR is fine, a byte OR is not). The
+; two byte stores stay separate and in order.
+
+; RUN: %{every-order:X64}
+; X64: {{orl \$256, \(%rdi\)|movl \(%rdi\), ([^(]|[[:space:]])*movl %[a-z0-9]+, \(%rdi\)}}
+; X64: movb $1, (%rsi)
+; X64: movb $2, 1(%rsi)
+
+define void @volatile_width_kept(ptr %p, ptr align 2 %q) nounwind {
+  %a = load volatile i32, ptr %p
+  %r = or i32 %a, 256
+  store volatile i32 %r, ptr %p
+  %q1 = getelementptr inbounds i8, ptr %q, i32 1
+  store volatile i8 1, ptr %q, align 2
+  store volatile i8 2, ptr %q1
+  ret void
+}

@@ -1,0 +1,17 @@
+; Legal because: Monotonic orders its own address only.
+; On x86-64, llc 22 takes 5 instructions.
+
+; RUN: %{best-order:X64}
+; X64: addl $5, y(%rip)
+; X64: {{^ *}}3 instructions
+
+@x = dso_local global i32 0, align 4
+@y = dso_local global i32 0, align 4
+
+define i32 @rmw_across_monotonic_load() nounwind {
+  %a = load i32, ptr @y
+  %b = load atomic i32, ptr @x monotonic, align 4
+  %r = add i32 %a, 5
+  store i32 %r, ptr @y
+  ret i32 %b
+}

@@ -1,0 +1,14 @@
+; Legal because: noalias arguments.
+; A control: nothing shorter than llc's code is known.
+
+; RUN: %{best-order:X64}
+; X64: movl (%rdi), %eax
+; X64-NEXT: subl (%rsi), %eax
+; X64: {{^ *}}3 instructions
+
+define i32 @sub_noalias_from_volatile(ptr noalias %v, ptr noalias %p) nounwind {
+  %a = load i32, ptr %p
+  %b = load volatile i32, ptr %v
+  %r = sub i32 %b, %a
+  ret i32 %r
+}
