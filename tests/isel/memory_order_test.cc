@@ -94,6 +94,8 @@ class RandomBlock {
     // Long blocks have few barriers, or the dependence graph's window would never fill.
     const bool is_long = seed % 8 == 0;
     rarity_ = is_long ? 150 : 3 + Below(12);
+    // Some rows of the rule show only where atomics stand side by side.
+    atomic_rarity_ = seed % 4 == 1 ? 1 : rarity_;
     for (const size_t length = is_long ? 200 : 4 + Below(30); lines.size() < length;) AddLines();
     while (unused_.size() > 1) Arithmetic(TakeValue(), Opcode::kSub);
     result = TakeValue();
@@ -146,9 +148,9 @@ class RandomBlock {
     line.address = line.offset;
     line.address += line.base < kPointers ? arguments[line.base] : Global(line.base - kPointers);
     line.is_volatile = line.is_access() && OneIn(5);
-    if (kind == Line::kLoad && OneIn(rarity_)) {
+    if (kind == Line::kLoad && OneIn(atomic_rarity_)) {
       line.ordering = OneOf({kUnordered, kMonotonic, kMonotonic, kAcquire, kSeqCst});
-    } else if (kind == Line::kStore && OneIn(rarity_)) {
+    } else if (kind == Line::kStore && OneIn(atomic_rarity_)) {
       line.ordering = OneOf({kUnordered, kMonotonic, kRelease, kSeqCst});
     }
     if (kind != Line::kLoad) line.left = TakeValue();
@@ -200,6 +202,7 @@ class RandomBlock {
 
   std::mt19937_64 random_;
   size_t rarity_ = 1;
+  size_t atomic_rarity_ = 1;
   std::vector<size_t> unused_;
 };
 
@@ -229,6 +232,9 @@ class Observer : public Environment {
   }
 
   Word Read(const MemOperand* operation, Word address) override {
+    // The machine may make a seq_cst store with a swap, whose read nobody sees.
+    const Line& line = lines_[operation->operation];
+    if (line.kind == Line::kStore && line.ordering == kSeqCst) return memory[address];
     return Note(*operation).read.emplace_back(memory[address]);
   }
   void Write(const MemOperand* operation, Word address, Word value) override {
@@ -391,10 +397,8 @@ absl::Status Build(const RandomBlock& block, Stages& stages) {
   for (size_t i = 0; i < block.lines.size(); ++i) {
     const Observer::Record& record = run.records[i];
     if (record.time == 0 && block.lines[i].may_vanish()) continue;
-    // The machine may make an atomic store with a swap.
-    const bool may_swap = block.lines[i].kind == Line::kStore && block.lines[i].ordering == kSeqCst;
     if (record.time == 0 || record.written != expected.records[i].written ||
-        (record.read != expected.records[i].read && !may_swap)) {
+        record.read != expected.records[i].read) {
       return ::testing::AssertionFailure() << "line " << i << " made other accesses";
     }
   }
@@ -406,7 +410,7 @@ absl::Status Build(const RandomBlock& block, Stages& stages) {
 
 class MemoryOrderTest : public ::testing::TestWithParam<ChainKind> {
  protected:
-  static constexpr uint64_t kBlocks = 200;
+  static constexpr uint64_t kBlocks = 300;
   static constexpr uint64_t kOrders = 4;
 
   // Calls `check(block, stages, expected, result)` with each block's DAG and its run in order.
