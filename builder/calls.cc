@@ -374,6 +374,11 @@ void Builder::Return(absl::Span<const Value> results) {
   lowering.Terminate(kReturn, {}, {}, copies);
 }
 
+std::optional<Values> Builder::Intrinsic(absl::string_view name,
+                                         absl::Span<const Value> arguments) {
+  return lowering_->hooks.Intrinsic(*this, name, arguments);
+}
+
 void Builder::VaStart(Value list) {
   if (!lowering_->Accept(lowering_->IsPointer(list) && lowering_->signature.is_vararg, "VaStart"))
     return;

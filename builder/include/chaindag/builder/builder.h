@@ -179,6 +179,9 @@ class Builder {
   void VaCopy(Value to, Value from);
   Value VaArg(Value list, Type type);
 
+  // An operation that only one machine has, by LLVM's name without "llvm.". Nothing if this one
+  // lacks it.
+  std::optional<Values> Intrinsic(absl::string_view name, absl::Span<const Value> arguments);
   // Returns the direct outputs.
   Values Asm(const AsmStatement& statement);
   // Stops the program. The block goes on, usually to Unreachable.

@@ -48,6 +48,12 @@ class LoweringHooks {
   virtual Value VaArg(Builder& builder, Value list, Type type) const;
   virtual uint32_t VaListSize(const Target& target) const { return target.pointer_type().bytes(); }
 
+  // The results of one of the machine's own intrinsics. Nothing if it has none of this name.
+  virtual std::optional<Values> Intrinsic(Builder& /*builder*/, absl::string_view /*name*/,
+                                          absl::Span<const Value> /*arguments*/) const {
+    return std::nullopt;
+  }
+
   // The function keeps a frame pointer when it asks for either.
   virtual Value FrameAddress(Builder& builder) const;
   virtual Value ReturnAddress(Builder& builder) const;
