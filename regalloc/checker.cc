@@ -36,8 +36,13 @@ AllocationChecker::AllocationChecker(MachineFunction& function)
     const MachineBlock& block = function.block(id);
     for (const InstrId instr : block.instrs) LabelInstr(instr);
     for (const PhiMove& move : block.phi_moves) {
-      phis_[{id, block.successors[move.successor].block}].push_back(
-          {labels_[move.to], labels_[move.from]});
+      const BlockId next = block.successors[move.successor].block;
+      // A phi with one input is a copy, which may be made again if that input is a constant.
+      if (function.block(next).predecessors.size() == 1) {
+        labels_[move.to] = labels_[move.from];
+      } else {
+        phis_[{id, next}].push_back({labels_[move.to], labels_[move.from]});
+      }
     }
   }
 }
