@@ -122,7 +122,9 @@ absl::Status WriteOutput(const std::string& path, const std::string& contents) {
   // A rename would replace a device, a pipe or a link such as /dev/stdout, not write to it.
   llvm::sys::fs::file_status status;
   const bool exists = !llvm::sys::fs::status(path, status, /*follow=*/false);
-  const bool in_place = path == "-" || (exists && !llvm::sys::fs::is_regular_file(status));
+  const bool is_special = path == "-" || (exists && !llvm::sys::fs::is_regular_file(status));
+  // TempFile would put a digit in place of each %, in the names of folders too.
+  const bool in_place = is_special || llvm::sys::path::parent_path(path).contains('%');
   llvm::Error error = in_place ? WriteInPlace(path, contents) : WriteAndRename(path, contents);
   if (!error) return absl::OkStatus();
   return absl::UnavailableError(absl::StrCat("cannot write ", llvm::toString(std::move(error))));

@@ -11,6 +11,8 @@
 ; A link is written through, not replaced.
 ; RUN: ln -s %t/real.s %t/link.s && %chaindag %s -o %t/link.s && FileCheck %s < %t/real.s
 
+; RUN: mkdir %t/100%% && %chaindag %s -o %t/100%%/out.s && FileCheck %s < %t/100%%/out.s
+
 ; RUN: not %chaindag %t/absent.ll 2>&1 | FileCheck %s --check-prefix=ABSENT
 ; RUN: not %chaindag %s -o %t/absent/out.s 2>&1 | FileCheck %s --check-prefix=UNWRITABLE
 
