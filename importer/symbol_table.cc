@@ -36,6 +36,14 @@ Symbol::Tls TlsOf(const llvm::GlobalValue& global, bool shared_library) {
              : Symbol::Tls::kDynamic;
 }
 
+// A linker takes no direct reference to what a shared library exports, whatever the compiler was
+// promised about interposition.
+bool IsReachedDirectly(const llvm::GlobalValue& global, bool shared_library) {
+  const bool is_exported = shared_library && !global.isDeclarationForLinker() &&
+                           !global.hasLocalLinkage() && global.hasDefaultVisibility();
+  return global.isDSOLocal() && !is_exported;
+}
+
 llvm::Align AlignmentOf(const llvm::GlobalValue& global) {
   if (const auto* function = llvm::dyn_cast<llvm::Function>(&global)) {
     return function->getAlign().valueOrOne();
@@ -58,7 +66,7 @@ absl::StatusOr<Symbol> Describe(const llvm::GlobalValue& global, bool shared_lib
                    .linkage = LinkageOf(global),
                    .visibility = VisibilityOf(global),
                    .tls = TlsOf(global, shared_library),
-                   .dso_local = global.isDSOLocal(),
+                   .dso_local = IsReachedDirectly(global, shared_library),
                    .is_constant = variable != nullptr && variable->isConstant(),
                    .is_alias = llvm::isa<llvm::GlobalAlias>(global),
                    .address_is_insignificant = global.hasGlobalUnnamedAddr(),

@@ -16,10 +16,11 @@
 ; DOT: digraph
 
 ; RUN: %chaindag < %s --verify --random-schedule=1 --max-registers=4 | FileCheck %s --check-prefix=STATIC
-; STATIC-NOT: GOTPCREL
-; STATIC: ret
+; STATIC-DAG: own(%rip)
+; STATIC-DAG: shared@GOTPCREL(%rip)
 ; RUN: %chaindag < %s -relocation-model=pic | FileCheck %s --check-prefix=PIC
-; PIC: shared@GOTPCREL
+; PIC-DAG: own@GOTPCREL(%rip)
+; PIC-DAG: shared@GOTPCREL(%rip)
 ; RUN: %chaindag < %s -function-sections -data-sections | FileCheck %s --check-prefix=SECTIONS
 ; SECTIONS: .text.sum
 ; SECTIONS: .data.own
