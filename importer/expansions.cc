@@ -151,4 +151,27 @@ std::pair<Value, Value> SplitFraction(Builder& builder, Value value) {
   return {builder.Binary(Opcode::kFCopySign, fraction, value), whole};
 }
 
+// Seeing how three sums round needs no knowledge of the machine. The volatile accesses keep them
+// between the calls that may change the mode.
+Value RoundingMode(Builder& builder) {
+  const Value slot = builder.Alloca(4, 4).address;
+  const auto pinned = [&](Value value) {
+    builder.Store(value, slot, Volatile());
+    return builder.Load(value.type(), slot, Volatile());
+  };
+  const Value tiny = pinned(FloatConstant(builder, f32, APFloat(0x1p-40F)));
+  Value mode = builder.Constant(i32, static_cast<int>(llvm::RoundingMode::NearestTiesToEven));
+  const auto try_sum = [&](float start, Opcode opcode, llvm::RoundingMode if_changed) {
+    const Value before = FloatConstant(builder, f32, APFloat(start));
+    const Value changed =
+        builder.Compare(Cond::kFOne, builder.Binary(opcode, before, tiny), before);
+    mode = builder.Select(changed, builder.Constant(i32, static_cast<int>(if_changed)), mode);
+  };
+  // Rounding down changes the first sum as well, so the later answers overrule it.
+  try_sum(1, Opcode::kFSub, llvm::RoundingMode::TowardZero);
+  try_sum(-1, Opcode::kFSub, llvm::RoundingMode::TowardNegative);
+  try_sum(1, Opcode::kFAdd, llvm::RoundingMode::TowardPositive);
+  return pinned(mode);
+}
+
 }  // namespace chaindag::importer

@@ -32,6 +32,8 @@ Value IsInFloatClass(Builder& builder, Value value, llvm::FPClassTest classes);
 Value SaturatingConvert(Builder& builder, bool is_signed, Value value, Type result);
 // The fraction, then the integral part.
 std::pair<Value, Value> SplitFraction(Builder& builder, Value value);
+// The i32 that C calls FLT_ROUNDS.
+Value RoundingMode(Builder& builder);
 
 }  // namespace chaindag::importer
 

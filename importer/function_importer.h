@@ -136,6 +136,7 @@ class FunctionImporter {
   // intrinsic that is not theirs.
   void ImportIntrinsic(const llvm::CallInst& call, llvm::Intrinsic::ID id);
   bool ImportEffectIntrinsic(const llvm::CallInst& call, llvm::Intrinsic::ID id);
+  bool ImportLaneOrMachineIntrinsic(const llvm::CallInst& call, llvm::Intrinsic::ID id);
   bool ImportPairIntrinsic(const llvm::CallInst& call, llvm::Intrinsic::ID id);
   Value ImportHintIntrinsic(const llvm::CallInst& call, llvm::Intrinsic::ID id);
   Value ImportAddressIntrinsic(const llvm::CallInst& call, llvm::Intrinsic::ID id);
@@ -143,6 +144,11 @@ class FunctionImporter {
   Value ImportFloatIntrinsic(const llvm::CallInst& call, llvm::Intrinsic::ID id);
   Value ImportLibraryIntrinsic(const llvm::CallInst& call, llvm::Intrinsic::ID id);
   Value ImportReduction(const llvm::CallInst& call, llvm::Intrinsic::ID id);
+
+  // vector_intrinsics.cc. It gives no values for an intrinsic that is not its own.
+  Values ImportLaneIntrinsic(const llvm::CallInst& call, llvm::Intrinsic::ID id,
+                             absl::Span<const Value> arguments);
+
   Value Argument(const llvm::CallInst& call, unsigned index) {
     return Get(call.getArgOperand(index));
   }

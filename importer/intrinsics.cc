@@ -15,7 +15,27 @@ void FunctionImporter::ImportIntrinsic(const llvm::CallInst& call, intrinsic::ID
         &FunctionImporter::ImportLibraryIntrinsic, &FunctionImporter::ImportReduction}) {
     if (const Value result = (this->*import)(call, id)) return Set(call, result);
   }
+  if (ImportLaneOrMachineIntrinsic(call, id)) return;
   Refuse(absl::StrCat("the intrinsic ", call.getCalledOperand()->getName().str()));
+}
+
+bool FunctionImporter::ImportLaneOrMachineIntrinsic(const llvm::CallInst& call, intrinsic::ID id) {
+  if (id == intrinsic::not_intrinsic) return false;
+  Values arguments;
+  for (const llvm::Value* argument : call.args()) {
+    if (types_.Find(*argument->getType()).is_none()) return false;
+    arguments.push_back(Get(argument));
+  }
+  Values results;
+  if (!call.getType()->isVoidTy()) results = ImportLaneIntrinsic(call, id, arguments);
+  if (results.empty() && ok()) {
+    const llvm::StringRef name = intrinsic::getBaseName(id).split('.').second;
+    const std::optional<Values> own = builder_->Intrinsic({name.data(), name.size()}, arguments);
+    if (!own) return false;
+    results = *own;
+  }
+  SetAll(call, results);
+  return true;
 }
 
 bool FunctionImporter::ImportEffectIntrinsic(const llvm::CallInst& call, intrinsic::ID id) {
@@ -52,8 +72,14 @@ bool FunctionImporter::ImportEffectIntrinsic(const llvm::CallInst& call, intrins
     case intrinsic::stackrestore:
       builder_->StackRestore(Argument(call, 0));
       return true;
+    case intrinsic::clear_cache: {
+      const Value begin = Argument(call, 0);
+      const Value end = Argument(call, 1);
+      builder_->Call(compiler_.module().LibraryFunction("__clear_cache"),
+                     {.parameters = {{begin.type()}, {end.type()}}}, {begin, end});
+      return true;
+    }
     case intrinsic::trap:
-    case intrinsic::debugtrap:
     case intrinsic::ubsantrap:
       if (call.hasFnAttr("trap-func-name")) Refuse("the attribute \"trap-func-name\"");
       builder_->Trap();
@@ -121,9 +147,8 @@ Value FunctionImporter::ImportAddressIntrinsic(const llvm::CallInst& call, intri
       return builder_->StackSave();
     case intrinsic::frameaddress:
     case intrinsic::returnaddress:
-      if (!llvm::cast<llvm::ConstantInt>(call.getArgOperand(0))->isZero()) {
-        Refuse("the frame or return address of a caller");
-      }
+      // Only a back end knows the way to a caller's frame.
+      if (!llvm::cast<llvm::ConstantInt>(call.getArgOperand(0))->isZero()) return {};
       return id == intrinsic::frameaddress ? builder_->FrameAddress() : builder_->ReturnAddress();
     default:
       return {};

@@ -253,6 +253,8 @@ Value FunctionImporter::ImportFloatIntrinsic(const llvm::CallInst& call, intrins
     case intrinsic::fptoui_sat:
       return SaturatingConvert(*builder_, id == intrinsic::fptosi_sat, Argument(call, 0),
                                TypeOf(call.getType()));
+    case intrinsic::get_rounding:
+      return RoundingMode(*builder_);
     case intrinsic::powi: {
       const Value base = Argument(call, 0);
       return IntegerPower(*builder_, compiler_.module(), base, Argument(call, 1));

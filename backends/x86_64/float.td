@@ -35,6 +35,11 @@ let Latency = 4 in
 class Convert<string asm, Operand to, Operand from, SDNode op>
     : Instr<(outs to:$dst), (ins from:$a), asm#"$a, $dst", [(op from:$a)]>;
 
+// For intrinsics: no node means the same.
+let Latency = 4 in
+class Unmatched<string mnemonic, Operand to, Operand from>
+    : Instr<(outs to:$dst), (ins from:$a), mnemonic#"\t$a, $dst">;
+
 multiclass Floats<string s, RegisterClass r> {
   defm ADD#NAME : FloatBinary<"add"#s, r, fadd, 3>;
   defm SUB#NAME : FloatBinary<"sub"#s, r, fsub, 3>;
@@ -58,6 +63,8 @@ multiclass Floats<string s, RegisterClass r> {
   def CVT64#NAME : Convert<"xorps\t$dst, $dst\n\tcvtsi2"#s#"q\t", r, GR64, sint_to_fp>;
   def CVT#NAME#"32" : Convert<"cvtt"#s#"2si\t", GR32, r, fp_to_sint>;
   def CVT#NAME#"64" : Convert<"cvtt"#s#"2si\t", GR64, r, fp_to_sint>;
+  def NEAREST_#NAME#"32" : Unmatched<"cvt"#s#"2si", GR32, r>;
+  def NEAREST_#NAME#"64" : Unmatched<"cvt"#s#"2si", GR64, r>;
 
   let Requires = [HasSse41] in {
     def FLOOR#NAME : Convert<"round"#s#"\t$$9, ", r, r, ffloor>;
@@ -69,6 +76,8 @@ multiclass Floats<string s, RegisterClass r> {
 defm SS : Floats<"ss", FR32>;
 defm SD : Floats<"sd", FR64>;
 
+def RCPSS : Unmatched<"rcpss", FR32, FR32>;
+def RSQRTSS : Unmatched<"rsqrtss", FR32, FR32>;
 def CVTSS2SD : Convert<"cvtss2sd\t", FR64, FR32, fpextend>;
 def CVTSD2SS : Convert<"cvtsd2ss\t", FR32, FR64, fpround>;
 def MOVD_TO_SS : Convert<"movd\t", FR32, GR32, bitcast>;

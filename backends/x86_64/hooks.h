@@ -38,6 +38,8 @@ class Lowering final : public LoweringHooks, public SelectionHooks {
   uint32_t VaListSize(const Target& target) const override;
   Value FrameAddress(Builder& builder) const override;
   Value ReturnAddress(Builder& builder) const override;
+  std::optional<Values> Intrinsic(Builder& builder, absl::string_view name,
+                                  absl::Span<const Value> arguments) const override;
   std::optional<AsmConstraint> ResolveConstraint(absl::string_view code, Type type) const override;
   std::optional<PhysReg> RegisterNamed(const Target& target, absl::string_view name) const override;
 

@@ -110,6 +110,7 @@ std::optional<AsmConstraint> Lowering::ResolveConstraint(absl::string_view code,
     return AsmConstraint{.immediate = {{least, greatest}}};
   };
   switch (code.size() == 1 ? code[0] : '\0') {
+    case 'p':
     case 'q':
       return AsmConstraint{GR64};
     case 'Q':
