@@ -92,8 +92,6 @@ absl::string_view LibraryName(intrinsic::ID id, bool needs_long_long) {
     case intrinsic::log2:      return "log2";
     case intrinsic::lrint:     return needs_long_long ? "llrint" : "lrint";
     case intrinsic::lround:    return needs_long_long ? "llround" : "lround";
-    case intrinsic::maxnum:    return "fmax";
-    case intrinsic::minnum:    return "fmin";
     case intrinsic::nearbyint: return "nearbyint";
     case intrinsic::pow:       return "pow";
     case intrinsic::round:     return "round";
@@ -253,6 +251,15 @@ Value FunctionImporter::ImportFloatIntrinsic(const llvm::CallInst& call, intrins
     case intrinsic::fptoui_sat:
       return SaturatingConvert(*builder_, id == intrinsic::fptosi_sat, Argument(call, 0),
                                TypeOf(call.getType()));
+    case intrinsic::maxnum:
+    case intrinsic::minnum: {
+      // Cheaper than a call, and programs that use no more than fmax often link without libm.
+      const Value a = Argument(call, 0);
+      const Value b = Argument(call, 1);
+      const Cond beats = id == intrinsic::maxnum ? Cond::kFOgt : Cond::kFOlt;
+      const Value extreme = builder_->Select(builder_->Compare(beats, b, a), b, a);
+      return builder_->Select(builder_->Compare(Cond::kFUno, a, a), b, extreme);
+    }
     case intrinsic::get_rounding:
       return RoundingMode(*builder_);
     case intrinsic::powi: {
