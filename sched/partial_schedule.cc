@@ -19,16 +19,18 @@ PartialSchedule::PartialSchedule(const Target& target, uint32_t max_registers, G
   const absl::Span<const RegisterClassDesc> classes = target.tables().classes;
   for (size_t index = 0; index < classes.size(); ++index) {
     const RegisterClassDesc& own = classes[index];
+    // Classes that overlap compete for the first of the finest ones, where most values live.
+    const auto width = [&](size_t each) {
+      return std::popcount(target.units(classes[each].registers[0]));
+    };
     size_t bank = index;
     for (size_t other = 0; other < classes.size(); ++other) {
       if ((UnitsOfClass(target, own) & UnitsOfClass(target, classes[other])) != 0 &&
-          classes[other].registers.size() + (other < bank ? 1 : 0) >
-              classes[bank].registers.size()) {
+          std::pair(width(other), other) < std::pair(width(bank), bank)) {
         bank = other;
       }
     }
-    const int registers = std::popcount(target.units(own.registers[0])) /
-                          std::popcount(target.units(classes[bank].registers[0]));
+    const int registers = width(index) / width(bank);
     demands_.push_back({static_cast<uint8_t>(bank),
                         static_cast<uint8_t>(own.is_flags ? 0 : std::max(registers, 1))});
 
