@@ -160,7 +160,16 @@ Assigner::Registers Assigner::Hints(const Piece& piece) const {
   };
   for (const RegisterUse& use : result_.UsesOf(piece)) {
     const InstrId id = ranges_.instr(use.position);
-    if (function_.instr(id).opcode != kCopy) continue;
+    if (function_.instr(id).opcode != kCopy) {
+      // Many machines have a shorter form for an output that replaces the first input.
+      const size_t first_input = function_.desc(id).num_outputs;
+      if (use.writes && function_.desc(id).commutation.first != kNoIndex &&
+          function_.operands(id)[first_input].is_virtual()) {
+        vote(latest_[function_.operands(id)[first_input].vreg()],
+             ranges_.FrequencyAt(use.position) / 4);
+      }
+      continue;
+    }
     const Operand& own = function_.operands(id)[use.writes ? 0 : 1];
     const Operand& other = function_.operands(id)[use.writes ? 1 : 0];
     const PhysReg partner = target_.SubRegister(
@@ -196,13 +205,13 @@ void Assigner::Assign(PieceId id, PhysReg reg) {
 
 std::optional<float> Assigner::FindVictims(const Piece& piece, PhysReg reg, float limit,
                                            Victims& victims) const {
-  if (occupancy_.IsFixed(target_.units(reg), result_.SegmentsOf(piece))) return std::nullopt;
   float heaviest = 0;
   for (UnitMask units = target_.units(reg); units != 0; units &= units - 1) {
     for (const Segment& segment : result_.SegmentsOf(piece)) {
       for (Slot slot = segment.start; slot < segment.end;) {
         slot = occupancy_.FirstTaken(units & -units, slot, segment.end);
         if (slot == kNoSlot) break;
+        if (occupancy_.IsFixed(units & -units, slot)) return std::nullopt;
         const PieceId owner = occupancy_.Owner(std::countr_zero(units), slot);
         const Piece& victim = result_.pieces[owner];
         if (!absl::c_linear_search(victims, owner)) victims.push_back(owner);

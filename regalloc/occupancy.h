@@ -30,10 +30,8 @@ class Occupancy {
     });
   }
   // Whether the instructions themselves are in the way.
-  bool IsFixed(UnitMask units, absl::Span<const Segment> segments) const {
-    return std::ranges::any_of(segments, [&](const Segment& each) {
-      return First(fixed_, units, each.start, each.end) != kNoSlot;
-    });
+  bool IsFixed(UnitMask units, Slot slot) const {
+    return First(fixed_, units, slot, slot + 1) != kNoSlot;
   }
   // The piece in a slot that is taken, and not fixed.
   PieceId Owner(unsigned unit, Slot slot) const {
