@@ -52,6 +52,9 @@ Value CountZeros(Lowering& lowering, Opcode opcode, Value a) {
     const Value count = builder.Unary(partial, a);
     return builder.Select(IsZero(builder, a), builder.Constant(type, type.bits()), count);
   }
+  if (!leading && lowering.IsLegal(kBitReverse, type) && lowering.IsLegal(kClz, type)) {
+    return builder.Unary(kClz, builder.Unary(kBitReverse, a));
+  }
   if (!leading) {
     const Value below_lowest = builder.Binary(kAdd, a, -1);
     return builder.Unary(kPopCount, builder.And(builder.Not(a), below_lowest));

@@ -130,11 +130,27 @@ class OutgoingCall {
     int64_t offset;
   };
 
+  // Its first words may go in registers.
+  void PlaceByValue(Parameter parameter, Value source, int64_t offset) {
+    const uint32_t slot = lowering_.target.convention().slot_size;
+    const uint32_t number = std::exchange(lowering_.operation_number, MemOperand::kNoOperation);
+    for (; offset < 0 && parameter.size != 0; offset += slot) {
+      const uint64_t bytes = std::min<uint64_t>(slot, parameter.size);
+      parameter.align = std::clamp(parameter.align, 1U, slot);
+      const Value word =
+          builder_.Load(Type::Integer(8 * bytes), source, {.align = parameter.align});
+      registers_.push_back({assigner_.RegisterAt(offset), Parts::Only(word)});
+      source = builder_.Binary(kAdd, source, slot);
+      parameter.size -= bytes;
+    }
+    lowering_.operation_number = number;
+    if (parameter.size != 0) by_value_.push_back({parameter, source, offset});
+  }
+
   void Place(const Parameter& parameter, Value value) {
     const Locations locations = assigner_.Assign(parameter);
     if (parameter.passing == Passing::kByValue) {
-      by_value_.push_back({parameter, value, locations[0].offset});
-      return;
+      return PlaceByValue(parameter, value, locations[0].offset);
     }
     const PartList pieces = ToPieces(lowering_, value, parameter.passing);
     for (size_t i = 0; i < pieces.size(); ++i) {
@@ -242,8 +258,15 @@ ValueId IncomingRegister(Lowering& lowering, PhysReg reg, Type type) {
 Value IncomingArgument(Lowering& lowering, LocationAssigner& assigner, const Parameter& parameter) {
   const Locations locations = assigner.Assign(parameter);
   if (parameter.passing == Passing::kByValue) {
-    return IncomingStackAddress(lowering, locations[0].offset,
-                                static_cast<int64_t>(parameter.size));
+    const int64_t first = locations[0].offset;
+    const auto size = static_cast<int64_t>(parameter.size);
+    const Value copy = IncomingStackAddress(lowering, first, size);
+    const Type word = lowering.target.pointer_type();
+    for (int64_t offset = 0; offset < std::min(size, -first); offset += word.bytes()) {
+      const ValueId piece = IncomingRegister(lowering, assigner.RegisterAt(first + offset), word);
+      lowering.builder.Store(lowering.Wrap(piece), lowering.builder.Binary(kAdd, copy, offset));
+    }
+    return copy;
   }
   PartList pieces;
   for (const auto& [type, reg, offset] : locations) {
@@ -265,7 +288,7 @@ Value IncomingArgument(Lowering& lowering, LocationAssigner& assigner, const Par
 void SaveVarArgs(Lowering& lowering, const LocationAssigner& assigner) {
   VarArgs& state = lowering.var_args;
   state.registers_used = assigner.registers_used();
-  state.stack = IncomingStackAddress(lowering, assigner.stack_size(), 0);
+  state.stack = IncomingStackAddress(lowering, assigner.NextOffset(), 0);
   absl::InlinedVector<Values, 2> registers;
   for (const PassIn& list : lowering.target.convention().arguments) {
     const Type widest =
@@ -317,6 +340,15 @@ Value LibraryCall(Lowering& lowering, absl::string_view name, Type result,
   return results.empty() ? Value() : results[0];
 }
 
+Values DivisionCall(Lowering& lowering, absl::string_view name, Value a, Value b) {
+  const Signature signature = {.parameters = {{a.type()}, {a.type()}},
+                               .results = {{a.type()}, {a.type()}}};
+  const SymbolId function =
+      lowering.dag.module().LibraryFunction(lowering.target.LibcallName(name));
+  const ValueId callee = Parts::Only(lowering.builder.SymbolLeaf(function));
+  return OutgoingCall(lowering, signature, {a, b}).Emit(callee, {.may_trap = true});
+}
+
 Values Builder::Call(Callee callee, const Signature& signature, absl::Span<const Value> arguments,
                      const CallEffects& effects) {
   const ValueId address = CheckedCallee(*lowering_, callee, signature, arguments);
@@ -337,7 +369,7 @@ Values Builder::Call(Callee callee, const Signature& signature, absl::Span<const
 bool Builder::TryTailCall(Callee callee, const Signature& signature,
                           absl::Span<const Value> arguments) {
   const ValueId address = CheckedCallee(*lowering_, callee, signature, arguments);
-  if (!address) return false;
+  if (!address || !target().IsLegal(kTailCall, Type(), pointer_type())) return false;
   // The callee must hand back the hidden pointer that this function owes its caller.
   Value passed_on;
   for (size_t i = 0; i < arguments.size(); ++i) {

@@ -88,7 +88,40 @@ int64_t LocationAssigner::TakeStack(int64_t size, int64_t align) {
   return lowering_.target.properties().big_endian && size < slot ? offset + slot - size : offset;
 }
 
+int64_t LocationAssigner::NextOffset() const {
+  const CallingConv& convention = lowering_.target.convention();
+  if (!convention.registers_precede_stack) return stack_size_;
+  return stack_size_ -
+         static_cast<int64_t>((lists_[0].registers.size() - used_[0]) * convention.slot_size);
+}
+
+PhysReg LocationAssigner::RegisterAt(int64_t offset) const {
+  const int64_t slot = lowering_.target.convention().slot_size;
+  return offset < 0 ? lists_[0].registers.end()[offset / slot] : PhysReg::kNone;
+}
+
+Locations LocationAssigner::AssignInOneArea(const Parameter& parameter) {
+  const CallingConv& convention = lowering_.target.convention();
+  const int64_t slot = convention.slot_size;
+  const bool by_value = parameter.passing == Parameter::Passing::kByValue;
+  const Layout layout = PieceLayout(lowering_, parameter.type);
+  const uint32_t wanted =
+      parameter.align != 0 ? parameter.align : std::bit_floor(layout.count) * convention.slot_size;
+  const int64_t first =
+      AlignUp(NextOffset(), std::clamp(wanted, convention.slot_size, convention.stack_align));
+  const int64_t end = first + (by_value ? AlignUp(static_cast<int64_t>(parameter.size), slot)
+                                        : layout.count * slot);
+  stack_size_ = std::max<int64_t>(end, 0);
+  used_[0] = lists_[0].registers.size() + std::min<int64_t>(end, 0) / slot;
+  if (by_value) return {{.offset = first}};
+  Locations locations;
+  for (int64_t offset = first; offset < end; offset += slot)
+    locations.push_back({layout.part, RegisterAt(offset), offset});
+  return locations;
+}
+
 Locations LocationAssigner::Assign(const Parameter& parameter) {
+  if (lowering_.target.convention().registers_precede_stack) return AssignInOneArea(parameter);
   if (parameter.passing == Parameter::Passing::kByValue) {
     return {{.offset = TakeStack(static_cast<int64_t>(std::max<uint64_t>(parameter.size, 1)),
                                  parameter.align)}};

@@ -25,11 +25,16 @@ class LocationAssigner {
   Locations Assign(const Parameter& parameter);
 
   int64_t stack_size() const { return stack_size_; }
+  // Where the next argument would lie. Below 0 it is in registers that precede the stack.
+  int64_t NextOffset() const;
+  // The register that stands for a slot below 0.
+  PhysReg RegisterAt(int64_t offset) const;
   int64_t stack_align() const { return stack_align_; }
   const absl::InlinedVector<uint32_t, 2>& registers_used() const { return used_; }
 
  private:
   int64_t TakeStack(int64_t size, int64_t align);
+  Locations AssignInOneArea(const Parameter& parameter);
 
   const Lowering& lowering_;
   absl::Span<const PassIn> lists_;

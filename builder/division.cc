@@ -166,6 +166,10 @@ Value Divide(Lowering& lowering, Opcode opcode, Value a, Value b) {
   if (layout.count > 2) return ByLoop(lowering, opcode, a, b);
   const std::string name = absl::StrCat(is_signed ? "__" : "__u",
                                         IsRemainder(opcode) ? "mod" : "div", ModeName(type), "3");
+  const std::string both = absl::StrCat(is_signed ? "" : "u", "divmod", ModeName(type));
+  if (lowering.target.NamesLibcall(both) && !lowering.target.NamesLibcall(name)) {
+    return DivisionCall(lowering, both, a, b)[IsRemainder(opcode) ? 1 : 0];
+  }
   return LibraryCall(lowering, name, type, {a, b}, {.may_trap = true});
 }
 

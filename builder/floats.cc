@@ -46,6 +46,13 @@ Value CompareByCall(Lowering& lowering, Cond cond, Value a, Value b) {
   Builder& builder = lowering.builder;
   for (const Function& function : kFunctions) {
     if (cond != function.cond && cond != Inverse(function.cond)) continue;
+    const std::string predicate = absl::StrCat("is", function.name, ModeName(a.type()));
+    if (lowering.target.NamesLibcall(predicate)) {
+      const Value holds = LibraryCall(lowering, predicate, lowering.c_int(), {a, b});
+      const bool is_asked = cond == (function.cond == Cond::kFOrd ? Cond::kFUno : function.cond);
+      return builder.Compare(is_asked ? Cond::kNe : Cond::kEq, holds,
+                             builder.Constant(holds.type(), 0));
+    }
     const Value answer =
         LibraryCall(lowering, absl::StrCat("__", function.name, ModeName(a.type()), "2"),
                     lowering.c_int(), {a, b});

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "absl/algorithm/container.h"
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
@@ -87,6 +88,8 @@ class AsmLowering {
     AsmConstraint constraint;
     if (uint32_t tie = 0; absl::SimpleAtoi(code, &tie)) {
       allowed.tied_to = std::min<uint32_t>(tie, kMaxOperands);
+    } else if (absl::StartsWith(code, "{@cc")) {
+      builder_.Fail("flag outputs of inline assembly are not supported");
     } else if (code.size() > 2 && code.front() == '{') {
       constraint.reg = Named(code.substr(1, code.size() - 2));
     } else if (code == "r" || anything) {

@@ -71,12 +71,8 @@ Value BasicBinary(Lowering& lowering, Opcode opcode, Value a, Value b) {
   if (const ValueId folded = lowering.nodes.Fold(opcode, Parts::Only(a), Parts::Only(b))) {
     return lowering.Wrap(folded);
   }
-  const char* name = opcode == kMul   ? "mul"
-                     : opcode == kShl ? "ashl"
-                     : opcode == kSrl ? "lshr"
-                                      : "ashr";
-  if (is_shift) b = lowering.builder.Resize(kZext, b, lowering.c_int());
-  return LibraryCall(lowering, absl::StrCat("__", name, ModeName(type), "3"), type, {a, b});
+  if (is_shift) return ShiftByCall(lowering, opcode, a, b);
+  return LibraryCall(lowering, absl::StrCat("__mul", ModeName(type), "3"), type, {a, b});
 }
 
 Value CompositeBinary(Lowering& lowering, Opcode opcode, Value a, Value b) {
@@ -129,6 +125,12 @@ bool IsIntegerBinary(Opcode opcode) {
 }
 
 }  // namespace
+
+Value ShiftByCall(Lowering& lowering, Opcode opcode, Value a, Value amount) {
+  const char* name = opcode == kShl ? "ashl" : opcode == kSrl ? "lshr" : "ashr";
+  return LibraryCall(lowering, absl::StrCat("__", name, ModeName(a.type()), "3"), a.type(),
+                     {a, lowering.builder.Resize(kZext, amount, lowering.c_int())});
+}
 
 Value Builder::Binary(Opcode opcode, Value a, Value b) {
   const Type type = a.type();

@@ -112,6 +112,8 @@ Value ForEachLane(Builder& builder, Type shape, LaneAt lane_at) {
 
 // Each of these takes scalars.
 
+// integers.cc
+Value ShiftByCall(Lowering& lowering, Opcode opcode, Value a, Value amount);
 // bit_operations.cc
 Value CountOrSwapBits(Lowering& lowering, Opcode opcode, Value a);
 // division.cc
@@ -144,6 +146,8 @@ void LowerArguments(Lowering& lowering);
 // `effects` is what the operation that it implements does.
 Value LibraryCall(Lowering& lowering, absl::string_view name, Type result,
                   absl::Span<const Value> arguments, MemOperand effects = {});
+// The same for one that gives a quotient and a remainder.
+Values DivisionCall(Lowering& lowering, absl::string_view name, Value a, Value b);
 // How those functions' names spell a type: "si" for i32, "df" for f64.
 absl::string_view ModeName(Type type);
 

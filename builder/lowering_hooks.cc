@@ -1,5 +1,8 @@
 #include "chaindag/builder/lowering_hooks.h"
 
+#include <algorithm>
+#include <bit>
+
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 
@@ -20,17 +23,33 @@ Value LoweringHooks::GlobalAddress(Builder& builder, SymbolId symbol) const {
   return builder.SymbolLeaf(symbol);
 }
 
-Value LoweringHooks::SaveVarArgs(Builder& builder, const VarArgs& /*state*/,
-                                 absl::Span<const Values> /*registers*/) const {
-  return Unsupported(builder, "variable arguments", builder.pointer_type());
+Value LoweringHooks::SaveVarArgs(Builder& builder, const VarArgs& state,
+                                 absl::Span<const Values> registers) const {
+  const CallingConv& convention = builder.target().convention();
+  if (!convention.registers_precede_stack)
+    return Unsupported(builder, "variable arguments", builder.pointer_type());
+  Value address = state.stack;
+  for (const Value value : registers[0]) {
+    builder.Store(value, address);
+    address = builder.Binary(Opcode::kAdd, address, convention.slot_size);
+  }
+  return state.stack;
 }
 
-void LoweringHooks::VaStart(Builder& builder, const VarArgs& /*state*/, Value /*list*/) const {
-  Unsupported(builder, "va_start", builder.pointer_type());
+void LoweringHooks::VaStart(Builder& builder, const VarArgs& state, Value list) const {
+  builder.Store(state.saved, list);
 }
 
-Value LoweringHooks::VaArg(Builder& builder, Value /*list*/, Type type) const {
-  return Unsupported(builder, "va_arg", type);
+Value LoweringHooks::VaArg(Builder& builder, Value list, Type type) const {
+  const CallingConv& convention = builder.target().convention();
+  const int64_t align =
+      std::clamp(std::bit_ceil(type.bytes()), convention.slot_size, convention.stack_align);
+  const Value next =
+      builder.Binary(Opcode::kAdd, builder.Load(builder.pointer_type(), list), align - 1);
+  const Value address = builder.Binary(Opcode::kAnd, next, -align);
+  builder.Store(builder.Binary(Opcode::kAdd, address, AlignUp(type.bytes(), convention.slot_size)),
+                list);
+  return builder.Load(type, address, {.align = static_cast<uint64_t>(align)});
 }
 
 Value LoweringHooks::FrameAddress(Builder& builder) const {

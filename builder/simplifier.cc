@@ -239,6 +239,11 @@ ValueId Simplifier::Compare(Cond cond, ValueId a, ValueId b) {
     return Compare(cond == Cond::kSlt ? Cond::kSle : Cond::kSgt, a, Like(a, 0));
   }
   if (IsSigned(cond) && known_.IsNonNegative(a) && known_.IsNonNegative(b)) cond = Unsigned(cond);
+  if (!IsSigned(cond) && dag_.AsConstant(b) == 0) {
+    if (cond == Cond::kUlt || cond == Cond::kUge)
+      return dag_.Constant(boolean, cond == Cond::kUge ? 1 : 0);
+    cond = cond == Cond::kEq || cond == Cond::kUle ? Cond::kEq : Cond::kNe;
+  }
   if (!target_.Has(cond)) {
     std::swap(a, b);
     cond = Swapped(cond);

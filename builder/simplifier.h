@@ -2,7 +2,8 @@
 // there is no combiner that comes back later.
 //
 // They keep these forms, which patterns may rely on: a constant is the right operand wherever the
-// operation allows, no constant is subtracted, and no power of two is multiplied.
+// operation allows, no constant is subtracted, and no power of two is multiplied, and a ucmp with
+// zero is only tested for equality.
 
 #ifndef CHAINDAG_BUILDER_SIMPLIFIER_H_
 #define CHAINDAG_BUILDER_SIMPLIFIER_H_

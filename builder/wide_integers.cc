@@ -160,6 +160,10 @@ Value WideBinary(Lowering& lowering, Opcode opcode, Value a, Value b) {
   const PartList right = lowering.parts.Split(b);
   if (opcode == kAdd || opcode == kSub) {
     wide.AddOrSubtract(opcode == kAdd, absl::MakeSpan(left), right);
+  } else if ((opcode == kShl || opcode == kSrl || opcode == kSra) && left.size() == 2 &&
+             lowering.options.optimize_for_size && !lowering.dag.AsConstant(right[0])) {
+    const Value whole = lowering.parts.Join(Type::Integer(2 * word.bits()), left);
+    left = lowering.parts.Split(ShiftByCall(lowering, opcode, whole, lowering.Wrap(right[0])));
   } else if (opcode == kShl || opcode == kSrl || opcode == kSra) {
     left = wide.Shift(opcode, left, right[0]);
   } else if (opcode != kMul) {

@@ -51,4 +51,4 @@ function(chaindag_tablegen target description namespace)
                              $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}/generated>)
 endfunction()
 
-set(CHAINDAG_VOCABULARY_DIR ${PROJECT_SOURCE_DIR}/target/include)
+set(CHAINDAG_VOCABULARY_DIR ${PROJECT_SOURCE_DIR}/target/include CACHE INTERNAL "")

@@ -7,6 +7,8 @@ namespace {
 
 constexpr int kMaxSkips = 8;
 constexpr size_t kMaxIndirectTail = 12;
+// Each copy has all the edges, so their number grows as its square.
+constexpr size_t kMaxIndirectTargets = 512;
 constexpr float kCold = 1e-3F;
 // A loop is turned round only for a clear gain, since that costs a jump on the way in.
 constexpr float kBackEdge = 0.6F;
@@ -53,7 +55,8 @@ void BlockLayout::CopyShortTails() {
     const auto can_repeat = [&](InstrId instr) {
       return function_.instr(instr).opcode != kInlineAsm;
     };
-    if (tail.jump_table || tail.successors.size() <= 2 || tail.instrs.size() > kMaxIndirectTail ||
+    if (tail.jump_table || tail.successors.size() <= 2 ||
+        tail.successors.size() > kMaxIndirectTargets || tail.instrs.size() > kMaxIndirectTail ||
         !std::ranges::all_of(tail.instrs, can_repeat)) {
       continue;
     }

@@ -16,6 +16,8 @@
 #include "frame_lowering.h"
 #include "function_writer.h"
 #include "module_writer.h"
+#include "placement.h"
+#include "predication.h"
 
 namespace chaindag {
 
@@ -33,11 +35,13 @@ class Compiler::Pipeline {
         allocator_(function_, {options_.max_registers, options_.verify}),
         layout_(function_),
         frames_(function_, backend.frames()),
+        placement_(function_, backend.emission()),
         module_writer_(backend, module_, options_),
         function_writer_(function_, backend.emission(), module_writer_) {}
 
   Builder& Begin(SymbolId symbol, const Signature& signature, const FunctionOptions& options) {
     function_options_ = options;
+    function_options_.unwind_tables &= backend_.emission().HasCallFrameInformation();
     if (options_.time_stages) stage_start_ = Clock::now();
     builder_.BeginFunction(symbol, signature, options);
     return builder_;
@@ -53,8 +57,13 @@ class Compiler::Pipeline {
     CHAINDAG_RETURN_IF_ERROR(Finished(Stage::kAllocate));
     layout_.Run(function_options_.optimize_for_size);
     CHAINDAG_RETURN_IF_ERROR(Finished(Stage::kLayout));
-    CHAINDAG_RETURN_IF_ERROR(frames_.Run(function_options_.unwind_tables));
+    CHAINDAG_RETURN_IF_ERROR(frames_.Run(function_options_.unwind_tables, function_options_.naked));
     CHAINDAG_RETURN_IF_ERROR(Finished(Stage::kFrame));
+    if (backend_.predication() != nullptr) {
+      Predicate(function_, *backend_.predication());
+      CHAINDAG_RETURN_IF_ERROR(Finished(Stage::kPredicate));
+    }
+    CHAINDAG_RETURN_IF_ERROR(placement_.Run());
     CHAINDAG_RETURN_IF_ERROR(function_writer_.Write(function_options_));
     return Finished(Stage::kEmit);
   }
@@ -146,7 +155,7 @@ class Compiler::Pipeline {
     if (stage == Stage::kBuild) return VerifyDag(builder_.dag());
     if (stage == Stage::kEmit) return absl::OkStatus();
     return VerifyMachineFunction(function_, stage == Stage::kSchedule ? MachineForm::kSsa
-                                            : stage == Stage::kFrame  ? MachineForm::kFinal
+                                            : stage >= Stage::kFrame  ? MachineForm::kFinal
                                                                       : MachineForm::kAllocated);
   }
 
@@ -163,6 +172,7 @@ class Compiler::Pipeline {
   RegisterAllocator allocator_;
   BlockLayout layout_;
   FrameLowering frames_;
+  Placement placement_;
   ModuleWriter module_writer_;
   FunctionWriter function_writer_;
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
+#include "placement.h"
 
 namespace chaindag {
 namespace {
@@ -41,12 +42,14 @@ void FrameLowering::Survey() {
   for (const BlockId block : function_.layout) {
     for (const InstrId id : function_.block(block).instrs) {
       written |= function_.Writes(id);
+      layout_.code_size += DeclaredSize(function_, id);
       layout_.has_calls |= function_.desc(id).is_call;
       for (const Operand& operand : function_.operands(id)) {
         if (operand.kind == Operand::Kind::kFrame) objects_.push_back(operand.frame());
       }
     }
   }
+  layout_.written = written;
   written &= ~ReservedUnits();
   for (const PhysReg reg : function_.target().convention().callee_saved) {
     if ((written & function_.target().units(reg)) != 0) layout_.saved.push_back(reg);
@@ -64,7 +67,10 @@ void FrameLowering::PlaceObjects() {
   layout_.align = frame.outgoing_align;
   for (const FrameId id : objects_) {
     FrameObject& object = frame.objects[id];
-    if (object.kind == FrameObject::Kind::kIncomingArgument) continue;
+    if (object.kind == FrameObject::Kind::kIncomingArgument) {
+      layout_.argument_room = std::max(layout_.argument_room, -object.offset);
+      continue;
+    }
     object.offset = AlignUp(layout_.size, object.align);
     layout_.size = object.offset + object.size;
     layout_.align = std::max(layout_.align, object.align);
@@ -96,7 +102,7 @@ bool FrameLowering::Rewrite(MachineBlock& block, InstrSink& sink) {
   return false;
 }
 
-absl::Status FrameLowering::Run(bool unwind_tables) {
+absl::Status FrameLowering::Run(bool unwind_tables, bool naked) {
   layout_.saved.clear();
   layout_ = {.saved = std::move(layout_.saved),
              .has_frame_pointer = NeedsFramePointer(),
@@ -104,7 +110,13 @@ absl::Status FrameLowering::Run(bool unwind_tables) {
              .unwind_tables = unwind_tables};
   Survey();
   PlaceObjects();
-  hooks_.Complete(layout_);
+  if (naked) {
+    if (layout_.size != 0 || layout_.argument_room != 0)
+      return absl::InvalidArgumentError("a naked function has no frame, but this one needs one");
+    layout_ = {};
+  } else {
+    hooks_.Complete(layout_);
+  }
   const int64_t limit =
       std::min<uint64_t>(kMaxFrameSize, LowBits(function_.target().pointer_type().bits() - 1));
   if (layout_.size > limit) {

@@ -18,7 +18,7 @@ class FrameLowering {
 
   // What the allocator must leave alone in this function.
   UnitMask ReservedUnits() const;
-  absl::Status Run(bool unwind_tables);
+  absl::Status Run(bool unwind_tables, bool naked);
 
  private:
   bool NeedsFramePointer() const;

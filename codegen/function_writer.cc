@@ -39,8 +39,7 @@ absl::Status FunctionWriter::Write(const FunctionOptions& options) {
       out_ << ":\n";
     }
     is_written_[layout[i]] = true;
-    CHAINDAG_RETURN_IF_ERROR(
-        WriteBlock(layout[i], i + 1 < layout.size() ? layout[i + 1] : BlockId()));
+    CHAINDAG_RETURN_IF_ERROR(WriteBlock(layout[i]));
   }
   // Data may still hold the address of a block that nothing branches to.
   for (const BlockId id : is_written_.ids()) {
@@ -56,52 +55,56 @@ void FunctionWriter::WriteLabel(BlockId block) {
   out_ << ".LBB" << function_.symbol().index() << '_' << block.index();
 }
 
-absl::Status FunctionWriter::WriteBlock(BlockId id, BlockId next) {
+absl::Status FunctionWriter::WriteBlock(BlockId id) {
   const MachineBlock& block = function_.block(id);
   if (block.label) out_ << block.label << ":\n";
-  for (const InstrId instr : absl::MakeConstSpan(block.instrs).first(block.instrs.size() - 1)) {
-    if (function_.instr(instr).opcode == kInlineAsm) {
+  for (const InstrId instr : block.instrs) {
+    const absl::Span<const Operand> operands = function_.operands(instr);
+    const MachineOpcode opcode = function_.instr(instr).opcode;
+    if (opcode == kInlineAsm) {
       CHAINDAG_RETURN_IF_ERROR(WriteInlineAsm(instr));
+    } else if (opcode == kLabel) {
+      out_ << operands[0].symbol() << ":\n";
+    } else if (opcode == kLiteral) {
+      module_.Align(target_.pointer_type().bytes());
+      out_ << operands[0].symbol() << ':'
+           << ModuleWriter::DataDirective(target_.pointer_type().bytes());
+      WriteConstant(operands[1]);
+      out_ << '\n';
     } else {
-      WriteInstr(function_.instr(instr).opcode, function_.operands(instr));
+      WriteInstr(instr, block);
     }
   }
-  WriteTerminator(id, next);
   return absl::OkStatus();
 }
 
-void FunctionWriter::WriteTerminator(BlockId id, BlockId next) {
-  const MachineBlock& block = function_.block(id);
-  const InstrId terminator = block.instrs.back();
-  const absl::Span<Operand> operands = function_.operands(terminator);
-  if (!function_.HasDirectBranch(id))
-    return WriteInstr(function_.instr(terminator).opcode, operands);
-  Successor taken = block.successors.front();
-  Successor other = block.successors.back();
-  if (taken.block != other.block) {
-    auto* condition = std::ranges::find(operands, Operand::Kind::kCondition, &Operand::kind);
-    const bool turns =
-        taken.block == next || (other.block != next && other.probability > taken.probability);
-    if (turns && condition != operands.end()) {
-      *condition = Operand::Condition(Inverse(condition->cond()));
-      std::swap(taken, other);
-    }
-    WriteInstr(function_.instr(terminator).opcode, operands, taken.block);
+void FunctionWriter::WriteConstant(const Operand& operand) {
+  if (operand.kind == Operand::Kind::kSymbol) {
+    hooks_.PrintSymbol(out_, operand);
+  } else {
+    out_ << operand.imm;
   }
-  if (other.block != next) WriteInstr(target_.jump(), {Operand::Successor(0)}, other.block);
 }
 
-void FunctionWriter::WriteInstr(MachineOpcode opcode, absl::Span<const Operand> operands,
-                                BlockId target) {
-  const InstrDesc& desc = target_.instr(opcode);
+void FunctionWriter::WriteInstr(InstrId id, const MachineBlock& block) {
+  const absl::Span<const Operand> operands = function_.operands(id);
+  const InstrDesc& desc = function_.desc(id);
   if (desc.assembly.empty()) return;
   if (!absl::StartsWith(desc.assembly[0].text, ".")) ++instructions_;
   out_ << '\t';
   for (const AsmPiece& piece : desc.assembly) {
     out_ << piece.text;
+    if (const std::optional<Cond> predicate = function_.instr(id).predicate;
+        predicate && piece.predicate) {
+      out_ << target_.spelling(*predicate);
+    }
     if (piece.operand == kNoIndex) continue;
     const OperandDesc& declared = desc.operands[piece.operand];
     const Operand& operand = operands[declared.position];
+    if (piece.modifier != 0) {
+      hooks_.PrintModified(out_, operand, piece.modifier);
+      continue;
+    }
     switch (declared.kind) {
       case OperandDesc::Kind::kRegister:
       case OperandDesc::Kind::kFixedRegister:
@@ -111,20 +114,23 @@ void FunctionWriter::WriteInstr(MachineOpcode opcode, absl::Span<const Operand> 
         if (!operand.is_none()) out_ << declared.suffix;
         break;
       case OperandDesc::Kind::kImmediate:
-        out_ << operand.imm;
+      case OperandDesc::Kind::kSymbol:
+        WriteConstant(operand);
         break;
       case OperandDesc::Kind::kAddress:
         hooks_.PrintAddress(out_, declared.mode,
                             operands.subspan(declared.position, kAddressOperands));
         break;
-      case OperandDesc::Kind::kSymbol:
-        hooks_.PrintSymbol(out_, operand);
-        break;
+
       case OperandDesc::Kind::kCondition:
         out_ << target_.spelling(piece.inverse ? Inverse(operand.cond()) : operand.cond());
         break;
       case OperandDesc::Kind::kBlock:
-        WriteLabel(target);
+        if (operand.kind == Operand::Kind::kSuccessor) {
+          WriteLabel(block.successors[operand.id].block);
+        } else {
+          WriteConstant(operand);
+        }
         break;
     }
   }

@@ -24,11 +24,9 @@ class FunctionWriter {
 
  private:
   void WriteLabel(BlockId block);
-  // `next` is the block that follows in the layout, or none.
-  absl::Status WriteBlock(BlockId id, BlockId next);
-  void WriteTerminator(BlockId id, BlockId next);
-  // `target` is what a block operand prints as.
-  void WriteInstr(MachineOpcode opcode, absl::Span<const Operand> operands, BlockId target = {});
+  absl::Status WriteBlock(BlockId id);
+  void WriteConstant(const Operand& operand);
+  void WriteInstr(InstrId id, const MachineBlock& block);
   absl::Status WriteInlineAsm(InstrId id);
   absl::Status WriteAsmOperand(InstrId id, absl::string_view reference);
   void WriteJumpTables();

@@ -13,7 +13,8 @@ FunctionOptions OptionsOf(const llvm::Function& function, AliasOracle* oracle) {
           .optimize_for_size = function.hasOptSize(),
           .keep_frame_pointer = !frame_pointer.empty() && frame_pointer != "none",
           .jump_tables = function.getFnAttribute("no-jump-tables").getValueAsString() != "true",
-          .unwind_tables = function.needsUnwindTableEntry()};
+          .unwind_tables = function.needsUnwindTableEntry(),
+          .naked = function.hasFnAttribute(llvm::Attribute::Naked)};
 }
 
 }  // namespace

@@ -13,10 +13,10 @@ namespace {
 using llvm::Attribute;
 
 constexpr Attribute::AttrKind kFunctionAttributes[] = {
-    Attribute::FnRetThunkExtern,   Attribute::Naked,           Attribute::PresplitCoroutine,
-    Attribute::SafeStack,          Attribute::ShadowCallStack, Attribute::SpeculativeLoadHardening,
-    Attribute::StackAlignment,     Attribute::StackProtect,    Attribute::StackProtectReq,
-    Attribute::StackProtectStrong, Attribute::StrictFP};
+    Attribute::FnRetThunkExtern, Attribute::PresplitCoroutine,        Attribute::SafeStack,
+    Attribute::ShadowCallStack,  Attribute::SpeculativeLoadHardening, Attribute::StackAlignment,
+    Attribute::StackProtect,     Attribute::StackProtectReq,          Attribute::StackProtectStrong,
+    Attribute::StrictFP};
 
 constexpr llvm::StringLiteral kNamedFunctionAttributes[] = {"branch-target-enforcement",
                                                             "cmse_nonsecure_entry",

@@ -96,8 +96,18 @@ bool AddressMatcher::AddTerm(ValueId value, int depth, Address& address) const {
       address.variant = def.variant;
       address.offset = WrappingSum(address.offset, def.imm);
       return true;
+    case Opcode::kCopyFromReg:
+      // The stores of a call's arguments hang on the chain at which the stack pointer was read, so
+      // they may as well read it themselves.
+      if (root_ || address.has_base() || (allowed_ & kFrame) == 0 || !dag_.ChainIn(def) ||
+          dag_.ChainOut(def))
+        break;
+      address.stack_pointer = true;
+      return true;
     case Opcode::kFrameIndex:
-      if (address.frame || (address.base && address.index) || (allowed_ & kFrame) == 0) break;
+      if (address.frame || address.stack_pointer || (address.base && address.index) ||
+          (allowed_ & kFrame) == 0)
+        break;
       if (address.base) address.index = std::exchange(address.base, ValueId());
       address.frame = def.frame();
       return true;

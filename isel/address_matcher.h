@@ -13,6 +13,8 @@ class AddressMatcher {
   AddressMatcher(const Dag& dag, const Uses& uses, const SelectionHooks& hooks)
       : dag_(dag), uses_(uses), hooks_(hooks) {}
 
+  const SelectionHooks& hooks() const { return hooks_; }
+
   // With `is_root` the address is the whole instruction, so it must absorb the value's own node.
   bool Match(ValueId value, uint8_t mode, BlockId block, bool is_root, Address& address);
 

@@ -19,6 +19,8 @@ int64_t Transformed(EmitOperand::Transform transform, int64_t value, unsigned bi
       return std::countr_zero(word);
     case EmitOperand::Transform::kSetBits:
       return std::popcount(word);
+    case EmitOperand::Transform::kLeadingZeros:
+      return bits - std::bit_width(word);
     default:
       return value;
   }
@@ -202,13 +204,10 @@ void Emitter::AddAddress(const Address& address, OperandList& inputs) {
   Operand base;
   if (address.frame) {
     base = Operand::Frame(address.frame);
+  } else if (address.stack_pointer) {
+    base = Operand::Use(target_.properties().stack_pointer);
   } else if (address.base) {
-    // The stores of a call's arguments hang on the chain at which the stack pointer was read, so
-    // they may as well read it themselves.
-    const Node& def = dag_.Def(address.base);
-    const bool is_outgoing_area =
-        def.opcode == Opcode::kCopyFromReg && dag_.ChainIn(def) && !dag_.ChainOut(def);
-    base = is_outgoing_area ? Operand::Use(def.reg()) : Operand::Use(RegisterFor(address.base));
+    base = Operand::Use(RegisterFor(address.base));
   }
   Operand index = address.index ? Operand::Use(RegisterFor(address.index)) : Operand();
   index.detail = address.shift;

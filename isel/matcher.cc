@@ -24,7 +24,8 @@ inline bool Matcher::MatchesStep(const MatchStep& step, ValueId value, const Mat
       return dag_.TypeOf(value) == step.type && absl::c_linear_search(step.opcodes, def.opcode);
     case Kind::kImmediate:
       return def.opcode == Opcode::kConstant && dag_.TypeOf(value) == step.type &&
-             step.min <= def.imm && def.imm <= step.max && (def.imm & step.mask) == step.match;
+             step.min <= def.imm && def.imm <= step.max && (def.imm & step.mask) == step.match &&
+             (step.index == 0 || addresses_.hooks().HasShape(step.index, def.imm));
     case Kind::kSymbol:
       return def.opcode == Opcode::kSymbol && def.variant == step.index;
     case Kind::kCondition:

@@ -40,7 +40,12 @@ BlockId MachineFunction::AddBlock() {
   MachineBlock& fresh = blocks_[id];
   fresh.instrs.clear();
   fresh.phi_moves.clear();
-  fresh = {.instrs = std::move(fresh.instrs), .phi_moves = std::move(fresh.phi_moves)};
+  fresh.successors.clear();
+  fresh.predecessors.clear();
+  fresh.label = SymbolId();
+  fresh.jump_table.reset();
+  fresh.frequency = 1;
+  fresh.loop = BlockId();
   return id;
 }
 
@@ -78,6 +83,12 @@ InstrId MachineFunction::Clone(InstrId id) {
   const InstrId clone = Replace(id, instrs_[id].opcode, copied);
   instrs_[clone].rematerializable = instrs_[id].rematerializable;
   return clone;
+}
+
+std::optional<Cond> MachineFunction::PredicateOf(InstrId id) const {
+  if (!desc(id).is_predicated) return instrs_[id].predicate;
+  const absl::Span<const Operand> all = operands(id);
+  return std::ranges::find(all, Operand::Kind::kCondition, &Operand::kind)->cond();
 }
 
 UnitMask MachineFunction::Writes(InstrId id) const {

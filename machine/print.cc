@@ -74,6 +74,9 @@ std::string PrintInstr(const MachineFunction& function, InstrId id) {
   std::string text =
       absl::StrCat(absl::StrJoin(outputs, ", "), outputs.empty() ? "" : " = ",
                    function.desc(id).name, inputs.empty() ? "" : " ", absl::StrJoin(inputs, ", "));
+  const Instr& instr = function.instr(id);
+  if (instr.predicate) absl::StrAppend(&text, " if ", NameOf(*instr.predicate));
+  if (instr.bundle_size != 0) absl::StrAppend(&text, " heads ", instr.bundle_size);
   const char* separator = " :: (";
   for (const MemOperandId memory : function.instr(id).memory) {
     if (!memory) continue;

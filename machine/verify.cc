@@ -95,7 +95,24 @@ class Verifier {
     return absl::OkStatus();
   }
 
+  absl::Status VerifyBundles(absl::Span<const InstrId> instrs) const {
+    for (size_t i = 0; i < instrs.size(); ++i) {
+      const size_t size = function_.instr(instrs[i]).bundle_size;
+      if (i + size >= instrs.size()) return Bad(instrs[i], "the bundle runs past its block");
+      for (const InstrId member : instrs.subspan(i + 1, size)) {
+        if (!function_.PredicateOf(member))
+          return Bad(member, "it is in a bundle, but has no predicate");
+        if ((function_.Writes(member) & ~function_.Writes(instrs[i])) != 0 ||
+            (function_.Reads(member) & ~function_.Reads(instrs[i])) != 0) {
+          return Bad(member, "its bundle does not show all its registers");
+        }
+      }
+    }
+    return absl::OkStatus();
+  }
+
   absl::Status VerifyBlock(const MachineBlock& block) const {
+    CHAINDAG_RETURN_IF_ERROR(VerifyBundles(block.instrs));
     if (block.instrs.empty()) return Bad({}, "the block is empty");
     std::array<VReg, 64> flags_in;  // By register unit.
     for (const InstrId id : block.instrs) {

@@ -33,14 +33,42 @@ class InstructionReader {
     desc.uses = records_.Units(record_, "Uses");
     desc.latency = static_cast<uint8_t>(records_.Int(record_, "Latency"));
     desc.is_call = records_.Bit(record_, "IsCall");
-    desc.is_terminator = records_.IndexOf(record_) == kUnreachable;
+    desc.is_terminator =
+        records_.IndexOf(record_) == kUnreachable || records_.Bit(record_, "IsTerminator");
     desc.repeats_access = records_.Bit(record_, "RepeatsAccess");
     desc.required = records_.Requirements(record_);
+    desc.is_predicable = std::ranges::any_of(desc.assembly, &AsmPiece::predicate);
+    desc.is_predicated = records_.Bit(record_, "IsPredicated");
+    if (desc.is_predicated) CheckPredicated(desc);
+    ReadExtent(desc);
     return desc;
   }
 
  private:
   void Fail(absl::string_view cause) { records_.Fail(record_, cause); }
+
+  void CheckPredicated(const InstrDesc& desc) {
+    const auto is_tied = [](const OperandDesc& operand) { return operand.tied_to != kNoIndex; };
+    const auto outputs = desc.operands.first(desc.num_outputs);
+    if (std::ranges::count(desc.operands, Kind::kCondition, &OperandDesc::kind) != 1 ||
+        std::ranges::count_if(desc.operands, is_tied) !=
+            std::ranges::count(outputs, Kind::kRegister, &OperandDesc::kind)) {
+      Fail("a predicated instruction needs one condition, and an input tied to each output");
+    }
+  }
+
+  void ReadExtent(InstrDesc& desc) {
+    desc.size = static_cast<uint8_t>(records_.Int(record_, "Size"));
+    desc.literal_reach = static_cast<uint32_t>(records_.Int(record_, "LiteralReach"));
+    if (const Record* far = Records::OptionalDef(record_, "FarForm")) {
+      desc.far_form = static_cast<MachineOpcode>(records_.IndexOf(far));
+    }
+    const std::vector<int64_t> reach = records_.Ints(record_, "Reach");
+    if (reach.empty()) return;
+    if (reach.size() != 2) return Fail("Reach is the least and the greatest distance");
+    desc.min_reach = static_cast<int32_t>(reach[0]);
+    desc.max_reach = static_cast<int32_t>(reach[1]);
+  }
 
   OperandDesc ReadOperand(const Record* operand) {
     if (operand->isSubClassOf("RegisterClass")) return {.reg_class = records_.ClassOf(operand)};
@@ -119,11 +147,14 @@ class InstructionReader {
   // Reads "name" or "name:modifier".
   void ReadReference(absl::string_view reference, AsmPiece& piece) {
     const std::pair<absl::string_view, absl::string_view> parts = absl::StrSplit(reference, ':');
+    piece.predicate = reference == "predicate";
+    if (piece.predicate) return;
     piece.operand = Find(parts.first);
     if (piece.operand == kNoIndex) return;
     piece.view = operands_[piece.operand].view;
     piece.inverse = parts.second == "inverse";
-    if (parts.second.empty() || piece.inverse) return;
+    if (parts.second.size() == 1) piece.modifier = parts.second[0];
+    if (parts.second.size() <= 1 || piece.inverse) return;
     const auto indices = records_.tables().sub_reg_indices;
     const auto* index = std::ranges::find(indices, parts.second);
     if (index == indices.end()) return Fail(absl::StrCat("unknown modifier ", parts.second));

@@ -31,6 +31,7 @@ double Breadth(const Pattern& pattern) {
   for (const MatchStep& step : pattern.match) {
     const double choices = static_cast<double>(step.max) - static_cast<double>(step.min) + 1;
     breadth += std::log2(std::max(choices, 1.0)) - (step.mask != 0) - step.plain_only;
+    if (step.kind == Kind::kImmediate && step.index != 0) breadth -= 1;
   }
   return breadth;
 }

@@ -128,8 +128,8 @@ class FormReader {
     }
     const Record* op = AsRecord(dag->getOperator());
     if (op != nullptr && op->isSubClassOf("Instr")) return Append(op, std::move(operands));
-    static constexpr llvm::StringLiteral kTransforms[] = {"", "negated", "inverted",
-                                                          "trailing_zeros", "set_bits"};
+    static constexpr llvm::StringLiteral kTransforms[] = {
+        "", "negated", "inverted", "trailing_zeros", "set_bits", "leading_zeros"};
     const auto* found = absl::c_find(kTransforms, op != nullptr ? op->getName() : "?");
     if (found == std::end(kTransforms) || operands.size() != 1 ||
         operands[0].kind != EmitOperand::Kind::kMatched ||

@@ -84,6 +84,7 @@ class TreeParser {
     }
     if (is("Immediate")) {
       return {.step = {.kind = Kind::kImmediate,
+                       .index = narrow(records_.Int(leaf, "Shape")),
                        .min = records_.Int(leaf, "Min"),
                        .max = records_.Int(leaf, "Max"),
                        .mask = records_.Int(leaf, "Mask"),

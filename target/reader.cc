@@ -178,7 +178,8 @@ void ReadConvention(Records& records, const Record* record) {
                 .stack_align = static_cast<uint32_t>(records.Int(record, "StackAlign")),
                 .vector_carrier = records.TypeOf(Records::OptionalDef(record, "VectorCarrier")),
                 .vararg_count = records.Reg(Records::OptionalDef(record, "VarargCount")),
-                .returns_hidden_pointer = records.Bit(record, "ReturnsHiddenPointer")};
+                .returns_hidden_pointer = records.Bit(record, "ReturnsHiddenPointer"),
+                .registers_precede_stack = records.Bit(record, "RegistersPrecedeStack")};
   if (!std::has_single_bit(convention.slot_size) || !std::has_single_bit(convention.stack_align)) {
     records.Fail(record, "SlotSize and StackAlign must be powers of two");
   }

@@ -111,6 +111,12 @@ const Record* Records::OptionalDef(const Record* record, llvm::StringRef field) 
   return value != nullptr ? AsRecord(value->getValue()) : nullptr;
 }
 
+std::vector<int64_t> Records::Ints(const Record* record, llvm::StringRef field) {
+  std::vector<int64_t> values;
+  for (const auto* init : List<llvm::IntInit>(record, field)) values.push_back(init->getValue());
+  return values;
+}
+
 RecordList Records::Defs(const Record* record, llvm::StringRef field) {
   RecordList defs;
   for (const auto* init : List<llvm::DefInit>(record, field)) defs.push_back(init->getDef());

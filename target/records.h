@@ -67,6 +67,7 @@ class Records {
   const Record* Def(const Record* record, llvm::StringRef field);
   // Null if it is unset.
   static const Record* OptionalDef(const Record* record, llvm::StringRef field);
+  std::vector<int64_t> Ints(const Record* record, llvm::StringRef field);
   RecordList Defs(const Record* record, llvm::StringRef field);
   std::vector<const llvm::DagInit*> Trees(const Record* record, llvm::StringRef field);
 

@@ -83,7 +83,7 @@ class TableWriter {
     if constexpr (std::is_enum_v<T>) {
       return absl::StrCat("E{", static_cast<int>(value), "}");
     } else if constexpr (std::is_signed_v<T>) {
-      return value < 0 ? absl::StrCat("~", ~int64_t{value}) : absl::StrCat(value);
+      return value < 0 ? absl::StrCat("~", ~int64_t{value}) : absl::StrCat(int64_t{value});
     } else {
       return absl::StrCat(uint64_t{value}, "U");
     }
@@ -99,9 +99,10 @@ class TableWriter {
     return Fields(Array("Type", types), Regs(registers));
   }
   std::string Write(const CallingConv& convention) {
-    const auto& [arguments, results, saved, slot, align, carrier, count, pointer] = convention;
+    const auto& [arguments, results, saved, slot, align, carrier, count, pointer, split] =
+        convention;
     return Fields(Array("PassIn", arguments), Array("PassIn", results), Regs(saved), slot, align,
-                  carrier, count, pointer);
+                  carrier, count, pointer, split);
   }
   std::string Write(const LibcallName& libcall) {
     const auto& [standard, name] = libcall;
@@ -120,8 +121,8 @@ class TableWriter {
     return Fields(kind, position, reg_class, reg, view, mode, tied_to, early, suffix);
   }
   std::string Write(const AsmPiece& piece) {
-    const auto& [text, operand, view, inverse] = piece;
-    return Fields(text, operand, view, inverse);
+    const auto& [text, operand, view, inverse, modifier, predicate] = piece;
+    return Fields(text, operand, view, inverse, modifier, predicate);
   }
   std::string Write(const Commutation& commutation) {
     const auto& [first, second, condition] = commutation;
@@ -129,9 +130,11 @@ class TableWriter {
   }
   std::string Write(const InstrDesc& desc) {
     const auto& [name, operands, outputs, count, assembly, defs, uses, latency, call, terminator,
-                 exit, repeats, commutation, required] = desc;
+                 exit, repeats, commutation, required, predicable, predicated, size, min_reach,
+                 max_reach, far_form, literal_reach] = desc;
     return Fields(name, Array("OperandDesc", operands), outputs, count, Array("AsmPiece", assembly),
-                  defs, uses, latency, call, terminator, exit, repeats, commutation, required);
+                  defs, uses, latency, call, terminator, exit, repeats, commutation, required,
+                  predicable, predicated, size, min_reach, max_reach, far_form, literal_reach);
   }
   std::string Write(const FoldDesc& fold) {
     const auto& [register_form, memory_form, load, position, bytes, type] = fold;

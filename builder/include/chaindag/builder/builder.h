@@ -35,6 +35,7 @@ struct FunctionOptions {
   bool keep_frame_pointer = false;
   bool jump_tables = true;
   bool unwind_tables = true;
+  bool naked = false;  // It has no prologue or epilogue, so its body must be assembly alone.
 };
 
 class Builder {

@@ -14,7 +14,7 @@ namespace chaindag {
 struct VarArgs {
   // For each of the convention's argument lists, how many registers the named arguments took.
   absl::InlinedVector<uint32_t, 2> registers_used;
-  Value stack;  // The address of the first one on the stack.
+  Value stack;  // Of the first one on the stack, or of its slot below if registers precede that.
   Value saved;  // What SaveVarArgs returned.
 };
 
@@ -40,6 +40,8 @@ class LoweringHooks {
   // False where the CPU's ABI passes it in a register that the tables do not have.
   virtual bool CanPassVector(Type /*type*/) const { return true; }
 
+  // The defaults of these four serve a convention whose registers precede the stack.
+  //
   // Called at the entry of a function with variable arguments. `registers` holds the
   // values of the argument registers that named arguments left, list by list.
   virtual Value SaveVarArgs(Builder& builder, const VarArgs& state,

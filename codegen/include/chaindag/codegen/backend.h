@@ -11,6 +11,7 @@
 #include "chaindag/builder/lowering_hooks.h"
 #include "chaindag/codegen/emission_hooks.h"
 #include "chaindag/codegen/frame_hooks.h"
+#include "chaindag/codegen/predication_hooks.h"
 #include "chaindag/isel/address.h"
 #include "chaindag/target/target.h"
 
@@ -26,6 +27,8 @@ class Backend {
   virtual const SelectionHooks& selection() const = 0;
   virtual const FrameHooks& frames() const = 0;
   virtual const EmissionHooks& emission() const = 0;
+  // Null if it has no predicated instructions.
+  virtual const PredicationHooks* predication() const { return nullptr; }
 };
 
 struct BackendOptions {

@@ -26,9 +26,18 @@
 namespace chaindag {
 
 // In the order in which a function passes through them.
-enum class Stage : uint8_t { kBuild, kSelect, kSchedule, kAllocate, kLayout, kFrame, kEmit };
-inline constexpr std::array<absl::string_view, 7> kStageNames = {
-    "build", "isel", "sched", "regalloc", "layout", "frame", "emit"};
+enum class Stage : uint8_t {
+  kBuild,
+  kSelect,
+  kSchedule,
+  kAllocate,
+  kLayout,
+  kFrame,
+  kPredicate,
+  kEmit
+};
+inline constexpr std::array<absl::string_view, 8> kStageNames = {
+    "build", "isel", "sched", "regalloc", "layout", "frame", "predicate", "emit"};
 
 struct CompileOptions {
   ChainKind chain = ChainKind::kAlias;

@@ -63,6 +63,16 @@ class EmissionHooks {
   virtual uint32_t FunctionAlignment(bool /*optimize_for_size*/) const { return 1; }
   virtual uint32_t LoopAlignment() const { return 1; }
 
+  // Whether its frames describe themselves with .cfi directives.
+  virtual bool HasCallFrameInformation() const { return true; }
+  // At most, in bytes, where its registers make that less than the Size that it declares.
+  virtual uint32_t SizeOf(const MachineFunction& function, InstrId id) const {
+    return function.desc(id).size;
+  }
+
+  // For ${name:X} in a template.
+  virtual void PrintModified(AsmText& /*out*/, const Operand& /*operand*/,
+                             char /*modifier*/) const {}
   // `address` is the three operands.
   virtual void PrintAddress(AsmText& out, uint8_t mode,
                             absl::Span<const Operand> address) const = 0;

@@ -20,6 +20,10 @@ struct FrameLayout {
   // Of the objects and the outgoing area. An object's offset counts from the bottom of this.
   int64_t size = 0;
   uint32_t align = 1;  // The most that one of the objects, or the outgoing area, needs.
+  // Room to make directly below the incoming arguments, for those that came in registers.
+  int64_t argument_room = 0;
+  UnitMask written = 0;
+  int64_t code_size = 0;  // At most, before the frame is added, with every branch short.
   bool has_frame_pointer = false;
   bool has_dynamic_allocation = false;
   bool has_calls = false;

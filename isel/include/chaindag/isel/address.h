@@ -9,10 +9,11 @@
 
 namespace chaindag {
 
-// (base or frame) + (index << shift) + symbol + offset. Any part may be absent.
+// (base, frame or stack pointer) + (index << shift) + symbol + offset. Any part may be absent.
 struct Address {
   ValueId base;
   FrameId frame;
+  bool stack_pointer = false;
   ValueId index;
   uint8_t shift = 0;
   SymbolId symbol;
@@ -21,7 +22,7 @@ struct Address {
   // How many nodes of arithmetic it replaces.
   uint8_t operations = 0;
 
-  bool has_base() const { return base || frame; }
+  bool has_base() const { return base || frame || stack_pointer; }
 };
 
 class SelectionHooks {
@@ -32,6 +33,8 @@ class SelectionHooks {
   // forms first, and ends with the whole value as a base. A frame object's own offset is not
   // known yet, so the frame hooks must reach any.
   virtual bool IsLegalAddress(uint8_t mode, const Address& address) const = 0;
+  // For an Immediate with a Shape: such as "a byte, rotated".
+  virtual bool HasShape(uint8_t /*shape*/, int64_t /*value*/) const { return false; }
 };
 
 }  // namespace chaindag

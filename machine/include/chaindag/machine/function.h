@@ -29,9 +29,14 @@ struct Instr {
   // writes no other.
   bool rematerializable = false;
   uint32_t first_operand = 0;
+  // Given after allocation. It then reads the flags and each register that it writes.
+  std::optional<Cond> predicate;
+  // It heads a bundle of so many more instructions, and shows all that they read, write and
+  // access as its own. Nothing may come between them.
+  uint8_t bundle_size = 0;
   std::array<MemOperandId, 3> memory;  // Of the operations that it performs, in their order.
 };
-static_assert(sizeof(Instr) == 20);
+static_assert(sizeof(Instr) == 24);
 
 // On the way to a successor, its phi `to` takes the value of `from`.
 struct PhiMove {
@@ -96,6 +101,8 @@ class MachineFunction {
   }
   // Whether it leaves the function: a return or a tail call.
   bool IsExit(InstrId id) const { return desc(id).is_exit; }
+  // The condition under which it runs, from selection or from if-conversion.
+  std::optional<Cond> PredicateOf(InstrId id) const;
   // Whether it copies one whole register to another.
   bool IsFullCopy(InstrId id) const {
     return instrs_[id].opcode == kCopy && operands(id)[0].sub_reg == 0 &&

@@ -88,6 +88,7 @@ class Immediate<int min, int max> : Operand {
   int Max = max;
   int Mask = 0;
   int Match = 0;
+  int Shape = 0;  // If not 0, the back end's HasShape must accept it too.
 }
 class SignedImmediate<int width> : Immediate<!sub(0, !shl(1, !sub(width, 1))),
                                             !sub(!shl(1, !sub(width, 1)), 1)>;
@@ -173,7 +174,8 @@ def ins;
 def set;
 
 // In `asm`, $name prints an operand, $$ a dollar, ${name:INDEX} a sub-register and
-// ${name:inverse} the opposite condition.
+// ${name:inverse} the opposite condition. The back end prints ${name:X}, for any one letter.
+// ${predicate} prints the condition under which it runs, if any, and allows it to have one.
 class Instr<dag outputs, dag inputs, string asm, list<dag> patterns = []> : Instruction {
   dag Outs = outputs;
   dag Ins = inputs;
@@ -185,10 +187,23 @@ class Instr<dag outputs, dag inputs, string asm, list<dag> patterns = []> : Inst
   list<Feature> Requires = [];
   int Latency = 1;        // Without the time that a folded load takes.
   bit IsCall = 0;         // Implied by a pattern for `call`.
+  bit IsTerminator = 0;   // Implied by a pattern for a branch or a return.
   bit RepeatsAccess = 0;  // It may make its access twice, so only plain ones fold into it.
   // The same instruction with a register in place of its load. With this the allocator folds
   // reloads, and the scheduler unfolds loads.
   Instruction RegisterForm = ?;
+  // It does nothing unless its `cond` operand holds, so an input is tied to each output.
+  bit IsPredicated = 0;
+
+  // Only a machine whose branches or literals can be out of reach needs the rest.
+  int Size = 0;  // In bytes, at most.
+  // For a branch: the least and the greatest distance from its start to its target, and the
+  // form with the same operands that reaches further.
+  list<int> Reach = [];
+  Instruction FarForm = ?;
+  // Its last input is a word that goes into a pool, at most this far after its start, and prints
+  // as the word's label.
+  int LiteralReach = 0;
 }
 
 // Selects `match` as a tree of instructions.
@@ -204,6 +219,7 @@ def negated : Transform;
 def inverted : Transform;
 def trailing_zeros : Transform;
 def set_bits : Transform;
+def leading_zeros : Transform;
 
 // Instructions that every machine has. Their order is that of Pseudo in tables.h.
 class PseudoInstr : Instr<(outs), (ins), "">;
@@ -216,6 +232,8 @@ def RELOAD : PseudoInstr;
 def INLINEASM : PseudoInstr;
 def MARKER : PseudoInstr;
 def UNREACHABLE : PseudoInstr;
+def LABEL : PseudoInstr;
+def LITERAL : PseudoInstr;
 
 // ---- The machine ----
 
@@ -237,6 +255,9 @@ class CallingConv {
   Register VarargCount = ?;
   // A function that returns through a hidden pointer returns that pointer too.
   bit ReturnsHiddenPointer = 0;
+  // The one list of argument registers is the first few slots of the stack area: a register is
+  // skipped to align an argument, and one argument may lie partly in both.
+  bit RegistersPrecedeStack = 0;
 }
 
 class Spelling<Condition condition, string text> {
@@ -244,7 +265,9 @@ class Spelling<Condition condition, string text> {
   string Text = text;
 }
 
-// The machine's name for a library function that lowering calls.
+// The machine's name for a library function that lowering calls. Two kinds are only called if
+// they are named here: "divmodsi", "udivmoddi" and so on give the quotient and the remainder, and
+// "iseqsf", "isltdf", "isunorddf" and so on give 0 or 1.
 class Libcall<string standard, string name> {
   string Standard = standard;
   string Name = name;

@@ -32,6 +32,8 @@ enum Pseudo : MachineOpcode {
   kInlineAsm,  // the asm block's index, clobbers, then one operand for each of the block's
   kMarker,     // Keeps a memory operand's place in the order.
   kUnreachable,
+  kLabel,    // symbol
+  kLiteral,  // label, value, the padding before it
   kNumPseudos,
 };
 
@@ -93,6 +95,8 @@ struct AsmPiece {
   uint8_t operand = kNoIndex;
   SubRegIndex view = 0;
   bool inverse = false;
+  char modifier = 0;       // For the back end.
+  bool predicate = false;  // In place of an operand.
 };
 
 // Two inputs that may change places, if the condition (where there is one) is inverted.
@@ -117,6 +121,13 @@ struct InstrDesc {
   bool repeats_access = false;
   Commutation commutation;
   FeatureMask required = 0;
+  bool is_predicable = false;
+  bool is_predicated = false;
+  uint8_t size = 0;
+  int32_t min_reach = 0;
+  int32_t max_reach = 0;  // 0 if it is no branch, or reaches anywhere.
+  MachineOpcode far_form = kNoOpcode;
+  uint32_t literal_reach = 0;
 };
 
 // Two forms of one instruction: `load` followed by `register_form` does what `memory_form` does.
@@ -147,7 +158,7 @@ struct MatchStep {
   Kind kind = Kind::kNode;
   uint8_t parent = 0;
   uint8_t operand = 0;  // Among the parent's data operands.
-  uint8_t index = 0;    // An address mode, a symbol variant, a flags class or a step.
+  uint8_t index = 0;    // An address mode, a symbol variant, a shape, a flags class or a step.
   Opcode opcode = Opcode::kEntryToken;
   uint8_t memory_bytes = 0;
   bool plain_only = false;
@@ -161,7 +172,14 @@ struct MatchStep {
 
 struct EmitOperand {
   enum class Kind : uint8_t { kMatched, kEmitted, kLiteral };
-  enum class Transform : uint8_t { kNone, kNegated, kInverted, kTrailingZeros, kSetBits };
+  enum class Transform : uint8_t {
+    kNone,
+    kNegated,
+    kInverted,
+    kTrailingZeros,
+    kSetBits,
+    kLeadingZeros
+  };
 
   Kind kind = Kind::kMatched;
   Transform transform = Transform::kNone;
@@ -197,6 +215,7 @@ struct CallingConv {
   Type vector_carrier;
   PhysReg vararg_count = PhysReg::kNone;
   bool returns_hidden_pointer = false;
+  bool registers_precede_stack = false;
 };
 
 struct LibcallName {

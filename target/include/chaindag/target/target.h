@@ -82,6 +82,7 @@ class Target {
     return tables_.conditions[static_cast<size_t>(cond)];
   }
   absl::string_view LibcallName(absl::string_view standard) const;
+  bool NamesLibcall(absl::string_view standard) const { return LibcallName(standard) != standard; }
 
   // The patterns to try on a node, best first.
   absl::Span<const Pattern* const> PatternsFor(Opcode opcode, Type result) const {

@@ -1,0 +1,210 @@
+#include "placement.h"
+
+#include <algorithm>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+
+namespace chaindag {
+namespace {
+
+constexpr uint32_t kAsmStatementSize = 4;
+// Each pass lets one more link in a chain of growing branches grow. After so many, the rest are
+// settled at once, on the assumption that all of them do.
+constexpr int kMaxExactPasses = 12;
+
+uint32_t AsmSize(absl::string_view text) {
+  uint32_t size = 0;
+  uint32_t repeats = 1;
+  for (absl::string_view line :
+       absl::StrSplit(text, absl::ByAnyChar("\n;"), absl::SkipWhitespace())) {
+    line = absl::StripAsciiWhitespace(line);
+    const bool is_room =
+        absl::ConsumePrefix(&line, ".space") || absl::ConsumePrefix(&line, ".zero");
+    const bool is_repeat = absl::ConsumePrefix(&line, ".rept");
+    uint32_t count = 0;
+    if ((!is_room && !is_repeat) || !absl::SimpleAtoi(line.substr(0, line.find(',')), &count)) {
+      size += repeats * kAsmStatementSize;
+    } else if (is_room) {
+      size += repeats * count;
+    } else {
+      repeats *= count;
+    }
+    if (line == ".endr") repeats = 1;
+  }
+  return size;
+}
+
+}  // namespace
+
+uint32_t DeclaredSize(const MachineFunction& function, InstrId id) {
+  if (function.instr(id).opcode != kInlineAsm) return function.desc(id).size;
+  return AsmSize(function.asm_blocks[function.operands(id)[0].imm].text);
+}
+
+absl::Status Placement::Run() {
+  const std::vector<BlockId>& layout = function_.layout;
+  falls_through_.resize(function_.num_blocks());
+  for (size_t i = 0; i < layout.size(); ++i) {
+    falls_through_[layout[i]] =
+        AddJumps(layout[i], i + 1 < layout.size() ? layout[i + 1] : BlockId());
+  }
+  // Without sizes, distances are the assembler's business.
+  if (function_.target().instr(function_.target().jump()).size == 0) return absl::OkStatus();
+  PlaceLiterals();
+  for (int pass = 0;; ++pass) {
+    const absl::StatusOr<bool> grew = GrowBranches(pass >= kMaxExactPasses);
+    if (!grew.ok() || !*grew) return grew.status();
+  }
+}
+
+bool Placement::AddJumps(BlockId id, BlockId next) {
+  if (!function_.HasDirectBranch(id)) return false;
+  MachineBlock& block = function_.block(id);
+  const absl::Span<Operand> operands = function_.operands(block.instrs.back());
+  uint32_t other = block.successors.size() - 1;
+  const Successor first = block.successors.front();
+  const Successor last = block.successors.back();
+  if (first.block == last.block) {
+    block.instrs.pop_back();
+  } else if (first.block == next || (last.block != next && last.probability > first.probability)) {
+    auto* condition = std::ranges::find(operands, Operand::Kind::kCondition, &Operand::kind);
+    if (condition != operands.end()) {
+      *condition = Operand::Condition(Inverse(condition->cond()));
+      std::ranges::find(operands, Operand::Kind::kSuccessor, &Operand::kind)->id =
+          std::exchange(other, 0);
+    }
+  }
+  if (block.successors[other].block == next) return true;
+  block.instrs.push_back(
+      function_.AddInstr(function_.target().jump(), {Operand::Successor(other)}));
+  return false;
+}
+
+uint32_t Placement::SizeOf(InstrId id) const {
+  const MachineOpcode opcode = function_.instr(id).opcode;
+  if (opcode >= kNumPseudos) return hooks_.SizeOf(function_, id);
+  if (opcode == kLiteral)
+    return function_.target().pointer_type().bytes() + function_.operands(id)[2].imm;
+  return DeclaredSize(function_, id);
+}
+
+uint32_t Placement::LongestSizeOf(InstrId id) const {
+  uint32_t size = SizeOf(id);
+  for (MachineOpcode form = function_.desc(id).far_form; form != kNoOpcode;
+       form = function_.target().instr(form).far_form) {
+    size = function_.target().instr(form).size;
+  }
+  return size;
+}
+
+int64_t Placement::PoolSize(size_t more) const {
+  const Target& target = function_.target();
+  return static_cast<int64_t>(pool_.size() + more + 1) * target.pointer_type().bytes() +
+         target.instr(target.jump()).size;
+}
+
+void Placement::FlushPool(std::vector<InstrId>& out) {
+  offset_ += PoolSize(0);
+  int64_t padding = function_.target().pointer_type().bytes() - 1;
+  for (const auto& [value, label] : pool_) {
+    out.push_back(function_.AddInstr(
+        kLiteral, {Operand::Symbol(label), value, Operand::Immediate(std::exchange(padding, 0))}));
+  }
+  pool_.clear();
+}
+
+void Placement::PlaceLiterals(BlockId id) {
+  rewritten_.clear();
+  const absl::Span<const InstrId> instrs = function_.block(id).instrs;
+  for (size_t first = 0; first < instrs.size();) {
+    const absl::Span<const InstrId> bundle =
+        instrs.subspan(first, function_.instr(instrs[first]).bundle_size + 1);
+    first += bundle.size();
+    int64_t size = 0;
+    for (const InstrId member : bundle) size += LongestSizeOf(member);
+    if (!pool_.empty() && offset_ + size + PoolSize(bundle.size()) > deadline_) {
+      const Operand over = Operand::Symbol(function_.module().AddLabel());
+      rewritten_.push_back(function_.AddInstr(function_.target().jump(), {over}));
+      FlushPool(rewritten_);
+      rewritten_.push_back(function_.AddInstr(kLabel, {over}));
+    }
+    for (const InstrId member : bundle) {
+      rewritten_.push_back(member);
+      const InstrDesc& desc = function_.desc(member);
+      if (desc.literal_reach == 0) continue;
+      if (pool_.empty() || offset_ + desc.literal_reach < deadline_)
+        deadline_ = offset_ + desc.literal_reach;
+      Operand& value = function_.operands(member)[desc.operands.back().position];
+      auto entry = std::ranges::find_if(pool_, [&](const Literal& each) {
+        return each.value.kind == value.kind && each.value.id == value.id &&
+               each.value.imm == value.imm;
+      });
+      if (entry == pool_.end()) entry = pool_.insert(entry, {value, function_.module().AddLabel()});
+      value = Operand::Symbol(entry->label);
+    }
+    offset_ += size;
+  }
+  function_.block(id).instrs = rewritten_;
+}
+
+// A pool goes where no jump over it is needed, at the last such place that is within reach.
+void Placement::PlaceLiterals() {
+  const std::vector<BlockId>& layout = function_.layout;
+  offset_ = 0;
+  for (size_t first = 0, last = 0; first < layout.size(); first = last) {
+    int64_t size = 0;
+    size_t literals = 0;
+    for (bool goes_on = true; goes_on; goes_on = falls_through_[layout[last++]]) {
+      for (const InstrId id : function_.block(layout[last]).instrs) {
+        size += LongestSizeOf(id);
+        literals += function_.desc(id).literal_reach != 0 ? 1 : 0;
+      }
+    }
+    if (!pool_.empty() && offset_ + size + PoolSize(literals + 1) > deadline_)
+      FlushPool(function_.block(layout[first - 1]).instrs);
+    for (size_t i = first; i < last; ++i) PlaceLiterals(layout[i]);
+  }
+  FlushPool(function_.block(layout.back()).instrs);
+}
+
+absl::StatusOr<bool> Placement::GrowBranches(bool assume_longest) {
+  offsets_.resize(function_.num_blocks());
+  const auto advance = [&](Offset& offset, InstrId id) {
+    offset.most += assume_longest ? LongestSizeOf(id) : SizeOf(id);
+    offset.least += std::min<int>(function_.desc(id).size, 2);
+  };
+  Offset offset;
+  for (const BlockId block : function_.layout) {
+    offsets_[block] = offset;
+    for (const InstrId id : function_.block(block).instrs) advance(offset, id);
+  }
+  bool grew = false;
+  for (const BlockId block : function_.layout) {
+    offset = offsets_[block];
+    for (const InstrId id : function_.block(block).instrs) {
+      const Offset here = offset;
+      advance(offset, id);
+      const InstrDesc& desc = function_.desc(id);
+      if (desc.max_reach == 0) continue;
+      const absl::Span<const Operand> operands = function_.operands(id);
+      const auto* edge = std::ranges::find(operands, Operand::Kind::kSuccessor, &Operand::kind);
+      if (edge == operands.end()) continue;
+      const Offset there = offsets_[function_.block(block).successors[edge->id].block];
+      const int64_t distance = there.most - here.most;
+      if (distance <= desc.max_reach &&
+          std::min(distance, there.least - here.least) >= desc.min_reach)
+        continue;
+      if (desc.far_form == kNoOpcode)
+        return absl::OutOfRangeError("the function is too large for the machine's branches");
+      function_.instr(id).opcode = desc.far_form;
+      grew = true;
+    }
+  }
+  return grew;
+}
+
+}  // namespace chaindag
