@@ -8,12 +8,15 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 
+# -O3 makes the compiler no faster, and the build much slower.
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
 include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 
 # Each layer links only to those before it.
 foreach(folder dag alias target machine builder isel sched regalloc codegen importer driver
-               backends/x86_64 tools)
+               backends/thumb backends/x86_64 tools)
   add_subdirectory(${folder})
 endforeach()
 

@@ -1,0 +1,121 @@
+#include "chaindag/thumb/backend.h"
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "hooks.h"
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/TargetParser/ARMTargetParser.h"
+#include "llvm/TargetParser/Triple.h"
+
+namespace chaindag::thumb {
+namespace {
+
+using ArchKind = llvm::ARM::ArchKind;
+
+class ThumbBackend final : public Backend {
+ public:
+  ThumbBackend(bool is_thumb2, bool unaligned_access, const std::string& directive)
+      : is_thumb2_(is_thumb2),
+        classes_(Tables().classes.begin(), Tables().classes.end()),
+        tables_(Adapt(unaligned_access)),
+        target_(tables_, {is_thumb2 ? "thumb2" : "thumb1"}),
+        lowering_(is_thumb2),
+        frames_(is_thumb2),
+        emission_(unaligned_access, directive) {}
+
+  const Target& target() const override { return target_; }
+  const LoweringHooks& lowering() const override { return lowering_; }
+  const SelectionHooks& selection() const override { return lowering_; }
+  const FrameHooks& frames() const override { return frames_; }
+  const EmissionHooks& emission() const override { return emission_; }
+  const PredicationHooks* predication() const override { return is_thumb2_ ? &emission_ : nullptr; }
+
+ private:
+  TargetTables Adapt(bool unaligned_access) {
+    TargetTables tables = Tables();
+    tables.classes = classes_;
+    tables.properties.unaligned_access = unaligned_access;
+    if (!is_thumb2_) {
+      classes_[static_cast<size_t>(GPR)].registers =
+          classes_[static_cast<size_t>(LowGPR)].registers;
+      tables.properties.max_atomic_bits = 0;
+    }
+    return tables;
+  }
+
+  bool is_thumb2_;
+  std::vector<RegisterClassDesc> classes_;
+  TargetTables tables_;
+  Target target_;
+  Lowering lowering_;
+  Frames frames_;
+  Emission emission_;
+};
+
+bool IsSupported(ArchKind arch) {
+  return arch == ArchKind::ARMV6M || arch == ArchKind::ARMV7M || arch == ArchKind::ARMV7EM;
+}
+
+absl::Status Unsupported(absl::string_view what, absl::string_view why) {
+  return absl::UnimplementedError(absl::StrCat(what, " is not supported: ", why));
+}
+
+absl::StatusOr<std::unique_ptr<Backend>> Create(const BackendOptions& options) {
+  const llvm::Triple triple(options.triple);
+  constexpr absl::string_view kCores =
+      "the ARM back end is for little-endian ARMv6-M, ARMv7-M and ARMv7E-M, with ELF";
+  ArchKind arch = llvm::ARM::parseArch(triple.getArchName());
+  if (!IsSupported(arch) || !triple.isLittleEndian() || !triple.isOSBinFormatELF())
+    return Unsupported(options.triple, kCores);
+  if (triple.isHardFloatABI())
+    return Unsupported(options.triple, "floats are passed only by the soft-float ABI");
+  if (options.position_independent)
+    return Unsupported("position-independent code", "Cortex-M code is linked statically");
+  std::string directive = arch == ArchKind::ARMV6M
+                              ? ".cpu\tcortex-m0"
+                              : absl::StrCat(".arch\t", llvm::ARM::getArchName(arch).str());
+  if (!options.cpu.empty() && options.cpu != "generic") {
+    arch = llvm::ARM::parseCPUArch(options.cpu);
+    if (!IsSupported(arch)) return Unsupported(absl::StrCat("the CPU '", options.cpu, "'"), kCores);
+    directive = absl::StrCat(".cpu\t", options.cpu);
+  }
+  const bool is_thumb2 = arch != ArchKind::ARMV6M;
+  // Not every assembler derives these from the CPU's name. The linker refuses an object without.
+  absl::StrAppend(&directive, "\n\t.eabi_attribute\tTag_CPU_arch, ",
+                  !is_thumb2                 ? 12
+                  : arch == ArchKind::ARMV7M ? 10
+                                             : 13,
+                  "\n\t.eabi_attribute\tTag_CPU_arch_profile, ", int{'M'},
+                  "\n\t.eabi_attribute\tTag_THUMB_ISA_use, ", is_thumb2 ? 2 : 1);
+  bool unaligned_access = is_thumb2;
+  for (const std::string& feature : options.features) {
+    if (absl::EndsWith(feature, "strict-align")) unaligned_access = is_thumb2 && feature[0] == '-';
+    for (const char* refused : {"+execute-only", "+long-calls", "+reserve-", "+harden-"}) {
+      if (absl::StartsWith(feature, refused))
+        return absl::UnimplementedError(absl::StrCat("the feature ", feature, " is not supported"));
+    }
+  }
+  return std::make_unique<ThumbBackend>(is_thumb2, unaligned_access, directive);
+}
+
+void InitializeAssembler() {
+  LLVMInitializeARMTargetInfo();
+  LLVMInitializeARMTargetMC();
+  LLVMInitializeARMAsmParser();
+}
+
+bool Handles(const std::string& name) {
+  const llvm::Triple triple(name);
+  return triple.isARM() || triple.isThumb();
+}
+
+}  // namespace
+
+BackendEntry Entry() {
+  return {.architecture = "thumb",
+          .handles = Handles,
+          .create = Create,
+          .initialize_assembler = InitializeAssembler};
+}
+
+}  // namespace chaindag::thumb

@@ -1,0 +1,163 @@
+// Prologues, epilogues, and reaching frame objects.
+//
+//     incoming arguments | those that came in registers | lr, r7 - r4 | r11 - r8 | objects |
+//     outgoing
+//
+// Thumb-1 has no negative offsets, so objects are always reached from the frame's bottom: from sp,
+// or from r7 if sp moves.
+
+#include <algorithm>
+#include <bit>
+
+#include "absl/algorithm/container.h"
+#include "hooks.h"
+
+namespace chaindag::thumb {
+namespace {
+
+constexpr int64_t kWord = 4;
+constexpr int64_t kStackAlign = 8;
+constexpr int64_t kLowList = 0xff;
+constexpr int64_t kHighList = 0xf00;
+constexpr int64_t kLinkList = 1 << 14;
+constexpr int64_t kPcList = 1 << 15;
+// Without literals and longer branches, so that with them it stays within a 16-bit jump's reach.
+constexpr int64_t kSurelyShortFunction = 600;
+constexpr int64_t kNarrowStep = 508;
+
+Operand Reg(PhysReg reg) { return Operand::Use(reg); }
+Operand Imm(int64_t value) { return Operand::Immediate(value); }
+
+int64_t ListOf(const FrameLayout& layout) {
+  int64_t list = 0;
+  for (const PhysReg reg : layout.saved) list |= int64_t{1} << NumberOf(reg);
+  return list;
+}
+
+void Save(FrameLayout& layout, PhysReg reg) {
+  if (!absl::c_linear_search(layout.saved, reg)) layout.saved.push_back(reg);
+}
+
+int64_t PushedSize(const FrameLayout& layout) {
+  return layout.argument_room + kWord * static_cast<int64_t>(layout.saved.size());
+}
+
+}  // namespace
+
+// The prologue and epilogue use r4 for what has no instruction of its own.
+bool Frames::NeedsScratch(const FrameLayout& layout) const {
+  if (is_thumb2_) return layout.size > 4000;
+  return layout.size > 2 * kNarrowStep || layout.argument_room != 0 ||
+         (ListOf(layout) & kHighList) != 0;
+}
+
+int64_t Frames::SecondPush(const FrameLayout& layout) const {
+  return is_thumb2_ && !layout.has_frame_pointer ? 0 : ListOf(layout) & kHighList;
+}
+
+void Frames::Complete(FrameLayout& layout) const {
+  if (layout.has_frame_pointer) Save(layout, R7);
+  if (NeedsScratch(layout)) Save(layout, R4);
+  const bool may_jump_far = !is_thumb2_ && layout.code_size > kSurelyShortFunction;
+  const bool writes_link =
+      (layout.written & Tables().registers[static_cast<size_t>(LR)].units) != 0;
+  if (writes_link || may_jump_far || !layout.saved.empty()) Save(layout, LR);
+  if (!layout.has_calls && !layout.has_dynamic_allocation && layout.align <= kWord) {
+    layout.size = AlignUp(layout.size, kWord);
+    return;
+  }
+  // One more register in the list is shorter than moving sp for padding alone.
+  for (const PhysReg spare : {R4, R5, R6, R7}) {
+    if (layout.size == 0 && PushedSize(layout) % kStackAlign != 0) Save(layout, spare);
+  }
+  layout.size = AlignUp(layout.size + PushedSize(layout), kStackAlign) - PushedSize(layout);
+}
+
+void Frames::MoveStackPointer(int64_t distance, InstrSink& sink) const {
+  const int64_t step = is_thumb2_ ? 4092 : kNarrowStep;
+  if (std::abs(distance) > (is_thumb2_ ? step : 3 * step)) {
+    sink.Add(LDRconstant, {Reg(R4), Imm(distance)});
+    sink.Add(ADDany, {Reg(SP), Reg(SP), Reg(R4)});
+    return;
+  }
+  for (int64_t rest = std::abs(distance); rest > 0; rest -= step)
+    sink.Add(distance < 0 ? SUBsp : ADDsp, {Imm(std::min(rest, step))});
+}
+
+void Frames::EmitPrologue(const FrameLayout& layout, InstrSink& sink) const {
+  MoveStackPointer(-layout.argument_room, sink);
+  const int64_t second = SecondPush(layout);
+  const int64_t first = ListOf(layout) & ~second;
+  if (first != 0) sink.Add(PUSH, {Imm(first)});
+  if (layout.has_frame_pointer && !layout.has_dynamic_allocation) {
+    sink.Add(ADDframe, {Reg(R7), Reg(SP), Operand(),
+                        Imm(kWord * (std::popcount<uint64_t>(first & kLowList) - 1))});
+  }
+  if (is_thumb2_ && second != 0) sink.Add(PUSH, {Imm(second)});
+  for (const PhysReg high : {R11, R10, R9, R8}) {
+    if (is_thumb2_ || (second >> NumberOf(high) & 1) == 0) continue;
+    sink.Add(MOVr, {Reg(R4), Reg(high)});
+    sink.Add(PUSH, {Imm(1 << NumberOf(R4))});
+  }
+  MoveStackPointer(-layout.size, sink);
+  if (layout.has_dynamic_allocation) sink.Add(MOVr, {Reg(R7), Reg(SP)});
+}
+
+void Frames::EmitEpilogue(const FrameLayout& layout, InstrId exit, InstrSink& sink) const {
+  if (layout.has_dynamic_allocation) sink.Add(MOVr, {Reg(SP), Reg(R7)});
+  MoveStackPointer(layout.size, sink);
+  const int64_t second = SecondPush(layout);
+  const int64_t first = ListOf(layout) & ~second;
+  if (is_thumb2_ && second != 0) sink.Add(POP, {Imm(second)});
+  for (const PhysReg high : {R8, R9, R10, R11}) {
+    if (is_thumb2_ || (second >> NumberOf(high) & 1) == 0) continue;
+    sink.Add(POP, {Imm(1 << NumberOf(R4))});
+    sink.Add(MOVr, {Reg(high), Reg(R4)});
+  }
+  if (first != 0 && layout.argument_room == 0 && sink.function().instr(exit).opcode == RET) {
+    sink.Add(POP, {Imm((first & ~kLinkList) | kPcList)});
+    sink.Add(kUnreachable);
+    return;
+  }
+  int64_t rest = layout.argument_room;
+  if (first != 0 && !is_thumb2_) {
+    // Thumb-1 cannot pop into lr.
+    sink.Add(LDRW,
+             {Reg(R4), Reg(SP), Operand(), Imm(kWord * std::popcount<uint64_t>(first & kLowList))});
+    sink.Add(MOVr, {Reg(LR), Reg(R4)});
+    rest += kWord;
+  }
+  if (first != 0) sink.Add(POP, {Imm(is_thumb2_ ? first : first & kLowList)});
+  MoveStackPointer(rest, sink);
+  sink.Add(exit);
+}
+
+void Frames::ResolveFrameAddress(const FrameLayout& layout, InstrId id, unsigned position,
+                                 InstrSink& sink) const {
+  MachineFunction& function = sink.function();
+  const MachineOpcode opcode = function.instr(id).opcode;
+  const uint8_t mode = function.desc(id).operands.back().mode;
+  const Operand value = Reg(function.operands(id)[0].phys());
+  const FrameObject& object = function.frame.objects[function.operands(id)[position].frame()];
+  const PhysReg base = layout.has_dynamic_allocation ? R7 : SP;
+  int64_t offset = object.offset + function.operands(id)[position + kDisplacement].imm;
+  if (object.kind == FrameObject::Kind::kIncomingArgument)
+    offset += PushedSize(layout) + layout.size;
+
+  std::array<Operand, kAddressOperands> address = {Reg(base), Operand(), Imm(offset)};
+  const bool reaches =
+      is_thumb2_ ? offset >= 0 && offset <= 4095 : FitsNarrowOffset(mode, base == SP, offset);
+  if (!reaches && function.desc(id).num_outputs == 0) {
+    function.instr(id).opcode = opcode == STRB ? STRBfar : opcode == STRH ? STRHfar : STRWfar;
+    address = {Reg(value.phys() == R0 ? R1 : R0), Reg(base),
+               Imm(offset + (base == SP ? kWord : 0))};
+  } else if (!reaches) {
+    sink.Add(LDRconstant, {value, Imm(offset)});
+    sink.Add(ADDany, {value, value, Reg(base)});
+    address = {value, Operand(), Imm(0)};
+    if (opcode == ADDframe) function.instr(id).opcode = kMarker;
+  }
+  std::ranges::copy(address, function.operands(id).begin() + position);
+}
+
+}  // namespace chaindag::thumb

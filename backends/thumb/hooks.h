@@ -1,0 +1,103 @@
+// What the tables in thumb.td cannot say.
+
+#ifndef CHAINDAG_BACKENDS_THUMB_HOOKS_H_
+#define CHAINDAG_BACKENDS_THUMB_HOOKS_H_
+
+#include <string>
+
+#include "chaindag/codegen/backend.h"
+#include "thumb.td.h"
+
+namespace chaindag::thumb {
+
+enum Shape : uint8_t {
+  kModified = 1,
+  kInvertedModified,
+  kNegatedModified,
+  kLowMask,
+  kHighMask,
+  kNotModified,
+};
+
+// Its number in the encodings.
+inline int NumberOf(PhysReg reg) {
+  return Tables().registers[static_cast<size_t>(reg)].dwarf_number;
+}
+inline bool IsLow(const Operand& operand) { return operand.is_physical() && operand.phys() <= R7; }
+
+// Whether a 16-bit load or store of this mode holds the offset. Only words have a form for sp.
+bool FitsNarrowOffset(uint8_t mode, bool from_stack_pointer, int64_t offset);
+
+// short_forms.cc
+void EmitShortForm(bool is_thumb2, InstrId id, bool flags_are_live, InstrSink& sink);
+uint32_t EncodedSize(const MachineFunction& function, InstrId id);
+
+class Lowering final : public LoweringHooks, public SelectionHooks {
+ public:
+  explicit Lowering(bool is_thumb2) : is_thumb2_(is_thumb2) {}
+
+  // An offset would make each field of a global a literal of its own.
+  bool FoldsOffset(int64_t /*offset*/) const override { return false; }
+  Value FrameAddress(Builder& builder) const override { return builder.ReadRegister(R7); }
+  std::optional<AsmConstraint> ResolveConstraint(absl::string_view code, Type type) const override;
+  std::optional<PhysReg> RegisterNamed(const Target& target, absl::string_view name) const override;
+
+  bool IsLegalAddress(uint8_t mode, const Address& address) const override;
+  bool HasShape(uint8_t shape, int64_t value) const override;
+
+ private:
+  bool is_thumb2_;
+};
+
+class Frames final : public FrameHooks {
+ public:
+  explicit Frames(bool is_thumb2) : is_thumb2_(is_thumb2) {}
+
+  PhysReg FramePointer() const override { return R7; }
+  void Complete(FrameLayout& layout) const override;
+  void EmitPrologue(const FrameLayout& layout, InstrSink& sink) const override;
+  void EmitEpilogue(const FrameLayout& layout, InstrId exit, InstrSink& sink) const override;
+  void ResolveFrameAddress(const FrameLayout& layout, InstrId id, unsigned position,
+                           InstrSink& sink) const override;
+  void Improve(InstrId id, UnitMask live_flags, InstrSink& sink) const override {
+    EmitShortForm(is_thumb2_, id, live_flags != 0, sink);
+  }
+
+ private:
+  bool NeedsScratch(const FrameLayout& layout) const;
+  // The registers that are pushed after the frame record, as a list.
+  int64_t SecondPush(const FrameLayout& layout) const;
+  void MoveStackPointer(int64_t distance, InstrSink& sink) const;
+
+  bool is_thumb2_;
+};
+
+class Emission final : public EmissionHooks, public PredicationHooks {
+ public:
+  // `directive` is the lines that name the CPU and the architecture.
+  Emission(bool unaligned_access, std::string directive)
+      : unaligned_access_(unaligned_access), directive_(std::move(directive)) {}
+
+  absl::string_view CommentPrefix() const override { return "@"; }
+  void BeginFile(AsmText& out) const override;
+  uint32_t FunctionAlignment(bool /*optimize_for_size*/) const override { return 2; }
+  bool HasCallFrameInformation() const override { return false; }
+  uint32_t SizeOf(const MachineFunction& function, InstrId id) const override {
+    return EncodedSize(function, id);
+  }
+  void PrintModified(AsmText& out, const Operand& operand, char modifier) const override;
+  void PrintAddress(AsmText& out, uint8_t mode, absl::Span<const Operand> address) const override;
+  bool PrintAsmOperand(AsmText& out, absl::Span<const Operand> operand, Type type,
+                       char modifier) const override;
+
+  size_t MaxBundleSize() const override { return 4; }
+  MachineOpcode OpenBundle(absl::Span<const Cond> predicates, OperandList& operands) const override;
+
+ private:
+  bool unaligned_access_;
+  std::string directive_;
+};
+
+}  // namespace chaindag::thumb
+
+#endif  // CHAINDAG_BACKENDS_THUMB_HOOKS_H_

@@ -1,0 +1,14 @@
+// The back end for Cortex-M: ARMv6-M and ARMv7-M, under the soft-float AAPCS.
+
+#ifndef CHAINDAG_THUMB_BACKEND_H_
+#define CHAINDAG_THUMB_BACKEND_H_
+
+#include "chaindag/codegen/backend.h"
+
+namespace chaindag::thumb {
+
+BackendEntry Entry();
+
+}  // namespace chaindag::thumb
+
+#endif  // CHAINDAG_THUMB_BACKEND_H_

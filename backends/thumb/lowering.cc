@@ -1,0 +1,87 @@
+// Which constants and addresses an instruction can hold, and inline assembly constraints.
+
+#include <bit>
+
+#include "hooks.h"
+
+namespace chaindag::thumb {
+namespace {
+
+// One byte anywhere in the word, or in every byte or every other one.
+bool IsModified(uint32_t word) {
+  if (word == 0 || word >> std::countr_zero(word) <= 0xff) return true;
+  return word == (word & 0xff) * 0x01010101 || word == (word & 0xff) * 0x00010001 ||
+         word == (word & 0xff00) * 0x00010001;
+}
+
+}  // namespace
+
+bool FitsNarrowOffset(uint8_t mode, bool from_stack_pointer, int64_t offset) {
+  const int64_t size = mode == byte_addr ? 1 : mode == half_addr ? 2 : 4;
+  if (mode == signed_addr || offset < 0 || offset % size != 0) return false;
+  return from_stack_pointer ? size == 4 && offset <= 1020
+                            : mode != frame_addr && offset <= 31 * size;
+}
+
+bool Lowering::HasShape(uint8_t shape, int64_t value) const {
+  const auto word = static_cast<uint32_t>(value);
+  switch (shape) {
+    case kModified:
+      return IsModified(word);
+    case kInvertedModified:
+      return IsModified(~word);
+    case kNegatedModified:
+      return IsModified(-word);
+    case kLowMask:
+      return word != 0 && std::has_single_bit(word + 1);
+    case kHighMask:
+      return word != ~0U && std::has_single_bit(-word);
+    default:
+      return !IsModified(value < 0 ? -word : word);
+  }
+}
+
+bool Lowering::IsLegalAddress(uint8_t mode, const Address& address) const {
+  if (address.symbol || !address.has_base()) return false;
+  if (address.index) {
+    return address.base && mode != frame_addr && address.offset == 0 &&
+           (address.shift == 0 || is_thumb2_);
+  }
+  if (mode == frame_addr) return static_cast<bool>(address.frame);
+  if (address.frame) return is_thumb2_ || mode == word_addr;
+  if (is_thumb2_) return address.offset >= -255 && address.offset <= 4095;
+  return FitsNarrowOffset(mode, address.stack_pointer, address.offset);
+}
+
+std::optional<AsmConstraint> Lowering::ResolveConstraint(absl::string_view code,
+                                                         Type /*type*/) const {
+  const auto range = [](int64_t least, int64_t greatest) {
+    return AsmConstraint{.immediate = {{least, greatest}}};
+  };
+  switch (code.size() == 1 ? code[0] : '\0') {
+    case 'l':
+      return AsmConstraint{LowGPR};
+    case 'I':
+      return range(0, 255);
+    case 'J':
+      return is_thumb2_ ? range(-4095, 4095) : range(-255, -1);
+    case 'M':
+      return is_thumb2_ ? std::optional(range(0, 32)) : std::nullopt;
+    case 'N':
+      return range(0, 31);
+
+    default:
+      return std::nullopt;
+  }
+}
+
+std::optional<PhysReg> Lowering::RegisterNamed(const Target& target, absl::string_view name) const {
+  static constexpr std::pair<absl::string_view, PhysReg> kAliases[] = {
+      {"sl", R10}, {"fp", R11}, {"ip", R12}, {"r13", SP}, {"r14", LR}};
+  for (const auto& [alias, reg] : kAliases) {
+    if (name == alias) return reg;
+  }
+  return LoweringHooks::RegisterNamed(target, name);
+}
+
+}  // namespace chaindag::thumb
