@@ -5,6 +5,8 @@ import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+Inputs = Callable[[], Sequence[str]]
+
 
 class Cache:
     """Files named by a digest of all that went into them, so none is ever stale."""
@@ -13,9 +15,9 @@ class Cache:
         self._folder = folder
         folder.mkdir(parents=True, exist_ok=True)
 
-    def file(self, name: str, inputs: Sequence[str], make: Callable[[Path], object]) -> Path:
+    def file(self, name: str, inputs: Inputs, make: Callable[[Path], object]) -> Path:
         """Returns the file for these inputs, first calling `make` to write it if it is missing."""
-        digest = hashlib.sha256("\0".join(inputs).encode()).hexdigest()[:16]
+        digest = hashlib.sha256("\0".join(inputs()).encode()).hexdigest()[:16]
         path = self._folder / f"{digest}-{name}"
         if not path.exists():
             # Tests share the cache, so a file appears whole or not at all.
@@ -23,4 +25,13 @@ class Cache:
                 draft = Path(scratch) / name
                 make(draft)
                 draft.replace(path)
+        return path
+
+
+class NoCache(Cache):
+    """For programs that never come again, where naming the inputs would be wasted work."""
+
+    def file(self, name: str, inputs: Inputs, make: Callable[[Path], object]) -> Path:
+        path = Path(tempfile.mkdtemp(dir=self._folder)) / name
+        make(path)
         return path

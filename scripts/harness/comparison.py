@@ -3,18 +3,23 @@
 import itertools
 import shutil
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
 from .cache import Cache
-from .commands import CommandFailed, run, spell
+from .commands import Command, CommandFailed, run, spell
 from .configurations import Configuration
 from .platforms import Platform
 from .toolchain import Program, Toolchain
 
-_RUN_TIMEOUT = 60
+_REFERENCE_TIMEOUT = 30
+# Our build gets this many seconds more than the reference before it counts as hanging.
+_GRACE = 20
+
+# Runs a program under a timeout, and returns the text that must be the same for both builds.
+Observer = Callable[[Command, float], str]
 
 
 @dataclass(frozen=True)
@@ -46,9 +51,10 @@ class Comparison:
     platform: Platform
     configurations: Sequence[Configuration]
     work_dir: Path
+    observe: Observer = run
 
     def check(self, program: Program, cache: Cache, seed: int,
-              reference_timeout: float = _RUN_TIMEOUT) -> Verdict:
+              reference_timeout: float = _REFERENCE_TIMEOUT) -> Verdict:
         """Tries every configuration. The files stay on disk only if one of them fails."""
         folder = Path(tempfile.mkdtemp(prefix=f"{program.name}-", dir=self.work_dir))
         failures: list[str] = []
@@ -75,8 +81,8 @@ class Comparison:
         try:
             cached = toolchain.module(program)
             reference = folder / f"llc-{toolchain.relocation}"
-            expected = run(toolchain.build_reference(program, cached, reference),
-                           reference_timeout)
+            expected = self.observe(toolchain.build_reference(program, cached, reference),
+                                    reference_timeout)
         except CommandFailed as error:
             raise ReferenceFailed(str(error)) from error
         if not expected:
@@ -84,21 +90,28 @@ class Comparison:
         module = Path(shutil.copy(cached, folder / f"{toolchain.relocation}.bc"))
 
         failures = []
+        # Configurations often agree to the byte, and the same code need not run twice.
+        proven: set[bytes] = set()
         for configuration in configurations:
             executable = folder / configuration.name
-            code = executable.with_suffix(".o" if configuration.filetype == "obj" else ".s")
+            filetype = configuration.filetype or self.platform.usual_filetype
+            code = executable.with_suffix(".o" if filetype == "obj" else ".s")
             command = toolchain.codegen_command(
                 self.chaindag, module, code,
-                ["--verify", f"-filetype={configuration.filetype}",
-                 *configuration.seeded_flags(seed)])
+                ["--verify", f"-filetype={filetype}", *configuration.seeded_flags(seed)])
             try:
                 run(command)
-                actual = run(toolchain.link(program, code, executable), _RUN_TIMEOUT)
+                if code.read_bytes() in proven:
+                    continue
+                actual = self.observe(toolchain.link(program, code, executable),
+                                      reference_timeout + _GRACE)
                 problem = first_difference(expected, actual)
             except CommandFailed as error:
                 problem = str(error)
             if problem:
                 failures.append(f"[{configuration.name}] {problem}\n  built by: {spell(command)}")
+            else:
+                proven.add(code.read_bytes())
         return failures
 
     def check_all(self, programs: Sequence[Program], seed: int, jobs: int) -> bool:

@@ -2,15 +2,22 @@
 
 from dataclasses import dataclass
 
+from .platforms import Platform
+
 
 @dataclass(frozen=True)
 class Configuration:
     name: str
     # "{seed}" stands for the random scheduler's seed.
     flags: tuple[str, ...] = ()
-    # None is the platform's usual model.
+    # None is the platform's usual choice.
     relocation: str | None = None
-    filetype: str = "asm"
+    filetype: str | None = None
+
+    def is_redundant_on(self, platform: Platform) -> bool:
+        """Whether it asks only for what the platform does anyway."""
+        return (self.relocation == platform.usual_relocation
+                or self.filetype == platform.usual_filetype)
 
     def seeded_flags(self, seed: int) -> list[str]:
         return [flag.format(seed=seed) for flag in self.flags]
@@ -24,4 +31,5 @@ CONFIGURATIONS = {configuration.name: configuration for configuration in [
     Configuration("few-registers", ("--max-registers=4",)),
     Configuration("static", relocation="static"),
     Configuration("object", filetype="obj"),
+    Configuration("assembly", filetype="asm"),
 ]}

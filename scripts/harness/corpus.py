@@ -18,7 +18,8 @@ class Library:
         # The host's headers come last, so that a cross build finds the libraries there and
         # its own C library first.
         flags = (*clang_flags, "-std=gnu23", "-idirafter", "/usr/include", *self.clang_flags)
-        return Program(self.name, ROOT / "tests/corpus" / f"{self.name}.c", flags, arguments)
+        return Program(self.name + clang_flags[0], ROOT / "tests/corpus" / f"{self.name}.c", flags,
+                       arguments)
 
 
 CORPUS = {library.name: library for library in [

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from . import ROOT
 from .commands import run
+from .platforms import Platform
 from .toolchain import Program
 
 
@@ -13,6 +14,7 @@ class Flavour:
     name: str
     csmith_flags: tuple[str, ...]
     clang_flags: tuple[str, ...] = ()
+    needs_int128: bool = False
 
 
 _FLAVOURS = [
@@ -20,7 +22,7 @@ _FLAVOURS = [
     Flavour("packed", ("--packed-struct", "--bitfields", "--max-struct-fields", "14")),
     # Csmith's reasoning about unions and alignment holds only for the widths that it chose.
     Flavour("int128", ("--no-unions", "--no-packed-struct"),
-            ("-include", str(ROOT / "tests/corpus/csmith_int128.h"))),
+            ("-include", str(ROOT / "tests/corpus/csmith_int128.h")), needs_int128=True),
     Flavour("arithmetic", ("--no-pointers", "--max-expr-complexity", "14", "--max-funcs", "5")),
     Flavour("plain", ("--no-volatiles", "--inline-function")),
 ]
@@ -30,10 +32,14 @@ _FLAVOURS = [
 _LEVELS = ["2", "1", "2", "0"]
 
 
-def generate(seed: int, folder: Path, level: str | None) -> Program:
+def generate(seed: int, folder: Path, platform: Platform, level: str | None) -> Program:
     """Writes the seed's program into the folder. Without a level, the seed picks one."""
-    flavour = _FLAVOURS[seed % len(_FLAVOURS)]
-    level = level or _LEVELS[seed % len(_LEVELS)]
+    flavours = [each for each in _FLAVOURS if not (platform.board and each.needs_int128)]
+    flavour = flavours[seed % len(flavours)]
+    if platform.board:
+        level = level or platform.levels[seed // len(flavours) % len(platform.levels)]
+    else:
+        level = level or _LEVELS[seed % len(_LEVELS)]
     source = folder / f"csmith-{seed}.c"
     # Csmith also drops a platform.info into its working directory.
     run(["csmith", "--seed", str(seed), "--no-argc", *flavour.csmith_flags, "-o", source],

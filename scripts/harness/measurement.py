@@ -32,6 +32,12 @@ def best_in_turn(commands: Sequence[Command], repeats: int, scratch: Path) -> li
     return [min(runs, key=attrgetter("seconds")) for runs in zip(*rounds)]
 
 
+def section_bytes(code: Path, family: str) -> int:
+    """Returns the size of an object's sections whose names start with `.family`."""
+    sections = run(["llvm-size-22", "--format=sysv", code])
+    return sum(map(int, re.findall(rf"^\.{family}\S*\s+(\d+)", sections, re.MULTILINE)))
+
+
 def count_instructions(command: Command, scratch: Path) -> int:
     report = scratch / "cachegrind.out"
     run(["valgrind", "--tool=cachegrind", "--cache-sim=no", f"--cachegrind-out-file={report}",

@@ -2,7 +2,7 @@
 
 import argparse
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from . import ROOT
@@ -24,14 +24,20 @@ def _executable(text: str) -> Path:
     return path
 
 
-def base_parser(description: str | None) -> argparse.ArgumentParser:
+def compiler_parser(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description,
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--chaindag", type=_executable, default=str(ROOT / "build/bin/chaindag"),
                         metavar="PATH", help="the compiler (default: build/bin/chaindag)")
-    parser.add_argument("--platform", choices=PLATFORMS, default=X86_64.name)
     parser.add_argument("--work-dir", type=Path, default=ROOT / "build/harness", metavar="PATH",
                         help="holds the cache and failed builds (default: build/harness)")
+    return parser
+
+
+def base_parser(description: str | None) -> argparse.ArgumentParser:
+    parser = compiler_parser(description)
+    parser.add_argument("--platform", choices=PLATFORMS, default=X86_64.name,
+                        help=f"(default: {X86_64.name})")
     return parser
 
 
@@ -55,6 +61,11 @@ def add_program_names(parser: argparse.ArgumentParser, names: Collection[str]) -
                         help=f"any of {', '.join(names)} (default: all)")
 
 
+def add_levels(parser: argparse.ArgumentParser, default: str) -> None:
+    parser.add_argument("-O", dest="levels", action="append", choices=list("0123sz"),
+                        help=f"clang's optimisation level; may be repeated (default: {default})")
+
+
 def add_schedule_seed(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=positive, default=1,
                         help="for the random scheduler (default: 1)")
@@ -66,7 +77,9 @@ def work_dir(options: argparse.Namespace) -> Path:
     return folder
 
 
-def comparison(options: argparse.Namespace) -> Comparison:
-    names = options.configuration or CONFIGURATIONS
-    return Comparison(options.chaindag, PLATFORMS[options.platform],
+def comparison(options: argparse.Namespace, default_names: Sequence[str] = ()) -> Comparison:
+    platform = PLATFORMS[options.platform]
+    names = options.configuration or default_names or [
+        name for name, each in CONFIGURATIONS.items() if not each.is_redundant_on(platform)]
+    return Comparison(options.chaindag, platform,
                       [CONFIGURATIONS[name] for name in names], work_dir(options))

@@ -2,9 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
+
+from .commands import Command
 
 CLANG = "clang-22"
 LLC = "llc-22"
+ARM_GCC = "arm-none-eabi-gcc"
 
 
 @dataclass(frozen=True)
@@ -22,12 +26,19 @@ class Platform:
     # Keyed by llc's name for the model. The first is the platform's usual one.
     relocations: Mapping[str, Relocation]
     linker: tuple[str, ...]
+    # clang's optimisation levels that matter most here.
+    levels: tuple[str, ...]
+    # Where the accesses of the programs in tests/firmware can be watched from outside.
+    device_address: int
     libraries: tuple[str, ...] = ("-lm",)
+    usual_filetype: str = "asm"
     clang_flags: tuple[str, ...] = ()
     # For llc and chaindag alike.
     codegen_flags: tuple[str, ...] = ()
-    # The words before the executable's path, when the host cannot run it.
-    emulator: tuple[str, ...] = ()
+    # For llc alone, where it builds a reference.
+    reference_flags: tuple[str, ...] = ()
+    # QEMU's command for a bare-metal board. Empty when the host runs the code itself.
+    board: tuple[str, ...] = ()
 
     @property
     def usual_relocation(self) -> str:
@@ -36,6 +47,11 @@ class Platform:
     @property
     def clang(self) -> tuple[str, ...]:
         return (CLANG, f"--target={self.triple}", *self.clang_flags)
+
+    def run_command(self, executable: Path) -> Command:
+        if not self.board:
+            return [executable]
+        return [*self.board, "-semihosting", "-serial", "none", "-kernel", executable]
 
 
 X86_64 = Platform(
@@ -46,7 +62,39 @@ X86_64 = Platform(
         "static": Relocation(clang_flags=("-fno-pic",), link_flags=("-no-pie",)),
     },
     linker=(CLANG, "-fuse-ld=lld"),
+    levels=("0", "2"),
+    device_address=0x70000000,
     libraries=("-lm", "-latomic", "-pthread"),
 )
 
-PLATFORMS = {platform.name: platform for platform in [X86_64]}
+# For picolibc's linker script: 4 MB of flash, and 4 MB of RAM of which 512 KB are the stack.
+# That script leaves out the unwind index, which IR without `nounwind` asks for.
+_MEMORY_MAP = {"__flash": 0, "__flash_size": 4 << 20, "__ram": 0x20000000, "__ram_size": 4 << 20,
+               "__stack_size": 512 << 10, "__exidx_start": 0, "__exidx_end": 0}
+
+
+def _cortex_m(name: str, cpu: str, machine: tuple[str, ...], device_address: int) -> Platform:
+    return Platform(
+        name=name,
+        triple=f"{name}-none-eabi",
+        relocations={"static": Relocation()},
+        linker=(ARM_GCC, f"-mcpu={cpu}", "-mthumb", "--specs=picolibc.specs", "--oslib=semihost",
+                "--crt0=semihost", "-Wl,--no-enum-size-warning,-z,noexecstack",
+                *(f"-Wl,--defsym={symbol}={value:#x}" for symbol, value in _MEMORY_MAP.items())),
+        levels=("2", "s"),
+        device_address=device_address,
+        # This saves starting an assembler for every build.
+        usual_filetype="obj",
+        clang_flags=(f"-mcpu={cpu}", "-isystem", "/usr/lib/picolibc/arm-none-eabi/include"),
+        codegen_flags=(f"-mcpu={cpu}",),
+        board=("qemu-system-arm", "-M", *machine, "-display", "none", "-monitor", "none"),
+    )
+
+
+# The micro:bit is a true Cortex-M0, which faults on Thumb-2. It gets as much memory as the other.
+THUMBV6M = _cortex_m("thumbv6m", "cortex-m0",
+                     ("microbit", "-global", f"nrf51-soc.flash-size={4 << 20}",
+                      "-global", f"nrf51-soc.sram-size={4 << 20}"), 0xF0000000)
+THUMBV7M = _cortex_m("thumbv7m", "cortex-m3", ("mps2-an385", "-nic", "none"), 0x40010000)
+
+PLATFORMS = {platform.name: platform for platform in [X86_64, THUMBV6M, THUMBV7M]}

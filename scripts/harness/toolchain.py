@@ -39,7 +39,7 @@ class Toolchain:
         if program.source.suffix == ".ll":
             text = program.source.read_text(encoding="utf-8")
             assemble = ["llvm-as-22", str(program.source)]
-            return self.cache.file(f"{program.name}.bc", [_version(assemble[0]), text],
+            return self.cache.file(f"{program.name}.bc", lambda: [_version(assemble[0]), text],
                                    lambda output: run([*assemble, "-o", output]))
         return self._clang(program.source, [*program.clang_flags, "-emit-llvm"],
                            f"{program.name}.bc")
@@ -60,23 +60,28 @@ class Toolchain:
                       for source in program.companions]
         run([*self.platform.linker, *self.platform.relocations[self.relocation].link_flags,
              code, *companions, *self.platform.libraries, "-o", executable])
-        return [*self.platform.emulator, executable, *program.arguments]
+        return [*self.platform.run_command(executable), *program.arguments]
+
+    def reference_object(self, program: Program, module: Path) -> Path:
+        flags = ["-filetype=obj", *self.platform.reference_flags]
+
+        def compile_to(output: Path) -> None:
+            run(self.codegen_command(LLC, module, output, flags))
+
+        # The module's name holds the digest of its own inputs.
+        inputs = [module.name, self.platform.name, self.relocation, *self.platform.codegen_flags,
+                  *flags]
+        return self.cache.file(f"{program.name}.llc.o", lambda: [_version(LLC), *inputs],
+                               compile_to)
 
     def build_reference(self, program: Program, module: Path, executable: Path) -> Command:
         """Builds the module with llc, and returns the command that runs the result."""
-        def compile_to(output: Path) -> None:
-            run(self.codegen_command(LLC, module, output, ["-filetype=obj"]))
-
-        # The module's name holds the digest of its own inputs.
-        inputs = [_version(LLC), module.name, self.platform.name, self.relocation,
-                  *self.platform.codegen_flags]
-        code = self.cache.file(f"{program.name}.llc.o", inputs, compile_to)
-        return self.link(program, code, executable)
+        return self.link(program, self.reference_object(program, module), executable)
 
     def _clang(self, source: Path, flags: Sequence[str], name: str) -> Path:
         command = [*self.platform.clang, *self.platform.relocations[self.relocation].clang_flags,
                    *flags]
         # The preprocessed text stands for the source and for every file that it includes.
-        text = run([*command, "-Qunused-arguments", "-w", "-E", "-P", source])
-        return self.cache.file(name, [_version(command[0]), *command, text],
+        preprocess: Command = [*command, "-Qunused-arguments", "-w", "-E", "-P", source]
+        return self.cache.file(name, lambda: [_version(command[0]), *command, run(preprocess)],
                                lambda output: run([*command, "-c", source, "-o", output]))

@@ -1,7 +1,8 @@
 # Real libraries and random programs, each compared with llc's build of the same IR.
 if(TARGET chaindag)
   set(options --chaindag $<TARGET_FILE:chaindag> --work-dir ${PROJECT_BINARY_DIR}/harness --jobs 1)
-  foreach(program duktape stb_image stb_truetype xxhash)
+  set(corpus duktape stb_image stb_truetype xxhash)
+  foreach(program IN LISTS corpus)
     add_test(NAME corpus.${program}
              COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-corpus ${options} ${program})
   endforeach()
@@ -9,5 +10,15 @@ if(TARGET chaindag)
     add_test(NAME csmith.from_seed_${seed}
              COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-csmith ${options}
                      --first-seed ${seed} --count 12)
+  endforeach()
+  foreach(board thumbv6m thumbv7m)
+    foreach(program IN LISTS corpus)
+      add_test(NAME corpus.${board}.${program}
+               COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-corpus ${options} --platform ${board}
+                       ${program})
+    endforeach()
+    add_test(NAME csmith.${board}
+             COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-csmith ${options} --platform ${board}
+                     --first-seed 100 --count 12)
   endforeach()
 endif()
