@@ -1,5 +1,5 @@
 chaindag_layer(builder
-  SOURCES atomics.cc bit_operations.cc block_memory.cc branches.cc builder.cc calls.cc
+  SOURCES arguments.cc atomics.cc bit_operations.cc block_memory.cc branches.cc builder.cc calls.cc
           chain_policy.cc compares.cc convention.cc conversions.cc division.cc float_conversions.cc
           floats.cc inline_asm.cc integers.cc known_bits.cc lowering.cc lowering_hooks.cc memory.cc
           parts.cc simplifier.cc stack.cc switch.cc vectors.cc wide_integers.cc

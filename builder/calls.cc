@@ -1,4 +1,4 @@
-// Calls, returns and arguments.
+// Calls.
 //
 // A call is a run of glued nodes, so that nothing comes between it and its registers:
 //
@@ -8,8 +8,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "absl/algorithm/container.h"
-#include "absl/strings/str_cat.h"
 #include "convention.h"
 #include "lowering.h"
 
@@ -18,53 +16,6 @@ namespace {
 
 using enum Opcode;
 using Passing = Parameter::Passing;
-
-bool IsValid(Lowering& lowering, const Signature& signature) {
-  const auto valid = [&](const Parameter& parameter) {
-    if (parameter.type.is_vector() && !lowering.hooks.CanPassVector(parameter.type)) {
-      lowering.builder.Fail(
-          absl::StrCat("passing ", parameter.type.name(), " is not supported on this CPU"));
-    }
-    return IsValueType(parameter.type) && (parameter.align & (parameter.align - 1)) == 0 &&
-           (parameter.passing < Passing::kByValue ||
-            parameter.type == lowering.target.pointer_type());
-  };
-  return absl::c_all_of(signature.parameters, valid) && absl::c_all_of(signature.results, valid);
-}
-
-bool Match(absl::Span<const Parameter> parameters, absl::Span<const Value> values) {
-  return std::ranges::equal(parameters, values, {}, &Parameter::type,
-                            [](Value value) { return value.type(); });
-}
-
-bool ResultsFitRegisters(const Lowering& lowering, const Signature& signature) {
-  LocationAssigner assigner(lowering, lowering.target.convention().results);
-  for (const Parameter& result : signature.results) assigner.Assign(result);
-  return assigner.stack_size() == 0;
-}
-
-// Results that need more registers than there are go through memory, laid out as a struct.
-// Returns the offset of each, and then their size.
-absl::InlinedVector<int64_t, 4> ResultOffsets(const Lowering& lowering,
-                                              const Signature& signature) {
-  absl::InlinedVector<int64_t, 4> offsets;
-  int64_t end = 0;
-  for (const Parameter& result : signature.results) {
-    const int64_t align =
-        std::min(std::bit_ceil(result.type.bytes()), lowering.target.convention().stack_align);
-    offsets.push_back(AlignUp(end, align));
-    end = offsets.back() + AlignUp(result.type.bytes(), align);
-  }
-  offsets.push_back(end);
-  return offsets;
-}
-
-Value IncomingStackAddress(Lowering& lowering, int64_t offset, int64_t size) {
-  const FrameId object = lowering.dag.frame.objects.Add(
-      {.kind = FrameObject::Kind::kIncomingArgument, .size = size, .offset = offset});
-  return lowering.Wrap(
-      lowering.dag.Leaf(kFrameIndex, lowering.target.pointer_type(), {.ref = object.index()}));
-}
 
 // The arguments of one call, sorted by where they go.
 class OutgoingCall {
@@ -250,76 +201,7 @@ ValueId CheckedCallee(Lowering& lowering, Builder::Callee callee, const Signatur
   return Parts::Only(callee.symbol ? lowering.builder.SymbolLeaf(callee.symbol) : callee.address);
 }
 
-// A copy with no operands reads the register as the function's entry finds it.
-ValueId IncomingRegister(Lowering& lowering, PhysReg reg, Type type) {
-  return lowering.dag.Add(kCopyFromReg, {type}, {}, {.imm = static_cast<int64_t>(reg)});
-}
-
-Value IncomingArgument(Lowering& lowering, LocationAssigner& assigner, const Parameter& parameter) {
-  const Locations locations = assigner.Assign(parameter);
-  if (parameter.passing == Passing::kByValue) {
-    const int64_t first = locations[0].offset;
-    const auto size = static_cast<int64_t>(parameter.size);
-    const Value copy = IncomingStackAddress(lowering, first, size);
-    const Type word = lowering.target.pointer_type();
-    for (int64_t offset = 0; offset < std::min(size, -first); offset += word.bytes()) {
-      const ValueId piece = IncomingRegister(lowering, assigner.RegisterAt(first + offset), word);
-      lowering.builder.Store(lowering.Wrap(piece), lowering.builder.Binary(kAdd, copy, offset));
-    }
-    return copy;
-  }
-  PartList pieces;
-  for (const auto& [type, reg, offset] : locations) {
-    pieces.push_back(reg != PhysReg::kNone
-                         ? IncomingRegister(lowering, reg, type)
-                         : Parts::Only(lowering.builder.Load(
-                               type, IncomingStackAddress(lowering, offset, type.bytes()))));
-  }
-  if (pieces.size() == 1 && locations[0].reg != PhysReg::kNone && IsScalarInteger(parameter.type)) {
-    KnownBits& known = lowering.nodes.known();
-    if (parameter.passing == Passing::kZeroExtended)
-      known.AssumeZeroExtended(pieces[0], parameter.type.bits());
-    if (parameter.passing == Passing::kSignExtended)
-      known.AssumeSignExtended(pieces[0], parameter.type.bits());
-  }
-  return FromPieces(lowering, parameter.type, pieces);
-}
-
-void SaveVarArgs(Lowering& lowering, const LocationAssigner& assigner) {
-  VarArgs& state = lowering.var_args;
-  state.registers_used = assigner.registers_used();
-  state.stack = IncomingStackAddress(lowering, assigner.NextOffset(), 0);
-  absl::InlinedVector<Values, 2> registers;
-  for (const PassIn& list : lowering.target.convention().arguments) {
-    const Type widest =
-        std::ranges::max(list.types, [](Type a, Type b) { return a.bits() < b.bits(); });
-    const uint32_t used = state.registers_used[registers.size()];
-    Values& values = registers.emplace_back();
-    for (const PhysReg reg : list.registers.subspan(used)) {
-      values.push_back(lowering.Wrap(IncomingRegister(lowering, reg, widest)));
-    }
-  }
-  state.saved = lowering.hooks.SaveVarArgs(lowering.builder, state, registers);
-}
-
 }  // namespace
-
-void LowerArguments(Lowering& lowering) {
-  const Signature& signature = lowering.signature;
-  if (!lowering.Accept(IsValid(lowering, signature), "BeginFunction")) return;
-  LocationAssigner assigner(lowering, lowering.target.convention().arguments);
-  if (!ResultsFitRegisters(lowering, signature)) {
-    lowering.hidden_result = IncomingArgument(lowering, assigner, {lowering.target.pointer_type()});
-  }
-  for (const Parameter& parameter : signature.parameters) {
-    lowering.arguments.push_back(IncomingArgument(lowering, assigner, parameter));
-    if (parameter.passing == Passing::kHiddenResult && signature.results.empty()) {
-      lowering.hidden_result = lowering.arguments.back();
-    }
-  }
-  lowering.incoming_size = assigner.stack_size();
-  if (signature.is_vararg) SaveVarArgs(lowering, assigner);
-}
 
 absl::string_view ModeName(Type type) {
   static constexpr absl::string_view kIntegers[] = {"qi", "hi", "si", "di", "ti"};
@@ -382,51 +264,9 @@ bool Builder::TryTailCall(Callee callee, const Signature& signature,
   return true;
 }
 
-void Builder::Return(absl::Span<const Value> results) {
-  Lowering& lowering = *lowering_;
-  const Signature& signature = lowering.signature;
-  if (!lowering.Accept(Match(signature.results, results), "Return")) return;
-  LocationAssigner assigner(lowering, target().convention().results);
-  RegisterCopies copies;
-  const auto give = [&](const Parameter& result, Value value) {
-    const Locations locations = assigner.Assign(result);
-    const PartList pieces = ToPieces(lowering, value, result.passing);
-    for (size_t i = 0; i < pieces.size(); ++i) copies.push_back({locations[i].reg, pieces[i]});
-  };
-  if (lowering.hidden_result) {
-    const auto offsets = ResultOffsets(lowering, signature);
-    for (size_t i = 0; i < results.size(); ++i) {
-      Store(results[i], Binary(kAdd, lowering.hidden_result, offsets[i]), {.align = 1});
-    }
-    if (target().convention().returns_hidden_pointer)
-      give({pointer_type()}, lowering.hidden_result);
-  } else {
-    for (size_t i = 0; i < results.size(); ++i) give(signature.results[i], results[i]);
-  }
-  lowering.Terminate(kReturn, {}, {}, copies);
-}
-
 std::optional<Values> Builder::Intrinsic(absl::string_view name,
                                          absl::Span<const Value> arguments) {
   return lowering_->hooks.Intrinsic(*this, name, arguments);
-}
-
-void Builder::VaStart(Value list) {
-  if (!lowering_->Accept(lowering_->IsPointer(list) && lowering_->signature.is_vararg, "VaStart"))
-    return;
-  lowering_->hooks.VaStart(*this, lowering_->var_args, list);
-}
-
-void Builder::VaCopy(Value to, Value from) {
-  const Access access = {.align = pointer_type().bytes()};
-  MemCopy(to, from, Constant(pointer_type(), lowering_->hooks.VaListSize(target())), access, access,
-          true);
-}
-
-Value Builder::VaArg(Value list, Type type) {
-  if (!lowering_->Accept(lowering_->IsPointer(list) && IsValueType(type), "VaArg"))
-    return Undef(type);
-  return lowering_->hooks.VaArg(*this, list, type);
 }
 
 }  // namespace chaindag

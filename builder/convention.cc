@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "absl/algorithm/container.h"
+#include "absl/strings/str_cat.h"
 
 namespace chaindag {
 namespace {
@@ -151,6 +152,51 @@ Locations LocationAssigner::Assign(const Parameter& parameter) {
     locations.push_back({.type = layout.part, .offset = TakeStack(size, align)});
   }
   return locations;
+}
+
+bool IsValid(Lowering& lowering, const Signature& signature) {
+  const auto valid = [&](const Parameter& parameter) {
+    if (parameter.type.is_vector() && !lowering.hooks.CanPassVector(parameter.type)) {
+      lowering.builder.Fail(
+          absl::StrCat("passing ", parameter.type.name(), " is not supported on this CPU"));
+    }
+    return IsValueType(parameter.type) && (parameter.align & (parameter.align - 1)) == 0 &&
+           (parameter.passing < Parameter::Passing::kByValue ||
+            parameter.type == lowering.target.pointer_type());
+  };
+  return absl::c_all_of(signature.parameters, valid) && absl::c_all_of(signature.results, valid);
+}
+
+bool Match(absl::Span<const Parameter> parameters, absl::Span<const Value> values) {
+  return std::ranges::equal(parameters, values, {}, &Parameter::type,
+                            [](Value value) { return value.type(); });
+}
+
+bool ResultsFitRegisters(const Lowering& lowering, const Signature& signature) {
+  LocationAssigner assigner(lowering, lowering.target.convention().results);
+  for (const Parameter& result : signature.results) assigner.Assign(result);
+  return assigner.stack_size() == 0;
+}
+
+absl::InlinedVector<int64_t, 4> ResultOffsets(const Lowering& lowering,
+                                              const Signature& signature) {
+  absl::InlinedVector<int64_t, 4> offsets;
+  int64_t end = 0;
+  for (const Parameter& result : signature.results) {
+    const int64_t align =
+        std::min(std::bit_ceil(result.type.bytes()), lowering.target.convention().stack_align);
+    offsets.push_back(AlignUp(end, align));
+    end = offsets.back() + AlignUp(result.type.bytes(), align);
+  }
+  offsets.push_back(end);
+  return offsets;
+}
+
+Value IncomingStackAddress(Lowering& lowering, int64_t offset, int64_t size) {
+  const FrameId object = lowering.dag.frame.objects.Add(
+      {.kind = FrameObject::Kind::kIncomingArgument, .size = size, .offset = offset});
+  return lowering.Wrap(
+      lowering.dag.Leaf(kFrameIndex, lowering.target.pointer_type(), {.ref = object.index()}));
 }
 
 }  // namespace chaindag

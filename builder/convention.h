@@ -43,6 +43,18 @@ class LocationAssigner {
   int64_t stack_align_ = 1;
 };
 
+bool IsValid(Lowering& lowering, const Signature& signature);
+// Whether the values have the parameters' types.
+bool Match(absl::Span<const Parameter> parameters, absl::Span<const Value> values);
+
+// Results that need more registers than there are go through memory, laid out as a struct.
+bool ResultsFitRegisters(const Lowering& lowering, const Signature& signature);
+// The offset of each, and then their size.
+absl::InlinedVector<int64_t, 4> ResultOffsets(const Lowering& lowering, const Signature& signature);
+
+// The address of part of this function's own stack arguments.
+Value IncomingStackAddress(Lowering& lowering, int64_t offset, int64_t size);
+
 // A value as the pieces that travel, in the order of their locations, and back.
 Layout PieceLayout(const Lowering& lowering, Type type);
 PartList ToPieces(Lowering& lowering, Value value, Parameter::Passing passing);

@@ -132,6 +132,11 @@ Value Builder::MathCall(absl::string_view name, Type result, absl::Span<const Va
       return MathCall(name, result.element(), scalars);
     });
   }
+  for (const Value argument : arguments) {
+    if (argument.type().is_integer() && argument.type() != lowering_->c_int()) {
+      Fail(absl::StrCat(name, " takes an int, not ", argument.type().name()));
+    }
+  }
   const Type type = arguments[0].type();
   const char* suffix = type == f32 ? "f" : type == f64 ? "" : "f128";
   return LibraryCall(*lowering_, absl::StrCat(name, suffix), result, arguments);

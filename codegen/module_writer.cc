@@ -262,6 +262,11 @@ absl::StatusOr<std::string> ModuleWriter::Finish() {
       return BadSymbol(module_, id,
                        "has a control character in its name, which no assembler takes");
     }
+    const std::string& name = module_[id].name;
+    if (absl::StartsWith(name, ".LBB") ||
+        (absl::StartsWith(name, ".L") && absl::ascii_isdigit(name[2]))) {
+      return BadSymbol(module_, id, "has a name that is kept for the compiler's own labels");
+    }
     if (id.index() >= is_defined_.size() || !is_defined_[id]) WriteBinding(id, false);
   }
   out_ << "\t.section\t.note.GNU-stack,\"\",%progbits\n";

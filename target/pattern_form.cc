@@ -1,0 +1,264 @@
+#include "pattern_form.h"
+
+#include "absl/algorithm/container.h"
+#include "absl/strings/str_cat.h"
+
+namespace chaindag {
+namespace {
+
+using Kind = MatchStep::Kind;
+using OperandKind = OperandDesc::Kind;
+
+bool IsRegister(OperandKind kind) {
+  return kind == OperandKind::kRegister || kind == OperandKind::kFixedRegister;
+}
+
+class FormReader {
+ public:
+  FormReader(Records& records, const Record* owner, absl::Span<const InstrDesc> instructions,
+             const PatternTree& tree)
+      : records_(records), owner_(owner), instructions_(instructions) {
+    Flatten(tree, 0, 0);
+  }
+
+  // The instruction itself, with each input bound by its name.
+  void EmitOwner() {
+    const llvm::DagInit* inputs = records_.Tree(owner_, "Ins");
+    std::vector<EmitOperand> operands;
+    for (unsigned i = 0; i < inputs->getNumArgs(); ++i) {
+      operands.push_back(Matched(inputs->getArgNameStr(i)));
+    }
+    Append(owner_, std::move(operands));
+  }
+
+  EmitOperand EmitTree(const llvm::Init* init, llvm::StringRef name) {
+    if (const auto* dag = llvm::dyn_cast<llvm::DagInit>(init)) return EmitOperation(dag);
+    if (!name.empty()) return Matched(name);
+    int64_t value = 0;
+    const Record* record = AsRecord(init);
+    if (const auto* literal = llvm::dyn_cast<llvm::IntInit>(init)) {
+      value = literal->getValue();
+    } else if (record == nullptr) {
+      Fail("cannot read an operand of the result");
+    } else if (const std::optional<Cond> cond = ParseCond(View(record->getName()))) {
+      value = static_cast<int64_t>(*cond);
+    } else {
+      value = static_cast<int64_t>(records_.IndexOf(record));
+    }
+    return {.kind = EmitOperand::Kind::kLiteral, .value = value};
+  }
+
+  std::vector<Pattern> Finish() {
+    if (emit_.empty()) Fail("the result needs an instruction");
+    if (match_.size() > 32 || emit_.size() > 16) Fail("the pattern is too large");
+    if (records_.ok()) CheckResults();
+    if (!records_.ok()) return {};
+    Pattern pattern = {.root = match_[0].opcode,
+                       .match = records_.out().Keep(match_),
+                       .emit = records_.out().Keep(emit_),
+                       .required = records_.Requirements(owner_),
+                       .place = records_.out().KeepText(records_.Place(owner_))};
+    for (const EmitStep& step : emit_) {
+      pattern.required |= instructions_[step.opcode].required;
+      pattern.repeats_access |= instructions_[step.opcode].repeats_access;
+    }
+    pattern.repeats_access |= address_emitted_twice_;
+    if (match_[0].kind == Kind::kImmediate) pattern.root = Opcode::kConstant;
+    if (match_[0].kind == Kind::kSymbol) pattern.root = Opcode::kSymbol;
+    if (pattern.root != Opcode::kEntryToken) return {pattern};
+    if (match_[0].kind != Kind::kAddress || match_[0].opcodes.empty()) {
+      Fail(
+          "the pattern can never fire: its root is no node, constant, symbol or address with "
+          "Roots");
+    }
+    std::vector<Pattern> patterns;
+    for (const Opcode root : match_[0].opcodes) patterns.emplace_back(pattern).root = root;
+    return patterns;
+  }
+
+ private:
+  void Fail(absl::string_view cause) { records_.Fail(owner_, cause); }
+
+  void Flatten(const PatternTree& tree, size_t parent, size_t operand) {
+    const size_t index = match_.size();
+    MatchStep step = tree.step;
+    const bool repeated = !tree.name.empty() && !names_.try_emplace(tree.name, index).second;
+    if (repeated) {
+      step = {
+          .kind = Kind::kSame, .index = static_cast<uint8_t>(names_[tree.name]), .type = step.type};
+    }
+    if (step.kind == Kind::kNode && InfoOf(step.opcode).property == OpcodeInfo::kMemory) {
+      const Type accessed = step.opcode == Opcode::kStore ? tree.children[0].step.type : step.type;
+      if (step.memory_bytes > accessed.bytes())
+        Fail("ill-typed: an access is wider than its value");
+      if (step.memory_bytes == 0) step.memory_bytes = static_cast<uint8_t>(accessed.bytes());
+    }
+    step.parent = static_cast<uint8_t>(parent);
+    step.operand = static_cast<uint8_t>(operand);
+    match_.push_back(step);
+    classes_.push_back(tree.reg_class);
+    for (size_t i = 0; !repeated && i < tree.children.size(); ++i)
+      Flatten(tree.children[i], index, i);
+  }
+
+  EmitOperand Matched(llvm::StringRef name) {
+    const auto found = names_.find(View(name));
+    if (found == names_.end()) {
+      Fail(absl::StrCat("the pattern does not bind $", View(name)));
+      return {};
+    }
+    if (match_[found->second].kind == Kind::kAddress) {
+      address_emitted_twice_ |= absl::c_linear_search(addresses_, found->second);
+      addresses_.push_back(found->second);
+    }
+    return {.value = static_cast<int64_t>(found->second)};
+  }
+
+  EmitOperand EmitOperation(const llvm::DagInit* dag) {
+    std::vector<EmitOperand> operands;
+    for (unsigned i = 0; i < dag->getNumArgs(); ++i) {
+      operands.push_back(EmitTree(dag->getArg(i), dag->getArgNameStr(i)));
+    }
+    const Record* op = AsRecord(dag->getOperator());
+    if (op != nullptr && op->isSubClassOf("Instr")) return Append(op, std::move(operands));
+    static constexpr llvm::StringLiteral kTransforms[] = {
+        "", "negated", "inverted", "trailing_zeros", "set_bits", "leading_zeros"};
+    const auto* found = absl::c_find(kTransforms, op != nullptr ? op->getName() : "?");
+    if (found == std::end(kTransforms) || operands.size() != 1 ||
+        operands[0].kind != EmitOperand::Kind::kMatched ||
+        operands[0].transform != EmitOperand::Transform::kNone ||
+        match_[operands[0].value].kind != Kind::kImmediate) {
+      Fail(absl::StrCat(dag->getOperator()->getAsString(),
+                        " is no instruction, or transform of a matched constant"));
+      return {};
+    }
+    operands[0].transform = static_cast<EmitOperand::Transform>(found - kTransforms);
+    return operands[0];
+  }
+
+  bool Overlap(ClassId a, ClassId b) const {
+    if (a == ClassId::kNone || b == ClassId::kNone) return true;
+    const auto classes = records_.tables().classes;
+    const auto registers = classes[static_cast<size_t>(a)].registers;
+    return absl::c_find_first_of(registers, classes[static_cast<size_t>(b)].registers) !=
+           registers.end();
+  }
+
+  bool Fits(const EmitOperand& given, const OperandDesc& wanted) const {
+    if (given.kind == EmitOperand::Kind::kLiteral) {
+      return wanted.kind == OperandKind::kImmediate ||
+             (wanted.kind == OperandKind::kCondition &&
+              static_cast<size_t>(given.value) < kNumConds);
+    }
+    if (given.kind == EmitOperand::Kind::kEmitted) {
+      const MachineOpcode opcode = emit_[given.value].opcode;
+      const InstrDesc& desc = instructions_[opcode];
+      return IsRegister(wanted.kind) &&
+             (opcode < kNumPseudos || (desc.num_outputs != 0 && IsRegister(desc.operands[0].kind) &&
+                                       Overlap(desc.operands[0].reg_class, wanted.reg_class)));
+    }
+    const MatchStep& step = match_[given.value];
+    switch (step.kind) {
+      case Kind::kRegister:
+      case Kind::kProducedBy:
+        return IsRegister(wanted.kind) && Overlap(classes_[given.value], wanted.reg_class);
+      case Kind::kImmediate:
+        return wanted.kind == OperandKind::kImmediate;
+      case Kind::kSymbol:
+        return wanted.kind == OperandKind::kSymbol;
+      case Kind::kAddress:
+        return wanted.kind == OperandKind::kAddress && wanted.mode == step.index;
+      case Kind::kCondition:
+        return wanted.kind == OperandKind::kCondition;
+      case Kind::kBlock:
+        return wanted.kind == OperandKind::kBlock;
+      default:
+        return false;
+    }
+  }
+
+  EmitOperand Append(const Record* instruction, std::vector<EmitOperand> operands) {
+    if (!records_.ok()) return {};
+    const auto opcode = static_cast<MachineOpcode>(records_.IndexOf(instruction));
+    const InstrDesc& desc = instructions_[opcode];
+    const OperandDesc reg;
+    const OperandDesc index = {.kind = OperandKind::kImmediate};
+    std::vector<OperandDesc> wanted(desc.operands.begin() + desc.num_outputs, desc.operands.end());
+    if (opcode == kCopy) wanted = {reg};
+    if (opcode == kExtractSubreg) wanted = {reg, index};
+    if (opcode == kRegSequence) wanted = {index, reg, index, reg, index};
+    if (opcode > kRegSequence && opcode < kNumPseudos) {
+      Fail(absl::StrCat("a pattern cannot emit ", desc.name));
+    }
+    if (wanted.size() != operands.size()) {
+      Fail(absl::StrCat(desc.name, " takes ", wanted.size(), " operands, not ", operands.size()));
+    }
+    for (size_t i = 0; records_.ok() && i < wanted.size(); ++i) {
+      if (!Fits(operands[i], wanted[i])) {
+        Fail(absl::StrCat("ill-typed: input ", i + 1, " of ", desc.name, " is of another kind"));
+      }
+    }
+    emit_.push_back({opcode, records_.out().Keep(std::move(operands))});
+    return {.kind = EmitOperand::Kind::kEmitted, .value = static_cast<int64_t>(emit_.size() - 1)};
+  }
+
+  UnitMask FlagsUnits(size_t reg_class) const {
+    const RegisterClassDesc& desc = records_.tables().classes[reg_class];
+    const auto first = static_cast<size_t>(desc.registers[0]);
+    return desc.is_flags ? records_.tables().registers[first].units : 0;
+  }
+
+  void CheckResults() {
+    const InstrDesc& last = instructions_[emit_.back().opcode];
+    const absl::string_view results =
+        match_[0].kind == Kind::kNode ? InfoOf(match_[0].opcode).results() : "T";
+    size_t outputs = emit_.back().opcode < kNumPseudos ? 1 : 0;
+    bool writes_flags = false;
+    for (const OperandDesc& output : last.operands.first(last.num_outputs)) {
+      if (IsRegister(output.kind)) ++outputs;
+      writes_flags |= output.kind == OperandKind::kOptionalDef;
+    }
+    for (size_t index = 0; index < records_.tables().classes.size(); ++index) {
+      writes_flags |= (last.defs & FlagsUnits(index)) != 0;
+    }
+    const size_t flags = absl::c_count(results, 'f');
+    if (outputs < results.size() - flags)
+      Fail(absl::StrCat("ill-typed: ", last.name, " has too few outputs"));
+    if (flags != 0 && !writes_flags)
+      Fail(absl::StrCat(last.name, " must list the flags in its Defs"));
+    for (const MatchStep& step : match_) {
+      const auto reads = [&](const EmitStep& each) {
+        return (instructions_[each.opcode].uses & FlagsUnits(step.index)) != 0;
+      };
+      if (step.kind == Kind::kFlags && absl::c_none_of(emit_, reads)) {
+        Fail(absl::StrCat(last.name, " must list the flags in its Uses"));
+      }
+    }
+  }
+
+  Records& records_;
+  const Record* owner_;
+  absl::Span<const InstrDesc> instructions_;
+  std::vector<MatchStep> match_;
+  std::vector<ClassId> classes_;
+  absl::flat_hash_map<std::string, size_t> names_;
+  std::vector<EmitStep> emit_;
+  std::vector<size_t> addresses_;
+  bool address_emitted_twice_ = false;
+};
+
+}  // namespace
+
+std::vector<Pattern> ReadForm(Records& records, const Record* owner,
+                              absl::Span<const InstrDesc> instructions, const PatternTree& tree,
+                              const llvm::DagInit* result) {
+  FormReader form(records, owner, instructions, tree);
+  if (result != nullptr) {
+    form.EmitTree(result, "");
+  } else {
+    form.EmitOwner();
+  }
+  return form.Finish();
+}
+
+}  // namespace chaindag
