@@ -37,6 +37,10 @@ class ReferenceFailed(Exception):
     """clang's or llc's side went wrong, so there is nothing to compare with."""
 
 
+class ReferenceDoesNotRun(ReferenceFailed):
+    """llc\'s build was made, but it crashes, hangs or prints nothing."""
+
+
 def first_difference(expected: str, actual: str) -> str | None:
     pairs = itertools.zip_longest(expected.split("\n"), actual.split("\n"))
     for number, (theirs, ours) in enumerate(pairs, start=1):
@@ -81,12 +85,15 @@ class Comparison:
         try:
             cached = toolchain.module(program)
             reference = folder / f"llc-{toolchain.relocation}"
-            expected = self.observe(toolchain.build_reference(program, cached, reference),
-                                    reference_timeout)
+            built = toolchain.build_reference(program, cached, reference)
         except CommandFailed as error:
             raise ReferenceFailed(str(error)) from error
+        try:
+            expected = self.observe(built, reference_timeout)
+        except CommandFailed as error:
+            raise ReferenceDoesNotRun(str(error)) from error
         if not expected:
-            raise ReferenceFailed(f"{program.name} prints nothing")
+            raise ReferenceDoesNotRun(f"{program.name} prints nothing")
         module = Path(shutil.copy(cached, folder / f"{toolchain.relocation}.bc"))
 
         failures = []

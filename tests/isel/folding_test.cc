@@ -211,10 +211,10 @@ TEST_F(BudgetFoldingTest, SearchThatRunsOutOfBudgetRefuses) {
 }
 
 TEST_F(FoldingTest, NodeWithoutPatternIsNamed) {
-  ASSERT_TRUE(builder.TryTailCall(r, {.results = {{i16}}}, {}));
+  builder.IndirectBranch(r, {});
   ASSERT_EQ(builder.EndFunction(), absl::OkStatus());
   EXPECT_THAT(Select().ToString(),
-              ::testing::AllOf(HasSubstr("no pattern selects"), HasSubstr("tailcall")));
+              ::testing::AllOf(HasSubstr("no pattern selects"), HasSubstr("brind")));
 }
 
 }  // namespace
