@@ -211,10 +211,11 @@ TEST_F(BudgetFoldingTest, SearchThatRunsOutOfBudgetRefuses) {
 }
 
 TEST_F(FoldingTest, NodeWithoutPatternIsNamed) {
-  builder.IndirectBranch(r, {});
+  // Only a back end's own patterns know a relocation variant, and this machine has none.
+  builder.Return({builder.SymbolLeaf(builder.dag().module().AddLabel(), 0, 7)});
   ASSERT_EQ(builder.EndFunction(), absl::OkStatus());
   EXPECT_THAT(Select().ToString(),
-              ::testing::AllOf(HasSubstr("no pattern selects"), HasSubstr("brind")));
+              ::testing::AllOf(HasSubstr("no pattern selects"), HasSubstr("variant 7")));
 }
 
 }  // namespace
