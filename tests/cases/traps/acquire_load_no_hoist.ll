@@ -5,6 +5,13 @@
 ; X64-DAG: x(%rip)
 ; X64: y(%rip)
 
+; RUN: %{every-order:V6M}
+; RUN: %{every-order:V7M}
+; THUMB-DAG: load32 y
+; THUMB-DAG: load32 x
+; V7M-DAG: dmb
+; THUMB: load32 y
+
 @x = dso_local global i32 0, align 4
 @y = dso_local global i32 0, align 4
 

@@ -6,6 +6,13 @@
 ; X64: callq check
 ; X64: divl
 
+; RUN: %{every-order:V6M}
+; RUN: %{every-order:V7M}
+; THUMB: store32 arg0 = 1
+; THUMB: bl check
+; V6M: bl __aeabi_uidiv
+; V7M: udiv
+
 declare dso_local void @check(i32) nounwind nosync memory(none)
 
 define i32 @call_may_not_return(ptr noalias %p, i32 %n) nounwind {

@@ -6,6 +6,12 @@
 ; X64-DAG: movl $1, x(%rip)
 ; X64-DAG: movl $2, y(%rip)
 
+; RUN: %{every-order:V6M}
+; RUN: %{every-order:V7M}
+; THUMB: load32 arg0
+; THUMB-DAG: store32 x = 1
+; THUMB-DAG: store32 y = 2
+
 @x = dso_local global i32 0, align 4
 @y = dso_local global i32 0, align 4
 

@@ -7,6 +7,13 @@
 ; X64-DAG: movl %{{.*}}, (%rdi)
 ; X64-DAG: movl %{{.*}}, 4(%rdi)
 
+; RUN: %{every-order:V6M}
+; RUN: %{every-order:V7M}
+; THUMB: load32 arg0+4
+; THUMB: load32 arg0 (
+; THUMB-DAG: store32 arg0 =
+; THUMB-DAG: store32 arg0+4 =
+
 define void @fold_cycle_through_carry(ptr %p) nounwind {
   %h = getelementptr inbounds i32, ptr %p, i32 1
   %b = load volatile i32, ptr %h

@@ -7,6 +7,12 @@
 ; X64: movl (%rdx), %
 ; X64: subl %
 
+; RUN: %{every-order:V6M}
+; RUN: %{every-order:V7M}
+; THUMB: load32 arg0
+; THUMB: store32 arg1 = 1
+; THUMB: load32 arg2
+
 define i32 @fold_cycle_through_chain(ptr %p, ptr %q, ptr %s) nounwind {
   %a = load i32, ptr %p
   store i32 1, ptr %q

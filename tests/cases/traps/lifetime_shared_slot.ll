@@ -7,6 +7,13 @@
 ; X64: movl $7, {{[0-9]*}}(%rsp)
 ; X64: callq use
 
+; RUN: %{every-order:V6M}
+; RUN: %{every-order:V7M}
+; THUMB: bl use
+; THUMB: ldr {{r[0-9]+}}, [sp
+; THUMB: str {{r[0-9]+}}, [sp
+; THUMB: bl use
+
 declare dso_local void @use(ptr) nounwind
 
 define i32 @lifetime_shared_slot() nounwind {

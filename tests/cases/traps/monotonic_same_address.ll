@@ -5,6 +5,11 @@
 ; X64: movl (%rdi), %
 ; X64: (%rsi), %
 
+; RUN: %{every-order:V6M}
+; RUN: %{every-order:V7M}
+; THUMB: load32 arg0
+; THUMB: load32 arg1
+
 define i32 @monotonic_same_address(ptr %p, ptr %q) nounwind {
   %a = load atomic i32, ptr %p monotonic, align 4
   %b = load atomic i32, ptr %q monotonic, align 4

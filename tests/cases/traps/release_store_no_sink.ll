@@ -5,6 +5,13 @@
 ; X64-DAG: movl $1, x(%rip)
 ; X64-DAG: z(%rip)
 
+; RUN: %{every-order:V6M}
+; RUN: %{every-order:V7M}
+; THUMB: load32 y
+; V7M-DAG: dmb
+; THUMB-DAG: store32 x = 1
+; THUMB-DAG: store32 z
+
 @x = dso_local global i32 0, align 4
 @y = dso_local global i32 0, align 4
 @z = dso_local global i32 0, align 4

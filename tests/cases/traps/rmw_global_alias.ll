@@ -6,6 +6,12 @@
 ; X64: movl $1, other(%rip)
 ; X64: movl %{{.*}}, y(%rip)
 
+; RUN: %{every-order:V6M}
+; RUN: %{every-order:V7M}
+; THUMB: load32 y
+; THUMB: store32 other = 1
+; THUMB: store32 y
+
 @y = dso_local global i32 0, align 4
 @other = dso_local alias i32, ptr @y
 

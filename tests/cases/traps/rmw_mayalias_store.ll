@@ -6,6 +6,12 @@
 ; X64: movb $1, (%rsi)
 ; X64: movl %{{.*}}, (%rdi)
 
+; RUN: %{every-order:V6M}
+; RUN: %{every-order:V7M}
+; THUMB: load32 arg0
+; THUMB: store8 arg1 = 1
+; THUMB: store32 arg0
+
 define void @rmw_mayalias_store(ptr %p, ptr %q) nounwind {
   %a = load i32, ptr %p, !tbaa !4
   store i8 1, ptr %q, !tbaa !7

@@ -8,6 +8,14 @@
 ; X64-DAG: movl %{{.*}}, y(%rip)
 ; X64-DAG: movl $2, z(%rip)
 
+; RUN: %{every-order:V6M}
+; RUN: %{every-order:V7M}
+; THUMB-DAG: load32 y
+; THUMB-DAG: store32 z = 1
+; THUMB-NOT: dmb
+; THUMB-DAG: store32 y
+; THUMB-DAG: store32 z = 2
+
 @y = dso_local global i32 0, align 4
 @z = dso_local global i32 0, align 4
 

@@ -5,6 +5,11 @@
 ; X64-DAG: movabsq $5497558138881,
 ; X64-DAG: movl %{{.*}}, (%rdx)
 
+; RUN: %{every-order:V6M}
+; RUN: %{every-order:V7M}
+; THUMB-DAG: adc{{.*}} (carry from adds {{.*}}#1)
+; THUMB-DAG: store32 arg3
+
 define i64 @thumb1_carry_live(i64 %n, i32 %m, ptr %p) nounwind {
   %r = add i64 %n, 5497558138881
   %s = shl i32 %m, 3

@@ -6,6 +6,15 @@
 ; X64-NOT: {{subl [xy](.|[[:space:]])*subl [xy]}}
 ; X64: retq
 
+; RUN: %{every-order:V6M}
+; RUN: %{every-order:V7M}
+; THUMB-DAG: load32 x (access 1)
+; THUMB-DAG: store32 x = 1 (access 2)
+; THUMB-DAG: load32 x (access 3)
+; THUMB-DAG: load32 y (access 1)
+; THUMB-DAG: store32 y = 2 (access 2)
+; THUMB-DAG: load32 y (access 3)
+
 @x = dso_local global [8 x i32] zeroinitializer
 @y = dso_local global [8 x i32] zeroinitializer
 

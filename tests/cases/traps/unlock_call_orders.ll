@@ -6,6 +6,11 @@
 ; X64-DAG: {{\$lock|lock\(%rip\)}}, %
 ; X64: callq unlock
 
+; RUN: %{every-order:V6M}
+; RUN: %{every-order:V7M}
+; THUMB: load32 data
+; THUMB: bl unlock
+
 @data = dso_local global i32 0
 @lock = dso_local global i32 0
 declare dso_local i32 @unlock(ptr) nounwind willreturn memory(argmem: readwrite)

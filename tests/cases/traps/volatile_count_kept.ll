@@ -7,6 +7,13 @@
 ; X64: movl [[VALUE]], (%rdi)
 ; X64: movl [[VALUE]], (%rdi)
 
+; RUN: %{every-order:V6M}
+; RUN: %{every-order:V7M}
+; THUMB: load32 arg0
+; THUMB: load32 arg0
+; THUMB: store32 arg0 = value2
+; THUMB: store32 arg0 = value2
+
 define void @volatile_count_kept(ptr %p) nounwind {
   %a = load volatile i32, ptr %p
   %b = load volatile i32, ptr %p

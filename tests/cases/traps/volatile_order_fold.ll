@@ -5,6 +5,11 @@
 ; X64: movl y(%rip), %
 ; X64: x(%rip), %
 
+; RUN: %{every-order:V6M}
+; RUN: %{every-order:V7M}
+; THUMB: load32 y
+; THUMB: load32 x
+
 @x = dso_local global i32 0, align 4
 @y = dso_local global i32 0, align 4
 

@@ -6,6 +6,12 @@
 ; X64: x(%rip), %
 ; X64: movl %{{.*}}, y(%rip)
 
+; RUN: %{every-order:V6M}
+; RUN: %{every-order:V7M}
+; THUMB: load32 y
+; THUMB: load32 x
+; THUMB: store32 y
+
 @x = dso_local global i32 0, align 4
 @y = dso_local global i32 0, align 4
 

@@ -4,6 +4,10 @@
 ; RUN: %{every-order:X64}
 ; X64: movl (%rdi), %
 
+; RUN: %{every-order:V6M}
+; RUN: %{every-order:V7M}
+; THUMB: load32 arg0
+
 define i32 @volatile_read_once(ptr %p, i32 %n) nounwind {
   %a = load volatile i32, ptr %p
   %s = add i32 %a, %n

@@ -6,6 +6,12 @@
 ; X64: movl (%rdi), %
 ; X64: movl $2, (%rdi)
 
+; RUN: %{every-order:V6M}
+; RUN: %{every-order:V7M}
+; THUMB: store32 arg0 = 1
+; THUMB: load32 arg0
+; THUMB: store32 arg0 = 2
+
 define i32 @volatile_same_address(ptr %p) nounwind {
   store i32 1, ptr %p
   %a = load volatile i32, ptr %p

@@ -4,6 +4,11 @@
 ; X64-NOT: {{^[[:space:]]j}}
 ; X64: {{movl|cmov[a-z]+}} (%rdi), %
 
+; RUN: %{every-order:V6M}
+; RUN: %{every-order:V7M}
+; THUMB-NOT: {{^[[:space:]](b|cb|it)}}
+; THUMB: load32 arg0
+
 define i32 @volatile_select_unconditional(ptr %p, i32 %c) nounwind {
   %a = load volatile i32, ptr %p
   %t = icmp eq i32 %c, 0

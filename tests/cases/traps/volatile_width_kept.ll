@@ -6,6 +6,13 @@
 ; X64: movb $1, (%rsi)
 ; X64: movb $2, 1(%rsi)
 
+; RUN: %{every-order:V6M}
+; RUN: %{every-order:V7M}
+; THUMB: load32 arg0
+; THUMB: store32 arg0
+; THUMB: store8 arg1 = 1
+; THUMB: store8 arg1+1 = 2
+
 define void @volatile_width_kept(ptr %p, ptr align 2 %q) nounwind {
   %a = load volatile i32, ptr %p
   %r = or i32 %a, 256
