@@ -6,10 +6,13 @@ if(TARGET chaindag)
     add_test(NAME devices.${platform}
              COMMAND ${scripts}/check-devices ${options} --jobs 1 --platform ${platform})
   endforeach()
+  file(GLOB sources CONFIGURE_DEPENDS programs/*.c)
   foreach(board thumbv6m thumbv7m)
     add_test(NAME firmware.${board} COMMAND ${scripts}/firmware ${options} --platform ${board})
-    add_test(NAME programs.${board}.atomics_one_core
-             COMMAND ${scripts}/check-programs ${options} --jobs 1 --platform ${board}
-                     atomics_one_core)
+    foreach(source IN LISTS sources ITEMS aapcs)
+      get_filename_component(program ${source} NAME_WE)
+      add_test(NAME programs.${board}.${program}
+               COMMAND ${scripts}/check-programs ${options} --jobs 1 --platform ${board} ${program})
+    endforeach()
   endforeach()
 endif()
