@@ -2,7 +2,7 @@
 
 A Thumb access names only a register, which differs from schedule to schedule. This follows what
 each register holds, and says so. It also counts the accesses to each object, and names the
-instruction whose carry an ADC reads.
+objects accessed before a barrier and the instruction whose carry an ADC reads.
 
     ldr   r3, .L4
     movs  r2, #1
@@ -72,6 +72,8 @@ for line in text.splitlines():
         result = inputs[0] if inputs[0].isdigit() else holds.get(inputs[0])
     elif mnemonic in ("add", "adds"):
         result = symbol_among(operands[-2:])
+    elif mnemonic == "dmb":
+        line += f" (after {', '.join(sorted(accesses))})"
     elif mnemonic in ("adc", "adcs"):
         line += f" (carry from {flag_setter})"
 

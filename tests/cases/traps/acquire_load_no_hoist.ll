@@ -9,7 +9,7 @@
 ; RUN: %{every-order:V7M}
 ; THUMB-DAG: load32 y
 ; THUMB-DAG: load32 x
-; V7M-DAG: dmb
+; V7M-DAG: dmb sy (after x
 ; THUMB: load32 y
 
 @x = dso_local global i32 0, align 4

@@ -8,7 +8,7 @@
 ; RUN: %{every-order:V6M}
 ; RUN: %{every-order:V7M}
 ; THUMB: load32 y
-; V7M-DAG: dmb
+; V7M-DAG: dmb sy (after y{{(, z)?}})
 ; THUMB-DAG: store32 x = 1
 ; THUMB-DAG: store32 z
 
