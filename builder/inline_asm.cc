@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "absl/algorithm/container.h"
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
@@ -99,7 +100,13 @@ class AsmLowering {
     }
     const bool is_symbol =
         value && Parts::IsSingle(value) && lowering_.dag.Is(Parts::Only(value), kSymbol);
-    allowed.memory |= code == "m" || anything;
+    // Any other letter on an indirect operand is some kind of address, and a lone register is one
+    // of every kind.
+    const bool is_other_address = operand.is_indirect && code.size() == 1 &&
+                                  absl::ascii_isalpha(code[0]) && code != "i" && code != "n" &&
+                                  constraint.reg_class == ClassId::kNone &&
+                                  constraint.reg == PhysReg::kNone && !constraint.immediate;
+    allowed.memory |= code == "m" || anything || is_other_address;
     allowed.immediate |= (code == "i" || anything) && (constant || is_symbol);
     allowed.immediate |= constant && (code == "n" || (constraint.immediate &&
                                                       constraint.immediate->first <= *constant &&

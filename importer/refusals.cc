@@ -80,10 +80,11 @@ absl::Status RefuseAny(llvm::AttributeSet attributes, absl::Span<const Attribute
 }
 
 // fastcc promises no ABI, and nobody else sees a local coldcc function: both can be the C
-// convention.
+// convention. pcs("aapcs") only spells it out.
 absl::Status CheckConvention(llvm::CallingConv::ID convention, const llvm::Function* function) {
   const bool is_local = function != nullptr && function->hasLocalLinkage();
-  if (convention == llvm::CallingConv::C || convention == llvm::CallingConv::Fast ||
+  if (convention == llvm::CallingConv::C || convention == llvm::CallingConv::ARM_AAPCS ||
+      convention == llvm::CallingConv::Fast ||
       (convention == llvm::CallingConv::Cold && is_local)) {
     return absl::OkStatus();
   }
@@ -168,7 +169,13 @@ absl::Status CheckDefinition(const llvm::Function& function) {
   if (function.hasGC()) return Unsupported("gc");
   if (function.hasPrefixData()) return Unsupported("prefix data");
   if (function.hasPrologueData()) return Unsupported("prologue data");
-  const llvm::AttributeSet attributes = function.getAttributes().getFnAttrs();
+  llvm::AttributeSet attributes = function.getAttributes().getFnAttrs();
+  if (attributes.hasAttribute("interrupt") &&
+      function.getParent()->getTargetTriple().isArmMClass()) {
+    // These cores enter a handler as an ordinary function, with the stack aligned.
+    attributes = attributes.removeAttribute(function.getContext(), "interrupt")
+                     .removeAttribute(function.getContext(), Attribute::StackAlignment);
+  }
   CHAINDAG_RETURN_IF_ERROR(RefuseAny(attributes, kFunctionAttributes));
   for (const llvm::StringRef name : kNamedFunctionAttributes) {
     if (attributes.hasAttribute(name) && !IsSwitchedOff(attributes.getAttribute(name))) {

@@ -12,6 +12,7 @@ let LiteralReach = 1020, Latency = 2 in {
   def LDRsymbol : Op<4, (outs GPR:$dst), (ins symbol:$c), "ldr${predicate}\t$dst, $c",
                      [(set GPR:$dst, symbol:$c)]>;
 }
+def : Pat<(i32 tpoff:$c), (LDRsymbol $c)>;
 def ADDframe : Op<4, (outs GPR:$dst), (ins frame_addr:$m), "add${predicate}\t$dst, $m",
                   [(set GPR:$dst, frame_addr:$m)]>;
 let Constraints = "$a = $dst" in
@@ -93,12 +94,15 @@ def BIND : Op<2, (outs), (ins GPR:$to), "mov\tpc, $to", [(brind GPR:$to)]>;
 
 def BL : Op<4, (outs), (ins symbol:$f), "bl\t$f", [(call symbol:$f)]>;
 def BLX : Op<2, (outs), (ins GPR:$f), "blx\t$f", [(call GPR:$f)]>;
+let IsCall = 1 in def THREAD_POINTER : Op<4, (outs Result:$dst), (ins), "bl\t__aeabi_read_tp">;
 def RET : Op<2, (outs), (ins), "bx\tlr", [(ret)]>;
 def UDF : Op<2, (outs), (ins), "udf\t#254", [(trap)]>;
 def DMB : Op<4, (outs), (ins), "dmb\tsy", [(fence)]>;
 
 // ---- Frames. A list has a bit for each register's number. ----
 
+// It becomes a load of the saved link register.
+def LDRlink : Op<4, (outs GPR:$dst), (ins word_addr:$m), "">;
 def PUSH : Op<4, (outs), (ins imm:$list), "push\t${list:l}">;
 def POP : Op<4, (outs), (ins imm:$list), "pop\t${list:l}">;
 def ADDsp : Op<4, (outs), (ins imm:$size), "add\tsp, #$size">;

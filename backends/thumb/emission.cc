@@ -45,6 +45,10 @@ void Emission::PrintModified(AsmText& out, const Operand& operand, char modifier
     out << ((pattern & 1) != 0 ? 'e' : 't');
 }
 
+void Emission::PrintSymbol(AsmText& out, const Operand& symbol) const {
+  (out << symbol.symbol() << (symbol.detail == kThreadOffset ? "(TPOFF)" : "")).Offset(symbol.imm);
+}
+
 void Emission::PrintAddress(AsmText& out, uint8_t mode, absl::Span<const Operand> address) const {
   if (mode == frame_addr) {
     out << address[kBase].phys() << ", #" << address[kDisplacement].imm;

@@ -144,6 +144,11 @@ void Frames::ResolveFrameAddress(const FrameLayout& layout, InstrId id, unsigned
   if (object.kind == FrameObject::Kind::kIncomingArgument)
     offset += PushedSize(layout) + layout.size;
 
+  if (opcode == LDRlink) {
+    function.instr(id).opcode = LDRW;
+    offset = layout.size + PushedSize(layout) - layout.argument_room - kWord;
+  }
+
   std::array<Operand, kAddressOperands> address = {Reg(base), Operand(), Imm(offset)};
   const bool reaches =
       is_thumb2_ ? offset >= 0 && offset <= 4095 : FitsNarrowOffset(mode, base == SP, offset);

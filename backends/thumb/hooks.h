@@ -19,6 +19,12 @@ enum Shape : uint8_t {
   kNotModified,
 };
 
+// What a symbol operand stands for.
+enum Variant : uint8_t {
+  kAddress,
+  kThreadOffset,  // Its distance from the thread pointer.
+};
+
 // Its number in the encodings.
 inline int NumberOf(PhysReg reg) {
   return Tables().registers[static_cast<size_t>(reg)].dwarf_number;
@@ -38,7 +44,11 @@ class Lowering final : public LoweringHooks, public SelectionHooks {
 
   // An offset would make each field of a global a literal of its own.
   bool FoldsOffset(int64_t /*offset*/) const override { return false; }
+  Value GlobalAddress(Builder& builder, SymbolId symbol) const override;
   Value FrameAddress(Builder& builder) const override { return builder.ReadRegister(R7); }
+  Value ReturnAddress(Builder& builder) const override;
+  std::optional<Values> Intrinsic(Builder& builder, absl::string_view name,
+                                  absl::Span<const Value> arguments) const override;
   std::optional<AsmConstraint> ResolveConstraint(absl::string_view code, Type type) const override;
   std::optional<PhysReg> RegisterNamed(const Target& target, absl::string_view name) const override;
 
@@ -86,6 +96,7 @@ class Emission final : public EmissionHooks, public PredicationHooks {
     return EncodedSize(function, id);
   }
   void PrintModified(AsmText& out, const Operand& operand, char modifier) const override;
+  void PrintSymbol(AsmText& out, const Operand& symbol) const override;
   void PrintAddress(AsmText& out, uint8_t mode, absl::Span<const Operand> address) const override;
   bool PrintAsmOperand(AsmText& out, absl::Span<const Operand> operand, Type type,
                        char modifier) const override;

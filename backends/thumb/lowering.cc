@@ -1,7 +1,8 @@
-// Which constants and addresses an instruction can hold, and inline assembly constraints.
+// Addresses, the constants that an instruction can hold, built-ins and inline assembly constraints.
 
 #include <bit>
 
+#include "absl/strings/str_cat.h"
 #include "hooks.h"
 
 namespace chaindag::thumb {
@@ -21,6 +22,37 @@ bool FitsNarrowOffset(uint8_t mode, bool from_stack_pointer, int64_t offset) {
   if (mode == signed_addr || offset < 0 || offset % size != 0) return false;
   return from_stack_pointer ? size == 4 && offset <= 1020
                             : mode != frame_addr && offset <= 31 * size;
+}
+
+// Linking is static, so every thread-local lies at a fixed distance from the thread pointer.
+Value Lowering::GlobalAddress(Builder& builder, SymbolId symbol) const {
+  if (builder.dag().module()[symbol].tls == Symbol::Tls::kNone) return builder.SymbolLeaf(symbol);
+  const Value thread = builder.Instruction(THREAD_POINTER, i32, {});
+  return builder.Add(thread, builder.SymbolLeaf(symbol, 0, kThreadOffset));
+}
+
+// Any frame object will do: it only brings the instruction to ResolveFrameAddress.
+Value Lowering::ReturnAddress(Builder& builder) const {
+  return builder.Instruction(LDRlink, i32, {builder.Alloca(4, 4).address});
+}
+
+std::optional<Values> Lowering::Intrinsic(Builder& builder, absl::string_view name,
+                                          absl::Span<const Value> arguments) const {
+  static constexpr absl::string_view kHints[] = {"nop", "yield", "wfe", "wfi", "sev"};
+  const auto barrier = [&](absl::string_view text) {
+    return builder.Asm(
+        {.text = std::string(text), .clobbers = {"memory"}, .has_side_effects = true});
+  };
+  if (name == "debugtrap") return barrier("bkpt\t#0");
+  if (name == "thread.pointer") return Values{builder.Instruction(THREAD_POINTER, i32, {})};
+  if (name == "arm.clrex" && is_thumb2_) return barrier("clrex");
+  // The other options of a barrier are reserved, and act as this one.
+  if (name == "arm.dmb" || name == "arm.dsb" || name == "arm.isb")
+    return barrier(absl::StrCat(name.substr(4), "\tsy"));
+  if (name != "arm.hint") return std::nullopt;
+  const auto hint = static_cast<uint64_t>(
+      builder.dag().AsConstant(builder.PartsOf(arguments[0])[0]).value_or(-1));
+  return hint < std::size(kHints) ? std::optional(barrier(kHints[hint])) : std::nullopt;
 }
 
 bool Lowering::HasShape(uint8_t shape, int64_t value) const {

@@ -31,6 +31,10 @@ def word_addr : AddressMode;
 def signed_addr : AddressMode;
 def frame_addr : AddressMode { let Roots = [add, frame_address]; }
 
+// The number is that of Variant in hooks.h.
+def tpoff : SymbolOperand<1>;
+def Result : FixedRegister<R0, [i32]>;
+
 // The numbers are those of Shape in hooks.h.
 class Shaped<int shape> : SignedImmediate<32> { let Shape = shape; }
 def modified : Shaped<1>;  // A byte, rotated or repeated.
