@@ -82,6 +82,23 @@ class AsmLowering {
     return target_.Contains(natural, reg) ? natural : target_.ClassFor(reg);
   }
 
+  // The value as one leaf, if it is a symbol with an offset, even one that the back end would not
+  // fold.
+  Value AsSymbol(Value value) {
+    if (!lowering_.IsPointer(value)) return {};
+    const Dag& dag = lowering_.dag;
+    ValueId base = Parts::Only(value);
+    int64_t offset = 0;
+    while (dag.Is(base, kAdd) && dag.Is(dag.DataOperand(base, 1), kConstant)) {
+      offset += dag.Def(dag.DataOperand(base, 1)).imm;
+      base = dag.DataOperand(base, 0);
+    }
+    const Node leaf = dag.Def(base);
+    return leaf.opcode == kSymbol
+               ? builder_.SymbolLeaf(leaf.symbol(), leaf.imm + offset, leaf.variant)
+               : Value();
+  }
+
   void Allow(absl::string_view code, const AsmStatement::Operand& operand, Allowed& allowed) {
     const Value value = operand.is_indirect ? Value() : operand.value;
     const std::optional<int64_t> constant = value ? lowering_.AsConstant(value) : std::nullopt;
@@ -98,8 +115,7 @@ class AsmLowering {
     } else if (code != "m" && code != "i" && code != "n") {
       constraint = lowering_.hooks.ResolveConstraint(code, operand.type).value_or(constraint);
     }
-    const bool is_symbol =
-        value && Parts::IsSingle(value) && lowering_.dag.Is(Parts::Only(value), kSymbol);
+    const bool is_symbol = value && AsSymbol(value);
     // Any other letter on an indirect operand is some kind of address, and a lone register is one
     // of every kind.
     const bool is_other_address = operand.is_indirect && code.size() == 1 &&
@@ -192,7 +208,8 @@ class AsmLowering {
     const Type type = allowed.in_register() ? InRegister(operand.type, allowed.reg_class) : Type();
     if (allowed.immediate) {
       placed.kind = Kind::kImmediate;
-      inputs_.push_back(Parts::Only(operand.value));
+      const Value symbol = AsSymbol(operand.value);
+      inputs_.push_back(Parts::Only(symbol ? symbol : operand.value));
     } else if (allowed.memory && (operand.is_indirect || type.is_none())) {
       placed.kind = Kind::kMemory;
       PlaceInMemory(index);

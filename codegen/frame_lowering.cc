@@ -109,6 +109,10 @@ absl::Status FrameLowering::Run(bool unwind_tables, bool naked) {
              .has_dynamic_allocation = function_.frame.has_dynamic_allocation,
              .unwind_tables = unwind_tables};
   Survey();
+  if (layout_.has_dynamic_allocation && (layout_.written & ReservedUnits()) != 0) {
+    return absl::InvalidArgumentError(
+        "inline assembly overwrites the frame pointer, which a dynamic allocation needs");
+  }
   PlaceObjects();
   if (naked) {
     if (layout_.size != 0 || layout_.argument_room != 0)

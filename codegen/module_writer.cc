@@ -123,11 +123,15 @@ void ModuleWriter::WriteBinding(SymbolId id, bool is_defined) {
          << (symbol.kind == Symbol::Kind::kFunction ? ",%function\n" : ",%object\n");
 }
 
+ModuleWriter::Section ModuleWriter::CodeSection(SymbolId function) const {
+  Section section = Specialized({".text", "ax"}, function, options_.function_sections);
+  if (!module_[function].section.empty()) section.name = module_[function].section;
+  return section;
+}
+
 absl::Status ModuleWriter::BeginFunction(SymbolId function, uint32_t align) {
   const Symbol& symbol = module_[function];
-  Section section = Specialized({".text", "ax"}, function, options_.function_sections);
-  if (!symbol.section.empty()) section.name = symbol.section;
-  Enter(section);
+  Enter(CodeSection(function));
   CHAINDAG_RETURN_IF_ERROR(Define(function));
   Align(std::max(align, symbol.align));
   out_ << function << ":\n";
@@ -135,7 +139,10 @@ absl::Status ModuleWriter::BeginFunction(SymbolId function, uint32_t align) {
 }
 
 void ModuleWriter::EnterTableSection(SymbolId function) {
-  Enter(Specialized({".rodata", "a"}, function, options_.function_sections));
+  // Code is put in a section of its own to run from RAM, say, while the flash is busy.
+  Enter(!module_[function].section.empty()
+            ? CodeSection(function)
+            : Specialized({".rodata", "a"}, function, options_.function_sections));
 }
 
 ModuleWriter::Section ModuleWriter::DataSection(const Symbol& symbol,

@@ -41,6 +41,7 @@ class ModuleWriter {
     std::string group;
   };
 
+  Section CodeSection(SymbolId function) const;
   Section DataSection(const Symbol& symbol, const Initializer& initializer) const;
   // Gives the symbol a section of its own, where it or the options ask for that.
   Section Specialized(Section section, SymbolId owner, bool separate) const;

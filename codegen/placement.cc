@@ -3,46 +3,21 @@
 #include <algorithm>
 
 #include "absl/status/statusor.h"
-#include "absl/strings/ascii.h"
-#include "absl/strings/numbers.h"
-#include "absl/strings/str_split.h"
-#include "absl/strings/strip.h"
+#include "asm_size.h"
 
 namespace chaindag {
 namespace {
 
-constexpr uint32_t kAsmStatementSize = 4;
 // Each pass lets one more link in a chain of growing branches grow. After so many, the rest are
 // settled at once, on the assumption that all of them do.
 constexpr int kMaxExactPasses = 12;
-
-uint32_t AsmSize(absl::string_view text) {
-  uint32_t size = 0;
-  uint32_t repeats = 1;
-  for (absl::string_view line :
-       absl::StrSplit(text, absl::ByAnyChar("\n;"), absl::SkipWhitespace())) {
-    line = absl::StripAsciiWhitespace(line);
-    const bool is_room =
-        absl::ConsumePrefix(&line, ".space") || absl::ConsumePrefix(&line, ".zero");
-    const bool is_repeat = absl::ConsumePrefix(&line, ".rept");
-    uint32_t count = 0;
-    if ((!is_room && !is_repeat) || !absl::SimpleAtoi(line.substr(0, line.find(',')), &count)) {
-      size += repeats * kAsmStatementSize;
-    } else if (is_room) {
-      size += repeats * count;
-    } else {
-      repeats *= count;
-    }
-    if (line == ".endr") repeats = 1;
-  }
-  return size;
-}
 
 }  // namespace
 
 uint32_t DeclaredSize(const MachineFunction& function, InstrId id) {
   if (function.instr(id).opcode != kInlineAsm) return function.desc(id).size;
-  return AsmSize(function.asm_blocks[function.operands(id)[0].imm].text);
+  const absl::Span<const Operand> operands = function.operands(id);
+  return AsmSize(function.asm_blocks[operands[0].imm].text, operands.subspan(kFirstAsmOperand));
 }
 
 absl::Status Placement::Run() {

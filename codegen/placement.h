@@ -14,7 +14,7 @@
 
 namespace chaindag {
 
-// At most, by the tables alone. Inline assembly is judged by its number of statements.
+// At most, by the tables alone. Inline assembly is estimated from its text.
 uint32_t DeclaredSize(const MachineFunction& function, InstrId id);
 
 class Placement {

@@ -167,6 +167,9 @@ bool FunctionImporter::IsInTailPosition(const llvm::CallInst& call) {
 
 bool FunctionImporter::MayBeTailCall(const llvm::CallInst& call) {
   if (!call.isTailCall() || !IsInTailPosition(call) || !ForwardsHiddenResult(call)) return false;
+  // A linker may turn a jump to an absent weak function into nothing, and the caller would run on.
+  const llvm::Function* callee = call.getCalledFunction();
+  if (callee != nullptr && callee->hasExternalWeakLinkage()) return false;
   if (!allows_tail_calls_) {
     allows_tail_calls_ =
         function_->getFnAttribute("disable-tail-calls").getValueAsString() != "true" &&

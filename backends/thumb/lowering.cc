@@ -49,6 +49,13 @@ std::optional<Values> Lowering::Intrinsic(Builder& builder, absl::string_view na
   // The other options of a barrier are reserved, and act as this one.
   if (name == "arm.dmb" || name == "arm.dsb" || name == "arm.isb")
     return barrier(absl::StrCat(name.substr(4), "\tsy"));
+  if (name == "clear_cache") return Values();
+  if ((name == "arm.ssat" || name == "arm.usat") && is_thumb2_) {
+    return builder.Asm({.text = absl::StrCat(name.substr(4), "\t$0, $2, $1"),
+                        .operands = {{.constraints = {"r"}, .is_output = true, .type = i32},
+                                     {.constraints = {"r"}, .type = i32, .value = arguments[0]},
+                                     {.constraints = {"n"}, .type = i32, .value = arguments[1]}}});
+  }
   if (name != "arm.hint") return std::nullopt;
   const auto hint = static_cast<uint64_t>(
       builder.dag().AsConstant(builder.PartsOf(arguments[0])[0]).value_or(-1));
@@ -108,8 +115,14 @@ std::optional<AsmConstraint> Lowering::ResolveConstraint(absl::string_view code,
 }
 
 std::optional<PhysReg> Lowering::RegisterNamed(const Target& target, absl::string_view name) const {
-  static constexpr std::pair<absl::string_view, PhysReg> kAliases[] = {
-      {"sl", R10}, {"fp", R11}, {"ip", R12}, {"r13", SP}, {"r14", LR}};
+  static constexpr std::pair<absl::string_view, PhysReg> kAliases[] = {{"sb", R9},
+                                                                       {"pc", PhysReg::kNone},
+                                                                       {"r15", PhysReg::kNone},
+                                                                       {"sl", R10},
+                                                                       {"fp", R11},
+                                                                       {"ip", R12},
+                                                                       {"r13", SP},
+                                                                       {"r14", LR}};
   for (const auto& [alias, reg] : kAliases) {
     if (name == alias) return reg;
   }
