@@ -59,7 +59,8 @@ class AtomicAccess {
     if (op > AtomicOp::kXor) return {};
     if (!IsNative()) return Call(kNames[static_cast<int>(op)], type_, {operand}, true, true);
     const Opcode opcode = op == AtomicOp::kSwap ? kAtomicSwap : kAtomicAdd;
-    if (op > AtomicOp::kSub || !Has(opcode)) return {};
+    if (op > AtomicOp::kSub || !Has(opcode))
+      return UpdateByHook(kNames[static_cast<int>(op)], operand);
     if (op == AtomicOp::kSub) operand = builder_.Sub(builder_.Constant(type_, 0), operand);
     return Node(opcode, {operand});
   }
@@ -117,6 +118,14 @@ class AtomicAccess {
     const ValueId old = lowering_.Chained(opcode, Describe(true, true), {part_}, operands);
     FenceAfter(true);
     return Parts::Single(type_, old);
+  }
+
+  // A loop of compare-and-exchange reads once more than the program asked, so the back end is
+  // offered the operation first. It answers with something that orders as a fence does.
+  Value UpdateByHook(absl::string_view operation, Value operand) {
+    const std::optional<Values> old =
+        builder_.Intrinsic(absl::StrCat("atomic.", operation), {address_, operand});
+    return old ? (*old)[0] : Value();
   }
 
   std::string Name(absl::string_view operation) const {

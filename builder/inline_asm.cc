@@ -39,6 +39,8 @@ class AsmLowering {
         target_(lowering.target),
         statement_(statement) {
     block_.text = statement.text;
+    // GCC never keeps flags across assembly, so much code leaves "cc" out.
+    block_.clobbers = target_.flags_units();
     effects_.is_volatile = statement.has_side_effects;
   }
 
@@ -71,8 +73,8 @@ class AsmLowering {
   void AddClobber(const std::string& name) {
     if (name == "memory") {
       effects_.reads = effects_.writes = effects_.synchronizes = true;
-    } else {
-      block_.clobbers |= name == "cc" ? target_.flags_units() : target_.units(Named(name));
+    } else if (name != "cc") {
+      block_.clobbers |= target_.units(Named(name));
     }
   }
 

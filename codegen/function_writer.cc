@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
@@ -44,6 +45,15 @@ absl::Status FunctionWriter::Write(const FunctionOptions& options) {
   // Data may still hold the address of a block that nothing branches to.
   for (const BlockId id : is_written_.ids()) {
     if (!is_written_[id] && function_.block(id).label) out_ << function_.block(id).label << ":\n";
+  }
+  // The assembler would put the literals of inline assembly at the section's end, out of reach.
+  const auto has_literal = [](const InlineAsm& block) {
+    return absl::StrContains(block.text, '=');
+  };
+  const auto loads_literal = [](const InstrDesc& desc) { return desc.literal_reach != 0; };
+  if (std::ranges::any_of(function_.asm_blocks, has_literal) &&
+      std::ranges::any_of(target_.tables().instructions, loads_literal)) {
+    out_ << "\t.ltorg\n";
   }
   out_ << "\t.size\t" << symbol << ", .-" << symbol << '\n';
   if (options.unwind_tables) out_ << "\t.cfi_endproc\n";

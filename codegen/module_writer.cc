@@ -45,6 +45,8 @@ absl::Status BadSymbol(const Module& module, SymbolId id, absl::string_view caus
 ModuleWriter::ModuleWriter(const Backend& backend, const Module& module,
                            const CompileOptions& options)
     : backend_(backend), module_(module), options_(options), out_(backend.target(), module) {
+  // Assemblers define these before they read anything.
+  section_flags_ = {{".text", {"axprogbits"}}, {".data", {"awprogbits"}}, {".bss", {"awnobits"}}};
   backend.emission().BeginFile(out_);
 }
 

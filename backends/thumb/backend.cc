@@ -1,5 +1,6 @@
 #include "chaindag/thumb/backend.h"
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "hooks.h"
@@ -94,6 +95,13 @@ absl::StatusOr<std::unique_ptr<Backend>> Create(const BackendOptions& options) {
       if (absl::StartsWith(feature, refused))
         return absl::UnimplementedError(absl::StrCat("the feature ", feature, " is not supported"));
     }
+  }
+  // Only inline assembly uses the floating-point unit. The best that is present comes last.
+  for (const auto& [feature, unit] : {std::pair("+vfp4d16sp", "fpv4-sp-d16"),
+                                      {"+fp-armv8d16sp", "fpv5-sp-d16"},
+                                      {"+fp-armv8d16", "fpv5-d16"}}) {
+    if (absl::c_linear_search(options.features, feature))
+      absl::StrAppend(&directive, "\n\t.fpu\t", unit);
   }
   return std::make_unique<ThumbBackend>(is_thumb2, unaligned_access, directive);
 }

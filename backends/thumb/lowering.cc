@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 #include "hooks.h"
 
 namespace chaindag::thumb {
@@ -13,6 +14,34 @@ bool IsModified(uint32_t word) {
   if (word == 0 || word >> std::countr_zero(word) <= 0xff) return true;
   return word == (word & 0xff) * 0x01010101 || word == (word & 0xff) * 0x00010001 ||
          word == (word & 0xff00) * 0x00010001;
+}
+
+// The old value comes first. Nothing for an operation that is not listed.
+std::optional<Values> ExclusiveUpdate(Builder& builder, absl::string_view operation, Value address,
+                                      Value operand) {
+  static constexpr std::pair<absl::string_view, absl::string_view> kOperations[] = {
+      {"fetch_and", "and\t$1, $0, $4"},
+      {"fetch_nand", "and\t$1, $0, $4\n\tmvn\t$1, $1"},
+      {"fetch_or", "orr\t$1, $0, $4"},
+      {"fetch_xor", "eor\t$1, $0, $4"}};
+  const Type type = operand.type();
+  const char* width = type == i8 ? "b" : type == i16 ? "h" : "";
+  const AsmStatement::Operand scratch = {
+      .constraints = {"r"}, .is_output = true, .early_clobber = true, .type = type};
+  for (const auto& [name, compute] : kOperations) {
+    if (name != operation) continue;
+    return builder.Asm({.text = absl::StrCat(
+                            "dmb\tsy\n9990:\tldrex", width, "\t$0, [$3]\n\t", compute, "\n\tstrex",
+                            width, "\t$2, $1, [$3]\n\tcmp\t$2, #0\n\tbne\t9990b\n\tdmb\tsy"),
+                        .operands = {scratch,
+                                     scratch,
+                                     scratch,
+                                     {.constraints = {"r"}, .type = i32, .value = address},
+                                     {.constraints = {"r"}, .type = type, .value = operand}},
+                        .clobbers = {"memory"},
+                        .has_side_effects = true});
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -43,6 +72,8 @@ std::optional<Values> Lowering::Intrinsic(Builder& builder, absl::string_view na
     return builder.Asm(
         {.text = std::string(text), .clobbers = {"memory"}, .has_side_effects = true});
   };
+  if (absl::ConsumePrefix(&name, "atomic."))
+    return ExclusiveUpdate(builder, name, arguments[0], arguments[1]);
   if (name == "debugtrap") return barrier("bkpt\t#0");
   if (name == "thread.pointer") return Values{builder.Instruction(THREAD_POINTER, i32, {})};
   if (name == "arm.clrex" && is_thumb2_) return barrier("clrex");

@@ -1,5 +1,6 @@
 // The intrinsics that reach the machine's own state.
 
+#include "absl/strings/str_cat.h"
 #include "hooks.h"
 #include "sse_intrinsics.h"
 
@@ -49,6 +50,15 @@ std::optional<Values> Lowering::Intrinsic(Builder& builder, absl::string_view na
   if (const Value result = ExpandSseIntrinsic(builder, name, arguments)) return Values{result};
   for (const auto& [barrier, text] : kBarriers) {
     if (name == barrier) return Barrier(builder, text, arguments);
+  }
+  if ((name == "atomic.and" || name == "atomic.or" || name == "atomic.xor") &&
+      arguments[1].type().bits() <= 64 && !arguments[1].type().is_vector()) {
+    return builder.Asm(
+        {.text = absl::StrCat("lock ", name.substr(name.find('.') + 1), "\t$1, $0"),
+         .operands = {{.constraints = {"m"}, .is_indirect = true, .value = arguments[0]},
+                      {.constraints = {"r"}, .type = arguments[1].type(), .value = arguments[1]}},
+         .clobbers = {"memory"},
+         .has_side_effects = true});
   }
   if (name == "x86.rdtsc" || name == "readcyclecounter") return Values{TimeStamp(builder)};
   if (name == "thread.pointer") return Values{builder.Instruction(THREAD_POINTER, i64, {})};
