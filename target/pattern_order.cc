@@ -79,13 +79,16 @@ std::string Impossibility(const TargetTables& tables, const Pattern& pattern,
 }  // namespace
 
 std::vector<Pattern> OrderPatterns(Records& records, std::vector<PatternForm> forms) {
-  std::ranges::stable_sort(forms, {}, [](const PatternForm& form) {
-    return std::tuple(form.pattern.root, -Coverage(form.pattern), Breadth(form.pattern));
+  std::vector<const PatternForm*> order;
+  for (const PatternForm& form : forms) order.push_back(&form);
+  std::ranges::sort(order, {}, [](const PatternForm* form) {
+    return std::tuple(form->pattern.root, -Coverage(form->pattern), Breadth(form->pattern), form);
   });
   std::vector<Pattern> patterns;
   absl::flat_hash_set<size_t> alive;
   std::vector<std::pair<const PatternForm*, std::string>> dead;
-  for (const PatternForm& form : forms) {
+  for (const PatternForm* next : order) {
+    const PatternForm& form = *next;
     std::string reason;
     for (const MatchStep& step : form.pattern.match) {
       if (reason.empty()) reason = Impossibility(records.tables(), form.pattern, step);
