@@ -3,6 +3,8 @@ cmake_minimum_required(VERSION 3.24)
 project(chaindag VERSION 0.1.0 LANGUAGES C CXX)
 
 option(CHAINDAG_BUILD_TESTS "Build the tests and micro-benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(CHAINDAG_BUILD_PLUGIN "Build the plugin for clang" OFF)
+option(CHAINDAG_INSTALL "Install the package" ${PROJECT_IS_TOP_LEVEL})
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -12,6 +14,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
 include(cmake/Dependencies.cmake)
+include(cmake/AddBackend.cmake)
 include(cmake/Layers.cmake)
 
 # Each layer links only to those before it.
@@ -19,6 +22,10 @@ foreach(folder dag alias target machine builder isel sched regalloc codegen impo
                backends/thumb backends/x86_64 tools)
   add_subdirectory(${folder})
 endforeach()
+
+if(CHAINDAG_INSTALL)
+  include(cmake/Package.cmake)
+endif()
 
 if(CHAINDAG_BUILD_TESTS)
   enable_testing()

@@ -1,23 +1,52 @@
 # The functions that declare our libraries and programs.
 
+set(CHAINDAG_VOCABULARY_DIR ${PROJECT_SOURCE_DIR}/target/include)
+set_property(GLOBAL PROPERTY CHAINDAG_VOCABULARY_DIR ${CHAINDAG_VOCABULARY_DIR})
+
 function(chaindag_warnings target)
-  # GCC 12 takes the spare room in an absl::InlinedVector for a read of uninitialised memory.
-  target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers
-                         $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+  if(PROJECT_IS_TOP_LEVEL)
+    # GCC 12 takes the spare room in an absl::InlinedVector for a read of uninitialised memory.
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers
+                           $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+  endif()
 endfunction()
 
-# chaindag_layer(NAME SOURCES ... [PUBLIC libraries...] [PRIVATE libraries...])
+# Makes TARGET part of the package, where it is called chaindag::NAME.
+function(chaindag_publish target name)
+  get_target_property(type ${target} TYPE)
+  if(type STREQUAL "EXECUTABLE")
+    add_executable(chaindag::${name} ALIAS ${target})
+  else()
+    add_library(chaindag::${name} ALIAS ${target})
+  endif()
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+  set_property(GLOBAL APPEND PROPERTY CHAINDAG_PUBLISHED ${target})
+  if(NOT PROJECT_IS_TOP_LEVEL AND NOT CHAINDAG_INSTALL)
+    # A parent project builds only what it uses.
+    set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
+endfunction()
+
+# chaindag_layer(NAME [DESCRIPTION FILE.td] SOURCES ... [PUBLIC libraries...] [PRIVATE libraries...])
 #
 # Declares the library chaindag::NAME. Only its include/ folder is visible to those who link it.
+# With a description it is a back end, whose tables are in the namespace chaindag::NAME.
 function(chaindag_layer name)
-  cmake_parse_arguments(arg "" "" "SOURCES;PUBLIC;PRIVATE" ${ARGN})
-  add_library(chaindag_${name} STATIC ${arg_SOURCES})
-  add_library(chaindag::${name} ALIAS chaindag_${name})
-  target_include_directories(chaindag_${name} PUBLIC
+  cmake_parse_arguments(arg "" "DESCRIPTION" "SOURCES;PUBLIC;PRIVATE" ${ARGN})
+  set(target chaindag_${name})
+  if(arg_DESCRIPTION)
+    chaindag_add_backend(${target} DESCRIPTION ${arg_DESCRIPTION} NAMESPACE chaindag::${name}
+                         SOURCES ${arg_SOURCES})
+  else()
+    add_library(${target} STATIC ${arg_SOURCES})
+  endif()
+  target_include_directories(${target} PUBLIC
                              $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-  target_compile_features(chaindag_${name} PUBLIC cxx_std_20)
-  target_link_libraries(chaindag_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
-  chaindag_warnings(chaindag_${name})
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_link_libraries(${target} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  chaindag_warnings(${target})
+  chaindag_publish(${target} ${name})
+  set_property(GLOBAL APPEND PROPERTY CHAINDAG_HEADER_DIRS ${CMAKE_CURRENT_SOURCE_DIR}/include/)
 endfunction()
 
 # chaindag_program(NAME SOURCES ... LIBRARIES ...)
@@ -30,25 +59,3 @@ function(chaindag_program name)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
   chaindag_warnings(${name})
 endfunction()
-
-# chaindag_tablegen(TARGET FILE.td NAMESPACE)
-#
-# Compiles a machine description into TARGET. Its sources can then include "FILE.td.h", which
-# declares NAMESPACE::Tables() and names each register, class, address mode and instruction.
-function(chaindag_tablegen target description namespace)
-  get_filename_component(stem ${description} NAME)
-  set(output ${CMAKE_CURRENT_BINARY_DIR}/generated/${stem})
-  file(GLOB siblings CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/*.td)
-  file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/generated)
-  add_custom_command(
-    OUTPUT ${output}.h ${output}.cc
-    COMMAND chaindag-tblgen ${CMAKE_CURRENT_SOURCE_DIR}/${description}
-            -I ${CHAINDAG_VOCABULARY_DIR} --namespace ${namespace} -o ${output}
-    DEPENDS chaindag-tblgen ${siblings} ${CHAINDAG_VOCABULARY_DIR}/chaindag/target/machine.td
-    COMMENT "Reading ${description}")
-  target_sources(${target} PRIVATE ${output}.h ${output}.cc)
-  target_include_directories(${target} SYSTEM PUBLIC
-                             $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}/generated>)
-endfunction()
-
-set(CHAINDAG_VOCABULARY_DIR ${PROJECT_SOURCE_DIR}/target/include CACHE INTERNAL "")

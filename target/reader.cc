@@ -260,7 +260,8 @@ void KeepFirstError(const llvm::SMDiagnostic& diagnostic, void* context) {
 }  // namespace
 
 absl::StatusOr<std::shared_ptr<const TargetTables>> ParseDescription(
-    absl::string_view text, const std::string& name, absl::Span<const std::string> include_dirs) {
+    absl::string_view text, const std::string& name, absl::Span<const std::string> include_dirs,
+    std::vector<std::string>* included) {
   absl::ConsumePrefix(&text, "\xEF\xBB\xBF");
   std::vector<std::string> directories = {llvm::sys::path::parent_path(name).str()};
   directories.insert(directories.end(), include_dirs.begin(), include_dirs.end());
@@ -280,6 +281,11 @@ absl::StatusOr<std::shared_ptr<const TargetTables>> ParseDescription(
     }
   }
 
+  // Buffers count from 1, which is the description itself.
+  for (unsigned id = 2; included != nullptr && id <= sources.getNumBuffers(); ++id) {
+    included->push_back(sources.getMemoryBuffer(id)->getBufferIdentifier().str());
+  }
+
   const auto owned = std::make_shared<OwnedTables>();
   Records records(keeper, sources, *owned);
   const RecordList machines = records.All("Machine");
@@ -291,10 +297,11 @@ absl::StatusOr<std::shared_ptr<const TargetTables>> ParseDescription(
 }
 
 absl::StatusOr<std::shared_ptr<const TargetTables>> ReadDescription(
-    const std::string& path, absl::Span<const std::string> include_dirs) {
+    const std::string& path, absl::Span<const std::string> include_dirs,
+    std::vector<std::string>* included) {
   const auto file = llvm::MemoryBuffer::getFile(path);
   if (!file) return absl::NotFoundError(absl::StrCat(path, ": ", file.getError().message()));
-  return ParseDescription(View((*file)->getBuffer()), path, include_dirs);
+  return ParseDescription(View((*file)->getBuffer()), path, include_dirs, included);
 }
 
 }  // namespace chaindag

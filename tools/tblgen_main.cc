@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "chaindag/target/reader.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Error.h"
@@ -22,6 +24,16 @@ llvm::Error WriteFile(const std::string& path, const std::string& text) {
   });
 }
 
+// A rule for Make or Ninja.
+std::string DependencyRule(const std::string& output, const std::vector<std::string>& inputs) {
+  const auto escape = [](const std::string& path) {
+    return absl::StrReplaceAll(path, {{" ", "\\ "}, {"#", "\\#"}, {"$", "$$"}});
+  };
+  std::string rule = escape(output) + ":";
+  for (const std::string& input : inputs) absl::StrAppend(&rule, " ", escape(input));
+  return rule + "\n";
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -35,15 +47,19 @@ int main(int argc, char** argv) {
                                      cl::desc("The namespace of the generated code"));
   cl::list<std::string> include_dirs("I", cl::Prefix, cl::value_desc("folder"),
                                      cl::desc("Look here for included files"), cl::cat(category));
+  cl::opt<std::string> depfile("d", cl::value_desc("file"), cl::cat(category),
+                               cl::desc("With -o, write a Make rule that lists the files read"));
   cl::HideUnrelatedOptions(category);
   cl::ParseCommandLineOptions(argc, argv, "Checks a machine description and writes its tables\n");
 
+  std::vector<std::string> files = {input};
   const auto tables = chaindag::ReadDescription(
-      input, std::vector<std::string>(include_dirs.begin(), include_dirs.end()));
+      input, std::vector<std::string>(include_dirs.begin(), include_dirs.end()), &files);
   if (!tables.ok()) return Fail(std::string(tables.status().message()));
   if (stem.empty()) return 0;
   const chaindag::GeneratedCode code = chaindag::WriteTables(**tables, cpp_namespace.getValue());
   llvm::Error error = WriteFile(stem + ".h", code.header);
   if (!error) error = WriteFile(stem + ".cc", code.source);
+  if (!error && !depfile.empty()) error = WriteFile(depfile, DependencyRule(stem + ".h", files));
   return error ? Fail(llvm::toString(std::move(error))) : 0;
 }

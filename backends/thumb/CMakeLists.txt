@@ -1,5 +1,4 @@
 chaindag_layer(thumb
+  DESCRIPTION thumb.td
   SOURCES backend.cc emission.cc frames.cc lowering.cc short_forms.cc
-  PUBLIC chaindag::codegen
   PRIVATE chaindag_llvm LLVMTargetParser LLVMARMAsmParser LLVMARMDesc LLVMARMInfo)
-chaindag_tablegen(chaindag_thumb thumb.td chaindag::thumb)

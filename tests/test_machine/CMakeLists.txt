@@ -1,7 +1,6 @@
-add_library(chaindag_test_machine STATIC test_machine.h)
-chaindag_tablegen(chaindag_test_machine test_machine.td chaindag::test_machine)
+chaindag_add_backend(chaindag_test_machine
+  DESCRIPTION test_machine.td NAMESPACE chaindag::test_machine SOURCES test_machine.h)
 target_include_directories(chaindag_test_machine PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(chaindag_test_machine PUBLIC chaindag::target)
 chaindag_warnings(chaindag_test_machine)
 
 # Its hooks, the stages of the pipeline one by one, and a simulator for their output.

@@ -5,6 +5,7 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "chaindag/target/tables.h"
@@ -12,13 +13,16 @@
 namespace chaindag {
 
 // The result owns all that its tables point at. An error starts with "FILE:LINE: ".
-// One of `include_dirs` must hold chaindag/target/machine.td.
+// One of `include_dirs` must hold chaindag/target/machine.td. `included`, if given, receives the
+// path of each file that the description includes, at any depth.
 absl::StatusOr<std::shared_ptr<const TargetTables>> ReadDescription(
-    const std::string& path, absl::Span<const std::string> include_dirs);
+    const std::string& path, absl::Span<const std::string> include_dirs,
+    std::vector<std::string>* included = nullptr);
 
 // The same for text in memory, which errors call `name`.
 absl::StatusOr<std::shared_ptr<const TargetTables>> ParseDescription(
-    absl::string_view text, const std::string& name, absl::Span<const std::string> include_dirs);
+    absl::string_view text, const std::string& name, absl::Span<const std::string> include_dirs,
+    std::vector<std::string>* included = nullptr);
 
 struct GeneratedCode {
   // Declares Tables(), and a constant for each register, class, sub-register index, address mode
