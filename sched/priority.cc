@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <random>
+#include <utility>
 #include <vector>
 
 namespace chaindag::sched {
@@ -156,12 +157,58 @@ class RandomPriority final : public Priority {
   std::vector<Entry> flag_users_;
 };
 
+class CustomPriority final : public Priority {
+ public:
+  explicit CustomPriority(SchedulePriority& chooser) : chooser_(chooser) {}
+
+  void BeginBlock(const MachineFunction& function) override { function_ = &function; }
+
+  UnitId Choose(PartialSchedule& schedule) override {
+    const Graph& graph = schedule.graph();
+    entries_.clear();
+    schedule.AppendFlagUsers(kWindow, entries_);
+    for (const ReadySet::Group& group : schedule.ready().groups()) {
+      if ((group.flags & schedule.live_flags()) != 0) continue;
+      const auto front = absl::MakeConstSpan(group.heap).subspan(0, kWindow);
+      entries_.insert(entries_.end(), front.begin(), front.end());
+    }
+    if (entries_.empty()) return {};
+    std::ranges::sort(entries_, {}, [](Entry entry) { return std::pair(entry.rank, entry.unit); });
+    // A unit without instructions ranks highest, and only hides the choices above it.
+    const UnitId last = entries_.back().unit;
+    if (entries_.size() == 1 || graph.instrs(last).empty()) return last;
+
+    candidates_.clear();
+    const auto placed = static_cast<uint32_t>(schedule.sequence().size());
+    for (const Entry entry : entries_) {
+      candidates_.push_back({.instrs = graph.instrs(entry.unit),
+                             .stall = std::max(graph.unit(entry.unit).due, placed) - placed,
+                             .pressure_change = schedule.PressureChange(entry.unit)});
+    }
+    const size_t choice = chooser_.ChooseLast(*function_, candidates_);
+    return choice < entries_.size() ? entries_[choice].unit : last;
+  }
+
+ private:
+  // How many units of each group are offered, so that a step takes bounded time.
+  static constexpr size_t kWindow = 128;
+
+  SchedulePriority& chooser_;
+  const MachineFunction* function_ = nullptr;
+  std::vector<Entry> entries_;
+  std::vector<SchedulePriority::Candidate> candidates_;
+};
+
 }  // namespace
 
 std::unique_ptr<Priority> MakePressurePriority() { return std::make_unique<PressurePriority>(); }
 
 std::unique_ptr<Priority> MakeRandomPriority(uint64_t seed) {
   return std::make_unique<RandomPriority>(seed);
+}
+
+std::unique_ptr<Priority> MakeCustomPriority(SchedulePriority& chooser) {
+  return std::make_unique<CustomPriority>(chooser);
 }
 
 }  // namespace chaindag::sched

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <memory>
 
+#include "chaindag/sched/schedule_priority.h"
 #include "graph.h"
 #include "partial_schedule.h"
 
@@ -15,6 +16,7 @@ class Priority {
  public:
   virtual ~Priority() = default;
 
+  virtual void BeginBlock(const MachineFunction& /*function*/) {}
   // A ready unit that no live flags block, or none if it finds none.
   virtual UnitId Choose(PartialSchedule& schedule) = 0;
 };
@@ -24,6 +26,9 @@ std::unique_ptr<Priority> MakePressurePriority();
 
 // Any unit, with equal chances.
 std::unique_ptr<Priority> MakeRandomPriority(uint64_t seed);
+
+// Whichever unit `chooser` wants.
+std::unique_ptr<Priority> MakeCustomPriority(SchedulePriority& chooser);
 
 }  // namespace chaindag::sched
 

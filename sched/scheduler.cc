@@ -16,8 +16,9 @@ class Scheduler::Pass {
   Pass(const Target& target, ScheduleOptions options)
       : schedule_(target, options.max_registers, graph_),
         unblocker_(graph_, schedule_),
-        priority_(options.random_seed ? sched::MakeRandomPriority(*options.random_seed)
-                                      : sched::MakePressurePriority()) {}
+        priority_(options.priority != nullptr ? sched::MakeCustomPriority(*options.priority)
+                  : options.random_seed       ? sched::MakeRandomPriority(*options.random_seed)
+                                              : sched::MakePressurePriority()) {}
 
   absl::Status Run(MachineFunction& function, const SelectedBlock& selected) {
     std::vector<InstrId>& instrs = function.block(selected.block).instrs;
@@ -34,6 +35,7 @@ class Scheduler::Pass {
 
     CHAINDAG_RETURN_IF_ERROR(graph_.Build(function, selected));
     unblocker_.Start(function);
+    priority_->BeginBlock(function);
     schedule_.Start();
     while (schedule_.ready().size() != 0) {
       if (const sched::UnitId next = Choose()) {

@@ -23,7 +23,7 @@ class ChainPolicy {
   virtual void Record(const MemOperand& operation, ValueId chain) = 0;
 
   // Totals since the policy was made.
-  virtual DependenceGraph::Counters counters() const = 0;
+  virtual DependenceGraph::Counters counters() const { return {}; }
 };
 
 enum class ChainKind : uint8_t {

@@ -10,6 +10,7 @@
 #include "absl/status/status.h"
 #include "chaindag/machine/function.h"
 #include "chaindag/machine/selected.h"
+#include "chaindag/sched/schedule_priority.h"
 #include "chaindag/target/target.h"
 
 namespace chaindag {
@@ -20,6 +21,8 @@ struct ScheduleOptions {
   std::optional<uint64_t> random_seed;
   // How many registers of a class the allocator may use. 0 means all.
   uint32_t max_registers = 0;
+  // Chooses in place of the built-in priority and the random one. It must outlive the scheduler.
+  SchedulePriority* priority = nullptr;
 };
 
 // A bottom-up list scheduler. It weighs register pressure, then latency, then source order, and
