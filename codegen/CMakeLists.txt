@@ -1,5 +1,5 @@
 chaindag_layer(codegen
   SOURCES asm_size.cc asm_text.cc block_layout.cc compiler.cc frame_lowering.cc function_writer.cc
           module_writer.cc placement.cc predication.cc
-  PUBLIC chaindag::builder chaindag::isel
-  PRIVATE chaindag::regalloc chaindag::sched)
+  PUBLIC chaindag::builder chaindag::isel chaindag::sched
+  PRIVATE chaindag::regalloc)

@@ -2,6 +2,8 @@
 
 #include "chaindag/codegen/compiler.h"
 
+#include <algorithm>
+
 #include "absl/strings/str_cat.h"
 #include "block_layout.h"
 #include "chaindag/dag/print.h"
@@ -21,11 +23,30 @@
 
 namespace chaindag {
 
+namespace {
+
+// Scheduling after allocation has one placement, and so cannot run twice.
+std::vector<Stage> ListStages(const Backend& backend, const CompileOptions& options) {
+  const PostRaScheduling post_ra =
+      options.post_ra_scheduling.value_or(backend.target().model().post_ra_scheduling);
+  std::vector<Stage> stages = {Stage::kBuild,    Stage::kSelect, Stage::kSchedule,
+                               Stage::kAllocate, Stage::kLayout, Stage::kFrame};
+  if (backend.predication() != nullptr) stages.push_back(Stage::kPredicate);
+  if (post_ra == PostRaScheduling::kStandard) stages.push_back(Stage::kPostRaSchedule);
+  stages.push_back(Stage::kPlace);
+  if (post_ra == PostRaScheduling::kLate) stages.push_back(Stage::kPostRaSchedule);
+  stages.push_back(Stage::kEmit);
+  return stages;
+}
+
+}  // namespace
+
 class Compiler::Pipeline {
  public:
   Pipeline(const Backend& backend, CompileOptions options)
       : backend_(backend),
         options_(std::move(options)),
+        stages_(ListStages(backend, options_)),
         policy_(MakeChainPolicy(options_.chain)),
         builder_(backend.target(), backend.lowering(), module_, *policy_),
         function_(backend.target(), module_),
@@ -48,24 +69,12 @@ class Compiler::Pipeline {
   }
 
   absl::Status Compile() {
-    CHAINDAG_RETURN_IF_ERROR(builder_.EndFunction());
-    CHAINDAG_RETURN_IF_ERROR(Finished(Stage::kBuild));
-    CHAINDAG_RETURN_IF_ERROR(SelectAndSchedule());
-    flow_.Run();
-    CHAINDAG_RETURN_IF_ERROR(Finished(Stage::kSchedule));
-    CHAINDAG_RETURN_IF_ERROR(allocator_.Run(frames_.ReservedUnits()));
-    CHAINDAG_RETURN_IF_ERROR(Finished(Stage::kAllocate));
-    layout_.Run(function_options_.optimize_for_size);
-    CHAINDAG_RETURN_IF_ERROR(Finished(Stage::kLayout));
-    CHAINDAG_RETURN_IF_ERROR(frames_.Run(function_options_.unwind_tables, function_options_.naked));
-    CHAINDAG_RETURN_IF_ERROR(Finished(Stage::kFrame));
-    if (backend_.predication() != nullptr) {
-      Predicate(function_, *backend_.predication());
-      CHAINDAG_RETURN_IF_ERROR(Finished(Stage::kPredicate));
+    for (const Stage stage : stages_) {
+      CHAINDAG_RETURN_IF_ERROR(Run(stage));
+      // Selection is timed and printed block by block, in turn with scheduling.
+      if (stage != Stage::kSelect) CHAINDAG_RETURN_IF_ERROR(Finished(stage));
     }
-    CHAINDAG_RETURN_IF_ERROR(placement_.Run());
-    CHAINDAG_RETURN_IF_ERROR(function_writer_.Write(function_options_));
-    return Finished(Stage::kEmit);
+    return absl::OkStatus();
   }
 
   std::vector<Statistic> Statistics() const {
@@ -94,6 +103,35 @@ class Compiler::Pipeline {
  private:
   friend class Compiler;
   using Clock = std::chrono::steady_clock;
+
+  absl::Status Run(Stage stage) {
+    switch (stage) {
+      case Stage::kBuild:
+        return builder_.EndFunction();
+      case Stage::kSelect:
+        return SelectAndSchedule();
+      case Stage::kSchedule:
+        flow_.Run();
+        break;
+      case Stage::kAllocate:
+        return allocator_.Run(frames_.ReservedUnits());
+      case Stage::kLayout:
+        layout_.Run(function_options_.optimize_for_size);
+        break;
+      case Stage::kFrame:
+        return frames_.Run(function_options_.unwind_tables, function_options_.naked);
+      case Stage::kPredicate:
+        Predicate(function_, *backend_.predication());
+        break;
+      case Stage::kPlace:
+        return placement_.Run();
+      case Stage::kPostRaSchedule:
+        break;
+      case Stage::kEmit:
+        return function_writer_.Write(function_options_);
+    }
+    return absl::OkStatus();
+  }
 
   // Selection's output lasts only until the block is scheduled.
   absl::Status SelectAndSchedule() {
@@ -153,7 +191,10 @@ class Compiler::Pipeline {
 
   absl::Status Verify(Stage stage) const {
     if (stage == Stage::kBuild) return VerifyDag(builder_.dag());
-    if (stage == Stage::kEmit) return absl::OkStatus();
+    // The verifier wants one terminator at the end of each block, which placement does not leave.
+    if (std::ranges::find(stages_, stage) >= std::ranges::find(stages_, Stage::kPlace)) {
+      return absl::OkStatus();
+    }
     return VerifyMachineFunction(function_, stage == Stage::kSchedule ? MachineForm::kSsa
                                             : stage >= Stage::kFrame  ? MachineForm::kFinal
                                                                       : MachineForm::kAllocated);
@@ -161,6 +202,7 @@ class Compiler::Pipeline {
 
   const Backend& backend_;
   const CompileOptions options_;
+  const std::vector<Stage> stages_;
   Module module_;
   std::unique_ptr<ChainPolicy> policy_;
   Builder builder_;
@@ -192,6 +234,8 @@ Compiler::~Compiler() = default;
 Module& Compiler::module() { return pipeline_->module_; }
 
 const Target& Compiler::target() const { return pipeline_->backend_.target(); }
+
+absl::Span<const Stage> Compiler::pipeline() const { return pipeline_->stages_; }
 
 Builder& Compiler::BeginFunction(SymbolId function, const Signature& signature,
                                  const FunctionOptions& options) {

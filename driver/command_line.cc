@@ -53,6 +53,13 @@ struct Flags {
       cl::values(clEnumValN(Oracle::kLlvm, "llvm", "LLVM's alias analysis (default)"),
                  clEnumValN(Oracle::kBasic, "basic", "Objects, bases and offsets alone"))};
 
+  cl::opt<PostRaScheduling> post_ra{
+      "post-ra-sched", cl::desc("When to schedule after allocation (default: the target's choice)"),
+      cl::values(clEnumValN(PostRaScheduling::kOff, "off", "Never"),
+                 clEnumValN(PostRaScheduling::kStandard, "standard", "Before branches are relaxed"),
+                 clEnumValN(PostRaScheduling::kLate, "late", "Last of all"))};
+
+  cl::opt<bool> print_pipeline{"print-pipeline", cl::desc("Print the stages in their order")};
   std::string print_after_help =
       absl::StrCat("Print each function after: ", absl::StrJoin(kStageNames, ", "), " or all");
   cl::list<std::string> print_after{"print-after", cl::CommaSeparated, cl::value_desc("stage,..."),
@@ -101,6 +108,11 @@ absl::StatusOr<CompileOptions> CompileOptionsOf(const Flags& flags) {
       .print_dot = flags.print_dot,
       .print = [](absl::string_view text) { llvm::errs().write(text.data(), text.size()); },
       .time_stages = flags.time_passes};
+  if (flags.post_ra.getNumOccurrences() > 0) {
+    options.post_ra_scheduling = flags.post_ra.getValue();
+  } else if (!optimize) {
+    options.post_ra_scheduling = PostRaScheduling::kOff;
+  }
   if (flags.seed.getNumOccurrences() > 0) options.random_schedule_seed = flags.seed.getValue();
   for (const std::string& name : flags.print_after) {
     const auto* stage = std::find(kStageNames.begin(), kStageNames.end(), name);
@@ -138,7 +150,8 @@ absl::StatusOr<Invocation> ParseCommandLine(int argc, char** argv,
                            .cpu = flags.cpu,
                            .compile = *std::move(compile),
                            .llvm_alias_analysis = flags.oracle == Oracle::kLlvm,
-                           .print_statistics = flags.stats};
+                           .print_statistics = flags.stats,
+                           .print_pipeline = flags.print_pipeline};
   if (invocation.output.empty()) {
     invocation.output = DefaultOutput(invocation.input, invocation.emit_object);
   }

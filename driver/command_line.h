@@ -26,6 +26,7 @@ struct Invocation {
   CompileOptions compile;
   bool llvm_alias_analysis = true;
   bool print_statistics = false;
+  bool print_pipeline = false;
 };
 
 // LLVM's parser ends the process itself after --help, --version or an option that it cannot read.

@@ -61,14 +61,18 @@ absl::StatusOr<std::string> GenerateAssembly(llvm::Module& module, const Machine
   const absl::StatusOr<std::unique_ptr<Backend>> backend = machine.entry->create(machine.options);
   if (!backend.ok()) return backend.status();
   Compiler compiler(**backend, invocation.compile);
+  const auto name = [](Stage stage) { return kStageNames[static_cast<size_t>(stage)]; };
+  if (invocation.print_pipeline) {
+    for (const Stage stage : compiler.pipeline()) llvm::errs() << std::string(name(stage)) << '\n';
+  }
   CHAINDAG_RETURN_IF_ERROR(
       ImportModule(module, compiler,
                    {.llvm_alias_analysis = invocation.llvm_alias_analysis,
                     .position_independent = machine.options.position_independent}));
   absl::StatusOr<std::string> assembly = compiler.Finish();
 
-  for (size_t stage = 0; stage < kStageNames.size(); ++stage) {
-    timings.Add(kStageNames[stage], compiler.stage_times()[stage]);
+  for (const Stage stage : compiler.pipeline()) {
+    timings.Add(name(stage), compiler.stage_times()[static_cast<size_t>(stage)]);
   }
   if (invocation.print_statistics && assembly.ok()) {
     for (const Statistic& statistic : compiler.statistics()) {

@@ -248,6 +248,7 @@ void ReadTables(Records& records, const Record* machine) {
   if (records.ok()) CheckMoves(records, instructions);
   if (records.ok()) ReadPatterns(records, instructions);
   tables.instructions = records.out().Keep(std::move(instructions));
+  if (records.ok()) ReadModels(records);
 }
 
 void KeepFirstError(const llvm::SMDiagnostic& diagnostic, void* context) {

@@ -103,6 +103,7 @@ inline const Record* AsRecord(const llvm::Init* init) {
 std::vector<InstrDesc> ReadInstructions(Records& records);
 // Also completes the instructions with what their patterns imply.
 void ReadPatterns(Records& records, std::vector<InstrDesc>& instructions);
+void ReadModels(Records& records);
 
 }  // namespace chaindag
 

@@ -39,12 +39,12 @@ class TableWriter {
 
   std::string Write(const TargetTables& tables) {
     const auto& [name, properties, convention, features, indices, modes, conditions, libcalls,
-                 registers, classes, instructions, folds, patterns] = tables;
+                 registers, classes, instructions, folds, patterns, models] = tables;
     return Fields(name, properties, convention, Texts(features), Texts(indices), Texts(modes),
                   Texts(conditions), Array("LibcallName", libcalls),
                   Array("RegisterDesc", registers), Array("RegisterClassDesc", classes),
                   Array("InstrDesc", instructions), Array("FoldDesc", folds),
-                  Array("Pattern", patterns));
+                  Array("Pattern", patterns), Array("MachineModel", models));
   }
 
  private:
@@ -158,6 +158,25 @@ class TableWriter {
     const auto& [root, match, emit, repeats, required, place] = pattern;
     return Fields(root, Array("MatchStep", match), Array("EmitStep", emit), repeats, required,
                   place);
+  }
+
+  std::string Write(const ExecutionUnitDesc& unit) {
+    const auto& [name, count] = unit;
+    return Fields(name, count);
+  }
+  std::string Write(const UnitUse& use) {
+    const auto& [unit, cycles] = use;
+    return Fields(unit, cycles);
+  }
+  std::string Write(const TimingDesc& timing) {
+    const auto& [cycles, units, defs_latency, latency, slots, begins, ends] = timing;
+    return Fields(Array("uint8_t", cycles), Array("UnitUse", units), defs_latency, latency, slots,
+                  begins, ends);
+  }
+  std::string Write(const MachineModel& model) {
+    const auto& [required, width, post_ra, units, timings] = model;
+    return Fields(required, width, post_ra, Array("ExecutionUnitDesc", units),
+                  Array("TimingDesc", timings));
   }
 
   std::string arrays_;

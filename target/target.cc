@@ -30,6 +30,8 @@ Target::Target(const TargetTables& tables, absl::Span<const std::string> feature
     if (!absl::c_linear_search(features, tables.features[index]))
       missing |= FeatureMask{1} << index;
   }
+  model_ = std::ranges::find_if(
+      tables.models, [&](const MachineModel& model) { return (model.required & missing) == 0; });
   selections_.resize(types_.size() + 1);
   for (const Pattern& pattern : tables.patterns) {
     if ((pattern.required & missing) == 0) AddPattern(pattern);

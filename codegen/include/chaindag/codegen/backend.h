@@ -13,6 +13,7 @@
 #include "chaindag/codegen/frame_hooks.h"
 #include "chaindag/codegen/predication_hooks.h"
 #include "chaindag/isel/address.h"
+#include "chaindag/sched/hazards.h"
 #include "chaindag/target/target.h"
 
 namespace chaindag {
@@ -29,6 +30,8 @@ class Backend {
   virtual const EmissionHooks& emission() const = 0;
   // Null if it has no predicated instructions.
   virtual const PredicationHooks* predication() const { return nullptr; }
+  // For scheduling after allocation. Null if the machine model says all that there is to say.
+  virtual std::unique_ptr<HazardRecognizer> MakeHazardRecognizer() const { return nullptr; }
 };
 
 struct BackendOptions {

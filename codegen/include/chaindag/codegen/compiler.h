@@ -25,7 +25,7 @@
 
 namespace chaindag {
 
-// In the order in which a function passes through them.
+// Compiler::pipeline says which of them a function passes through, and in what order.
 enum class Stage : uint8_t {
   kBuild,
   kSelect,
@@ -34,14 +34,19 @@ enum class Stage : uint8_t {
   kLayout,
   kFrame,
   kPredicate,
+  kPlace,
+  kPostRaSchedule,
   kEmit
 };
-inline constexpr std::array<absl::string_view, 8> kStageNames = {
-    "build", "isel", "sched", "regalloc", "layout", "frame", "predicate", "emit"};
+inline constexpr std::array<absl::string_view, 10> kStageNames = {
+    "build", "isel",      "sched", "regalloc",      "layout",
+    "frame", "predicate", "place", "post-ra-sched", "emit"};
 
 struct CompileOptions {
   ChainKind chain = ChainKind::kAlias;
   bool fold_loads = true;
+  // By default, where the machine model puts it.
+  std::optional<PostRaScheduling> post_ra_scheduling;
   bool function_sections = false;
   bool data_sections = false;
 
@@ -71,6 +76,7 @@ class Compiler {
 
   Module& module();
   const Target& target() const;
+  absl::Span<const Stage> pipeline() const;
 
   // Build the function's body with the result, which is the same builder each time.
   Builder& BeginFunction(SymbolId function, const Signature& signature,

@@ -185,7 +185,7 @@ class Instr<dag outputs, dag inputs, string asm, list<dag> patterns = []> : Inst
   list<Register> Defs = [];
   list<Register> Uses = [];
   list<Feature> Requires = [];
-  int Latency = 1;        // Without the time that a folded load takes.
+  int Latency = 1;        // Without the time that a load takes. A Timing overrides it.
   bit IsCall = 0;         // Implied by a pattern for `call`.
   bit IsTerminator = 0;   // Implied by a pattern for a branch or a return.
   bit RepeatsAccess = 0;  // It may make its access twice, so only plain ones fold into it.
@@ -234,6 +234,44 @@ def MARKER : PseudoInstr;
 def UNREACHABLE : PseudoInstr;
 def LABEL : PseudoInstr;
 def LITERAL : PseudoInstr;
+
+// ---- Timing ----
+//
+// All of this is optional. An instruction that no Timing names takes one slot, no unit, and its
+// Latency. If it loads, it takes the machine's LoadLatency more, and reads what is not part of its
+// address that much later.
+
+class UnitUse;
+// So many alike, each of which can start one instruction in a cycle.
+class ExecutionUnit<int count = 1> : UnitUse { int Count = count; }
+// A use of a unit that lasts more than one cycle.
+class Busy<ExecutionUnit unit, int cycles> : UnitUse {
+  ExecutionUnit Unit = unit;
+  int Cycles = cycles;
+}
+
+// One processor. The first model whose features are all there is used.
+class MachineModel {
+  list<Feature> Requires = [];
+  int IssueWidth = 1;               // Slots in a cycle.
+  string PostRaScheduling = "off";  // Or "standard" or "late", as for --post-ra-sched.
+}
+
+// Times the instructions with these names: regular expressions, with spaces between. A later
+// Timing overrides an earlier one.
+class Timing<string instructions, list<int> latencies, list<UnitUse> units = [],
+             list<int> read_advance = []> {
+  string Instructions = instructions;
+  // In cycles, for each of the Outs. The last serves for any further ones, and for the Defs.
+  list<int> Latencies = latencies;
+  list<UnitUse> Units = units;
+  // For each of the Ins: how many cycles late it may arrive. Any further ones have 0.
+  list<int> ReadAdvance = read_advance;
+  int Slots = 1;        // In the decoder.
+  bit BeginsGroup = 0;  // It must be the first of those that are decoded together,
+  bit EndsGroup = 0;    // or the last.
+  MachineModel Model = ?;  // If unset, it holds for every model.
+}
 
 // ---- The machine ----
 

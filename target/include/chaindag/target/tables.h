@@ -201,6 +201,40 @@ struct Pattern {
   absl::string_view place;  // "file.td:12".
 };
 
+inline constexpr size_t kMaxExecutionUnits = 32;
+
+struct ExecutionUnitDesc {
+  absl::string_view name;
+  uint8_t count = 1;
+};
+
+struct UnitUse {
+  uint8_t unit = 0;
+  uint8_t cycles = 1;
+};
+
+struct TimingDesc {
+  // For each declared machine operand: an output's latency, or an input's ReadAdvance.
+  absl::Span<const uint8_t> operand_cycles;
+  absl::Span<const UnitUse> units;
+  uint8_t defs_latency = 0;  // Of the registers in its Defs.
+  uint8_t latency = 0;       // The longest of all.
+  uint8_t slots = 1;
+  bool begins_group = false;
+  bool ends_group = false;
+};
+
+// Where scheduling after allocation goes: nowhere, before branches are relaxed, or last of all.
+enum class PostRaScheduling : uint8_t { kOff, kStandard, kLate };
+
+struct MachineModel {
+  FeatureMask required = 0;
+  uint8_t issue_width = 1;
+  PostRaScheduling post_ra_scheduling = PostRaScheduling::kOff;
+  absl::Span<const ExecutionUnitDesc> units;
+  absl::Span<const TimingDesc> timings;  // By opcode.
+};
+
 struct PassIn {
   absl::Span<const Type> types;
   absl::Span<const PhysReg> registers;
@@ -248,7 +282,8 @@ struct TargetTables {
   absl::Span<const RegisterClassDesc> classes;
   absl::Span<const InstrDesc> instructions;
   absl::Span<const FoldDesc> folds;
-  absl::Span<const Pattern> patterns;  // In the order in which they are tried.
+  absl::Span<const Pattern> patterns;     // In the order in which they are tried.
+  absl::Span<const MachineModel> models;  // The last requires nothing.
 };
 
 }  // namespace chaindag

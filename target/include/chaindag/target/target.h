@@ -62,6 +62,11 @@ class Target {
   const FoldDesc* FoldOf(MachineOpcode register_form, unsigned position) const;
   const FoldDesc* UnfoldOf(MachineOpcode memory_form) const;
 
+  // ---- Timing ----
+
+  const MachineModel& model() const { return *model_; }
+  const TimingDesc& timing(MachineOpcode opcode) const { return model_->timings[opcode]; }
+
   // ---- What is legal ----
 
   bool IsLegal(Type type) const { return ClassFor(type) != ClassId::kNone; }
@@ -108,6 +113,7 @@ class Target {
   void AddPattern(const Pattern& pattern);
 
   const TargetTables& tables_;
+  const MachineModel* model_ = nullptr;
   std::vector<std::bitset<256>> members_;
   std::vector<Type> types_;  // The legal ones, flags, and none.
   std::vector<ClassId> type_classes_;
