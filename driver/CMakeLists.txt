@@ -1,5 +1,5 @@
 chaindag_layer(driver
-  SOURCES assembler.cc command_line.cc driver.cc input.cc machine_choice.cc
+  SOURCES assembler.cc command_line.cc driver.cc input.cc machine_choice.cc output.cc
   PUBLIC chaindag::codegen
   PRIVATE chaindag::importer chaindag_llvm LLVMAsmParser LLVMBitReader LLVMCore LLVMMC LLVMMCParser
           LLVMTargetParser absl::str_format)

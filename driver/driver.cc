@@ -15,10 +15,10 @@
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/ErrorHandling.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
 #include "machine_choice.h"
+#include "output.h"
 
 namespace chaindag {
 namespace driver {
@@ -99,39 +99,6 @@ absl::StatusOr<std::string> Compile(const Invocation& invocation,
   absl::StatusOr<std::string> assembly = GenerateAssembly(module, *machine, invocation, timings);
   if (!assembly.ok() || !invocation.emit_object) return assembly;
   return timings.Measure("assemble", [&] { return Assemble(*assembly, *machine); });
-}
-
-llvm::Error WriteInPlace(const std::string& path, const std::string& contents) {
-  std::error_code error;
-  llvm::raw_fd_ostream stream(path, error);
-  if (error) return llvm::createFileError(path, error);
-  stream << contents;
-  stream.flush();
-  error = stream.error();
-  stream.clear_error();
-  return error ? llvm::createFileError(path, error) : llvm::Error::success();
-}
-
-// Readers see the old file or the whole new one.
-llvm::Error WriteAndRename(const std::string& path, const std::string& contents) {
-  llvm::Expected<llvm::sys::fs::TempFile> file = llvm::sys::fs::TempFile::create(path + ".%%%%%%");
-  if (!file) return llvm::createFileError(path, file.takeError());
-  if (llvm::Error error = WriteInPlace(file->TmpName, contents)) {
-    return llvm::joinErrors(std::move(error), file->discard());
-  }
-  return file->keep(path);
-}
-
-absl::Status WriteOutput(const std::string& path, const std::string& contents) {
-  // A rename would replace a device, a pipe or a link such as /dev/stdout, not write to it.
-  llvm::sys::fs::file_status status;
-  const bool exists = !llvm::sys::fs::status(path, status, /*follow=*/false);
-  const bool is_special = path == "-" || (exists && !llvm::sys::fs::is_regular_file(status));
-  // TempFile would put a digit in place of each %, in the names of folders too.
-  const bool in_place = is_special || llvm::sys::path::parent_path(path).contains('%');
-  llvm::Error error = in_place ? WriteInPlace(path, contents) : WriteAndRename(path, contents);
-  if (!error) return absl::OkStatus();
-  return absl::UnavailableError(absl::StrCat("cannot write ", llvm::toString(std::move(error))));
 }
 
 absl::Status Run(int argc, char** argv, absl::Span<const BackendEntry> backends) {

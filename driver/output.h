@@ -1,0 +1,18 @@
+// Writes the output file.
+
+#ifndef CHAINDAG_DRIVER_OUTPUT_H_
+#define CHAINDAG_DRIVER_OUTPUT_H_
+
+#include <string>
+
+#include "absl/status/status.h"
+
+namespace chaindag::driver {
+
+// A regular file, even one behind symbolic links, is replaced in one step, so that a failure or a
+// signal leaves it as it was. Devices, pipes and "-", which is standard output, are written to.
+absl::Status WriteOutput(const std::string& path, const std::string& contents);
+
+}  // namespace chaindag::driver
+
+#endif  // CHAINDAG_DRIVER_OUTPUT_H_
