@@ -28,6 +28,7 @@ void Dag::Reset(SymbolId function) {
   phi_inputs.clear();
   jump_tables.clear();
   asm_blocks.clear();
+  if (!spellings.nodes.empty()) spellings = {};
   Append(Opcode::kEntryToken, {Type::Chain()}, {}, {}, BlockId());
 }
 
@@ -76,6 +77,12 @@ ValueId Dag::Add(Opcode opcode, absl::Span<const Type> types, absl::Span<const V
     current_ = BlockId();
   }
   return nodes_[id].first_result;
+}
+
+ValueId Dag::AddVerbatim(Opcode opcode, absl::Span<const Type> types,
+                         absl::Span<const ValueId> operands, Payload payload) {
+  if (IsTerminator(opcode)) return Add(opcode, types, operands, payload);
+  return nodes_[Append(opcode, types, operands, payload, current_)].first_result;
 }
 
 ValueId Dag::Leaf(Opcode opcode, Type type, Payload payload) {

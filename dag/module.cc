@@ -18,8 +18,13 @@ SymbolId Module::AddLabel() {
   return Add({.kind = Symbol::Kind::kLabel, .linkage = Symbol::Linkage::kPrivate});
 }
 
+SymbolId Module::Find(absl::string_view name) const {
+  const auto known = by_name_.find(name);
+  return known != by_name_.end() ? known->second : SymbolId();
+}
+
 SymbolId Module::LibraryFunction(absl::string_view name) {
-  if (const auto known = by_name_.find(name); known != by_name_.end()) return known->second;
+  if (const SymbolId known = Find(name)) return known;
   return Add({.name = std::string(name), .kind = Symbol::Kind::kFunction});
 }
 

@@ -4,19 +4,27 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/strings/cord.h"
 #include "absl/strings/str_cat.h"
 #include "chaindag/dag/print.h"
 #include "chaindag/dag/status.h"
+#include "text/words.h"
 
 namespace chaindag {
 namespace {
 
+absl::Status Blame(absl::string_view what, uint32_t index, absl::string_view message) {
+  absl::Status status = absl::InternalError(message);
+  status.SetPayload(what, absl::Cord(absl::StrCat(index)));
+  return status;
+}
+
 absl::Status BadNode(const Dag& dag, NodeId id, const char* cause) {
-  return absl::InternalError(absl::StrCat(cause, ": ", PrintNode(dag, id)));
+  return Blame(text::kFaultyNode, id.index(), absl::StrCat(cause, ": ", PrintNode(dag, id)));
 }
 
 absl::Status BadBlock(BlockId id, const char* cause) {
-  return absl::InternalError(absl::StrCat("bb.", id.index(), " ", cause));
+  return Blame(text::kFaultyBlock, id.index(), absl::StrCat("bb.", id.index(), " ", cause));
 }
 
 bool FollowsDirectly(const Dag& dag, NodeId earlier, NodeId later) {

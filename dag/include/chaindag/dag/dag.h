@@ -13,6 +13,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/container/inlined_vector.h"
 #include "absl/types/span.h"
@@ -143,6 +144,9 @@ class Dag {
   // These return the node's first result. An equal node is reused if the opcode allows it.
   ValueId Add(Opcode opcode, absl::Span<const Type> types, absl::Span<const ValueId> operands,
               Payload payload = {});
+  // The same, but always a new node. Outside a block, it floats.
+  ValueId AddVerbatim(Opcode opcode, absl::Span<const Type> types,
+                      absl::Span<const ValueId> operands, Payload payload = {});
   ValueId Leaf(Opcode opcode, Type type, Payload payload = {});
   ValueId Constant(Type type, int64_t value) {
     return Leaf(Opcode::kConstant, type, {.imm = SignExtend(value, type.bits())});
@@ -216,6 +220,13 @@ class Dag {
   std::vector<PhiInput> phi_inputs;
   std::vector<JumpTable> jump_tables;
   std::vector<InlineAsm> asm_blocks;
+
+  // What the text that it was parsed from calls things. Empty if it was built.
+  struct Spellings {
+    IdVector<NodeId, std::string> nodes;
+    absl::flat_hash_map<SymbolId, uint32_t> symbols;  // Those that go by a number.
+  };
+  Spellings spellings;
 
  private:
   struct ValueInfo {

@@ -82,6 +82,8 @@ class Module {
   // The read-only copy of these bytes, aligned to their size, which is a power of two.
   SymbolId PoolConstant(absl::string_view bytes);
 
+  // The symbol of this name, or none. It does not find private ones.
+  SymbolId Find(absl::string_view name) const;
   const Symbol& operator[](SymbolId id) const { return symbols_[id]; }
   IdRange<SymbolId> symbols() const { return symbols_.ids(); }
   const std::vector<PoolEntry>& pool() const { return pool_; }

@@ -15,10 +15,21 @@ namespace chaindag {
 struct TargetNames {
   std::function<absl::string_view(PhysReg)> reg;
   std::function<absl::string_view(unsigned)> instruction;
+  std::function<absl::string_view(ClassId)> reg_class;
+  std::function<UnitMask(PhysReg)> units;
+  // How many of each the functions above know.
+  unsigned num_regs = 0;
+  unsigned num_instructions = 0;
+  unsigned num_classes = 0;
+  Type pointer_type;
 };
+
+// Of the text that PrintDag writes. ParseDag reads every version up to this one.
+inline constexpr unsigned kDagTextVersion = 1;
 
 // One node a line, with leaves in place:  t7: i16 = add t5, Constant:i16<1>
 std::string PrintDag(const Dag& dag, const TargetNames& names = {});
+// The same line, without the details that follow it there.
 std::string PrintNode(const Dag& dag, NodeId id, const TargetNames& names = {});
 // Such as "volatile load 4, align 4, @x+8".
 std::string PrintMemOperand(const Module& module, const MemOperand& operand);
