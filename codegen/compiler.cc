@@ -19,6 +19,7 @@
 #include "function_writer.h"
 #include "module_writer.h"
 #include "placement.h"
+#include "predicate_runs.h"
 #include "predication.h"
 
 namespace chaindag {
@@ -111,6 +112,7 @@ class Compiler::Pipeline {
       case Stage::kSelect:
         return SelectAndSchedule();
       case Stage::kSchedule:
+        if (backend_.predication() != nullptr) GatherPredicateRuns(function_);
         flow_.Run();
         break;
       case Stage::kAllocate:

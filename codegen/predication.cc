@@ -88,20 +88,28 @@ class IfConverter {
   const size_t limit_;
 };
 
+// With its closing instruction, a bundle's size must fit a byte.
+constexpr size_t kMaxMembers = UINT8_MAX - 1;
+
 // The longest run at the front that one block can hold.
-size_t BundleSize(const MachineFunction& function, absl::Span<const InstrId> instrs, size_t limit) {
+size_t BundleSize(const MachineFunction& function, const PredicationHooks& hooks,
+                  absl::Span<const InstrId> instrs) {
   const std::optional<Cond> first = function.PredicateOf(instrs[0]);
+  if (!first) return 0;
+  const size_t limit = std::min({hooks.MaxBundleSize(), kMaxMembers, instrs.size()});
+  const UnitMask flags = function.Reads(instrs[0]) & function.target().flags_units();
   size_t size = 0;
   size_t accesses = 0;
-  for (; first && size < std::min(limit, instrs.size()); ++size) {
+  for (; size < limit; ++size) {
     const std::optional<Cond> own = function.PredicateOf(instrs[size]);
     accesses += absl::c_count_if(function.instr(instrs[size]).memory,
                                  [](MemOperandId id) { return static_cast<bool>(id); });
-    if ((own != first && own != Inverse(*first)) ||
+    if ((own != first && (own != Inverse(*first) || !hooks.HasElse())) ||
+        (function.Reads(instrs[size]) & flags) != flags ||
         accesses > std::tuple_size_v<decltype(Instr::memory)>)
       break;
     // Later members would test the new flags.
-    if ((function.Writes(instrs[size]) & function.target().flags_units()) != 0) return size + 1;
+    if ((function.Writes(instrs[size]) & flags) != 0) return size + 1;
   }
   return size;
 }
@@ -117,7 +125,11 @@ InstrId Header(MachineFunction& function, const PredicationHooks& hooks,
   MemOperandId* memory = header.memory.data();
   for (const InstrId id : members) {
     for (const Operand& operand : function.operands(id)) {
-      if (!operand.is_register()) continue;
+      const auto is_same = [&](const Operand& shown) {
+        return shown.kind == operand.kind && shown.id == operand.id &&
+               shown.is_def == operand.is_def;
+      };
+      if (!operand.is_register() || absl::c_any_of(operands, is_same)) continue;
       operands.push_back(
           {.kind = operand.kind, .is_def = operand.is_def, .is_implicit = true, .id = operand.id});
     }
@@ -127,7 +139,8 @@ InstrId Header(MachineFunction& function, const PredicationHooks& hooks,
   }
   const InstrId id = function.AddInstr(opcode, operands);
   function.instr(id).memory = header.memory;
-  function.instr(id).bundle_size = static_cast<uint8_t>(members.size());
+  function.instr(id).bundle_size =
+      static_cast<uint8_t>(members.size() + (hooks.CloseBundle() != kNoOpcode ? 1 : 0));
   return id;
 }
 
@@ -139,10 +152,12 @@ void Predicate(MachineFunction& function, const PredicationHooks& hooks) {
   for (const BlockId block : function.layout) {
     bundled.clear();
     for (absl::Span<const InstrId> rest = function.block(block).instrs; !rest.empty();) {
-      const size_t size = BundleSize(function, rest, hooks.MaxBundleSize());
+      const size_t size = BundleSize(function, hooks, rest);
       if (size != 0) bundled.push_back(Header(function, hooks, rest.first(size)));
       const absl::Span<const InstrId> taken = rest.first(std::max<size_t>(size, 1));
       bundled.insert(bundled.end(), taken.begin(), taken.end());
+      if (size != 0 && hooks.CloseBundle() != kNoOpcode)
+        bundled.push_back(function.AddInstr(hooks.CloseBundle(), {}));
       rest.remove_prefix(taken.size());
     }
     function.block(block).instrs = bundled;

@@ -100,7 +100,8 @@ class Verifier {
       const size_t size = function_.instr(instrs[i]).bundle_size;
       if (i + size >= instrs.size()) return Bad(instrs[i], "the bundle runs past its block");
       for (const InstrId member : instrs.subspan(i + 1, size)) {
-        if (!function_.PredicateOf(member))
+        const bool closes = member == instrs[i + size] && function_.operands(member).empty();
+        if (!function_.PredicateOf(member) && !closes)
           return Bad(member, "it is in a bundle, but has no predicate");
         if ((function_.Writes(member) & ~function_.Writes(instrs[i])) != 0 ||
             (function_.Reads(member) & ~function_.Reads(instrs[i])) != 0) {

@@ -102,6 +102,7 @@ class Emission final : public EmissionHooks, public PredicationHooks {
                        char modifier) const override;
 
   size_t MaxBundleSize() const override { return 4; }
+  bool HasElse() const override { return true; }
   MachineOpcode OpenBundle(absl::Span<const Cond> predicates, OperandList& operands) const override;
 
  private:

@@ -14,10 +14,14 @@ class PredicationHooks {
 
   // The most instructions in one block, which is also the most that replace a branch.
   virtual size_t MaxBundleSize() const = 0;
-  // The instruction that opens a block whose members have these predicates. Each is the first, or
-  // its inverse. Adds the declared operands to `operands`.
+  // Whether a block may hold instructions under the inverse of its first one's condition too.
+  virtual bool HasElse() const { return false; }
+  // The instruction that opens a block whose members have these predicates. Adds the declared
+  // operands to `operands`.
   virtual MachineOpcode OpenBundle(absl::Span<const Cond> predicates,
                                    OperandList& operands) const = 0;
+  // The instruction without operands that ends a block, if it takes one.
+  virtual MachineOpcode CloseBundle() const { return kNoOpcode; }
 };
 
 }  // namespace chaindag

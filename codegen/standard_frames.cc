@@ -1,0 +1,74 @@
+// After Complete, `size` covers the saved registers too, which lie at its top. The frame pointer
+// keeps the value that the prologue gave the stack pointer, so offsets are the same from either.
+
+#include "chaindag/codegen/standard_frames.h"
+
+#include <algorithm>
+
+namespace chaindag {
+
+// A link register is in no class, and moves as a pointer does.
+const RegisterClassDesc& StandardFrames::ClassOf(PhysReg saved) const {
+  const ClassId own = target_.ClassFor(saved);
+  return target_.reg_class(own != ClassId::kNone ? own : target_.ClassFor(target_.pointer_type()));
+}
+
+void StandardFrames::Complete(FrameLayout& layout) const {
+  if (layout.has_frame_pointer) layout.saved.push_back(options_.frame_pointer);
+  // The largest come first and so lie highest, which leaves each of them aligned.
+  std::ranges::sort(layout.saved, {},
+                    [&](PhysReg reg) { return std::pair(-int64_t{ClassOf(reg).spill_size}, reg); });
+  if (layout.size == 0 && layout.saved.empty() && !layout.has_calls) return;
+  const int64_t align = target_.convention().stack_align;
+  int64_t above = AlignUp(options_.return_address_size, align);
+  for (const PhysReg reg : layout.saved) above += ClassOf(reg).spill_size;
+  layout.size =
+      AlignUp(layout.size + above, align) + layout.argument_room - options_.return_address_size;
+}
+
+void StandardFrames::SetRegister(PhysReg to, PhysReg from, int64_t offset, InstrSink& sink) const {
+  if (to == from && offset == 0) return;
+  sink.Add(options_.load_address,
+           {Operand::Use(to), Operand::Use(from), Operand(), Operand::Immediate(offset)});
+}
+
+void StandardFrames::MoveSavedRegisters(const FrameLayout& layout, bool restores,
+                                        InstrSink& sink) const {
+  int64_t offset = layout.size + options_.return_address_size - layout.argument_room -
+                   AlignUp(options_.return_address_size, target_.convention().stack_align);
+  for (const PhysReg reg : layout.saved) {
+    const RegisterClassDesc& desc = ClassOf(reg);
+    offset -= desc.spill_size;
+    sink.Add(restores ? desc.load : desc.store,
+             {Operand::Use(reg), Operand::Use(target_.properties().stack_pointer), Operand(),
+              Operand::Immediate(offset)});
+  }
+}
+
+void StandardFrames::EmitPrologue(const FrameLayout& layout, InstrSink& sink) const {
+  const PhysReg stack_pointer = target_.properties().stack_pointer;
+  SetRegister(stack_pointer, stack_pointer, -layout.size, sink);
+  MoveSavedRegisters(layout, /*restores=*/false, sink);
+  if (layout.has_frame_pointer) SetRegister(options_.frame_pointer, stack_pointer, 0, sink);
+}
+
+void StandardFrames::EmitEpilogue(const FrameLayout& layout, InstrId exit, InstrSink& sink) const {
+  const PhysReg stack_pointer = target_.properties().stack_pointer;
+  if (layout.has_dynamic_allocation) SetRegister(stack_pointer, options_.frame_pointer, 0, sink);
+  MoveSavedRegisters(layout, /*restores=*/true, sink);
+  SetRegister(stack_pointer, stack_pointer, layout.size, sink);
+  sink.Add(exit);
+}
+
+void StandardFrames::ResolveFrameAddress(const FrameLayout& layout, InstrId id, unsigned position,
+                                         InstrSink& sink) const {
+  const absl::Span<Operand> address = sink.function().operands(id).subspan(position);
+  const FrameObject& object = sink.function().frame.objects[address[kBase].frame()];
+  address[kBase] = Operand::Use(layout.has_frame_pointer ? options_.frame_pointer
+                                                         : target_.properties().stack_pointer);
+  address[kDisplacement].imm += object.offset;
+  if (object.kind == FrameObject::Kind::kIncomingArgument)
+    address[kDisplacement].imm += layout.size + options_.return_address_size;
+}
+
+}  // namespace chaindag
