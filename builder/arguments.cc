@@ -18,7 +18,7 @@ ValueId IncomingRegister(Lowering& lowering, PhysReg reg, Type type) {
 
 Value IncomingArgument(Lowering& lowering, LocationAssigner& assigner, const Parameter& parameter) {
   const Locations locations = assigner.Assign(parameter);
-  if (parameter.passing == Passing::kByValue) {
+  if (parameter.passing == Passing::kByValue && !IsPointerToCopy(lowering, parameter)) {
     const int64_t first = locations[0].offset;
     const auto size = static_cast<int64_t>(parameter.size);
     const Value copy = IncomingStackAddress(lowering, first, size);
@@ -51,7 +51,7 @@ void SaveVarArgs(Lowering& lowering, const LocationAssigner& assigner) {
   state.registers_used = assigner.registers_used();
   state.stack = IncomingStackAddress(lowering, assigner.NextOffset(), 0);
   absl::InlinedVector<Values, 2> registers;
-  for (const PassIn& list : lowering.target.convention().arguments) {
+  for (const PassIn& list : ArgumentLists(lowering, lowering.signature)) {
     const Type widest =
         std::ranges::max(list.types, [](Type a, Type b) { return a.bits() < b.bits(); });
     const uint32_t used = state.registers_used[registers.size()];
@@ -68,7 +68,7 @@ void SaveVarArgs(Lowering& lowering, const LocationAssigner& assigner) {
 void LowerArguments(Lowering& lowering) {
   const Signature& signature = lowering.signature;
   if (!lowering.Accept(IsValid(lowering, signature), "BeginFunction")) return;
-  LocationAssigner assigner(lowering, lowering.target.convention().arguments);
+  LocationAssigner assigner(lowering, ArgumentLists(lowering, signature));
   if (!ResultsFitRegisters(lowering, signature)) {
     lowering.hidden_result = IncomingArgument(lowering, assigner, {lowering.target.pointer_type()});
   }

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "lowering.h"
+#include "vector_operations.h"
 
 namespace chaindag {
 namespace {
@@ -143,6 +144,8 @@ Value Builder::FunnelShift(Opcode direction, Value high, Value low, Value amount
                     low.type() == type && amount.type() == type;
   if (!lowering_->Accept(fits, "FunnelShift")) return Undef(type);
   if (type.is_vector()) {
+    if (const Value packed = PackedFunnelShift(*lowering_, direction, high, low, amount))
+      return packed;
     return ForEachLane(*this, type, [&](unsigned lane) {
       return FunnelShift(direction, Lane(high, lane), Lane(low, lane), Lane(amount, lane));
     });

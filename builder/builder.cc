@@ -72,6 +72,8 @@ void Builder::BeginFunction(SymbolId function, const Signature& signature,
   lowering.dag.Reset(function);
   lowering.dag.frame.needs_frame_pointer = options.keep_frame_pointer;
   lowering.parts.Clear();
+  lowering.vectors.Clear();
+  lowering.masks.Clear();
   lowering.nodes.known().Clear();
   lowering.status = absl::OkStatus();
   lowering.options = options;
@@ -210,6 +212,10 @@ Value Builder::Undef(Type type) {
 
 Value Builder::Freeze(Value value) {
   if (!lowering_->Accept(static_cast<bool>(value), "Freeze")) return value;
+  if (lowering_->parts.IsPacked(value.type())) {
+    return ForEachLane(*this, value.type(),
+                       [&](unsigned lane) { return Freeze(Lane(value, lane)); });
+  }
   PartList parts = PartsOf(value);
   for (ValueId& part : parts) {
     if (dag().Is(part, Opcode::kUndef)) part = Parts::Only(ConstantBits(dag().TypeOf(part), {0}));
@@ -233,7 +239,7 @@ Value Builder::LoadConstant(Type type, Value leaf) {
 
 Value Builder::Instruction(MachineOpcode opcode, Type result, absl::Span<const Value> operands) {
   const InstrDesc& desc = target().instr(opcode);
-  const bool fits = lowering_->IsLegal(result) && desc.num_outputs != 0 &&
+  const bool fits = target().IsLegal(result) && desc.num_outputs != 0 &&
                     desc.num_outputs + operands.size() == desc.operands.size() &&
                     std::ranges::all_of(operands, Parts::IsSingle);
   if (!lowering_->Accept(fits, "Instruction")) return Undef(result);

@@ -24,7 +24,7 @@ class OutgoingCall {
       : lowering_(lowering),
         builder_(lowering.builder),
         signature_(signature),
-        assigner_(lowering, lowering.target.convention().arguments) {
+        assigner_(lowering, ArgumentLists(lowering, signature)) {
     const CallingConv& convention = lowering.target.convention();
     if (!ResultsFitRegisters(lowering, signature)) {
       result_memory_ =
@@ -60,7 +60,7 @@ class OutgoingCall {
     dag.frame.outgoing_align = std::max(dag.frame.outgoing_align, assigner_.stack_align());
     dag.frame.has_call_that_returns_twice |= effects.returns_twice;
     effects.kind = MemOperand::Kind::kCall;
-    effects.synchronizes |= static_cast<bool>(result_memory_);
+    effects.synchronizes |= result_memory_ || passes_copy_;
     if (!by_value_.empty()) CopyByValue();
     PartList operands = {StoreStackPieces(lowering_.ChainFor(effects)), callee};
     if (const ValueId glue = lowering_.CopyToRegisters(registers_)) operands.push_back(glue);
@@ -98,9 +98,22 @@ class OutgoingCall {
     if (parameter.size != 0) by_value_.push_back({parameter, source, offset});
   }
 
+  Value CopyToFrame(const Parameter& parameter, Value source) {
+    const uint32_t number = std::exchange(lowering_.operation_number, MemOperand::kNoOperation);
+    const Access access = {.align = std::max(parameter.align, 1U)};
+    const Value copy = builder_.Alloca(parameter.size, access.align).address;
+    const Value size = builder_.Constant(copy.type(), static_cast<int64_t>(parameter.size));
+    builder_.MemCopy(copy, source, size, access, access);
+    lowering_.operation_number = number;
+    passes_copy_ = true;
+    return copy;
+  }
+
   void Place(const Parameter& parameter, Value value) {
     const Locations locations = assigner_.Assign(parameter);
-    if (parameter.passing == Passing::kByValue) {
+    if (IsPointerToCopy(lowering_, parameter)) {
+      value = CopyToFrame(parameter, value);
+    } else if (parameter.passing == Passing::kByValue) {
       return PlaceByValue(parameter, value, locations[0].offset);
     }
     const PartList pieces = ToPieces(lowering_, value, parameter.passing);
@@ -187,6 +200,7 @@ class OutgoingCall {
   const Signature& signature_;
   LocationAssigner assigner_;
   Value result_memory_;
+  bool passes_copy_ = false;
   RegisterCopies registers_;
   absl::InlinedVector<StackPiece, 4> stack_;
   absl::InlinedVector<ByValue, 1> by_value_;
@@ -255,6 +269,7 @@ bool Builder::TryTailCall(Callee callee, const Signature& signature,
   // The callee must hand back the hidden pointer that this function owes its caller.
   Value passed_on;
   for (size_t i = 0; i < arguments.size(); ++i) {
+    if (IsPointerToCopy(*lowering_, signature.parameters[i])) return false;
     if (signature.parameters[i].passing == Passing::kHiddenResult) passed_on = arguments[i];
   }
   if (lowering_->hidden_result && lowering_->hidden_result != passed_on) return false;

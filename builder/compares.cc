@@ -31,6 +31,20 @@ Value SelectAsLogic(Lowering& lowering, Value condition, Value if_true, Value if
   return {};
 }
 
+Value SelectEachLane(Lowering& lowering, Value mask, Value if_true, Value if_false) {
+  if (const Value packed = lowering.masks.Select(mask, if_true, if_false)) return packed;
+  Builder& builder = lowering.builder;
+  if (if_true.type() == mask.type()) {
+    // As logic, the result remembers its compares.
+    if (lowering.masks.IsAll(if_false, 0)) return builder.And(mask, if_true);
+    if (lowering.masks.IsAll(if_true, 1)) return builder.Or(mask, if_false);
+  }
+  return ForEachLane(builder, mask.type(), [&](unsigned lane) {
+    const Value chosen = builder.Lane(if_true, lane);
+    return builder.Select(builder.Lane(mask, lane), chosen, builder.Lane(if_false, lane));
+  });
+}
+
 }  // namespace
 
 Value Builder::Compare(Cond cond, Value a, Value b) {
@@ -38,8 +52,11 @@ Value Builder::Compare(Cond cond, Value a, Value b) {
   const bool fits = type.is_float() ? IsFloat(cond) : type.is_integer() && cond <= Cond::kUgt;
   if (!lowering_->Accept(fits && type == b.type(), "Compare")) return Undef(type.WithElement(i1));
   if (type.is_vector()) {
-    return ForEachLane(*this, type,
-                       [&](unsigned lane) { return Compare(cond, Lane(a, lane), Lane(b, lane)); });
+    const Value mask = ForEachLane(*this, type, [&](unsigned lane) {
+      const Value left = Lane(a, lane);
+      return Compare(cond, left, Lane(b, lane));
+    });
+    return lowering_->masks.NoteCompare(mask, cond, a, b);
   }
   if (type.is_float()) return FloatCompare(*lowering_, cond, a, b);
   if (!Parts::IsSingle(a)) return WideCompare(*lowering_, cond, a, b);
@@ -56,16 +73,16 @@ Value Builder::Select(Value condition, Value if_true, Value if_false) {
   const bool fits = if_true && type == if_false.type() &&
                     (condition.type() == i1 || condition.type() == type.WithElement(i1));
   if (!lowering_->Accept(fits, "Select")) return Undef(type);
-  if (condition.type().is_vector()) {
-    return ForEachLane(*this, type, [&](unsigned lane) {
-      return Select(Lane(condition, lane), Lane(if_true, lane), Lane(if_false, lane));
-    });
-  }
+  if (condition.type().is_vector()) return SelectEachLane(*lowering_, condition, if_true, if_false);
   if (const std::optional<int64_t> constant = lowering_->AsConstant(condition)) {
     return *constant != 0 ? if_true : if_false;
   }
   if (type == i1) {
     if (const Value logic = SelectAsLogic(*lowering_, condition, if_true, if_false)) return logic;
+  }
+  if (const Type part = lowering_->parts.LayoutOf(type).part;
+      part.is_vector() && !target().IsLegal(kSelectCC, part)) {
+    return Select(ForEachLane(*this, type, [&](unsigned) { return condition; }), if_true, if_false);
   }
   const Test test = lowering_->nodes.TestOf(Parts::Only(condition));
   PartList parts = PartsOf(if_true);

@@ -26,13 +26,14 @@ Type PaddedVector(const Lowering& lowering, Type type) {
 }
 
 Type Carriers(const Lowering& lowering, Type padded) {
+  if (lowering.parts.IsPacked(padded)) return padded;
   const Type carrier = padded.bits() == 64 ? f64 : lowering.target.convention().vector_carrier;
   return Type::Vector(carrier, padded.bits() / carrier.bits());
 }
 
 // The parts of each scalar travel in memory order.
 void ReverseIfBigEndian(const Lowering& lowering, Type type, PartList& parts) {
-  if (!lowering.target.properties().big_endian) return;
+  if (!lowering.target.properties().big_endian || lowering.parts.IsPacked(type)) return;
   const size_t count = parts.size() / type.lanes();
   for (size_t first = 0; first < parts.size(); first += count) {
     std::reverse(parts.begin() + first, parts.begin() + first + count);
@@ -51,7 +52,10 @@ PartList ToPieces(Lowering& lowering, Value value, Parameter::Passing passing) {
   const Type type = value.type();
   if (const Type padded = PaddedVector(lowering, type); !padded.is_none()) {
     const Value whole = ForEachLane(builder, padded, [&](unsigned lane) {
-      if (lane >= type.lanes()) return builder.ConstantBits(padded.element(), {0});
+      if (lane >= type.lanes()) {
+        return lowering.parts.IsPacked(padded) ? builder.Undef(padded.element())
+                                               : builder.ConstantBits(padded.element(), {0});
+      }
       return builder.Convert(kSext, builder.Lane(value, lane), padded.element());
     });
     return lowering.parts.Split(builder.Convert(kBitcast, whole, Carriers(lowering, padded)));
@@ -122,6 +126,7 @@ Locations LocationAssigner::AssignInOneArea(const Parameter& parameter) {
 }
 
 Locations LocationAssigner::Assign(const Parameter& parameter) {
+  if (IsPointerToCopy(lowering_, parameter)) return Assign({parameter.type});
   if (lowering_.target.convention().registers_precede_stack) return AssignInOneArea(parameter);
   if (parameter.passing == Parameter::Passing::kByValue) {
     return {{.offset = TakeStack(static_cast<int64_t>(std::max<uint64_t>(parameter.size, 1)),
@@ -152,6 +157,17 @@ Locations LocationAssigner::Assign(const Parameter& parameter) {
     locations.push_back({.type = layout.part, .offset = TakeStack(size, align)});
   }
   return locations;
+}
+
+bool IsPointerToCopy(const Lowering& lowering, const Parameter& parameter) {
+  return parameter.passing == Parameter::Passing::kByValue &&
+         lowering.target.convention().caller_copies_aggregates;
+}
+
+absl::Span<const PassIn> ArgumentLists(const Lowering& lowering, const Signature& signature) {
+  const CallingConv& convention = lowering.target.convention();
+  return signature.is_vararg && convention.varargs_on_stack ? absl::Span<const PassIn>()
+                                                            : convention.arguments;
 }
 
 bool IsValid(Lowering& lowering, const Signature& signature) {

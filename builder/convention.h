@@ -43,6 +43,11 @@ class LocationAssigner {
   int64_t stack_align_ = 1;
 };
 
+// The registers that its arguments may take.
+absl::Span<const PassIn> ArgumentLists(const Lowering& lowering, const Signature& signature);
+// Whether an argument by value travels as the address of a copy in the caller's frame.
+bool IsPointerToCopy(const Lowering& lowering, const Parameter& parameter);
+
 bool IsValid(Lowering& lowering, const Signature& signature);
 // Whether the values have the parameters' types.
 bool Match(absl::Span<const Parameter> parameters, absl::Span<const Value> values);

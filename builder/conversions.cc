@@ -5,13 +5,12 @@
 #include <numeric>
 
 #include "lowering.h"
+#include "vector_operations.h"
 
 namespace chaindag {
 namespace {
 
 using enum Opcode;
-
-Type IntegerLike(Type type) { return type.WithElement(Type::Integer(type.element_bits())); }
 
 Value ScalarBitcast(Lowering& lowering, Value value, Type type) {
   const Type from = value.type();
@@ -72,6 +71,7 @@ Value Builder::Resize(Opcode extension, Value value, Type type) {
   if (fits && from == type) return value;
   if (!lowering_->Accept(fits, "Resize")) return Undef(type);
   if (type.is_vector()) {
+    if (const Value packed = PackedResize(*lowering_, extension, value, type)) return packed;
     return ForEachLane(*this, type, [&](unsigned lane) {
       return Resize(extension, Lane(value, lane), type.element());
     });
@@ -98,6 +98,7 @@ Value Builder::Convert(Opcode opcode, Value value, Type type) {
                     (opcode == kBitcast || HaveSameShape(from, type));
   if (!lowering_->Accept(fits, "Convert")) return Undef(type);
   if (opcode <= kTrunc) return Resize(opcode, value, type);
+  if (const Value packed = PackedConvert(*lowering_, opcode, value, type)) return packed;
   if (!HaveSameShape(from, type)) {
     const Value integers = Convert(kBitcast, value, IntegerLike(from));
     return Convert(kBitcast, Regroup(*lowering_, integers, IntegerLike(type)), type);

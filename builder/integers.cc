@@ -3,6 +3,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "lowering.h"
+#include "vector_operations.h"
 
 namespace chaindag {
 namespace {
@@ -138,8 +139,12 @@ Value Builder::Binary(Opcode opcode, Value a, Value b) {
                                     : type.is_integer() && IsIntegerBinary(opcode);
   if (!lowering_->Accept(fits && type == b.type(), "Binary")) return Undef(type);
   if (type.is_vector()) {
-    return ForEachLane(*this, type,
-                       [&](unsigned lane) { return Binary(opcode, Lane(a, lane), Lane(b, lane)); });
+    if (const Value packed = PackedBinary(*lowering_, opcode, a, b)) return packed;
+    const Value result = ForEachLane(*this, type, [&](unsigned lane) {
+      const Value left = Lane(a, lane);
+      return Binary(opcode, left, Lane(b, lane));
+    });
+    return type.element() == i1 ? lowering_->masks.NoteLogic(result, opcode, a, b) : result;
   }
   if (type.is_float()) return FloatBinary(*lowering_, opcode, a, b);
   if (opcode >= kSDiv && opcode <= kURem) return Divide(*lowering_, opcode, a, b);
@@ -156,6 +161,7 @@ Value Builder::Unary(Opcode opcode, Value a) {
     return Undef(type);
   }
   if (type.is_vector()) {
+    if (const Value packed = PackedUnary(*lowering_, opcode, a)) return packed;
     return ForEachLane(*this, type, [&](unsigned lane) { return Unary(opcode, Lane(a, lane)); });
   }
   if (lowering_->IsLegal(opcode, type)) {

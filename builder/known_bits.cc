@@ -20,7 +20,7 @@ void KnownBits::AssumeZeroExtended(ValueId value, unsigned bits) {
 
 KnownBits::Facts KnownBits::Compute(ValueId value) const {
   const Type type = dag_.TypeOf(value);
-  if (!type.is_integer()) return {~uint64_t{0}, type.bits()};
+  if (!type.is_integer() || type.is_vector()) return {~uint64_t{0}, type.bits()};
   Facts facts = Derive(value, type.bits());
   facts.maybe_ones &= LowBits(type.bits());
   facts.signed_width = std::min({facts.signed_width, type.bits(), Width(facts.maybe_ones) + 1});
@@ -53,6 +53,8 @@ KnownBits::Facts KnownBits::Derive(ValueId value, unsigned bits) const {
       return {static_cast<uint64_t>(node.imm), Width(node.imm < 0 ? ~node.imm : node.imm) + 1};
     case Opcode::kLoad:
       return {LowBits(8 * dag_.mem_operand(dag_.MemOperandOf(node)).size), bits};
+    case Opcode::kExtractLane:
+      return {LowBits(dag_.TypeOf(dag_.DataOperand(value, 0)).element_bits()), bits};
     case Opcode::kSetCC:
       return {1, bits};
     case Opcode::kAnd:

@@ -20,7 +20,9 @@ Lowering::Lowering(Builder& owner, const Target& machine, const LoweringHooks& m
       policy(chain_policy),
       dag(module),
       parts(machine),
-      nodes(dag, machine, machine_hooks) {}
+      nodes(dag, machine, machine_hooks),
+      vectors(*this),
+      masks(*this) {}
 
 void Lowering::Reject(const char* operation) {
   builder.Fail(absl::StrCat(operation, dag.current_block()

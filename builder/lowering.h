@@ -11,8 +11,10 @@
 
 #include "chaindag/builder/builder.h"
 #include "chaindag/builder/lowering_hooks.h"
+#include "packed_vectors.h"
 #include "parts.h"
 #include "simplifier.h"
+#include "vector_masks.h"
 
 namespace chaindag {
 
@@ -45,6 +47,8 @@ class Lowering {
   // C's `int`, for library calls.
   Type c_int() const { return Type::Integer(std::min(32U, target.pointer_type().bits())); }
   Value Wrap(ValueId part) const { return Parts::Single(dag.TypeOf(part), part); }
+  // The number of a lane, as an operand.
+  ValueId Count(unsigned lane) { return dag.Constant(target.legal_integers()[0], lane); }
   // An integer of one part, if it is a constant: sign-extended from its own width.
   std::optional<int64_t> AsConstant(Value value) const;
   // Its parts, with the bits above its own width filled by kZext or kSext.
@@ -80,6 +84,8 @@ class Lowering {
   Dag dag;
   Parts parts;
   Simplifier nodes;
+  PackedVectors vectors;
+  VectorMasks masks;
   BasicOracle basic_oracle;
 
   // The rest belongs to the function being built.
@@ -137,6 +143,10 @@ MemOperand DescribeAccess(Lowering& lowering, Value address, uint64_t size, cons
 // The same access, `offset` bytes further on. `access` has its alignment set.
 Access Displaced(Access access, uint64_t offset);
 // Whatever the ordering, these use plain load and store nodes.
+ValueId LoadNode(Lowering& lowering, Type type, Value address, unsigned bytes,
+                 const Access& access);
+void StoreNode(Lowering& lowering, ValueId value, Value address, unsigned bytes,
+               const Access& access);
 Value LoadParts(Lowering& lowering, Type type, Value address, const Access& access);
 void StoreParts(Lowering& lowering, Value value, Value address, const Access& access);
 

@@ -26,6 +26,7 @@ Value LoweringHooks::GlobalAddress(Builder& builder, SymbolId symbol) const {
 Value LoweringHooks::SaveVarArgs(Builder& builder, const VarArgs& state,
                                  absl::Span<const Values> registers) const {
   const CallingConv& convention = builder.target().convention();
+  if (convention.varargs_on_stack) return state.stack;
   if (!convention.registers_precede_stack)
     return Unsupported(builder, "variable arguments", builder.pointer_type());
   Value address = state.stack;

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "lowering.h"
+#include "vector_operations.h"
 
 namespace chaindag {
 namespace {
@@ -45,25 +46,6 @@ bool LiesWithinObject(const Dag& dag, const MemOperand& operand) {
     size = symbol.size;
   }
   return operand.offset >= 0 && static_cast<uint64_t>(operand.offset) + operand.size <= size;
-}
-
-ValueId LoadNode(Lowering& lowering, Type type, Value address, unsigned bytes,
-                 const Access& access) {
-  MemOperand load = DescribeAccess(lowering, address, bytes, access);
-  load.reads = true;
-  if (load.is_plain() && load.object.kind == MemObject::Kind::kGlobal &&
-      LiesWithinObject(lowering.dag, load)) {
-    load.invariant =
-        access.invariant || lowering.dag.module()[SymbolId(load.object.id)].is_constant;
-  }
-  return lowering.Chained(kLoad, load, {type}, {Parts::Only(address)});
-}
-
-void StoreNode(Lowering& lowering, ValueId value, Value address, unsigned bytes,
-               const Access& access) {
-  MemOperand store = DescribeAccess(lowering, address, bytes, access);
-  store.writes = true;
-  lowering.Chained(kStore, store, {}, {value, Parts::Only(address)});
 }
 
 // One machine access to a scalar: which of its bytes, counted from the least significant, and
@@ -131,6 +113,25 @@ Access Displaced(Access access, uint64_t offset) {
   return access;
 }
 
+ValueId LoadNode(Lowering& lowering, Type type, Value address, unsigned bytes,
+                 const Access& access) {
+  MemOperand load = DescribeAccess(lowering, address, bytes, access);
+  load.reads = true;
+  if (load.is_plain() && load.object.kind == MemObject::Kind::kGlobal &&
+      LiesWithinObject(lowering.dag, load)) {
+    load.invariant =
+        access.invariant || lowering.dag.module()[SymbolId(load.object.id)].is_constant;
+  }
+  return lowering.Chained(kLoad, load, {type}, {Parts::Only(address)});
+}
+
+void StoreNode(Lowering& lowering, ValueId value, Value address, unsigned bytes,
+               const Access& access) {
+  MemOperand store = DescribeAccess(lowering, address, bytes, access);
+  store.writes = true;
+  lowering.Chained(kStore, store, {}, {value, Parts::Only(address)});
+}
+
 Value LoadParts(Lowering& lowering, Type type, Value address, const Access& access) {
   const Layout layout = lowering.parts.LayoutOf(type);
   const unsigned part_bytes = layout.part.bytes();
@@ -167,6 +168,7 @@ Value Builder::Load(Type type, Value address, const Access& given) {
     return Undef(type);
   const Access access = WithAlignment(given, type);
   if (access.ordering != Ordering::kNotAtomic) return AtomicLoad(*lowering_, type, address, access);
+  if (const Value packed = PackedLoad(*lowering_, type, address, access)) return packed;
   if (const Type scalar = AccessedAs(*lowering_, type, access); !scalar.is_none()) {
     return Convert(kBitcast, Load(scalar, address, access), type);
   }
@@ -183,6 +185,7 @@ void Builder::Store(Value value, Value address, const Access& given) {
   const Access access = WithAlignment(given, type);
   if (access.ordering != Ordering::kNotAtomic)
     return AtomicStore(*lowering_, value, address, access);
+  if (PackedStore(*lowering_, value, address, access)) return;
   if (const Type scalar = AccessedAs(*lowering_, type, access); !scalar.is_none()) {
     return Store(Convert(kBitcast, value, scalar), address, access);
   }

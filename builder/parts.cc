@@ -5,6 +5,9 @@ namespace chaindag {
 Layout Parts::OtherLayout(Type type) const {
   if (type.is_vector()) {
     const Layout lane = LayoutOf(type.element());
+    const Type packed = target_.VectorOf(type.element());
+    if (!packed.is_none() && lane.count == 1 && type.lanes() > 1)
+      return {packed, (type.lanes() + packed.lanes() - 1) / packed.lanes()};
     return {lane.part, lane.count * type.lanes()};
   }
   if (type.is_float()) {

@@ -4,7 +4,9 @@
 //     i1                                              the same, but always 0 or 1
 //     i80, where i64 is the widest                    two i64, low first; the top ends in anything
 //     f64, where it is not legal                      as i64
-//     a vector                                        the parts of each lane in turn
+//     v4i16, where v8i16 is legal                     one v8i16, whose last lanes are anything
+//     v16i16, likewise                                two v8i16
+//     any other vector                                the parts of each lane in turn
 
 #ifndef CHAINDAG_BUILDER_PARTS_H_
 #define CHAINDAG_BUILDER_PARTS_H_
@@ -41,11 +43,16 @@ class Parts {
     return OtherLayout(type);
   }
 
+  // Whether its parts are vectors.
+  bool IsPacked(Type type) const { return type.lanes() > 1 && LayoutOf(type).part.is_vector(); }
+
   static Value Single(Type type, ValueId part) { return {type, part.index()}; }
   Value Join(Type type, absl::Span<const ValueId> parts);
   // The same parts, read as a type with the same layout.
   static Value Retype(Value value, Type type) { return {type, value.index_}; }
 
+  // It tells the value from all others of the function.
+  static uint32_t Identity(Value value) { return value.index_; }
   static bool IsSingle(Value value) { return (value.index_ & kInPool) == 0; }
   static ValueId Only(Value value) { return ValueId(value.index_); }
   PartList Split(Value value) const;

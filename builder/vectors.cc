@@ -1,5 +1,5 @@
-// Taking vectors apart and putting them together. Each lane has parts of its own, so with a
-// constant index none of this makes a node.
+// Taking vectors apart and putting them together. Unless a vector is packed, each lane has parts of
+// its own, and with a constant index none of this makes a node.
 
 #include <algorithm>
 
@@ -29,13 +29,25 @@ Value Builder::BuildVector(absl::Span<const Value> lanes) {
   for (const Value lane : lanes) {
     for (const ValueId part : PartsOf(lane)) parts.push_back(part);
   }
-  return lowering_->parts.Join(Type::Vector(lanes[0].type(), lanes.size()), parts);
+  const Type type = Type::Vector(lanes[0].type(), lanes.size());
+  const Type part = lowering_->parts.LayoutOf(type).part;
+  if (!part.is_vector()) return lowering_->parts.Join(type, parts);
+  PartList packed;
+  for (size_t first = 0; first < parts.size(); first += part.lanes()) {
+    packed.push_back(
+        lowering_->vectors.Pack(part, absl::MakeConstSpan(parts).subspan(first, part.lanes())));
+  }
+  return lowering_->parts.Join(type, packed);
 }
 
 Value Builder::Lane(Value vector, unsigned lane) {
   const Type element = vector.type().element();
   if (!vector.type().is_vector()) Fail("Lane needs a vector");
   if (!vector.type().is_vector() || lane >= vector.type().lanes()) return Undef(element);
+  if (const Type part = lowering_->parts.LayoutOf(vector.type()).part; part.is_vector()) {
+    const ValueId packed = Parts::Only(lowering_->parts.Slice(vector, lane / part.lanes(), part));
+    return Parts::Single(element, lowering_->vectors.Unpack(packed, lane % part.lanes()));
+  }
   return lowering_->parts.Slice(vector, lane * lowering_->parts.LayoutOf(element).count, element);
 }
 

@@ -46,16 +46,19 @@ void Emitter::ForgetFloatingValues() {
   floating_values_.clear();
 }
 
-// Where a conversion's only pattern is a copy, both values can be the same register.
+// Where a conversion's only pattern is a copy, both values can be the same register. So can two
+// vectors of one class, with no pattern at all.
 ValueId Emitter::SkipFreeConversions(ValueId value) const {
-  while (dag_.Is(value, Opcode::kTrunc) || dag_.Is(value, Opcode::kAnyExt)) {
+  while (dag_.Is(value, Opcode::kTrunc) || dag_.Is(value, Opcode::kAnyExt) ||
+         dag_.Is(value, Opcode::kBitcast)) {
     const ValueId source = dag_.DataOperand(value, 0);
+    if (target_.ClassFor(dag_.TypeOf(source)) != target_.ClassFor(dag_.TypeOf(value))) break;
     const auto patterns = target_.PatternsFor(dag_.Def(value).opcode, dag_.TypeOf(value));
-    if (patterns.size() != 1 || patterns[0]->emit[0].opcode != kCopy ||
-        patterns[0]->emit.size() != 1 ||
-        target_.ClassFor(dag_.TypeOf(source)) != target_.ClassFor(dag_.TypeOf(value))) {
-      break;
-    }
+    const bool is_free = dag_.Is(value, Opcode::kBitcast)
+                             ? dag_.TypeOf(value).is_vector() && dag_.TypeOf(source).is_vector()
+                             : patterns.size() == 1 && patterns[0]->emit[0].opcode == kCopy &&
+                                   patterns[0]->emit.size() == 1;
+    if (!is_free) break;
     value = source;
   }
   return value;
@@ -259,7 +262,10 @@ void Emitter::EmitMatch(const Match& match, Operand result, absl::Span<const Ope
     if ((target_.instr(step.opcode).uses & target_.flags_units()) != 0) {
       for (size_t i = 0; i < pattern.match.size(); ++i) {
         if (pattern.match[i].kind != MatchStep::Kind::kFlags) continue;
-        inputs.push_back(Operand::Use(RegisterFor(match.values[i])).AsImplicit());
+        // Of several flags registers, the reader says which one it is.
+        const VReg flags = RegisterFor(match.values[i]);
+        function_.vreg_classes[flags] = static_cast<ClassId>(pattern.match[i].index);
+        inputs.push_back(Operand::Use(flags).AsImplicit());
       }
     }
     Results results;

@@ -62,7 +62,8 @@ std::string Impossibility(const TargetTables& tables, const Pattern& pattern,
     return absl::StrCat("no register class holds ", step.type.name());
   }
   if (step.kind == Kind::kCondition && step.min == step.max &&
-      tables.conditions[step.min].empty()) {
+      tables.conditions[step.min].empty() &&
+      pattern.match[step.parent].opcode != Opcode::kCompareLanes) {
     return absl::StrCat("the machine lacks the condition ", NameOf(static_cast<Cond>(step.min)));
   }
   if (step.kind != Kind::kImmediate) return "";

@@ -179,7 +179,9 @@ void ReadConvention(Records& records, const Record* record) {
                 .vector_carrier = records.TypeOf(Records::OptionalDef(record, "VectorCarrier")),
                 .vararg_count = records.Reg(Records::OptionalDef(record, "VarargCount")),
                 .returns_hidden_pointer = records.Bit(record, "ReturnsHiddenPointer"),
-                .registers_precede_stack = records.Bit(record, "RegistersPrecedeStack")};
+                .registers_precede_stack = records.Bit(record, "RegistersPrecedeStack"),
+                .varargs_on_stack = records.Bit(record, "VarArgsOnStack"),
+                .caller_copies_aggregates = records.Bit(record, "CallerCopiesAggregates")};
   if (!std::has_single_bit(convention.slot_size) || !std::has_single_bit(convention.stack_align)) {
     records.Fail(record, "SlotSize and StackAlign must be powers of two");
   }

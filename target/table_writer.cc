@@ -99,10 +99,10 @@ class TableWriter {
     return Fields(Array("Type", types), Regs(registers));
   }
   std::string Write(const CallingConv& convention) {
-    const auto& [arguments, results, saved, slot, align, carrier, count, pointer, split] =
-        convention;
+    const auto& [arguments, results, saved, slot, align, carrier, count, pointer, split, varargs,
+                 copies] = convention;
     return Fields(Array("PassIn", arguments), Array("PassIn", results), Regs(saved), slot, align,
-                  carrier, count, pointer, split);
+                  carrier, count, pointer, split, varargs, copies);
   }
   std::string Write(const LibcallName& libcall) {
     const auto& [standard, name] = libcall;

@@ -1,6 +1,8 @@
 #include "chaindag/target/target.h"
 
 #include <algorithm>
+#include <bit>
+#include <utility>
 
 #include "absl/algorithm/container.h"
 
@@ -17,6 +19,7 @@ Target::Target(const TargetTables& tables, absl::Span<const std::string> feature
       types_.push_back(type);
       type_classes_.push_back(static_cast<ClassId>(index));
       if (type.is_integer() && !type.is_vector()) legal_integers_.push_back(type);
+      if (type.is_vector()) legal_vectors_.push_back(type);
     }
   }
   // A machine without a flags register has compares too, inside larger patterns.
@@ -60,14 +63,22 @@ void Target::AddPattern(const Pattern& pattern) {
 
   if (root.kind != Kind::kNode || root.plain_only) return;
   Type operand;
+  uint32_t conditions = 0;
   for (const MatchStep& step : pattern.match.subspan(1)) {
     const bool matches_anything = step.kind == Kind::kRegister || step.kind == Kind::kFlags ||
                                   step.kind == Kind::kAddress || step.kind == Kind::kBlock ||
-                                  (step.kind == Kind::kCondition && step.min != step.max);
+                                  step.kind == Kind::kCondition;
     if (!matches_anything) return;
     if (step.kind == Kind::kRegister && operand.is_none()) operand = step.type;
+    for (size_t cond = 0; step.kind == Kind::kCondition && cond < kNumConds; ++cond) {
+      const bool fits =
+          step.min == step.max ? std::cmp_equal(cond, step.min) : Has(static_cast<Cond>(cond));
+      if (fits) conditions |= 1U << cond;
+    }
   }
-  selection.legal_operands |= uint64_t{1} << TypeIndex(operand);
+  selection.conditions |= conditions;
+  if (!std::has_single_bit(conditions))
+    selection.legal_operands |= uint64_t{1} << TypeIndex(operand);
 }
 
 TargetNames Target::names() const {

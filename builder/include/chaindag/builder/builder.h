@@ -71,7 +71,7 @@ class Builder {
   const Dag& dag() const;
   const Target& target() const;
   Type pointer_type() const { return target().pointer_type(); }
-  // The DAG values that hold it, lowest lane and least significant part first.
+  // The DAG values that hold it, lowest lanes and least significant part first.
   absl::InlinedVector<ValueId, 4> PartsOf(Value value) const;
 
   // ---- Constants and addresses ----

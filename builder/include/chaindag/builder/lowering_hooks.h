@@ -40,7 +40,14 @@ class LoweringHooks {
   // False where the CPU's ABI passes it in a register that the tables do not have.
   virtual bool CanPassVector(Type /*type*/) const { return true; }
 
-  // The defaults of these four serve a convention whose registers precede the stack.
+  // `a` and `b` have one legal vector type. Each lane of the result is one of theirs, counted
+  // through both, or anything for -1. None where moving the lanes one by one is as good.
+  virtual Value Shuffle(Builder& /*builder*/, Value /*a*/, Value /*b*/,
+                        absl::Span<const int> /*lanes*/) const {
+    return {};
+  }
+
+  // The defaults of these four serve a convention with RegistersPrecedeStack or VarArgsOnStack.
   //
   // Called at the entry of a function with variable arguments. `registers` holds the
   // values of the argument registers that named arguments left, list by list.

@@ -130,7 +130,8 @@ foreach name = [
   "fcopysign", "fand", "for", "fxor", "fneg", "fabs", "fsqrt", "ffloor", "fceil", "ftrunc", "frint",
   "zext", "sext", "anyext", "trunc", "fpextend", "fpround", "fp_to_sint", "fp_to_uint",
   "sint_to_fp", "uint_to_fp", "bitcast", "load", "store", "atomic_swap", "atomic_add", "cmpxchg",
-  "fence", "call", "trap", "br", "brcc", "brind", "ret", "tailcall"
+  "fence", "call", "trap", "br", "brcc", "brind", "ret", "tailcall", "vzero", "extract_lane",
+  "insert_lane", "splat", "shl_all", "srl_all", "sra_all", "compare_lanes", "select_lanes"
 ] in def name : SDNode<name>;
 
 // Leaves that an address mode can have as its Roots.
@@ -296,6 +297,9 @@ class CallingConv {
   // The one list of argument registers is the first few slots of the stack area: a register is
   // skipped to align an argument, and one argument may lie partly in both.
   bit RegistersPrecedeStack = 0;
+  bit VarArgsOnStack = 0;  // A function with variable arguments takes all of its own on the stack.
+  // An aggregate by value travels as a pointer to the caller's copy, and not as its bytes.
+  bit CallerCopiesAggregates = 0;
 }
 
 class Spelling<Condition condition, string text> {

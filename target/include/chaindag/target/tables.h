@@ -250,6 +250,8 @@ struct CallingConv {
   PhysReg vararg_count = PhysReg::kNone;
   bool returns_hidden_pointer = false;
   bool registers_precede_stack = false;
+  bool varargs_on_stack = false;
+  bool caller_copies_aggregates = false;
 };
 
 struct LibcallName {

@@ -72,6 +72,13 @@ class Target {
   bool IsLegal(Type type) const { return ClassFor(type) != ClassId::kNone; }
   // Narrowest first.
   absl::Span<const Type> legal_integers() const { return legal_integers_; }
+  // The legal vector of these elements, or none.
+  Type VectorOf(Type element) const {
+    for (const Type vector : legal_vectors_) {
+      if (vector.element() == element) return vector;
+    }
+    return {};
+  }
   // Whether some pattern selects the node with all its operands in registers. `result` is the
   // type of its first result, or none; `operand` that of its first operand in a register, or none.
   bool IsLegal(Opcode opcode, Type result, Type operand) const {
@@ -81,6 +88,10 @@ class Target {
   // Whether a pattern sign-extends the lowest `bits` bits of a register.
   bool HasSignExtension(Type type, unsigned bits) const {
     return (SelectionFor(Opcode::kSextInReg, type).extended_widths >> bits & 1) != 0;
+  }
+  // Whether some pattern selects the node under this condition, with the rest in registers.
+  bool HasCondition(Opcode opcode, Type result, Cond cond) const {
+    return (SelectionFor(opcode, result).conditions >> static_cast<unsigned>(cond) & 1) != 0;
   }
   bool Has(Cond cond) const { return !spelling(cond).empty(); }
   absl::string_view spelling(Cond cond) const {
@@ -99,6 +110,7 @@ class Target {
     std::vector<const Pattern*> patterns;
     uint64_t legal_operands = 0;   // A bit for each TypeIndex.
     uint64_t extended_widths = 0;  // A bit for each width, for sext_inreg.
+    uint32_t conditions = 0;       // A bit for each Cond.
   };
 
   // One past the last for a type that is not legal.
@@ -118,6 +130,7 @@ class Target {
   std::vector<Type> types_;  // The legal ones, flags, and none.
   std::vector<ClassId> type_classes_;
   std::vector<Type> legal_integers_;
+  std::vector<Type> legal_vectors_;
   std::vector<std::array<Selection, kNumOpcodes>> selections_;
   std::vector<absl::InlinedVector<const FoldDesc*, 2>> folds_;  // By either form.
   UnitMask callee_saved_units_ = 0;
