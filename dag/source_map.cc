@@ -1,0 +1,94 @@
+#include "chaindag/dag/source_map.h"
+
+#include <algorithm>
+
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+
+namespace chaindag {
+namespace {
+
+std::string SymbolText(const Dag& dag, SymbolId symbol, int64_t offset) {
+  return absl::StrCat("@", symbol ? absl::Utf8SafeCEscape(dag.module().DisplayName(symbol)) : "",
+                      offset != 0 ? absl::StrFormat("%+d", offset) : "");
+}
+
+}  // namespace
+
+void SourceMap::Clear() {
+  lines_.clear();
+  origins_.clear();
+  noted_nodes_ = 0;
+}
+
+void SourceMap::NoteNodes(SourceLineId line, const Dag& dag) {
+  origins_.resize(std::max(origins_.size(), dag.num_nodes()));
+  for (; noted_nodes_ < dag.num_nodes(); ++noted_nodes_) {
+    const NodeId id(static_cast<uint32_t>(noted_nodes_));
+    if (!IsLeaf(dag.node(id).opcode)) origins_[id].maker = line;
+  }
+}
+
+void SourceMap::NoteValue(SourceLineId line, NodeId node) {
+  origins_.resize(std::max<size_t>(origins_.size(), node.index() + 1));
+  std::vector<SourceLineId>& values = origins_[node].values;
+  if (values.empty() || values.back() != line) values.push_back(line);
+}
+
+absl::Span<const SourceLineId> SourceMap::LinesOf(NodeId id) const {
+  if (id.index() >= origins_.size()) return {};
+  const Origin& origin = origins_[id];
+  if (!origin.values.empty()) return origin.values;
+  return {&origin.maker, origin.maker ? size_t{1} : 0};
+}
+
+std::string SourceMap::NameOf(NodeId id) const {
+  const absl::Span<const SourceLineId> lines = LinesOf(id);
+  return lines.empty() ? "" : lines_[lines[0]].name;
+}
+
+// What an access touches or a call calls, if that has a name.
+std::string SourceMap::LocationOf(const Dag& dag, const Node& node) const {
+  const absl::Span<const ValueId> operands = dag.DataOperands(node);
+  const bool is_call = node.opcode == Opcode::kCall || node.opcode == Opcode::kTailCall;
+  const MemOperandId memory = dag.MemOperandOf(node);
+  const bool is_access = memory && dag.mem_operand(memory).kind == MemOperand::Kind::kAccess;
+  if (operands.empty() || (!is_call && !is_access)) return "";
+  if (is_access) {
+    const MemOperand& access = dag.mem_operand(memory);
+    if (access.object.kind == MemObject::Kind::kGlobal && access.base == MemOperand::kObjectStart) {
+      return SymbolText(dag, SymbolId(access.object.id), access.offset);
+    }
+    if (node.opcode != Opcode::kLoad && node.opcode != Opcode::kStore) return "";
+  }
+  const ValueId address = is_call ? operands.front() : operands.back();
+  const Node& def = dag.Def(address);
+  if (def.opcode == Opcode::kSymbol) return SymbolText(dag, def.symbol(), def.imm);
+  // A node that is only a step in some line's work is not that line's value.
+  const NodeId id = dag.NodeOf(address);
+  return id.index() < origins_.size() && !origins_[id].values.empty() ? NameOf(id) : "";
+}
+
+std::string SourceMap::Describe(const Dag& dag, NodeId id) const {
+  const Node& node = dag.node(id);
+  if (node.opcode == Opcode::kConstant) return absl::StrCat(node.imm);
+  if (node.opcode == Opcode::kSymbol) return SymbolText(dag, node.symbol(), node.imm);
+  if (node.opcode == Opcode::kCondition) return std::string(chaindag::NameOf(node.cond()));
+  if (node.opcode == Opcode::kBlock) return absl::StrCat("bb.", node.ref);
+  std::string text(InfoOf(node.opcode).name);
+  if (node.opcode == Opcode::kTokenFactor) return text;
+  if (const MemOperandId memory = dag.MemOperandOf(node);
+      memory && dag.mem_operand(memory).kind == MemOperand::Kind::kAccess) {
+    if (dag.mem_operand(memory).is_atomic()) text.insert(0, "atomic ");
+    if (dag.mem_operand(memory).is_volatile) text.insert(0, "volatile ");
+  }
+  if (const std::string name = NameOf(id); !name.empty()) absl::StrAppend(&text, " ", name);
+  if (const std::string location = LocationOf(dag, node); !location.empty()) {
+    const bool reads = node.opcode == Opcode::kLoad;
+    absl::StrAppend(&text, reads ? " from " : " to ", location);
+  }
+  return text;
+}
+
+}  // namespace chaindag
