@@ -1,7 +1,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "chaindag/dag/print.h"
-#include "node_text.h"
+#include "text/node_printer.h"
 
 namespace chaindag {
 namespace {
@@ -22,9 +22,10 @@ const char* EdgeStyle(Type type) {
 
 std::string NodeStatement(const Dag& dag, NodeId id, const TargetNames& names) {
   const Node& node = dag.node(id);
-  std::string label = NodeTitle(dag, node, names);
+  text::NodePrinter printer(dag, names);
+  std::string label = printer.Title(node);
   if (!IsLeaf(node.opcode))
-    absl::StrAppend(&label, "\nt", id.index(), ": ", ResultTypes(dag, node));
+    absl::StrAppend(&label, "\n", printer.Name(id), ": ", printer.ResultTypes(node));
   const MemOperandId operand = dag.MemOperandOf(node);
   const bool is_volatile = operand && dag.mem_operand(operand).is_volatile;
   return absl::StrCat("    t", id.index(), " [label=", Quoted(label),

@@ -202,11 +202,13 @@ TEST_F(DagPrintTest, DumpHasOneNodeALineWithLeavesInPlace) {
   const ValueId load = Load({.reads = true, .is_volatile = true, .log2_align = 1, .size = 2});
   Add(load, dag.Constant(i16, -1));
   Return(ChainOf(load));
-  EXPECT_EQ(PrintDag(dag, {.reg = [](PhysReg) { return "r0"; }}), R"(function @f
+  EXPECT_EQ(PrintDag(dag, {.reg = [](PhysReg) { return "r0"; }}), R"(dag 1
+symbol @f
+function @f
   t0: ch = EntryToken
 bb.0:
   t1: i16 = CopyFromReg<$r0>
-  t2: i16,ch = load<volatile load 2, align 2> t0, t1
+  t2: i16,ch = load<volatile load 2, align 2> t0, t1 {from none}
   t4: i16 = add t2, Constant:i16<-1>
   t5: ch = ret t2:1
 )");
