@@ -1,5 +1,6 @@
 #include "chaindag/dag/verify.h"
 
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -15,7 +16,8 @@ namespace {
 
 absl::Status Blame(absl::string_view what, uint32_t index, absl::string_view message) {
   absl::Status status = absl::InternalError(message);
-  status.SetPayload(what, absl::Cord(absl::StrCat(index)));
+  const std::string digits = absl::StrCat(index);
+  status.SetPayload(what, absl::Cord(absl::string_view(digits)));
   return status;
 }
 
