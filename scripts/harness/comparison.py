@@ -56,6 +56,7 @@ class Comparison:
     configurations: Sequence[Configuration]
     work_dir: Path
     observe: Observer = run
+    plugin: Path | None = None
 
     def check(self, program: Program, cache: Cache, seed: int,
               reference_timeout: float = _REFERENCE_TIMEOUT) -> Verdict:
@@ -103,9 +104,12 @@ class Comparison:
             executable = folder / configuration.name
             filetype = configuration.filetype or self.platform.usual_filetype
             code = executable.with_suffix(".o" if filetype == "obj" else ".s")
-            command = toolchain.codegen_command(
-                self.chaindag, module, code,
-                ["--verify", f"-filetype={filetype}", *configuration.seeded_flags(seed)])
+            if configuration.in_clang:
+                command = toolchain.clang_codegen_command(self.plugin, module, code)
+            else:
+                command = toolchain.codegen_command(
+                    self.chaindag, module, code,
+                    ["--verify", f"-filetype={filetype}", *configuration.seeded_flags(seed)])
             try:
                 run(command)
                 if code.read_bytes() in proven:

@@ -13,6 +13,8 @@ class Configuration:
     # None is the platform's usual choice.
     relocation: str | None = None
     filetype: str | None = None
+    # Whether clang runs it, as a plugin.
+    in_clang: bool = False
 
     def is_redundant_on(self, platform: Platform) -> bool:
         """Whether it asks only for what the platform does anyway."""
@@ -32,4 +34,5 @@ CONFIGURATIONS = {configuration.name: configuration for configuration in [
     Configuration("static", relocation="static"),
     Configuration("object", filetype="obj"),
     Configuration("assembly", filetype="asm"),
+    Configuration("plugin", in_clang=True),
 ]}

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import sys
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
@@ -22,6 +23,17 @@ def _executable(text: str) -> Path:
     if not (path.is_file() and os.access(path, os.X_OK)):
         raise argparse.ArgumentTypeError(f"{text} is not an executable; build it first")
     return path
+
+
+def _library(text: str) -> Path:
+    if not Path(text).is_file():
+        raise argparse.ArgumentTypeError(f"there is no {text}; build it first")
+    return Path(text).resolve()
+
+
+def add_plugin(parser: argparse.ArgumentParser, purpose: str) -> None:
+    parser.add_argument("--plugin", type=_library, metavar="PATH",
+                        help=f"chaindag-plugin.so, {purpose}")
 
 
 def compiler_parser(description: str | None) -> argparse.ArgumentParser:
@@ -45,6 +57,7 @@ def comparison_parser(description: str | None) -> argparse.ArgumentParser:
     parser = base_parser(description)
     parser.add_argument("-c", "--configuration", action="append", choices=CONFIGURATIONS,
                         help="how to run chaindag; may be repeated (default: all)")
+    add_plugin(parser, "which adds the configuration `plugin`")
     parser.add_argument("-j", "--jobs", type=positive, default=2,
                         help="programs to check at once (default: 2)")
     return parser
@@ -80,6 +93,10 @@ def work_dir(options: argparse.Namespace) -> Path:
 def comparison(options: argparse.Namespace, default_names: Sequence[str] = ()) -> Comparison:
     platform = PLATFORMS[options.platform]
     names = options.configuration or default_names or [
-        name for name, each in CONFIGURATIONS.items() if not each.is_redundant_on(platform)]
+        name for name, each in CONFIGURATIONS.items()
+        if not each.is_redundant_on(platform) and (options.plugin or not each.in_clang)]
+    if "plugin" in names and not options.plugin:
+        sys.exit("the configuration `plugin` needs --plugin")
     return Comparison(options.chaindag, platform,
-                      [CONFIGURATIONS[name] for name in names], work_dir(options))
+                      [CONFIGURATIONS[name] for name in names], work_dir(options),
+                      plugin=options.plugin)

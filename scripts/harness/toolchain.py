@@ -50,6 +50,13 @@ class Toolchain:
         return [tool, "-O2", f"-mtriple={self.platform.triple}", *self.platform.codegen_flags,
                 f"-relocation-model={self.relocation}", *flags, module, "-o", output]
 
+    def clang_codegen_command(self, plugin: Path | None, module: Path, output: Path) -> Command:
+        """Returns the command for clang's back end alone: the plugin, or else LLVM's."""
+        ours = [f"-fpass-plugin={plugin}", "-mllvm", "-chaindag-strict"] if plugin else []
+        return [*self.platform.clang, *self.platform.relocations[self.relocation].clang_flags,
+                "-w", "-O2", "-Xclang", "-disable-llvm-passes", *ours,
+                "-c" if output.suffix == ".o" else "-S", module, "-o", output]
+
     def link(self, program: Program, code: Path, executable: Path) -> Command:
         """Links assembly or an object, and returns the command that runs the result."""
         if code.suffix == ".s":

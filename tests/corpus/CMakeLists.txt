@@ -1,6 +1,9 @@
 # Real libraries and random programs, each compared with llc's build of the same IR.
 if(TARGET chaindag)
   set(options --chaindag $<TARGET_FILE:chaindag> --work-dir ${PROJECT_BINARY_DIR}/harness --jobs 1)
+  if(TARGET chaindag-plugin)
+    list(APPEND options --plugin $<TARGET_FILE:chaindag-plugin>)
+  endif()
   set(corpus duktape stb_image stb_truetype xxhash)
   foreach(program IN LISTS corpus)
     add_test(NAME corpus.${program}
