@@ -3,8 +3,9 @@ cmake_minimum_required(VERSION 3.24)
 project(chaindag VERSION 0.1.0 LANGUAGES C CXX)
 
 option(CHAINDAG_BUILD_TESTS "Build the tests and micro-benchmarks" ${PROJECT_IS_TOP_LEVEL})
-option(CHAINDAG_BUILD_PLUGIN "Build the plugin for clang" OFF)
+option(CHAINDAG_BUILD_PLUGIN "Build the plugin for clang" ${PROJECT_IS_TOP_LEVEL})
 option(CHAINDAG_INSTALL "Install the package" ${PROJECT_IS_TOP_LEVEL})
+option(CHAINDAG_PRECOMPILE_HEADERS "Build faster, with precompiled headers" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -16,6 +17,7 @@ string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 include(cmake/Dependencies.cmake)
 include(cmake/AddBackend.cmake)
 include(cmake/Layers.cmake)
+include(cmake/PrecompiledHeaders.cmake)
 
 # Each layer links only to those before it.
 foreach(folder dag alias target machine builder isel sched regalloc codegen importer driver

@@ -11,6 +11,16 @@ function(chaindag_warnings target)
   endif()
 endfunction()
 
+# The plugin links the same libraries as the tool. With these options their functions are still
+# called directly and inlined, and the linker turns loads from the GOT back into addresses.
+function(chaindag_position_independent target)
+  if(CHAINDAG_BUILD_PLUGIN)
+    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON
+                          VISIBILITY_INLINES_HIDDEN ON)
+    target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+  endif()
+endfunction()
+
 # Makes TARGET part of the package, where it is called chaindag::NAME.
 function(chaindag_publish target name)
   get_target_property(type ${target} TYPE)
@@ -45,6 +55,12 @@ function(chaindag_layer name)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_link_libraries(${target} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
   chaindag_warnings(${target})
+  chaindag_position_independent(${target})
+  if("LLVMCore" IN_LIST arg_PRIVATE)
+    chaindag_use_header_set(${target} ir)
+  else()
+    chaindag_use_header_set(${target} core)
+  endif()
   chaindag_publish(${target} ${name})
   set_property(GLOBAL APPEND PROPERTY CHAINDAG_HEADER_DIRS ${CMAKE_CURRENT_SOURCE_DIR}/include/)
 endfunction()

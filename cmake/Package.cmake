@@ -9,7 +9,7 @@ set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/chaindag)
 
 set_target_properties(chaindag_llvm PROPERTIES EXPORT_NAME _llvm)
 install(TARGETS ${published} chaindag_llvm EXPORT chaindag
-        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+        LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY ${header_dirs} TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
 

@@ -1,6 +1,11 @@
 find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 
+if(CHAINDAG_PRECOMPILE_HEADERS)
+  chaindag_header_set(test HEADERS <gmock/gmock.h> LIBRARIES GTest::gmock_main)
+  target_compile_options(chaindag_test_headers PRIVATE -O0)
+endif()
+
 # chaindag_test(NAME SOURCES ... LIBRARIES ...)
 #
 # Declares a GoogleTest program, each of whose tests CTest runs.
@@ -11,6 +16,7 @@ function(chaindag_test name)
   # Tests are many and quick, so their build time counts for more than their run time.
   target_compile_options(${name} PRIVATE -O0)
   chaindag_warnings(${name})
+  chaindag_use_header_set(${name} test)
   gtest_discover_tests(${name})
 endfunction()
 
