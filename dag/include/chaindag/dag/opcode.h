@@ -25,6 +25,7 @@ namespace chaindag {
   X(kUndef,         "undef",         "T:",       kLeaf)                                         \
   X(kConstant,      "Constant",      "I:",       kLeaf)  /* imm, sign-extended */               \
   X(kFloatZero,     "fzero",         "F:",       kLeaf)  /* other floats are loaded */          \
+  X(kVectorZero,    "vzero",         "T:",       kLeaf)  /* other vectors are loaded */         \
   X(kSymbol,        "Symbol",        "I:",       kLeaf)  /* ref + imm, under a variant */       \
   X(kFrameIndex,    "FrameIndex",    "I:",       kLeaf)  /* ref */                              \
   X(kCondition,     "Condition",     "c:",       kLeaf)  /* imm */                              \
@@ -114,6 +115,15 @@ namespace chaindag {
   X(kSintToFp,      "sint_to_fp",    "F:I",      kNoProperty)                                   \
   X(kUintToFp,      "uint_to_fp",    "F:I",      kNoProperty)                                   \
   X(kBitcast,       "bitcast",       "T:U",      kNoProperty)                                   \
+  /* Vectors. Arithmetic works lane by lane, and a compare gives flags for each lane. */        \
+  X(kExtractLane,   "extract_lane",  "T:UJ",     kNoProperty)  /* constant index; zero-extends */\
+  X(kInsertLane,    "insert_lane",   "T:TUJ",    kNoProperty)  /* constant index; truncates */  \
+  X(kSplat,         "splat",         "T:U",      kNoProperty)                                   \
+  X(kShlAll,        "shl_all",       "I:IJ",     kNoProperty)  /* one amount for all lanes */   \
+  X(kSrlAll,        "srl_all",       "I:IJ",     kNoProperty)                                   \
+  X(kSraAll,        "sra_all",       "I:IJ",     kNoProperty)                                   \
+  X(kCompareLanes,  "compare_lanes", "I:cTT",    kNoProperty)  /* all ones, or zero */          \
+  X(kSelectLanes,   "select_lanes",  "T:cfTT",   kNoProperty)  /* each by its own flags */      \
   /* Memory; ref is the memory operand. Narrow reads zero-extend, narrow writes truncate. */    \
   X(kLoad,          "load",          "T:J",      kMemory)                                       \
   X(kStore,         "store",         ":TJ",      kMemory)                                       \
