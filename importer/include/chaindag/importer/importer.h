@@ -21,7 +21,8 @@ struct ImportOptions {
 
 // Hands everything in the module to the compiler, which is then ready to Finish. The module must
 // have passed LLVM's verifier, and have a data layout. An error names the function and the
-// instruction, or the global, at fault.
+// instruction, or the global, at fault. The module is left as it was, so that another code
+// generator can take it.
 absl::Status ImportModule(llvm::Module& module, Compiler& compiler,
                           const ImportOptions& options = {});
 
