@@ -1,3 +1,4 @@
 chaindag_layer(isel
-  SOURCES address_matcher.cc emitter.cc fold_checker.cc matcher.cc selector.cc uses.cc
-  PUBLIC chaindag::machine)
+  SOURCES address_matcher.cc emitter.cc explainer.cc fold_checker.cc matcher.cc selector.cc uses.cc
+  PUBLIC chaindag::machine
+  PRIVATE chaindag::alias absl::str_format)

@@ -25,12 +25,24 @@ using NodeSet = absl::InlinedVector<NodeId, 8>;
 
 class FoldChecker {
  public:
+  enum class Result : uint8_t { kLegal, kCycle, kOrderedReads, kOutOfBudget };
+  // A node of a path, and the type of the edge to the next: none if that is a load that it holds.
+  struct Hop {
+    NodeId node;
+    Type edge;
+  };
+
+  // A search that would look at more edges than this refuses the fold.
+  static constexpr size_t kBudget = 512;
+
   FoldChecker(const Dag& dag, const Uses& uses) : dag_(dag), uses_(uses) {}
 
   void BeginFunction();
   void BeginBlock() { oldest_moved_ = NodeId(); }
 
-  bool IsLegal(const NodeSet& set);
+  Result Check(const NodeSet& set);
+  // A shortest path from a member to a member, for a set in which Check found a cycle.
+  std::vector<Hop> FindCycle(const NodeSet& set) const;
   void Commit(const NodeSet& set);
   // The root of the set that the node was folded into, or the node itself.
   NodeId Holder(NodeId id) const { return holders_[id] ? holders_[id] : id; }
@@ -56,10 +68,16 @@ class FoldChecker {
   }
 
  private:
-  // A search that would look at more edges than this refuses the fold.
-  static constexpr size_t kBudget = 512;
-
-  bool Reaches(const NodeSet& set, NodeId floor);
+  // Calls `visit(member, value)` with each value that the set takes from outside. Returns whether
+  // a chain orders two of the set's reads.
+  template <typename Visit>
+  bool ForEachInput(const NodeSet& set, Visit visit) const;
+  // No path back to the set runs through an older node, unless that one was folded. None if no
+  // path can leave the set.
+  NodeId Floor(const NodeSet& set) const;
+  bool IsWorthVisiting(NodeId id, const NodeSet& set, NodeId floor) const {
+    return dag_.IsIn(id, dag_.node(set[0]).block) && (id >= floor || holders_[id]);
+  }
 
   const Dag& dag_;
   const Uses& uses_;

@@ -17,9 +17,8 @@ inline bool Matcher::MatchesStep(const MatchStep& step, ValueId value, const Mat
       if (def.opcode != step.opcode || value != def.first_result ||
           ResultType(dag_, def) != step.type)
         return false;
-      if (step.memory_bytes == 0) return true;
-      return dag_.mem_operand(dag_.MemOperandOf(def)).size == step.memory_bytes &&
-             (!step.plain_only || dag_.mem_operand(dag_.MemOperandOf(def)).is_plain());
+      return step.memory_bytes == 0 ||
+             dag_.mem_operand(dag_.MemOperandOf(def)).size == step.memory_bytes;
     case Kind::kProducedBy:
       return dag_.TypeOf(value) == step.type && absl::c_linear_search(step.opcodes, def.opcode);
     case Kind::kImmediate:
@@ -37,56 +36,86 @@ inline bool Matcher::MatchesStep(const MatchStep& step, ValueId value, const Mat
   }
 }
 
-bool Matcher::MatchesShape(const Pattern& pattern, Match& match) const {
-  if (!MatchesStep(pattern.match[0], match.values[0], match)) return false;
+inline Verdict Matcher::MatchShape(const Pattern& pattern, Match& match) const {
+  if (!MatchesStep(pattern.match[0], match.values[0], match)) return {Verdict::kShape};
   for (size_t i = 1; i < pattern.match.size(); ++i) {
     const MatchStep& step = pattern.match[i];
     match.values[i] = dag_.DataOperand(match.values[step.parent], step.operand);
-    if (!MatchesStep(step, match.values[i], match)) return false;
+    if (!MatchesStep(step, match.values[i], match))
+      return {Verdict::kShape, static_cast<uint8_t>(i)};
   }
-  return true;
+  return {};
 }
 
-bool Matcher::MayCover(const Pattern& pattern, Match& match) const {
+Verdict Matcher::Cover(const Pattern& pattern, Match& match) const {
   match.nodes = {dag_.NodeOf(match.values[0])};
   // A compare is cheap enough to repeat for each reader, but then nothing may be folded with it.
-  bool repeats_compare = false;
+  uint8_t repeated_compare = 0;
   size_t accesses = 0;
-  for (size_t i = 0; i < pattern.match.size(); ++i) {
+  for (size_t index = 0; index < pattern.match.size(); ++index) {
+    const auto i = static_cast<uint8_t>(index);
     if (pattern.match[i].kind != Kind::kNode) continue;
     const ValueId value = match.values[i];
     const Node& node = dag_.Def(value);
     if (!node.block) continue;
     if (const MemOperandId access = dag_.MemOperandOf(node)) {
-      if (++accesses > std::tuple_size_v<decltype(Instr::memory)> || (i != 0 && !fold_loads_) ||
-          (pattern.repeats_access && !dag_.mem_operand(access).is_plain())) {
-        return false;
+      if (++accesses > std::tuple_size_v<decltype(Instr::memory)>)
+        return {Verdict::kTooManyAccesses, i};
+      if (i != 0 && !fold_loads_) return {Verdict::kFoldingOff, i};
+      if ((pattern.repeats_access || pattern.match[i].plain_only) &&
+          !dag_.mem_operand(access).is_plain()) {
+        return {pattern.repeats_access ? Verdict::kRepeatsAccess : Verdict::kNotPlain, i};
       }
     }
     if (i == 0) continue;
-    if (node.block != block_ || repeats_compare) return false;
+    if (node.block != block_) return {Verdict::kOtherBlock, i};
+    if (repeated_compare != 0) return {Verdict::kSharedCompare, repeated_compare};
     if (uses_[value].count != 1 || registers_[value]) {
-      if (!dag_.TypeOf(value).is_flags()) return false;
-      repeats_compare = true;
+      if (!dag_.TypeOf(value).is_flags()) return {Verdict::kSecondUse, i};
+      repeated_compare = i;
     }
     if (node.num_results > 1 && dag_.TypeOf(node.result(1)).is_data() &&
         uses_[node.result(1)].count != 0) {
-      return false;
+      return {Verdict::kSecondResult, i};
     }
     match.nodes.push_back(dag_.NodeOf(value));
   }
-  return true;
+  return {};
 }
 
-bool Matcher::MatchesAddresses(const Pattern& pattern, Match& match) const {
+Verdict Matcher::MatchAddresses(const Pattern& pattern, Match& match) const {
   match.addresses.resize(0);
   for (size_t i = 0; i < pattern.match.size(); ++i) {
     const MatchStep& step = pattern.match[i];
     if (step.kind != Kind::kAddress) continue;
     Address& address = match.addresses.emplace_back(i, Address()).second;
-    if (!addresses_.Match(match.values[i], step.index, block_, i == 0, address)) return false;
+    if (!addresses_.Match(match.values[i], step.index, block_, i == 0, address)) {
+      return {Verdict::kAddress, static_cast<uint8_t>(i)};
+    }
   }
-  return true;
+  return {};
+}
+
+Verdict Matcher::Judge(const Pattern& pattern, Match& match) {
+  Verdict verdict = Cover(pattern, match);
+  if (verdict.kind == Verdict::kMatches) verdict = MatchAddresses(pattern, match);
+  if (verdict.kind != Verdict::kMatches || match.nodes.size() == 1) return verdict;
+  switch (folds_.Check(match.nodes)) {
+    case FoldChecker::Result::kLegal:
+      break;
+    case FoldChecker::Result::kCycle:
+      return {Verdict::kCycle};
+    case FoldChecker::Result::kOrderedReads:
+      return {Verdict::kOrderedReads};
+    case FoldChecker::Result::kOutOfBudget:
+      return {Verdict::kOutOfBudget};
+  }
+  return {};
+}
+
+Verdict Matcher::Try(const Pattern& pattern, Match& match) {
+  const Verdict shape = MatchShape(pattern, match);
+  return shape.kind == Verdict::kMatches ? Judge(pattern, match) : shape;
 }
 
 bool Matcher::Find(NodeId root, BlockId block, Match& match) {
@@ -96,14 +125,13 @@ bool Matcher::Find(NodeId root, BlockId block, Match& match) {
   bool refused_cycle = false;
   match.pattern = nullptr;
   for (const Pattern* pattern : target_.PatternsFor(node.opcode, ResultType(dag_, node))) {
-    if (!MatchesShape(*pattern, match) || !MayCover(*pattern, match) ||
-        !MatchesAddresses(*pattern, match))
-      continue;
-    if (match.nodes.size() == 1 || folds_.IsLegal(match.nodes)) {
+    if (MatchShape(*pattern, match).kind != Verdict::kMatches) continue;
+    const Verdict::Kind verdict = Judge(*pattern, match).kind;
+    if (verdict == Verdict::kMatches) {
       match.pattern = pattern;
       break;
     }
-    refused_cycle = true;
+    refused_cycle |= verdict >= Verdict::kCycle;
   }
   counters_.refused_cycles += refused_cycle ? 1 : 0;
   return match.pattern != nullptr;

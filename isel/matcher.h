@@ -24,6 +24,30 @@ struct Match {
   const Address& AddressAt(size_t step) const;
 };
 
+// Whether a pattern may be used, or else the check that failed and the match step at which it did.
+struct Verdict {
+  enum Kind : uint8_t {
+    kMatches,
+    kShape,
+    kNotPlain,
+    kRepeatsAccess,
+    kTooManyAccesses,
+    kFoldingOff,
+    kOtherBlock,
+    kSecondUse,
+    kSharedCompare,
+    kSecondResult,
+    kAddress,
+    // These three concern the whole set of nodes.
+    kCycle,
+    kOrderedReads,
+    kOutOfBudget,
+  };
+
+  Kind kind = kMatches;
+  uint8_t step = 0;
+};
+
 class Matcher {
  public:
   // `registers` holds a register for each value that selected code already reads.
@@ -40,12 +64,16 @@ class Matcher {
         counters_(counters) {}
 
   bool Find(NodeId root, BlockId block, Match& match);
+  // Tries one pattern on `match.values[0]`, in the block of the last Find.
+  Verdict Try(const Pattern& pattern, Match& match);
 
  private:
-  bool MatchesShape(const Pattern& pattern, Match& match) const;
+  Verdict MatchShape(const Pattern& pattern, Match& match) const;
   bool MatchesStep(const MatchStep& step, ValueId value, const Match& match) const;
-  bool MayCover(const Pattern& pattern, Match& match) const;
-  bool MatchesAddresses(const Pattern& pattern, Match& match) const;
+  Verdict Cover(const Pattern& pattern, Match& match) const;
+  Verdict MatchAddresses(const Pattern& pattern, Match& match) const;
+  // All the checks that follow that of the shape.
+  Verdict Judge(const Pattern& pattern, Match& match);
 
   const Dag& dag_;
   const Target& target_;

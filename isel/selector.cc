@@ -4,10 +4,11 @@
 #include "chaindag/isel/selector.h"
 
 #include <algorithm>
+#include <optional>
+#include <string>
 
-#include "absl/strings/str_cat.h"
-#include "chaindag/dag/print.h"
 #include "emitter.h"
+#include "explainer.h"
 #include "matcher.h"
 
 namespace chaindag {
@@ -40,7 +41,14 @@ class Selector::Walk {
     std::ranges::sort(phi_inputs_, {}, [&](const PhiInput& input) {
       return std::tuple(input.from, dag_.Def(input.phi).block, input.phi);
     });
-    unselected_ = NodeId();
+    failure_.clear();
+    report_ = nullptr;
+    explainer_.reset();
+  }
+
+  void ReportTo(const SourceMap& source, SelectionReport& report) {
+    report_ = &(report = {});
+    explainer_.emplace(dag_, function_.target(), uses_, source, matcher_, folds_);
   }
 
   absl::Status Select(BlockId id, SelectedBlock& out) {
@@ -68,14 +76,11 @@ class Selector::Walk {
       if (!is_glued) out.units.emplace_back();
       units_[node] = static_cast<uint32_t>(out.units.size() - 1);
       SelectNode(node);
-      TakeEmitted();
+      TakeEmitted(node);
       is_glued = static_cast<bool>(dag_.GlueIn(dag_.node(node)));
     }
     SelectDemands();
-    if (unselected_) {
-      return absl::UnimplementedError(absl::StrCat(
-          "no pattern selects ", PrintNode(dag_, unselected_, function_.target().names())));
-    }
+    if (!failure_.empty()) return absl::UnimplementedError(failure_);
     TurnAround();
     return absl::OkStatus();
   }
@@ -102,6 +107,10 @@ class Selector::Walk {
       block.phi_moves.push_back(
           {successor_index_[dag_.Def(input.phi).block], emitter_.RegisterFor(input.phi),
            floats ? emitter_.PrivateRegisterFor(input.value) : emitter_.RegisterFor(input.value)});
+      if (report_ != nullptr) {
+        report_->phis.resize(function_.num_vregs());
+        report_->phis[block.phi_moves.back().to] = dag_.NodeOf(input.phi);
+      }
     }
   }
 
@@ -113,10 +122,18 @@ class Selector::Walk {
   }
 
   // Units and instructions are collected back to front.
-  void TakeEmitted() {
+  void TakeEmitted(NodeId node) {
+    if (report_ != nullptr) NoteCover(node, emitter_.emitted);
     out_->instrs.insert(out_->instrs.end(), emitter_.emitted.rbegin(), emitter_.emitted.rend());
     out_->units.back().num_instrs += emitter_.emitted.size();
     emitter_.emitted.clear();
+  }
+
+  void NoteCover(NodeId node, absl::Span<const InstrId> instrs) {
+    if (covered_.empty() || covered_[0] != node) covered_.insert(covered_.begin(), node);
+    report_->covers.resize(function_.num_instrs());
+    for (const InstrId instr : instrs) report_->covers[instr] = covered_;
+    covered_.clear();
   }
 
   void TurnAround() {
@@ -134,6 +151,8 @@ class Selector::Walk {
   void SelectLiveIn(const Node& node) {
     out_->live_in_copies.push_back(function_.AddInstr(
         kCopy, {Operand::Def(RegisterOf(node.first_result)), Operand::Use(node.reg())}));
+    if (report_ != nullptr)
+      NoteCover(dag_.NodeOf(node.first_result), {out_->live_in_copies.back()});
   }
 
   void SelectNode(NodeId id) {
@@ -196,9 +215,23 @@ class Selector::Walk {
   }
 
   bool Find(NodeId id) {
-    if (matcher_.Find(id, out_->block, match_)) return true;
-    if (!unselected_) unselected_ = id;
-    return false;
+    if (!matcher_.Find(id, out_->block, match_)) {
+      Fail(id);
+      return false;
+    }
+    if (report_ != nullptr) {
+      explainer_->ExplainFolds(match_, report_->folds);
+      covered_ = explainer_->Covered(match_);
+    }
+    return true;
+  }
+
+  void Fail(NodeId id) {
+    if (!failure_.empty()) return;
+    const SourceMap no_source;
+    failure_ = explainer_ ? explainer_->ExplainFailure(id)
+                          : Explainer(dag_, function_.target(), uses_, no_source, matcher_, folds_)
+                                .ExplainFailure(id);
   }
 
   void SelectCopyToReg(const Node& node) {
@@ -219,8 +252,7 @@ class Selector::Walk {
       if (input.kind == OperandDesc::Kind::kAddress &&
           !addresses_.Match(dag_.Operands(node)[i], input.mode, out_->block, false,
                             addresses.emplace_back())) {
-        unselected_ = id;
-        return;
+        return Fail(id);
       }
     }
     emitter_.EmitMachineNode(node, addresses);
@@ -236,11 +268,11 @@ class Selector::Walk {
 
   // One floating value may demand others.
   void SelectDemands() {
-    for (size_t i = 0; i < emitter_.demands.size() && !unselected_; ++i) {
+    for (size_t i = 0; i < emitter_.demands.size() && failure_.empty(); ++i) {
       const Emitter::Demand demand = emitter_.demands[i];
       out_->units.emplace_back();
       SelectFloating(demand.value, Operand::Def(demand.reg));
-      TakeEmitted();
+      TakeEmitted(dag_.NodeOf(demand.value));
     }
     emitter_.demands.clear();
   }
@@ -259,7 +291,12 @@ class Selector::Walk {
   IdVector<BlockId, uint32_t> successor_index_;
   IdVector<NodeId, uint8_t> ordered_;  // Whether a selected unit follows its chain.
   IdVector<NodeId, uint32_t> units_;   // Counted from the block's end.
-  NodeId unselected_;
+  std::string failure_;
+
+  // Only while a report is wanted.
+  SelectionReport* report_ = nullptr;
+  std::optional<Explainer> explainer_;
+  std::vector<NodeId> covered_;  // By the last match.
 
   SelectedBlock* out_ = nullptr;
   std::vector<std::pair<NodeId, uint32_t>> edges_;
@@ -273,6 +310,11 @@ Selector::Selector(const Dag& dag, MachineFunction& function, const SelectionHoo
 Selector::~Selector() = default;
 
 void Selector::BeginFunction() { walk_->BeginFunction(); }
+
+void Selector::BeginFunction(const SourceMap& source, SelectionReport& report) {
+  walk_->BeginFunction();
+  walk_->ReportTo(source, report);
+}
 
 absl::Status Selector::Select(BlockId block, SelectedBlock& selected) {
   return walk_->Select(block, selected);

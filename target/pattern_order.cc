@@ -27,7 +27,7 @@ int Coverage(const Pattern& pattern) {
 
 // Roughly the logarithm of how many nodes of its shape it accepts.
 double Breadth(const Pattern& pattern) {
-  double breadth = -std::popcount(pattern.required) / 64.0;
+  double breadth = 0;
   for (const MatchStep& step : pattern.match) {
     const double choices = static_cast<double>(step.max) - static_cast<double>(step.min) + 1;
     breadth += std::log2(std::max(choices, 1.0)) - (step.mask != 0) - step.plain_only;
@@ -83,7 +83,9 @@ std::vector<Pattern> OrderPatterns(Records& records, std::vector<PatternForm> fo
   std::vector<const PatternForm*> order;
   for (const PatternForm& form : forms) order.push_back(&form);
   std::ranges::sort(order, {}, [](const PatternForm* form) {
-    return std::tuple(form->pattern.root, -Coverage(form->pattern), Breadth(form->pattern), form);
+    const Pattern& pattern = form->pattern;
+    return std::tuple(pattern.root, -Coverage(pattern),
+                      Breadth(pattern) - std::popcount(pattern.required) / 64.0, form);
   });
   std::vector<Pattern> patterns;
   absl::flat_hash_set<size_t> alive;
@@ -112,6 +114,21 @@ std::vector<Pattern> OrderPatterns(Records& records, std::vector<PatternForm> fo
     }
   }
   return patterns;
+}
+
+std::vector<Pattern> MergePatterns(absl::Span<const Pattern> extra,
+                                   absl::Span<const Pattern> others) {
+  const auto rank = [](const Pattern& pattern) {
+    return std::tuple(pattern.root, -Coverage(pattern), Breadth(pattern));
+  };
+  std::vector<Pattern> merged;
+  size_t next = 0;
+  for (const Pattern& other : others) {
+    while (next < extra.size() && rank(extra[next]) <= rank(other)) merged.push_back(extra[next++]);
+    merged.push_back(other);
+  }
+  merged.insert(merged.end(), extra.begin() + next, extra.end());
+  return merged;
 }
 
 }  // namespace chaindag

@@ -22,6 +22,11 @@ struct PatternForm {
 // Drops forms that can never fire. If that is every form of a written pattern, it is an error.
 std::vector<Pattern> OrderPatterns(Records& records, std::vector<PatternForm> forms);
 
+// Both are in order. An extra pattern goes before any of the others that is as good, even one that
+// requires more features.
+std::vector<Pattern> MergePatterns(absl::Span<const Pattern> extra,
+                                   absl::Span<const Pattern> others);
+
 }  // namespace chaindag
 
 #endif  // CHAINDAG_TARGET_PATTERN_ORDER_H_

@@ -9,7 +9,10 @@
 namespace chaindag {
 
 Target::Target(const TargetTables& tables, absl::Span<const std::string> features)
-    : tables_(tables), members_(tables.classes.size()), folds_(tables.instructions.size()) {
+    : tables_(tables),
+      features_(features.begin(), features.end()),
+      members_(tables.classes.size()),
+      folds_(tables.instructions.size()) {
   for (size_t index = 0; index < tables.classes.size(); ++index) {
     const RegisterClassDesc& desc = tables.classes[index];
     for (const PhysReg member : desc.registers) members_[index].set(static_cast<size_t>(member));

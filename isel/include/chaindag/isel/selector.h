@@ -4,13 +4,31 @@
 #define CHAINDAG_ISEL_SELECTOR_H_
 
 #include <memory>
+#include <string>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "chaindag/dag/dag.h"
+#include "chaindag/dag/source_map.h"
 #include "chaindag/isel/address.h"
 #include "chaindag/machine/selected.h"
 
 namespace chaindag {
+
+// What was decided for one function, and why.
+struct SelectionReport {
+  struct Fold {
+    NodeId root;
+    std::vector<NodeId> nodes;  // Those that join the root in its instruction, or would have.
+    std::string what;           // The nodes and the pattern, in words.
+    std::string refusal;        // The reason, on one line or two. Empty if the fold was made.
+  };
+
+  std::vector<Fold> folds;  // As they were decided, which is from the function's end.
+  // The nodes that each instruction stands for, the root first.
+  IdVector<InstrId, std::vector<NodeId>> covers;
+  IdVector<VReg, NodeId> phis;  // For the register of each phi.
+};
 
 class Selector {
  public:
@@ -28,6 +46,9 @@ class Selector {
   // Resets the machine function. Then select each block, in the reverse of Dag::block_order:
   // a node is only selected if something selected earlier asked for it.
   void BeginFunction();
+  // The same, and fills the report as blocks are selected. Both must last until the last one is.
+  void BeginFunction(const SourceMap& source, SelectionReport& report);
+  // If no pattern fits a node, the error lists the nearest ones and the check that each failed.
   absl::Status Select(BlockId block, SelectedBlock& selected);
 
   const Counters& counters() const;

@@ -25,6 +25,8 @@ class Target {
   const CallingConv& convention() const { return tables_.convention; }
   Type pointer_type() const { return tables_.properties.pointer_type; }
   TargetNames names() const;
+  // Those that it was given.
+  absl::Span<const std::string> features() const { return features_; }
 
   // ---- Registers ----
 
@@ -125,6 +127,7 @@ class Target {
   void AddPattern(const Pattern& pattern);
 
   const TargetTables& tables_;
+  std::vector<std::string> features_;
   const MachineModel* model_ = nullptr;
   std::vector<std::bitset<256>> members_;
   std::vector<Type> types_;  // The legal ones, flags, and none.
