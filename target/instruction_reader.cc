@@ -63,6 +63,11 @@ class InstructionReader {
     if (const Record* far = Records::OptionalDef(record_, "FarForm")) {
       desc.far_form = static_cast<MachineOpcode>(records_.IndexOf(far));
     }
+    if (const Record* compare = Records::OptionalDef(record_, "FarCompare")) {
+      desc.far_compare = static_cast<MachineOpcode>(records_.IndexOf(compare));
+      if (desc.far_form == kNoOpcode || desc.defs == 0)
+        Fail("a FarCompare needs a FarForm, and the flags among the Defs");
+    }
     const std::vector<int64_t> reach = records_.Ints(record_, "Reach");
     if (reach.empty()) return;
     if (reach.size() != 2) return Fail("Reach is the least and the greatest distance");

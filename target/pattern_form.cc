@@ -186,7 +186,9 @@ class FormReader {
     std::vector<OperandDesc> wanted(desc.operands.begin() + desc.num_outputs, desc.operands.end());
     if (opcode == kCopy) wanted = {reg};
     if (opcode == kExtractSubreg) wanted = {reg, index};
-    if (opcode == kRegSequence) wanted = {index, reg, index, reg, index};
+    if (opcode == kExtractSubreg && operands.size() > 2) wanted.push_back(index);
+    if (opcode == kRegSequence) wanted = {index, reg, index};
+    if (opcode == kRegSequence && operands.size() > 3) wanted.insert(wanted.end(), {reg, index});
     if (opcode > kRegSequence && opcode < kNumPseudos) {
       Fail(absl::StrCat("a pattern cannot emit ", desc.name));
     }
@@ -213,6 +215,7 @@ class FormReader {
     const absl::string_view results =
         match_[0].kind == Kind::kNode ? InfoOf(match_[0].opcode).results() : "T";
     size_t outputs = emit_.back().opcode < kNumPseudos ? 1 : 0;
+    if (emit_.back().opcode == kExtractSubreg) outputs = emit_.back().inputs.size() - 1;
     bool writes_flags = false;
     for (const OperandDesc& output : last.operands.first(last.num_outputs)) {
       if (IsRegister(output.kind)) ++outputs;

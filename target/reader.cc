@@ -165,8 +165,8 @@ void ReadConvention(Records& records, const Record* record) {
   const auto lists = [&](llvm::StringRef field) {
     std::vector<PassIn> result;
     for (const Record* list : records.Defs(record, field)) {
-      result.push_back(
-          {out.Keep(records.Types(list, "Types")), out.Keep(records.Regs(list, "Registers"))});
+      result.push_back({out.Keep(records.Types(list, "Types")),
+                        out.Keep(records.Regs(list, "Registers")), records.Bit(list, "OnlyNamed")});
     }
     return out.Keep(std::move(result));
   };
@@ -181,7 +181,10 @@ void ReadConvention(Records& records, const Record* record) {
                 .returns_hidden_pointer = records.Bit(record, "ReturnsHiddenPointer"),
                 .registers_precede_stack = records.Bit(record, "RegistersPrecedeStack"),
                 .varargs_on_stack = records.Bit(record, "VarArgsOnStack"),
-                .caller_copies_aggregates = records.Bit(record, "CallerCopiesAggregates")};
+                .caller_copies_aggregates = records.Bit(record, "CallerCopiesAggregates"),
+                .wide_scalars_by_reference = records.Bit(record, "WideScalarsByReference"),
+                .extends_to_slot = records.Bit(record, "ExtendsToSlot"),
+                .callee_area = static_cast<uint32_t>(records.Int(record, "CalleeArea"))};
   if (!std::has_single_bit(convention.slot_size) || !std::has_single_bit(convention.stack_align)) {
     records.Fail(record, "SlotSize and StackAlign must be powers of two");
   }
@@ -219,7 +222,11 @@ void ReadMachine(Records& records, const Record* machine) {
                        .max_atomic_bits = count("MaxAtomicBits"),
                        .total_store_order = records.Bit(machine, "TotalStoreOrder"),
                        .max_inline_stores = count("MaxInlineStores"),
-                       .load_latency = count("LoadLatency")};
+                       .load_latency = count("LoadLatency"),
+                       .min_atomic_update_bits = count("MinAtomicUpdateBits"),
+                       .longest_instruction = count("LongestInstruction")};
+  if (const Record* addressing = Records::OptionalDef(machine, "AddressRegisters"))
+    tables.properties.address_registers = records.ClassOf(addressing);
   if (std::ranges::none_of(tables.classes, [&](const RegisterClassDesc& desc) {
         return absl::c_linear_search(desc.types, tables.properties.pointer_type);
       })) {

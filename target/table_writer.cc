@@ -90,19 +90,20 @@ class TableWriter {
   }
 
   std::string Write(const MachineProperties& properties) {
-    const auto& [pointer, endian, stack, borrow, unaligned, atomic, order, stores, latency] =
-        properties;
-    return Fields(pointer, endian, stack, borrow, unaligned, atomic, order, stores, latency);
+    const auto& [pointer, endian, stack, borrow, unaligned, atomic, order, stores, latency,
+                 addresses, update, longest] = properties;
+    return Fields(pointer, endian, stack, borrow, unaligned, atomic, order, stores, latency,
+                  addresses, update, longest);
   }
   std::string Write(const PassIn& list) {
-    const auto& [types, registers] = list;
-    return Fields(Array("Type", types), Regs(registers));
+    const auto& [types, registers, only_named] = list;
+    return Fields(Array("Type", types), Regs(registers), only_named);
   }
   std::string Write(const CallingConv& convention) {
     const auto& [arguments, results, saved, slot, align, carrier, count, pointer, split, varargs,
-                 copies] = convention;
+                 copies, by_reference, extends, area] = convention;
     return Fields(Array("PassIn", arguments), Array("PassIn", results), Regs(saved), slot, align,
-                  carrier, count, pointer, split, varargs, copies);
+                  carrier, count, pointer, split, varargs, copies, by_reference, extends, area);
   }
   std::string Write(const LibcallName& libcall) {
     const auto& [standard, name] = libcall;
@@ -131,10 +132,11 @@ class TableWriter {
   std::string Write(const InstrDesc& desc) {
     const auto& [name, operands, outputs, count, assembly, defs, uses, latency, call, terminator,
                  exit, repeats, commutation, required, predicable, predicated, size, min_reach,
-                 max_reach, far_form, literal_reach] = desc;
+                 max_reach, far_form, literal_reach, far_compare] = desc;
     return Fields(name, Array("OperandDesc", operands), outputs, count, Array("AsmPiece", assembly),
                   defs, uses, latency, call, terminator, exit, repeats, commutation, required,
-                  predicable, predicated, size, min_reach, max_reach, far_form, literal_reach);
+                  predicable, predicated, size, min_reach, max_reach, far_form, literal_reach,
+                  far_compare);
   }
   std::string Write(const FoldDesc& fold) {
     const auto& [register_form, memory_form, load, position, bytes, type] = fold;

@@ -130,6 +130,8 @@ namespace chaindag {
   X(kAtomicSwap,    "atomic_swap",   "I:JI",     kMemory)  /* high bits are undefined */        \
   X(kAtomicAdd,     "atomic_add",    "I:JI",     kMemory)                                       \
   X(kCmpXchg,       "cmpxchg",       "I:JII",    kMemory)                                       \
+  X(kBlockCopy,     "block_copy",    ":JJJ",     kMemory)  /* to, from, a constant size */      \
+  X(kBlockClear,    "block_clear",   ":JJ",      kMemory)  /* to, a constant size */            \
   X(kFence,         "fence",         ":",        kMemory)                                       \
   X(kMarker,        "marker",        ":",        kMemory)  /* orders, but emits nothing */      \
   X(kCall,          "call",          ":J",       kMemory)                                       \

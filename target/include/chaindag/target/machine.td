@@ -131,7 +131,8 @@ foreach name = [
   "zext", "sext", "anyext", "trunc", "fpextend", "fpround", "fp_to_sint", "fp_to_uint",
   "sint_to_fp", "uint_to_fp", "bitcast", "load", "store", "atomic_swap", "atomic_add", "cmpxchg",
   "fence", "call", "trap", "br", "brcc", "brind", "ret", "tailcall", "vzero", "extract_lane",
-  "insert_lane", "splat", "shl_all", "srl_all", "sra_all", "compare_lanes", "select_lanes"
+  "insert_lane", "splat", "shl_all", "srl_all", "sra_all", "compare_lanes", "select_lanes",
+  "block_copy", "block_clear"
 ] in def name : SDNode<name>;
 
 // Leaves that an address mode can have as its Roots.
@@ -202,6 +203,9 @@ class Instr<dag outputs, dag inputs, string asm, list<dag> patterns = []> : Inst
   // form with the same operands that reaches further.
   list<int> Reach = [];
   Instruction FarForm = ?;
+  // For a compare and branch: the compare that then takes its first inputs, and leaves the rest to
+  // the FarForm. The flags must be among its Defs.
+  Instruction FarCompare = ?;
   // Its last input is a word that goes into a pool, at most this far after its start, and prints
   // as the word's label.
   int LiteralReach = 0;
@@ -226,8 +230,8 @@ def leading_zeros : Transform;
 class PseudoInstr : Instr<(outs), (ins), "">;
 def COPY : PseudoInstr;            // (COPY $value)
 def IMPLICIT_DEF : PseudoInstr;    // (IMPLICIT_DEF)
-def EXTRACT_SUBREG : PseudoInstr;  // (EXTRACT_SUBREG $value, INDEX)
-def REG_SEQUENCE : PseudoInstr;    // (REG_SEQUENCE CLASS, $first, INDEX, $second, INDEX)
+def EXTRACT_SUBREG : PseudoInstr;  // (EXTRACT_SUBREG $value, INDEX...), one for each result
+def REG_SEQUENCE : PseudoInstr;    // (REG_SEQUENCE CLASS, $part, INDEX...); the rest is undefined
 def SPILL : PseudoInstr;
 def RELOAD : PseudoInstr;
 def INLINEASM : PseudoInstr;
@@ -277,7 +281,8 @@ class Timing<string instructions, list<int> latencies, list<UnitUse> units = [],
 // ---- The machine ----
 
 // Values of these types take the next free register of the list.
-class PassIn<list<ValueType> types, list<Register> registers> {
+class PassIn<list<ValueType> types, list<Register> registers, bit only_named = 0> {
+  bit OnlyNamed = only_named;  // Variable arguments go on the stack instead.
   list<ValueType> Types = types;
   list<Register> Registers = registers;
 }
@@ -300,6 +305,10 @@ class CallingConv {
   bit VarArgsOnStack = 0;  // A function with variable arguments takes all of its own on the stack.
   // An aggregate by value travels as a pointer to the caller's copy, and not as its bytes.
   bit CallerCopiesAggregates = 0;
+  // So does a scalar that is wider than a slot, and as a result it goes through a hidden pointer.
+  bit WideScalarsByReference = 0;
+  bit ExtendsToSlot = 0;  // An integer that is extended fills a slot, not just its own legal type.
+  int CalleeArea = 0;     // Bytes that a caller leaves between the stack pointer and the arguments.
 }
 
 class Spelling<Condition condition, string text> {
@@ -319,15 +328,18 @@ class Machine {
   ValueType PointerType = ?;
   bit BigEndian = 0;
   Register StackPointer = ?;
+  RegisterClass AddressRegisters = ?;  // If only these can be a base or an index.
   CallingConv Convention = ?;
   // The conditions that it can test, each with its inverse. Float conditions that it lacks are
   // built from the rest.
   list<Spelling> Conditions = [];
   bit ComparesByBorrow = 0;  // After subc and sube, the flags give the order of the whole numbers.
   bit UnalignedAccess = 0;
+  int MinAtomicUpdateBits = 8;  // Narrower ones exchange the word that they lie in.
   int MaxAtomicBits = 0;    // Wider atomics are library calls.
   bit TotalStoreOrder = 0;  // Only seq_cst stores and fences need an instruction that orders.
   int MaxInlineStores = 8;  // For a memcpy or memset. More make it a call.
   int LoadLatency = 2;
+  int LongestInstruction = 4;  // In bytes, for the size of inline assembly.
   list<Libcall> Libcalls = [];
 }

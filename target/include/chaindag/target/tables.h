@@ -128,6 +128,7 @@ struct InstrDesc {
   int32_t max_reach = 0;  // 0 if it is no branch, or reaches anywhere.
   MachineOpcode far_form = kNoOpcode;
   uint32_t literal_reach = 0;
+  MachineOpcode far_compare = kNoOpcode;
 };
 
 // Two forms of one instruction: `load` followed by `register_form` does what `memory_form` does.
@@ -238,6 +239,7 @@ struct MachineModel {
 struct PassIn {
   absl::Span<const Type> types;
   absl::Span<const PhysReg> registers;
+  bool only_named = false;
 };
 
 struct CallingConv {
@@ -252,6 +254,9 @@ struct CallingConv {
   bool registers_precede_stack = false;
   bool varargs_on_stack = false;
   bool caller_copies_aggregates = false;
+  bool wide_scalars_by_reference = false;
+  bool extends_to_slot = false;
+  uint32_t callee_area = 0;
 };
 
 struct LibcallName {
@@ -269,6 +274,9 @@ struct MachineProperties {
   bool total_store_order = false;
   uint32_t max_inline_stores = 0;
   uint32_t load_latency = 0;
+  ClassId address_registers = ClassId::kNone;
+  uint32_t min_atomic_update_bits = 0;
+  uint32_t longest_instruction = 0;
 };
 
 struct TargetTables {
