@@ -28,7 +28,11 @@ bool FitsLetter(char letter, Type type) {
   }
 }
 
-// What a signature cannot say: how a conversion's two widths compare.
+bool HoldsLane(Type scalar, Type vector) {
+  return vector.is_vector() && !scalar.is_vector() && scalar.bits() >= vector.element_bits();
+}
+
+// What a signature cannot say: how widths compare, and which values are vectors.
 bool FitsWidths(Opcode opcode, absl::Span<const Type> types) {
   switch (opcode) {
     case Opcode::kZext:
@@ -41,6 +45,21 @@ bool FitsWidths(Opcode opcode, absl::Span<const Type> types) {
       return types[0].bits() < types[1].bits();
     case Opcode::kBitcast:
       return types[0].bits() == types[1].bits();
+    case Opcode::kExtractLane:
+      return HoldsLane(types[0], types[1]) && !types[2].is_vector();
+    case Opcode::kInsertLane:
+      return HoldsLane(types[2], types[0]) && !types[3].is_vector();
+    case Opcode::kSplat:
+      return HoldsLane(types[1], types[0]);
+    case Opcode::kShlAll:
+    case Opcode::kSrlAll:
+    case Opcode::kSraAll:
+      return types[0].is_vector() && !types[2].is_vector();
+    case Opcode::kCompareLanes:
+      return types[0].is_vector() && types[0].lanes() == types[2].lanes();
+    case Opcode::kVectorZero:
+    case Opcode::kSelectLanes:
+      return types[0].is_vector();
     default:
       return true;
   }
