@@ -17,6 +17,10 @@ ValueId IncomingRegister(Lowering& lowering, PhysReg reg, Type type) {
 }
 
 Value IncomingArgument(Lowering& lowering, LocationAssigner& assigner, const Parameter& parameter) {
+  if (IsByReference(lowering, parameter.type)) {
+    const Value copy = IncomingArgument(lowering, assigner, {lowering.target.pointer_type()});
+    return lowering.builder.Load(parameter.type, copy, {.align = 1, .dereferenceable = true});
+  }
   const Locations locations = assigner.Assign(parameter);
   if (parameter.passing == Passing::kByValue && !IsPointerToCopy(lowering, parameter)) {
     const int64_t first = locations[0].offset;
@@ -36,13 +40,8 @@ Value IncomingArgument(Lowering& lowering, LocationAssigner& assigner, const Par
                          : Parts::Only(lowering.builder.Load(
                                type, IncomingStackAddress(lowering, offset, type.bytes()))));
   }
-  if (pieces.size() == 1 && locations[0].reg != PhysReg::kNone && IsScalarInteger(parameter.type)) {
-    KnownBits& known = lowering.nodes.known();
-    if (parameter.passing == Passing::kZeroExtended)
-      known.AssumeZeroExtended(pieces[0], parameter.type.bits());
-    if (parameter.passing == Passing::kSignExtended)
-      known.AssumeSignExtended(pieces[0], parameter.type.bits());
-  }
+  if (pieces.size() == 1 && locations[0].reg != PhysReg::kNone)
+    AssumeExtended(lowering, parameter, pieces[0]);
   return FromPieces(lowering, parameter.type, pieces);
 }
 

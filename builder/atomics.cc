@@ -67,6 +67,7 @@ class AtomicAccess {
 
   Value CompareExchange(Value expected, Value desired) {
     if (IsNative() && Has(kCmpXchg)) return Node(kCmpXchg, {expected, desired});
+    if (IsNative() && lowering_.IsLegal(kCmpXchg, part_)) return ExchangeInWord(expected, desired);
     const Access in_slot = {.align =
                                 std::min(type_.bytes(), lowering_.target.convention().stack_align)};
     const Value slot = builder_.Alloca(type_.bytes(), in_slot.align).address;
@@ -90,7 +91,47 @@ class AtomicAccess {
   bool IsNative() const {
     return type_.bits() <= std::min(machine().max_atomic_bits, part_.bits());
   }
-  bool Has(Opcode opcode) const { return lowering_.IsLegal(opcode, part_); }
+  bool Has(Opcode opcode) const {
+    return type_.bits() >= machine().min_atomic_update_bits && lowering_.IsLegal(opcode, part_);
+  }
+
+  // Exchanges the whole word that the value lies in, and tries again only if its neighbours there
+  // were not as expected.
+  Value ExchangeInWord(Value expected, Value desired) {
+    Builder& builder = builder_;
+    const Type word = Type::Integer(machine().min_atomic_update_bits);
+    const int64_t size = word.bytes();
+    Value byte = builder.Binary(kAnd, builder.Resize(kAnyExt, address_, word), size - 1);
+    if (machine().big_endian) byte = builder.Binary(kXor, byte, size - type_.bytes());
+    const Value shift = builder.Binary(kShl, byte, 3);
+    const auto placed = [&](Value value) {
+      return builder.Binary(kShl, builder.Resize(kZext, value, word), shift);
+    };
+    const Value others = builder.Not(placed(builder.Constant(type_, -1)));
+    const Value old_field = placed(expected);
+    const Value new_field = placed(desired);
+    const Value address = builder.Binary(kAnd, address_, -size);
+    Access access = access_;
+    access.align = size;
+    Access first_guess = access;
+    first_guess.ordering = Ordering::kMonotonic;
+    const Value guess = builder.And(builder.Load(word, address, first_guess), others);
+
+    const BlockId loop = lowering_.AddInnerBlock();
+    const BlockId done = lowering_.AddInnerBlock();
+    const Value neighbours = builder.Phi(loop, word);
+    lowering_.AddInnerIncoming(neighbours, lowering_.dag.current_block(), guess);
+    builder.Branch(loop);
+    builder.BeginBlock(loop);
+    const Value before = builder.Or(neighbours, old_field);
+    const Value after = builder.Or(neighbours, new_field);
+    const Value found = builder.CompareExchange(address, before, after, access).first;
+    const Value found_neighbours = builder.And(found, others);
+    lowering_.AddInnerIncoming(neighbours, loop, found_neighbours);
+    builder.Branch(builder.Compare(Cond::kEq, found_neighbours, neighbours), done, loop, 0.9F);
+    builder.BeginBlock(done);
+    return builder.Resize(kAnyExt, builder.Binary(kSrl, found, shift), type_);
+  }
 
   void FenceBefore() {
     if (!machine().total_store_order && access_.ordering >= Ordering::kRelease)

@@ -57,6 +57,35 @@ std::optional<Chunks> Cover(Lowering& lowering, Value size, uint64_t align, bool
   return std::nullopt;
 }
 
+// Builds kBlockCopy or kBlockClear nodes, if the machine has them and a few will do. A store or two
+// of the usual kind is better still, since more is known of what it touches.
+bool ByBlocks(Lowering& lowering, Opcode opcode, Value to, Value from, Value size,
+              const Access& write) {
+  const auto patterns = lowering.target.PatternsFor(opcode, Type());
+  const std::optional<int64_t> total = lowering.AsConstant(size);
+  if (patterns.empty() || !total || write.is_volatile) return false;
+  const int64_t longest = patterns[0]->match.back().max;
+  const int64_t widest_store = std::max(lowering.widest_integer().bytes(),
+                                        lowering.target.convention().vector_carrier.bytes());
+  if (*total <= 2 * widest_store ||
+      *total > longest * lowering.target.properties().max_inline_stores)
+    return false;
+  Builder& builder = lowering.builder;
+  for (int64_t offset = 0; offset < *total; offset += longest) {
+    const int64_t bytes = std::min(longest, *total - offset);
+    const Value first = builder.Binary(kAdd, to, offset);
+    // A copy touches two places, so it is described as touching any.
+    MemOperand effects = from ? MemOperand{.reads = true, .may_trap = true}
+                              : DescribeAccess(lowering, first, bytes, Displaced(write, offset));
+    effects.writes = true;
+    PartList operands = {Parts::Only(first)};
+    if (from) operands.push_back(Parts::Only(builder.Binary(kAdd, from, offset)));
+    operands.push_back(Parts::Only(builder.Constant(to.type(), bytes)));
+    lowering.Chained(opcode, effects, {}, operands);
+  }
+  return true;
+}
+
 bool AcceptCopy(Lowering& lowering, Value to, Value from, Value size) {
   return lowering.Accept(
       lowering.IsPointer(to) && lowering.IsPointer(from) && IsScalarInteger(size.type()),
@@ -67,6 +96,7 @@ void Copy(Lowering& lowering, bool may_overlap, Value to, Value from, Value size
           const Access& write, const Access& read, bool must_inline) {
   Builder& builder = lowering.builder;
   const bool is_volatile = write.is_volatile || read.is_volatile;
+  if (!may_overlap && !is_volatile && ByBlocks(lowering, kBlockCopy, to, from, size, write)) return;
   const std::optional<Chunks> chunks =
       Cover(lowering, size, std::min(write.align, read.align), is_volatile, true, must_inline);
   if (!chunks) {
@@ -111,6 +141,7 @@ void Builder::MemSet(Value to, Value byte, Value size, const Access& given, bool
     return;
   const Access write = Aligned(given);
   const std::optional<int64_t> constant = lowering.AsConstant(byte);
+  if (constant == 0 && ByBlocks(lowering, kBlockClear, to, Value(), size, write)) return;
   const std::optional<Chunks> chunks =
       Cover(lowering, size, write.align, write.is_volatile, constant.has_value(), must_inline);
   if (!chunks) {

@@ -98,7 +98,8 @@ absl::Status Builder::EndFunction() {
       std::max<int64_t>(dag.frame.outgoing_align, target().convention().stack_align);
   dag.frame.outgoing_size = AlignUp(dag.frame.outgoing_size, align);
   if (lowering_->outgoing_size) {
-    dag.ResolvePlaceholder(lowering_->outgoing_size, dag.frame.outgoing_size);
+    dag.ResolvePlaceholder(lowering_->outgoing_size,
+                           target().convention().callee_area + dag.frame.outgoing_size);
     dag.ResolvePlaceholder(lowering_->stack_mask, -align);
   }
   return status();

@@ -39,8 +39,14 @@ class OutgoingCall {
     }
   }
 
+  // The epilogue would take back an argument in a register that callees preserve.
   bool NeedsFrame() const {
-    return assigner_.stack_size() > lowering_.incoming_size || !by_value_.empty() || result_memory_;
+    const Target& target = lowering_.target;
+    const auto is_preserved = [&](const RegisterCopy& copy) {
+      return (target.units(copy.reg) & target.callee_saved_units()) != 0;
+    };
+    return assigner_.stack_size() > lowering_.incoming_size || !by_value_.empty() ||
+           result_memory_ || std::ranges::any_of(registers_, is_preserved);
   }
 
   // Its stack arguments take the place of this function's, once nothing reads those any more.
@@ -109,7 +115,19 @@ class OutgoingCall {
     return copy;
   }
 
+  Value StoreInFrame(Value value) {
+    const uint32_t number = std::exchange(lowering_.operation_number, MemOperand::kNoOperation);
+    const Access access = {.align = lowering_.target.convention().stack_align};
+    const Value copy = builder_.Alloca(value.type().bytes(), access.align).address;
+    builder_.Store(value, copy, access);
+    lowering_.operation_number = number;
+    passes_copy_ = true;
+    return copy;
+  }
+
   void Place(const Parameter& parameter, Value value) {
+    if (IsByReference(lowering_, parameter.type))
+      return Place({builder_.pointer_type()}, StoreInFrame(value));
     const Locations locations = assigner_.Assign(parameter);
     if (IsPointerToCopy(lowering_, parameter)) {
       value = CopyToFrame(parameter, value);
@@ -126,11 +144,12 @@ class OutgoingCall {
     }
   }
 
-  // The stack pointer as it is once `chain` has happened.
+  // Where the first argument on the stack goes, once `chain` has happened.
   Value OutgoingArea(ValueId chain) {
     const auto stack_pointer = static_cast<int64_t>(lowering_.target.properties().stack_pointer);
-    return lowering_.Wrap(lowering_.dag.Add(kCopyFromReg, {builder_.pointer_type()}, {chain},
-                                            {.imm = stack_pointer}));
+    const Value bottom = lowering_.Wrap(lowering_.dag.Add(kCopyFromReg, {builder_.pointer_type()},
+                                                          {chain}, {.imm = stack_pointer}));
+    return builder_.Binary(kAdd, bottom, lowering_.target.convention().callee_area);
   }
 
   // The copies are ordinary accesses, which two markers keep between this call and the one before.
@@ -177,6 +196,7 @@ class OutgoingCall {
       for (const Location& location : assigner.Assign(result)) {
         list.push_back(lowering_.CopyFromRegister(location.reg, location.type, glue));
       }
+      if (lowering_.target.convention().extends_to_slot) AssumeExtended(lowering_, result, list[0]);
     }
     Values results;
     for (size_t i = 0; i < pieces.size(); ++i) {
@@ -226,7 +246,13 @@ absl::string_view ModeName(Type type) {
 Value LibraryCall(Lowering& lowering, absl::string_view name, Type result,
                   absl::Span<const Value> arguments, MemOperand effects) {
   Signature signature;
-  for (const Value argument : arguments) signature.parameters.push_back({argument.type()});
+  // Wherever a convention extends them, such functions take an int and never an unsigned one.
+  for (const Value argument : arguments) {
+    const bool extends =
+        lowering.target.convention().extends_to_slot && argument.type() == lowering.c_int();
+    signature.parameters.push_back(
+        {argument.type(), extends ? Passing::kSignExtended : Passing::kDirect});
+  }
   if (!result.is_none()) signature.results.push_back({result});
   const SymbolId function =
       lowering.dag.module().LibraryFunction(lowering.target.LibcallName(name));
@@ -269,7 +295,9 @@ bool Builder::TryTailCall(Callee callee, const Signature& signature,
   // The callee must hand back the hidden pointer that this function owes its caller.
   Value passed_on;
   for (size_t i = 0; i < arguments.size(); ++i) {
-    if (IsPointerToCopy(*lowering_, signature.parameters[i])) return false;
+    if (IsPointerToCopy(*lowering_, signature.parameters[i]) ||
+        IsByReference(*lowering_, arguments[i].type()))
+      return false;
     if (signature.parameters[i].passing == Passing::kHiddenResult) passed_on = arguments[i];
   }
   if (lowering_->hidden_result && lowering_->hidden_result != passed_on) return false;

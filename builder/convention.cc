@@ -31,6 +31,14 @@ Type Carriers(const Lowering& lowering, Type padded) {
   return Type::Vector(carrier, padded.bits() / carrier.bits());
 }
 
+// The type that an integer is extended to before it is cut into pieces.
+Type ExtendedType(const Lowering& lowering, Type type, Parameter::Passing passing) {
+  const CallingConv& convention = lowering.target.convention();
+  const bool grows = convention.extends_to_slot && passing != Parameter::Passing::kDirect &&
+                     IsScalarInteger(type) && type.bits() < 8 * convention.slot_size;
+  return grows ? Type::Integer(8 * convention.slot_size) : type;
+}
+
 // The parts of each scalar travel in memory order.
 void ReverseIfBigEndian(const Lowering& lowering, Type type, PartList& parts) {
   if (!lowering.target.properties().big_endian || lowering.parts.IsPacked(type)) return;
@@ -61,10 +69,9 @@ PartList ToPieces(Lowering& lowering, Value value, Parameter::Passing passing) {
     return lowering.parts.Split(builder.Convert(kBitcast, whole, Carriers(lowering, padded)));
   }
   const bool extends = IsScalarInteger(type) && passing != Parameter::Passing::kDirect;
-  PartList parts = extends
-                       ? lowering.ExtendedParts(
-                             passing == Parameter::Passing::kSignExtended ? kSext : kZext, value)
-                       : lowering.parts.Split(value);
+  const Opcode extension = passing == Parameter::Passing::kSignExtended ? kSext : kZext;
+  if (extends) value = builder.Resize(extension, value, ExtendedType(lowering, type, passing));
+  PartList parts = extends ? lowering.ExtendedParts(extension, value) : lowering.parts.Split(value);
   ReverseIfBigEndian(lowering, type, parts);
   return parts;
 }
@@ -79,6 +86,8 @@ Value FromPieces(Lowering& lowering, Type type, PartList pieces) {
     });
   }
   ReverseIfBigEndian(lowering, type, pieces);
+  if (IsScalarInteger(type))
+    pieces[0] = lowering.nodes.Resize(kAnyExt, pieces[0], lowering.parts.LayoutOf(type).part);
   if (type.element() == i1) {
     for (ValueId& piece : pieces) piece = lowering.nodes.Binary(kAnd, piece, 1);
   }
@@ -126,7 +135,11 @@ Locations LocationAssigner::AssignInOneArea(const Parameter& parameter) {
 }
 
 Locations LocationAssigner::Assign(const Parameter& parameter) {
-  if (IsPointerToCopy(lowering_, parameter)) return Assign({parameter.type});
+  if (IsPointerToCopy(lowering_, parameter) || IsByReference(lowering_, parameter.type))
+    return Assign({lowering_.target.pointer_type()});
+  if (const Type extended = ExtendedType(lowering_, parameter.type, parameter.passing);
+      extended != parameter.type)
+    return Assign({extended});
   if (lowering_.target.convention().registers_precede_stack) return AssignInOneArea(parameter);
   if (parameter.passing == Parameter::Passing::kByValue) {
     return {{.offset = TakeStack(static_cast<int64_t>(std::max<uint64_t>(parameter.size, 1)),
@@ -134,13 +147,17 @@ Locations LocationAssigner::Assign(const Parameter& parameter) {
   }
   const CallingConv& convention = lowering_.target.convention();
   const Layout layout = PieceLayout(lowering_, parameter.type);
-  const auto* list = absl::c_find_if(
-      lists_, [&](const PassIn& each) { return absl::c_linear_search(each.types, layout.part); });
+  const bool in_carriers = !PaddedVector(lowering_, parameter.type).is_none();
+  // Half a carrier goes where a whole one would.
+  const Type listed = in_carriers && layout.part == f64 ? convention.vector_carrier : layout.part;
+  const auto* list = absl::c_find_if(lists_, [&](const PassIn& each) {
+    return absl::c_linear_search(each.types, listed) && !(each.only_named && parameter.is_unnamed);
+  });
   // A scalar that fills two registers is never divided between them and the stack.
   const bool is_pair =
       !parameter.type.is_vector() && parameter.type.bits() == 2 * layout.part.bits();
-  const bool in_carriers = !PaddedVector(lowering_, parameter.type).is_none();
-  const int64_t size = in_carriers ? convention.vector_carrier.bytes() : layout.part.bytes();
+  const int64_t size =
+      std::max(layout.part.bytes(), std::min(listed.bytes(), convention.stack_align));
 
   Locations locations;
   for (uint32_t piece = 0; piece < layout.count; ++piece) {
@@ -162,6 +179,21 @@ Locations LocationAssigner::Assign(const Parameter& parameter) {
 bool IsPointerToCopy(const Lowering& lowering, const Parameter& parameter) {
   return parameter.passing == Parameter::Passing::kByValue &&
          lowering.target.convention().caller_copies_aggregates;
+}
+
+bool IsByReference(const Lowering& lowering, Type type) {
+  const CallingConv& convention = lowering.target.convention();
+  return convention.wide_scalars_by_reference && !type.is_vector() &&
+         type.bytes() > convention.slot_size;
+}
+
+void AssumeExtended(Lowering& lowering, const Parameter& parameter, ValueId piece) {
+  if (!IsScalarInteger(parameter.type)) return;
+  KnownBits& known = lowering.nodes.known();
+  if (parameter.passing == Parameter::Passing::kZeroExtended)
+    known.AssumeZeroExtended(piece, parameter.type.bits());
+  if (parameter.passing == Parameter::Passing::kSignExtended)
+    known.AssumeSignExtended(piece, parameter.type.bits());
 }
 
 absl::Span<const PassIn> ArgumentLists(const Lowering& lowering, const Signature& signature) {
@@ -190,7 +222,10 @@ bool Match(absl::Span<const Parameter> parameters, absl::Span<const Value> value
 
 bool ResultsFitRegisters(const Lowering& lowering, const Signature& signature) {
   LocationAssigner assigner(lowering, lowering.target.convention().results);
-  for (const Parameter& result : signature.results) assigner.Assign(result);
+  for (const Parameter& result : signature.results) {
+    if (IsByReference(lowering, result.type)) return false;
+    assigner.Assign(result);
+  }
   return assigner.stack_size() == 0;
 }
 

@@ -48,6 +48,11 @@ absl::Span<const PassIn> ArgumentLists(const Lowering& lowering, const Signature
 // Whether an argument by value travels as the address of a copy in the caller's frame.
 bool IsPointerToCopy(const Lowering& lowering, const Parameter& parameter);
 
+// The same for a scalar that is too wide to travel itself.
+bool IsByReference(const Lowering& lowering, Type type);
+// Tells the simplifier what the other side has put above an extended integer.
+void AssumeExtended(Lowering& lowering, const Parameter& parameter, ValueId piece);
+
 bool IsValid(Lowering& lowering, const Signature& signature);
 // Whether the values have the parameters' types.
 bool Match(absl::Span<const Parameter> parameters, absl::Span<const Value> values);

@@ -12,7 +12,6 @@
 namespace chaindag {
 namespace {
 
-constexpr uint64_t kInstructionSize = 4;
 constexpr uint64_t kLargestDatum = 8;
 // For a count that only the assembler can work out. It is beyond every short branch and literal.
 constexpr uint64_t kUnknownCount = 4096;
@@ -33,7 +32,7 @@ uint64_t Count(absl::string_view arguments, absl::Span<const Operand> operands) 
 }
 
 uint64_t StatementSize(absl::string_view word, absl::string_view arguments,
-                       absl::Span<const Operand> operands) {
+                       absl::Span<const Operand> operands, uint64_t longest_instruction) {
   if (word == ".space" || word == ".zero" || word == ".skip" || word == ".balign")
     return Count(arguments, operands);
   if (word == ".fill") return kLargestDatum * Count(arguments, operands);
@@ -42,12 +41,13 @@ uint64_t StatementSize(absl::string_view word, absl::string_view arguments,
   if (word == ".ascii" || word == ".asciz" || word == ".string") return arguments.size();
   if (absl::StartsWith(word, ".")) return kLargestDatum * (std::ranges::count(arguments, ',') + 1);
   // "=" asks the assembler for a literal, which a later directive may place here.
-  return absl::StrContains(arguments, '=') ? 2 * kInstructionSize : kInstructionSize;
+  return absl::StrContains(arguments, '=') ? 2 * longest_instruction : longest_instruction;
 }
 
 }  // namespace
 
-uint32_t AsmSize(absl::string_view text, absl::Span<const Operand> operands) {
+uint32_t AsmSize(absl::string_view text, absl::Span<const Operand> operands,
+                 uint64_t longest_instruction) {
   uint64_t size = 0;
   std::vector<uint64_t> repeats = {1};
   for (absl::string_view line : absl::StrSplit(text, absl::ByAnyChar("\n;"))) {
@@ -63,7 +63,8 @@ uint32_t AsmSize(absl::string_view text, absl::Span<const Operand> operands) {
     } else if (word == ".endr" && repeats.size() > 1) {
       repeats.pop_back();
     } else if (!word.empty()) {
-      size = std::min(size + repeats.back() * StatementSize(word, line, operands), kLimit);
+      size = std::min(
+          size + repeats.back() * StatementSize(word, line, operands, longest_instruction), kLimit);
     }
   }
   return static_cast<uint32_t>(size);

@@ -9,7 +9,8 @@
 
 namespace chaindag {
 
-uint32_t AsmSize(absl::string_view text, absl::Span<const Operand> operands);
+uint32_t AsmSize(absl::string_view text, absl::Span<const Operand> operands,
+                 uint64_t longest_instruction);
 
 }  // namespace chaindag
 

@@ -17,7 +17,8 @@ constexpr int kMaxExactPasses = 12;
 uint32_t DeclaredSize(const MachineFunction& function, InstrId id) {
   if (function.instr(id).opcode != kInlineAsm) return function.desc(id).size;
   const absl::Span<const Operand> operands = function.operands(id);
-  return AsmSize(function.asm_blocks[operands[0].imm].text, operands.subspan(kFirstAsmOperand));
+  return AsmSize(function.asm_blocks[operands[0].imm].text, operands.subspan(kFirstAsmOperand),
+                 function.target().properties().longest_instruction);
 }
 
 absl::Status Placement::Run() {
@@ -73,6 +74,8 @@ uint32_t Placement::LongestSizeOf(InstrId id) const {
        form = function_.target().instr(form).far_form) {
     size = function_.target().instr(form).size;
   }
+  if (const MachineOpcode compare = function_.desc(id).far_compare; compare != kNoOpcode)
+    size += function_.target().instr(compare).size;
   return size;
 }
 
@@ -146,6 +149,22 @@ void Placement::PlaceLiterals() {
   FlushPool(function_.block(layout.back()).instrs);
 }
 
+void Placement::Split(BlockId block, InstrId id) {
+  const Target& target = function_.target();
+  const InstrDesc& desc = function_.desc(id);
+  const absl::Span<const Operand> operands = function_.operands(id);
+  const Operand* middle = operands.begin() + target.instr(desc.far_compare).num_machine_operands;
+  OperandList compared(operands.begin(), middle);
+  OperandList tested(middle, operands.end());
+  const VReg flags = function_.AddVReg(target.ClassFor(Type::Flags()));
+  compared.push_back(Operand::Def(flags).AsImplicit());
+  tested.push_back(Operand::Use(flags).AsImplicit());
+  std::vector<InstrId>& instrs = function_.block(block).instrs;
+  const auto place = std::find(instrs.rbegin(), instrs.rend(), id).base() - 1;
+  *place = function_.AddInstr(desc.far_form, tested);
+  instrs.insert(place, function_.Replace(id, desc.far_compare, compared));
+}
+
 absl::StatusOr<bool> Placement::GrowBranches(bool assume_longest) {
   offsets_.resize(function_.num_blocks());
   const auto advance = [&](Offset& offset, InstrId id) {
@@ -160,6 +179,7 @@ absl::StatusOr<bool> Placement::GrowBranches(bool assume_longest) {
   bool grew = false;
   for (const BlockId block : function_.layout) {
     offset = offsets_[block];
+    InstrId to_split;
     for (const InstrId id : function_.block(block).instrs) {
       const Offset here = offset;
       advance(offset, id);
@@ -175,9 +195,14 @@ absl::StatusOr<bool> Placement::GrowBranches(bool assume_longest) {
         continue;
       if (desc.far_form == kNoOpcode)
         return absl::OutOfRangeError("the function is too large for the machine's branches");
-      function_.instr(id).opcode = desc.far_form;
+      if (desc.far_compare != kNoOpcode) {
+        to_split = id;
+      } else {
+        function_.instr(id).opcode = desc.far_form;
+      }
       grew = true;
     }
+    if (to_split) Split(block, to_split);
   }
   return grew;
 }

@@ -45,6 +45,8 @@ class Placement {
   void PlaceLiterals();
   void PlaceLiterals(BlockId id);
   void FlushPool(std::vector<InstrId>& out);
+  // Makes two instructions of a compare and branch that ends the block, or is before its jump.
+  void Split(BlockId block, InstrId id);
   // Returns whether any branch grew.
   absl::StatusOr<bool> GrowBranches(bool assume_longest);
 

@@ -113,6 +113,10 @@ void FunctionImporter::DescribeCall(const llvm::CallInst& call) {
   for (unsigned i = 0; i < call.arg_size(); ++i) {
     const llvm::Value* argument = call.getArgOperand(i);
     Require(Describe(argument->getType(), attributes.getParamAttrs(i), declared.getParamAttrs(i)));
+    if (i >= call.getFunctionType()->getNumParams()) {
+      for (size_t leaf = arguments_.size(); leaf < signature_.parameters.size(); ++leaf)
+        signature_.parameters[leaf].is_unnamed = true;
+    }
     for (const Value leaf : GetAll(argument)) arguments_.push_back(leaf);
   }
 }

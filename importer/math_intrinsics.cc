@@ -230,10 +230,14 @@ Value FunctionImporter::ImportFloatIntrinsic(const llvm::CallInst& call, intrins
     return FloatExtreme(*builder_, extreme->first, extreme->second, a, Argument(call, 1));
   }
   switch (id) {
+    case intrinsic::fma:
     case intrinsic::fmuladd: {
-      const Value a = Argument(call, 0);
-      const Value product = builder_->Binary(Opcode::kFMul, a, Argument(call, 1));
-      return builder_->Binary(Opcode::kFAdd, product, Argument(call, 2));
+      const Value operands[] = {Argument(call, 0), Argument(call, 1), Argument(call, 2)};
+      if (const std::optional<Values> fused = builder_->Intrinsic("fma", operands))
+        return (*fused)[0];
+      if (id == intrinsic::fma) return {};
+      const Value product = builder_->Binary(Opcode::kFMul, operands[0], operands[1]);
+      return builder_->Binary(Opcode::kFAdd, product, operands[2]);
     }
     case intrinsic::canonicalize: {
       // Only a signalling NaN has another form, and arithmetic on it gives that.

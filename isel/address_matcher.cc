@@ -1,18 +1,19 @@
 #include "address_matcher.h"
 
 #include <bit>
+#include <utility>
 
 namespace chaindag {
 namespace {
 
-enum Part : unsigned { kSymbol = 1, kScale = 2, kSecondRegister = 4, kOffset = 8, kFrame = 16 };
+using enum Address::Part;
 
 // What to offer the back end, from most to least.
-constexpr unsigned kAttempts[] = {kSymbol | kScale | kSecondRegister | kOffset | kFrame,
-                                  kScale | kSecondRegister | kOffset | kFrame,
+constexpr unsigned kAttempts[] = {kSymbol | kScale | kIndex | kOffset | kFrame,
+                                  kScale | kIndex | kOffset | kFrame,
                                   kOffset | kFrame,
-                                  kScale | kSecondRegister,
-                                  kSecondRegister,
+                                  kScale | kIndex,
+                                  kIndex,
                                   kOffset,
                                   0};
 
@@ -36,7 +37,7 @@ bool AddressMatcher::MayAbsorb(ValueId value) const {
 bool AddressMatcher::AddRegister(ValueId value, Address& address) const {
   if (!address.has_base()) {
     address.base = value;
-  } else if (!address.index && (allowed_ & kSecondRegister) != 0) {
+  } else if (!address.index && (allowed_ & kIndex) != 0) {
     address.index = value;
   } else {
     return false;
@@ -94,6 +95,7 @@ bool AddressMatcher::AddTerm(ValueId value, int depth, Address& address) const {
       if (address.symbol || (allowed_ & kSymbol) == 0) break;
       address.symbol = def.symbol();
       address.variant = def.variant;
+      address.symbol_align = dag_.module()[def.symbol()].align;
       address.offset = WrappingSum(address.offset, def.imm);
       return true;
     case Opcode::kCopyFromReg:
@@ -127,8 +129,11 @@ bool AddressMatcher::Match(ValueId value, uint8_t mode, BlockId block, bool is_r
                            Address& address) {
   block_ = block;
   root_ = is_root ? value : ValueId();
-  for (const unsigned allowed : kAttempts) {
-    allowed_ = allowed;
+  const unsigned parts = hooks_.AddressParts(mode);
+  uint32_t tried = 0;
+  for (const unsigned attempt : kAttempts) {
+    allowed_ = attempt & parts;
+    if ((std::exchange(tried, tried | 1U << allowed_) >> allowed_ & 1) != 0) continue;
     address = {};
     if (!AddTerm(value, 0, address)) continue;
     address.offset = SignExtend(address.offset, dag_.TypeOf(value).bits());

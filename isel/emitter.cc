@@ -213,6 +213,10 @@ void Emitter::AddAddress(const Address& address, OperandList& inputs) {
     base = Operand::Use(RegisterFor(address.base));
   }
   Operand index = address.index ? Operand::Use(RegisterFor(address.index)) : Operand();
+  if (const ClassId allowed = target_.properties().address_registers; allowed != ClassId::kNone) {
+    if (base.is_virtual()) base = UseIn(base, allowed);
+    if (index.is_virtual()) index = UseIn(index, allowed);
+  }
   index.detail = address.shift;
   inputs.push_back(base);
   inputs.push_back(index);
@@ -281,6 +285,11 @@ void Emitter::EmitMatch(const Match& match, Operand result, absl::Span<const Ope
     if (step.opcode >= kNumPseudos) {
       id = Emit(step.opcode, inputs, results);
       if (has_address) accessor = id;
+    } else if (step.opcode == kExtractSubreg) {
+      for (size_t i = 0; i < results.values.size(); ++i) {
+        if (!results.values[i].is_none())
+          EmitSubRegisterPseudo(step.opcode, {inputs[0], inputs[i + 1]}, results.values[i]);
+      }
     } else if (!results.values[0].is_none()) {
       EmitSubRegisterPseudo(step.opcode, inputs, results.values[0]);
     }
@@ -335,8 +344,9 @@ void Emitter::EmitInlineAsm(const Node& node) {
     } else if (each.kind == Kind::kImmediate) {
       operand = LeafOperand(dag_.Def(*input++));
     } else if (operand.is_none()) {
-      const ClassId reg_class =
-          each.kind == Kind::kMemory ? target_.ClassFor(target_.pointer_type()) : each.reg_class;
+      ClassId reg_class =
+          each.kind == Kind::kMemory ? target_.properties().address_registers : each.reg_class;
+      if (reg_class == ClassId::kNone) reg_class = target_.ClassFor(target_.pointer_type());
       operand = UseIn(Operand::Use(RegisterFor(*input++)), reg_class);
       operand.is_tied = each.tied_to.has_value();
       operand.detail = each.tied_to ? kFirstAsmOperand + *each.tied_to : 0;

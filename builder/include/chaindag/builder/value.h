@@ -80,6 +80,7 @@ struct Parameter {
   Passing passing = Passing::kDirect;
   uint32_t align = 0;  // On the stack. 0 leaves it to the type.
   uint64_t size = 0;
+  bool is_unnamed = false;  // It is one of a call's variable arguments.
 };
 
 struct Signature {

@@ -3,6 +3,7 @@
 #ifndef CHAINDAG_CODEGEN_FRAME_HOOKS_H_
 #define CHAINDAG_CODEGEN_FRAME_HOOKS_H_
 
+#include <algorithm>
 #include <vector>
 
 #include "chaindag/machine/function.h"
@@ -43,6 +44,10 @@ class InstrSink {
   // The instruction added last, or none.
   InstrId last() const { return out_.empty() ? InstrId() : out_.back(); }
   void RemoveLast() { out_.pop_back(); }
+  // The block so far.
+  absl::Span<const InstrId> added() const { return out_; }
+  // Takes back one that was added lately.
+  void Remove(InstrId id) { out_.erase(std::find(out_.rbegin(), out_.rend(), id).base() - 1); }
 
  private:
   MachineFunction& function_;

@@ -11,6 +11,8 @@ namespace chaindag {
 
 // (base, frame or stack pointer) + (index << shift) + symbol + offset. Any part may be absent.
 struct Address {
+  enum Part : unsigned { kSymbol = 1, kScale = 2, kIndex = 4, kOffset = 8, kFrame = 16, kAll = 31 };
+
   ValueId base;
   FrameId frame;
   bool stack_pointer = false;
@@ -18,6 +20,7 @@ struct Address {
   uint8_t shift = 0;
   SymbolId symbol;
   uint8_t variant = 0;
+  uint32_t symbol_align = 1;
   int64_t offset = 0;
   // How many nodes of arithmetic it replaces.
   uint8_t operations = 0;
@@ -29,6 +32,8 @@ class SelectionHooks {
  public:
   virtual ~SelectionHooks() = default;
 
+  // The parts besides a base register that are worth offering for this AddressMode.
+  virtual unsigned AddressParts(uint8_t /*mode*/) const { return Address::kAll; }
   // Whether an operand of this AddressMode can hold the address. The selector offers the largest
   // forms first, and ends with the whole value as a base. A frame object's own offset is not
   // known yet, so the frame hooks must reach any.
