@@ -21,7 +21,7 @@ include(cmake/PrecompiledHeaders.cmake)
 
 # Each layer links only to those before it.
 foreach(folder dag alias target machine builder isel sched regalloc codegen importer driver
-               backends/thumb backends/x86_64 tools)
+               backends/systemz backends/thumb backends/x86_64 tools)
   add_subdirectory(${folder})
 endforeach()
 

@@ -6,12 +6,15 @@
 #include <vector>
 
 #include "chaindag/codegen/backend.h"
+#include "chaindag/systemz/backend.h"
 #include "chaindag/thumb/backend.h"
 #include "chaindag/x86_64/backend.h"
 
 namespace chaindag {
 
-inline std::vector<BackendEntry> BuiltInBackends() { return {x86_64::Entry(), thumb::Entry()}; }
+inline std::vector<BackendEntry> BuiltInBackends() {
+  return {x86_64::Entry(), thumb::Entry(), systemz::Entry()};
+}
 
 }  // namespace chaindag
 

@@ -39,6 +39,8 @@ class Platform:
     reference_flags: tuple[str, ...] = ()
     # QEMU's command for a bare-metal board. Empty when the host runs the code itself.
     board: tuple[str, ...] = ()
+    # What runs a Linux program of another architecture.
+    emulator: tuple[str, ...] = ()
 
     @property
     def usual_relocation(self) -> str:
@@ -50,7 +52,7 @@ class Platform:
 
     def run_command(self, executable: Path) -> Command:
         if not self.board:
-            return [executable]
+            return [*self.emulator, executable]
         return [*self.board, "-semihosting", "-serial", "none", "-kernel", executable]
 
 
@@ -65,6 +67,20 @@ X86_64 = Platform(
     levels=("0", "2"),
     device_address=0x70000000,
     libraries=("-lm", "-latomic", "-pthread"),
+)
+
+S390X = Platform(
+    name="s390x",
+    triple="s390x-linux-gnu",
+    relocations=X86_64.relocations,
+    linker=("s390x-linux-gnu-gcc",),
+    levels=("0", "2"),
+    device_address=0x70000000,
+    libraries=X86_64.libraries,
+    usual_filetype="obj",
+    clang_flags=("-march=z13",),
+    codegen_flags=("-mcpu=z13",),
+    emulator=("qemu-s390x", "-L", "/usr/s390x-linux-gnu"),
 )
 
 # For picolibc's linker script: 4 MB of flash, and 4 MB of RAM of which 512 KB are the stack.
@@ -97,4 +113,4 @@ THUMBV6M = _cortex_m("thumbv6m", "cortex-m0",
                       "-global", f"nrf51-soc.sram-size={4 << 20}"), 0xF0000000)
 THUMBV7M = _cortex_m("thumbv7m", "cortex-m3", ("mps2-an385", "-nic", "none"), 0x40010000)
 
-PLATFORMS = {platform.name: platform for platform in [X86_64, THUMBV6M, THUMBV7M]}
+PLATFORMS = {platform.name: platform for platform in [X86_64, S390X, THUMBV6M, THUMBV7M]}

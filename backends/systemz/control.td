@@ -1,0 +1,50 @@
+// Branches, calls, and what frames are made of.
+
+defvar ShortReach = [-65536, 65534];
+
+let IsTerminator = 1 in def JG : Op<6, (outs), (ins bb:$to), "$to">;
+let Reach = ShortReach, FarForm = JG in def J : Op<4, (outs), (ins bb:$to), "$to", [(br bb:$to)]>;
+let Uses = [CC], IsTerminator = 1 in {
+  def BRCL : Op<6, (outs), (ins cond:$cc, bb:$to), "$to", [], "jg$cc">;
+  let Reach = ShortReach, FarForm = BRCL in
+  def BRC : Op<4, (outs), (ins cond:$cc, bb:$to), "$to", [(brcc cond:$cc, CC, bb:$to)], "j$cc">;
+}
+def BR : Op<2, (outs), (ins ADDR64:$to), "$to", [(brind ADDR64:$to)]>;
+
+// forms.cc makes one of these of a compare and the branch that alone reads it. It leaves CC
+// alone, but the two into which it is split when its target is far do not.
+class CompareAndBranch<Instr compare, Operand second>
+    : Op<6, (outs), (ins GR64:$a, second:$b, cond:$cc, bb:$to), "$a, $b, $to", [],
+         !tolower(NAME)#"$cc"> {
+  let IsTerminator = 1;
+  let Defs = [CC];
+  let Reach = ShortReach;
+  let FarCompare = compare;
+  let FarForm = BRCL;
+}
+def CRJ : CompareAndBranch<CR, GR64>;
+def CGRJ : CompareAndBranch<CGR, GR64>;
+def CLRJ : CompareAndBranch<CLR, GR64>;
+def CLGRJ : CompareAndBranch<CLGR, GR64>;
+def CIJ : CompareAndBranch<CHI, simm8>;
+def CGIJ : CompareAndBranch<CGHI, simm8>;
+def CLIJ : CompareAndBranch<CLFI, uimm8>;
+def CLGIJ : CompareAndBranch<CLGFI, uimm8>;
+
+let Defs = [R14] in {
+  def BRASL : Op<6, (outs), (ins symbol:$f), "%r14, $f@PLT", [(call symbol:$f)]>;
+  def BASR : Op<2, (outs), (ins ADDR64:$f), "%r14, $f", [(call ADDR64:$f)]>;
+}
+def JG_tail : Op<6, (outs), (ins symbol:$f), "$f@PLT", [(tailcall symbol:$f)]>;
+def BR_tail : Op<2, (outs), (ins GRTail:$f), "$f", [(tailcall GRTail:$f)]>;
+def BR_return : Op<2, (outs), (ins), "%r14", [(ret)]>;
+// It lands in its own second half, which is no instruction.
+def J_trap : Op<4, (outs), (ins), ".+2", [(trap)]>;
+
+// The registers between the two are implicit operands.
+def STMG : Op<6, (outs), (ins GR64:$first, GR64:$last, bd20:$m), "$first, $last, $m">;
+def LMG : Op<6, (outs GR64:$first, GR64:$last), (ins bd20:$m), "$first, $last, $m">;
+
+// Where an unwinder finds the caller's frame, and the saved registers.
+def CFI_BASE : Instr<(outs), (ins GR64:$reg, imm:$offset), ".cfi_def_cfa $reg, $offset">;
+def CFI_SAVED : Instr<(outs), (ins imm:$dwarf, imm:$offset), ".cfi_offset $dwarf, $offset">;

@@ -1,0 +1,81 @@
+// Operands in the GNU assembler's syntax.
+
+#include "hooks.h"
+
+namespace chaindag::systemz {
+namespace {
+
+const RegisterDesc& DescOf(PhysReg reg) { return Tables().registers[static_cast<size_t>(reg)]; }
+
+void PrintAsVector(AsmText& out, PhysReg reg) { out << "%v" << DescOf(reg).asm_name.substr(2); }
+
+}  // namespace
+
+void Emission::PrintModified(AsmText& out, const Operand& operand, char modifier) const {
+  const auto bits = static_cast<uint64_t>(operand.imm);
+  switch (modifier) {
+    case 'v':
+      return PrintAsVector(out, operand.phys());
+    case 'V':
+      return PrintAsVector(out, DescOf(operand.phys()).sub_registers[low]);
+    case 'r':
+      out << operand.phys();
+      return;
+    case 'b':
+      out << (bits & 0xff);
+      return;
+    case 'W':
+      out << (bits >> 16 & 0xffff);
+      return;
+    default:
+      out << (modifier == 'h' ? bits >> 32 : bits & 0xffffffff);
+  }
+}
+
+void Emission::PrintSymbol(AsmText& out, const Operand& symbol) const {
+  static constexpr absl::string_view kSuffixes[] = {"", "@GOTENT", "@INDNTPOFF", "@NTPOFF",
+                                                    "@TLSGD"};
+  (out << symbol.symbol() << kSuffixes[symbol.detail]).Offset(symbol.imm);
+}
+
+void Emission::PrintAddress(AsmText& out, uint8_t mode, absl::Span<const Operand> address) const {
+  if (address[kDisplacement].kind == Operand::Kind::kSymbol)
+    return PrintSymbol(out, address[kDisplacement]);
+  out << address[kDisplacement].imm;
+  if (address[kBase].is_none() || mode == block12) return;
+  out << '(';
+  if (!address[kIndex].is_none()) out << address[kIndex].phys() << ',';
+  out << address[kBase].phys() << ')';
+}
+
+bool Emission::PrintAsmOperand(AsmText& out, absl::Span<const Operand> operand, Type type,
+                               char modifier) const {
+  if (operand.size() == kAddressOperands) {
+    if (modifier == 'R') {
+      out << operand[kBase].phys();
+    } else if (modifier == 'O') {
+      out << operand[kDisplacement].imm;
+    } else if (modifier != 'A') {  // An alignment hint, which may be left out.
+      PrintAddress(out, bd12, operand);
+    }
+    return modifier == '\0' || modifier == 'R' || modifier == 'O' || modifier == 'A';
+  }
+  if (operand[0].is_register()) {
+    const bool is_float = operand[0].phys() >= F0 && operand[0].phys() <= F15;
+    if (is_float && type.is_vector()) {
+      PrintAsVector(out, operand[0].phys());
+    } else {
+      out << operand[0].phys();
+    }
+    return modifier == '\0';
+  }
+  if (operand[0].kind == Operand::Kind::kSymbol) {
+    PrintSymbol(out, operand[0]);
+    return modifier == '\0' || modifier == 'c';
+  }
+  out << (modifier == 'n' ? static_cast<int64_t>(-static_cast<uint64_t>(operand[0].imm))
+                          : operand[0].imm);
+  return modifier == '\0' || modifier == 'c' || modifier == 'n';
+}
+
+}  // namespace chaindag::systemz

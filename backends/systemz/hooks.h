@@ -1,0 +1,93 @@
+// What the tables in systemz.td cannot say.
+
+#ifndef CHAINDAG_BACKENDS_SYSTEMZ_HOOKS_H_
+#define CHAINDAG_BACKENDS_SYSTEMZ_HOOKS_H_
+
+#include <string>
+#include <utility>
+
+#include "chaindag/codegen/backend.h"
+#include "systemz.td.h"
+
+namespace chaindag::systemz {
+
+// What a symbol operand stands for.
+enum Variant : uint8_t {
+  kAddress,
+  kGotEntry,        // Where the loader puts its address.
+  kThreadGotEntry,  // Where the loader puts its distance from the thread pointer.
+  kThreadOffset,    // That distance.
+  kTlsDescriptor,   // The argument for __tls_get_offset.
+};
+
+inline bool HasOnlyShortDisplacement(uint8_t mode) {
+  return mode == bd12 || mode == bdx12 || mode == block12;
+}
+inline bool FitsShortDisplacement(int64_t offset) { return offset >= 0 && offset < 4096; }
+inline bool FitsLongDisplacement(int64_t offset) { return offset == SignExtend(offset, 20); }
+
+class Lowering final : public LoweringHooks, public SelectionHooks {
+ public:
+  explicit Lowering(bool position_independent) : position_independent_(position_independent) {}
+
+  Value GlobalAddress(Builder& builder, SymbolId symbol) const override;
+  // The fields of one object share its address, and each has a displacement from it.
+  bool FoldsOffset(int64_t /*offset*/) const override { return false; }
+  bool IsPositionIndependent() const override { return position_independent_; }
+  bool CanPassVector(Type type) const override;
+  Value SaveVarArgs(Builder& builder, const VarArgs& state,
+                    absl::Span<const Values> registers) const override;
+  void VaStart(Builder& builder, const VarArgs& state, Value list) const override;
+  Value VaArg(Builder& builder, Value list, Type type) const override;
+  uint32_t VaListSize(const Target& target) const override;
+  Value FrameAddress(Builder& builder) const override;
+  Value ReturnAddress(Builder& builder) const override;
+  std::optional<Values> Intrinsic(Builder& builder, absl::string_view name,
+                                  absl::Span<const Value> arguments) const override;
+  std::optional<AsmConstraint> ResolveConstraint(absl::string_view code, Type type) const override;
+  std::optional<PhysReg> RegisterNamed(const Target& target, absl::string_view name) const override;
+
+  unsigned AddressParts(uint8_t mode) const override;
+  bool IsLegalAddress(uint8_t mode, const Address& address) const override;
+  bool HasShape(uint8_t shape, int64_t value) const override;
+
+ private:
+  bool position_independent_;
+};
+
+class Frames final : public FrameHooks {
+ public:
+  PhysReg FramePointer() const override { return R11; }
+  void Complete(FrameLayout& layout) const override;
+  void EmitPrologue(const FrameLayout& layout, InstrSink& sink) const override;
+  void EmitEpilogue(const FrameLayout& layout, InstrId exit, InstrSink& sink) const override;
+  void ResumeFrame(const FrameLayout& layout, InstrSink& sink) const override;
+  void ResolveFrameAddress(const FrameLayout& layout, InstrId id, unsigned position,
+                           InstrSink& sink) const override;
+  void Improve(InstrId id, UnitMask live_flags, InstrSink& sink) const override;
+};
+
+// Adds the instruction in a form that reaches its address, however large the displacement.
+void AddReaching(InstrId id, InstrSink& sink);
+
+class Emission final : public EmissionHooks {
+ public:
+  explicit Emission(std::string cpu) : cpu_(std::move(cpu)) {}
+
+  void BeginFile(AsmText& out) const override { out << "\t.machine\t" << cpu_ << '\n'; }
+  uint32_t FunctionAlignment(bool optimize_for_size) const override {
+    return optimize_for_size ? 2 : 16;
+  }
+  void PrintModified(AsmText& out, const Operand& operand, char modifier) const override;
+  void PrintAddress(AsmText& out, uint8_t mode, absl::Span<const Operand> address) const override;
+  void PrintSymbol(AsmText& out, const Operand& symbol) const override;
+  bool PrintAsmOperand(AsmText& out, absl::Span<const Operand> operand, Type type,
+                       char modifier) const override;
+
+ private:
+  std::string cpu_;
+};
+
+}  // namespace chaindag::systemz
+
+#endif  // CHAINDAG_BACKENDS_SYSTEMZ_HOOKS_H_

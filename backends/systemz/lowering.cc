@@ -1,0 +1,218 @@
+// Addresses, variable arguments, intrinsics and inline assembly constraints.
+
+#include <bit>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "hooks.h"
+
+namespace chaindag::systemz {
+namespace {
+
+constexpr int64_t kWord = 8;
+
+// The ABI's va_list begins with how many general, and how many floating-point, registers are used.
+constexpr int64_t kNextOnStack = 16;
+constexpr int64_t kSaveArea = 24;
+constexpr uint32_t kVaListSize = 32;
+// Where in its save area the first of each kind lies, and the return address.
+constexpr int64_t kFirstSaved[] = {16, 128};
+constexpr int64_t kSavedReturnAddress = 112;
+
+// The small code model keeps every symbol this far from the limits of a relative address.
+constexpr int64_t kSymbolReach = 1 << 24;
+
+Value At(Builder& builder, Value base, int64_t offset) {
+  return builder.Binary(Opcode::kAdd, base, offset);
+}
+
+Value ThreadPointer(Builder& builder) {
+  const Value upper = builder.Binary(Opcode::kShl, builder.Instruction(EAR_high, i64, {}), 32);
+  return builder.Instruction(EAR_low, i64, {upper});
+}
+
+Value ThreadOffset(Builder& builder, SymbolId symbol, Symbol::Tls tls) {
+  const auto leaf = [&](Variant variant) { return builder.SymbolLeaf(symbol, 0, variant); };
+  if (tls == Symbol::Tls::kInitialExec) return builder.LoadConstant(i64, leaf(kThreadGotEntry));
+  if (tls == Symbol::Tls::kLocalExec)
+    return builder.Instruction(LGRL_literal, i64, {leaf(kThreadOffset)});
+  const Value entry = builder.Instruction(LGRL_literal, i64, {leaf(kTlsDescriptor)});
+  const Value got = builder.Instruction(LARL_got, i64, {});
+  return builder.Instruction(BRASL_tls, i64, {entry, got, leaf(kAddress)});
+}
+
+Value MultiplyAndAdd(Builder& builder, Value a, Value b, Value addend) {
+  const Type type = a.type();
+  if (!type.is_vector())
+    return builder.Instruction(type == f32 ? MAEBR : MADBR, type, {addend, a, b});
+  Values lanes;
+  for (unsigned i = 0; i < type.lanes(); ++i)
+    lanes.push_back(
+        MultiplyAndAdd(builder, builder.Lane(a, i), builder.Lane(b, i), builder.Lane(addend, i)));
+  return builder.BuildVector(lanes);
+}
+
+// LAN, LAO or LAX, which give the old value.
+Values FetchAndCombine(Builder& builder, char operation, Value address, Value operand) {
+  const Type type = operand.type();
+  return builder.Asm({.text = absl::StrCat("la", std::string(1, operation), type == i64 ? "g" : "",
+                                           "\t$0, $1, $2"),
+                      .operands = {{.constraints = {"r"}, .is_output = true, .type = type},
+                                   {.constraints = {"r"}, .type = type, .value = operand},
+                                   {.constraints = {"m"}, .is_indirect = true, .value = address}},
+                      .clobbers = {"memory"},
+                      .has_side_effects = true});
+}
+
+}  // namespace
+
+Value Lowering::GlobalAddress(Builder& builder, SymbolId symbol) const {
+  const Symbol& described = builder.dag().module()[symbol];
+  if (described.tls != Symbol::Tls::kNone) {
+    const Value offset = ThreadOffset(builder, symbol, described.tls);
+    return builder.Add(ThreadPointer(builder), offset);
+  }
+  // A relative address counts halfwords.
+  const bool is_even = described.kind != Symbol::Kind::kData || described.align > 1;
+  return described.binds_locally() && is_even
+             ? builder.SymbolLeaf(symbol)
+             : builder.LoadConstant(i64, builder.SymbolLeaf(symbol, 0, kGotEntry));
+}
+
+// The ABI puts these in vector registers too, but the builder passes them as scalars.
+bool Lowering::CanPassVector(Type type) const {
+  const unsigned bits = type.element_bits();
+  return type.lanes() > 1 && (bits == 1 || (bits >= 8 && bits <= 64 && std::has_single_bit(bits)));
+}
+
+unsigned Lowering::AddressParts(uint8_t mode) const {
+  if (mode >= relative2) return Address::kSymbol | Address::kOffset;
+  return Address::kOffset | Address::kFrame |
+         (mode == bdx20 || mode == bdx12 || mode == sum ? Address::kIndex : 0U);
+}
+
+bool Lowering::IsLegalAddress(uint8_t mode, const Address& address) const {
+  if (mode >= relative2) {
+    const int64_t align = 2 << (mode - relative2);
+    if (!address.symbol || address.has_base()) return false;
+    if (address.variant != kAddress) return address.variant == kGotEntry && address.offset == 0;
+    return address.symbol_align >= align && address.offset % align == 0 &&
+           address.offset > -kSymbolReach && address.offset < kSymbolReach;
+  }
+  if (mode == block12 && !address.has_base()) return false;
+  if (HasOnlyShortDisplacement(mode)) return FitsShortDisplacement(address.offset);
+  return FitsLongDisplacement(address.offset) &&
+         (mode != sum || address.frame || address.operations > 1);
+}
+
+bool Lowering::HasShape(uint8_t /*shape*/, int64_t value) const {
+  const auto bits = static_cast<uint64_t>(value);
+  return bits != 0 && std::countl_zero(bits) + std::popcount(bits) + std::countr_zero(bits) == 64;
+}
+
+// No unnamed argument comes in a vector register.
+Value Lowering::SaveVarArgs(Builder& builder, const VarArgs& state,
+                            absl::Span<const Values> registers) const {
+  const Value area = builder.Alloca(builder.target().convention().callee_area, kWord).address;
+  for (size_t list = 0; list < std::size(kFirstSaved); ++list) {
+    int64_t offset = kFirstSaved[list] + kWord * state.registers_used[list];
+    for (const Value value : registers[list])
+      builder.Store(value, At(builder, area, std::exchange(offset, offset + kWord)));
+  }
+  return area;
+}
+
+void Lowering::VaStart(Builder& builder, const VarArgs& state, Value list) const {
+  builder.Store(builder.Constant(i64, state.registers_used[0]), list);
+  builder.Store(builder.Constant(i64, state.registers_used[1]), At(builder, list, kWord));
+  builder.Store(state.stack, At(builder, list, kNextOnStack));
+  builder.Store(state.saved, At(builder, list, kSaveArea));
+}
+
+Value Lowering::VaArg(Builder& builder, Value list, Type type) const {
+  if (type.is_vector() || type.bits() > 64 || type == f32) {
+    builder.Fail(absl::StrCat("va_arg of ", type.name(), " is not supported"));
+    return builder.Undef(type);
+  }
+  const size_t kind = type.is_float() ? 1 : 0;
+  const auto limit =
+      static_cast<int64_t>(builder.target().convention().arguments[kind].registers.size());
+  const Value used_field = At(builder, list, type.is_float() ? kWord : 0);
+  const Value stack_field = At(builder, list, kNextOnStack);
+  const Value used = builder.Load(i64, used_field);
+  const Value stack = builder.Load(i64, stack_field);
+  const Value area =
+      At(builder, builder.Load(i64, At(builder, list, kSaveArea)), kFirstSaved[kind]);
+  const Value fits = builder.Compare(Cond::kUlt, used, builder.Constant(i64, limit));
+  builder.Store(builder.Select(fits, At(builder, used, 1), used), used_field);
+  builder.Store(builder.Select(fits, stack, At(builder, stack, kWord)), stack_field);
+  const Value saved = builder.Add(area, builder.Binary(Opcode::kMul, used, kWord));
+  const Value slot = builder.Select(fits, saved, stack);
+  return builder.Load(type, At(builder, slot, kWord - type.bytes()), {.align = 1});
+}
+
+uint32_t Lowering::VaListSize(const Target& /*target*/) const { return kVaListSize; }
+
+Value Lowering::FrameAddress(Builder& builder) const {
+  return builder.Instruction(CALLER_FRAME, i64, {builder.Alloca(1, 1).address});
+}
+
+// A function with a frame pointer saves r11 to r15.
+Value Lowering::ReturnAddress(Builder& builder) const {
+  return builder.Load(i64, At(builder, FrameAddress(builder), kSavedReturnAddress));
+}
+
+std::optional<Values> Lowering::Intrinsic(Builder& builder, absl::string_view name,
+                                          absl::Span<const Value> arguments) const {
+  if (name == "thread.pointer") return Values{ThreadPointer(builder)};
+  const Type type = arguments.empty() ? Type() : arguments.back().type();
+  if (name == "fma" && (type.element() == f32 || type.element() == f64))
+    return Values{MultiplyAndAdd(builder, arguments[0], arguments[1], arguments[2])};
+  static constexpr std::pair<absl::string_view, char> kCombinations[] = {
+      {"atomic.fetch_and", 'n'}, {"atomic.fetch_or", 'o'}, {"atomic.fetch_xor", 'x'}};
+  for (const auto& [combination, letter] : kCombinations) {
+    if (name == combination && (type == i32 || type == i64))
+      return FetchAndCombine(builder, letter, arguments[0], arguments[1]);
+  }
+  return std::nullopt;
+}
+
+std::optional<AsmConstraint> Lowering::ResolveConstraint(absl::string_view code, Type type) const {
+  const auto range = [](int64_t least, int64_t greatest) {
+    return AsmConstraint{.immediate = {{least, greatest}}};
+  };
+  const ClassId floats = type.bits() == 32 && !type.is_vector() ? FP32 : FP64;
+  switch (code.size() == 1 ? code[0] : '\0') {
+    case 'd':
+      return AsmConstraint{GR64};
+    case 'a':
+      return AsmConstraint{ADDR64};
+    case 'f':
+      return AsmConstraint{floats};
+    case 'v':
+      return AsmConstraint{type.bits() <= 64 ? floats : VR128};
+    case 'I':
+      return range(0, 255);
+    case 'J':
+      return range(0, 4095);
+    case 'K':
+      return range(INT16_MIN, INT16_MAX);
+    case 'L':
+      return range(-(1 << 19), (1 << 19) - 1);
+    case 'M':
+      return range(INT32_MAX, INT32_MAX);
+    default:
+      return std::nullopt;
+  }
+}
+
+std::optional<PhysReg> Lowering::RegisterNamed(const Target& target, absl::string_view name) const {
+  unsigned number = 0;
+  if (name.size() > 1 && absl::SimpleAtoi(name.substr(1), &number) && number < 16) {
+    if (name[0] == 'a') return PhysReg::kNone;
+    if (name[0] == 'v') return LoweringHooks::RegisterNamed(target, absl::StrCat("f", number));
+  }
+  return name == "fpc" ? PhysReg::kNone : LoweringHooks::RegisterNamed(target, name);
+}
+
+}  // namespace chaindag::systemz

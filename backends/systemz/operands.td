@@ -1,0 +1,90 @@
+// ---- Addresses ----
+
+// A base, perhaps an index, and a displacement of 20 bits with a sign or of 12 without.
+def bdx20 : AddressMode;
+def bdx12 : AddressMode;
+def bd20 : AddressMode;
+def bd12 : AddressMode;
+// For an instruction on two blocks. It prints only its displacement, and ${m:r} prints its base.
+def block12 : AddressMode;
+// The first of those, as arithmetic.
+def sum : AddressMode { let Roots = [add, frame_address]; }
+// A symbol's distance from the instruction. The access must be aligned to so many bytes.
+foreach bytes = [2, 4, 8] in def relative#bytes : AddressMode;
+
+// The numbers are those of Variant in hooks.h.
+def got_entry : SymbolOperand<1>;
+def thread_got_entry : SymbolOperand<2>;
+
+// ---- Constants ----
+//
+// ${x:b} and ${x:l} print the lowest 8 and 32 bits, ${x:W} bits 16 to 31 and ${x:h} the highest 32,
+// without a sign. ${x:v} prints a floating-point register as its vector register, and ${x:V} the
+// second of a pair so.
+
+def simm8 : SignedImmediate<8>;
+def uimm8 : UnsignedImmediate<8>;
+def simm16 : SignedImmediate<16>;
+def uimm16 : UnsignedImmediate<16>;
+def simm32 : SignedImmediate<32>;
+def uimm32 : UnsignedImmediate<32>;
+def count : UnsignedImmediate<6>;
+
+class Masked<int mask, int match, int min = imm.Min, int max = imm.Max> : Immediate<min, max> {
+  let Mask = mask;
+  let Match = match;
+}
+def even32 : Masked<1, 0, -1073741824, 1073741824>;
+def second_halfword : Masked<0xffff, 0, simm32.Min, simm32.Max>;
+def high_word : Masked<0xffffffff, 0>;
+def keeps_low_word : Masked<0xffffffff, 0xffffffff>;
+def keeps_high_word : Immediate<-4294967296, -1>;
+// It keeps all the bits of a shift count that the machine reads.
+def keeps6 : Masked<63, 63>;
+
+// One run of set bits.
+let Shape = 1 in {
+  def run : Immediate<imm.Min, imm.Max>;
+  def positive_run : Immediate<1, imm.Max>;
+}
+
+// The instructions for these clear the high half of an i32's register.
+def cleared32 : ProducedBy<i32, [load, setcc]>;
+
+// ---- Instructions ----
+
+// Its mnemonic is its name, up to any underscore.
+class Op<int size, dag outputs, dag inputs, string operands, list<dag> patterns = [],
+         string mnemonic = ""> : Instr<outputs, inputs, "", patterns> {
+  defvar name = !tolower(!substr(NAME, 0, !find(NAME#"_", "_")));
+  let Asm = !if(!empty(mnemonic), name, mnemonic)#"\t"#operands;
+  let Size = size;
+}
+
+// Its first input is also its output.
+class Tied<int size, Operand reg, dag inputs, string operands, list<dag> patterns = [],
+           string mnemonic = "">
+    : Op<size, (outs reg:$dst), !con((ins reg:$a), inputs), "$dst, "#operands, patterns, mnemonic> {
+  let Constraints = "$a = $dst";
+}
+
+class Unary<int size, Operand to, Operand from, list<dag> patterns = []>
+    : Op<size, (outs to:$dst), (ins from:$a), "$dst, $a", patterns>;
+
+// forms.cc turns it into real instructions once its registers are known.
+class Expanded<int size, dag outputs, dag inputs, list<dag> patterns = []>
+    : Instr<outputs, inputs, "", patterns> {
+  let Size = size;
+}
+
+// Many instructions have a displacement of 12 bits, and a twin with 20 whose name ends in Y.
+// Patterns select the first with any displacement, and forms.cc takes the FarForm if it must.
+multiclass WithLongForm<dag outputs, dag inputs, string operands, list<dag> patterns,
+                        string constraints = "", string register_form = ""> {
+  let Constraints = constraints in {
+    def Y : Op<6, outputs, inputs, operands>;
+    let FarForm = !cast<Instr>(NAME#"Y"),
+        RegisterForm = !if(!empty(register_form), ?, !cast<Instr>(register_form)) in
+    def "" : Op<4, outputs, inputs, operands, patterns>;
+  }
+}

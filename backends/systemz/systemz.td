@@ -1,0 +1,59 @@
+// z/Architecture on z13, under the s390x ELF ABI.
+//
+// i32 and i64 are the legal integers, and share one class of registers: an i32 is a register's low
+// half, and most instructions on it leave the high half alone. f128 lives in a vector register,
+// which also carries vector arguments and any 16 bytes that are only moved.
+
+include "chaindag/target/machine.td"
+
+include "registers.td"
+include "operands.td"
+include "moves.td"
+include "integer.td"
+include "float.td"
+include "control.td"
+
+defvar InRegisters = [PassIn<[f32, f64], [F0, F2, F4, F6]>,
+                      PassIn<[f128], [V24, V26, V28, V30, V25, V27, V29, V31], /*only_named=*/1>];
+
+def ELF : CallingConv {
+  let Arguments = [PassIn<[i32, i64], [R2, R3, R4, R5, R6]>] # InRegisters;
+  let Results = [PassIn<[i32, i64], [R2, R3, R4, R5]>] # InRegisters;
+  // A call overwrites r14, so a function that makes one saves it like the rest.
+  let CalleeSaved = [R6, R7, R8, R9, R10, R11, R12, R13, R14,
+                     F8, F9, F10, F11, F12, F13, F14, F15];
+  let SlotSize = 8;
+  let StackAlign = 8;
+  let VectorCarrier = f128;
+  let CalleeArea = 160;
+  let CallerCopiesAggregates = 1;
+  let ExtendsToSlot = 1;
+  let WideScalarsByReference = 1;
+}
+
+def SystemZ : Machine {
+  let PointerType = i64;
+  let BigEndian = 1;
+  let StackPointer = R15;
+  let AddressRegisters = ADDR64;
+  let Convention = ELF;
+  // A compare leaves 0 for equal, 1 for low, 2 for high and 3 for unordered. A logical addition
+  // leaves 2 or 3 for a carry, and a logical subtraction 1 for a borrow.
+  let Conditions = [
+    Spelling<eq, "e">, Spelling<ne, "ne">,
+    Spelling<slt, "l">, Spelling<sge, "nl">, Spelling<sle, "nh">, Spelling<sgt, "h">,
+    Spelling<ult, "l">, Spelling<uge, "nl">, Spelling<ule, "nh">, Spelling<ugt, "h">,
+    Spelling<carry, "nle">, Spelling<nocarry, "le">,
+    Spelling<foeq, "e">, Spelling<fune, "ne">, Spelling<fone, "lh">, Spelling<fueq, "nlh">,
+    Spelling<folt, "l">, Spelling<fuge, "nl">, Spelling<fole, "le">, Spelling<fugt, "nle">,
+    Spelling<fogt, "h">, Spelling<fule, "nh">, Spelling<foge, "he">, Spelling<fult, "nhe">,
+    Spelling<ford, "no">, Spelling<funo, "o">
+  ];
+  let UnalignedAccess = 1;
+  let MinAtomicUpdateBits = 32;
+  let MaxAtomicBits = 64;
+  let TotalStoreOrder = 1;
+  let MaxInlineStores = 6;
+  let LoadLatency = 4;
+  let LongestInstruction = 6;
+}
