@@ -42,8 +42,13 @@ class PatternReader {
       }
     }
     records_.out().tables.folds = records_.out().Keep(std::move(folds));
-    records_.out().tables.patterns =
-        records_.out().Keep(OrderPatterns(records_, std::move(forms_)));
+    const TargetTables* base = records_.base();
+    if (base != nullptr) {
+      std::erase_if(forms_, [&](const PatternForm& form) { return !records_.IsExtra(form.owner); });
+    }
+    std::vector<Pattern> patterns = OrderPatterns(records_, std::move(forms_));
+    if (base != nullptr) patterns = MergePatterns(patterns, base->patterns);
+    records_.out().tables.patterns = records_.out().Keep(std::move(patterns));
   }
 
  private:

@@ -4,15 +4,13 @@
 
 #include <algorithm>
 #include <bit>
-#include <mutex>
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/strip.h"
+#include "chaindag/dag/status.h"
+#include "description_files.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/VirtualFileSystem.h"
-#include "llvm/TableGen/Parser.h"
 #include "records.h"
 
 namespace chaindag {
@@ -243,6 +241,8 @@ void ReadMachine(Records& records, const Record* machine) {
   }
 }
 
+}  // namespace
+
 void ReadTables(Records& records, const Record* machine) {
   TargetTables& tables = records.out().tables;
   tables.features = ReadNames(records, "Feature", 0, 32);
@@ -260,49 +260,24 @@ void ReadTables(Records& records, const Record* machine) {
   if (records.ok()) ReadModels(records);
 }
 
-void KeepFirstError(const llvm::SMDiagnostic& diagnostic, void* context) {
-  std::string& error = *static_cast<std::string*>(context);
-  if (!error.empty() || diagnostic.getKind() != llvm::SourceMgr::DK_Error) return;
-  error = absl::StrCat(View(llvm::sys::path::filename(diagnostic.getFilename())), ":",
-                       diagnostic.getLineNo(), ": ", View(diagnostic.getMessage()));
-}
-
-}  // namespace
-
 absl::StatusOr<std::shared_ptr<const TargetTables>> ParseDescription(
     absl::string_view text, const std::string& name, absl::Span<const std::string> include_dirs,
     std::vector<std::string>* included) {
-  absl::ConsumePrefix(&text, "\xEF\xBB\xBF");
   std::vector<std::string> directories = {llvm::sys::path::parent_path(name).str()};
   directories.insert(directories.end(), include_dirs.begin(), include_dirs.end());
-  std::string error;
-  llvm::SourceMgr sources;
-  sources.setVirtualFileSystem(llvm::vfs::getRealFileSystem());
-  sources.setIncludeDirs(directories);
-  sources.setDiagHandler(KeepFirstError, &error);
-  sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBufferCopy({text.data(), text.size()}, name),
-                             llvm::SMLoc());
-  llvm::RecordKeeper keeper;
-  {
-    static std::mutex parser_mutex;  // LLVM's parser works in a global source manager.
-    const std::lock_guard lock(parser_mutex);
-    if (llvm::TableGenParseFile(sources, keeper) || !error.empty()) {
-      return absl::InvalidArgumentError(error);
-    }
-  }
-
-  // Buffers count from 1, which is the description itself.
-  for (unsigned id = 2; included != nullptr && id <= sources.getNumBuffers(); ++id) {
-    included->push_back(sources.getMemoryBuffer(id)->getBufferIdentifier().str());
-  }
+  ParsedFiles parsed;
+  CHAINDAG_RETURN_IF_ERROR(ParseFiles({{name, text}}, directories, parsed));
+  if (included != nullptr)
+    included->insert(included->end(), parsed.paths.begin(), parsed.paths.end());
 
   const auto owned = std::make_shared<OwnedTables>();
-  Records records(keeper, sources, *owned);
+  Records records(parsed.keeper, parsed.sources, *owned);
   const RecordList machines = records.All("Machine");
   if (machines.empty()) return absl::InvalidArgumentError(name + ":1: no Machine is defined");
   if (machines.size() > 1) records.Fail(machines[1], "a description has only one Machine");
   if (records.ok()) ReadTables(records, machines[0]);
   if (!records.ok()) return records.status();
+  owned->tables.files = KeepFiles(parsed, *owned);
   return std::shared_ptr<const TargetTables>(owned, &owned->tables);
 }
 

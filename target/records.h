@@ -6,6 +6,7 @@
 #ifndef CHAINDAG_TARGET_RECORDS_H_
 #define CHAINDAG_TARGET_RECORDS_H_
 
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <vector>
@@ -52,6 +53,17 @@ class Records {
   // "file.td:12". For a record from a multiclass, the line within the multiclass.
   std::string Place(const Record* record) const;
 
+  // Says that the files from this one on, counted from 1, add to the description of `base`.
+  void Extend(const TargetTables& base, size_t first_extra_file) {
+    base_ = &base;
+    first_extra_file_ = first_extra_file;
+  }
+  // Null unless a description is being extended.
+  const TargetTables* base() const { return base_; }
+  bool IsExtra(const Record* record) const {
+    return sources_.FindBufferContainingLoc(record->getLoc().back()) >= first_extra_file_;
+  }
+
   // In order of definition.
   RecordList All(llvm::StringRef class_name) const;
   // Numbers them from `first`, for IndexOf.
@@ -91,6 +103,8 @@ class Records {
   OwnedTables& out_;
   absl::flat_hash_map<const Record*, size_t> indices_;
   absl::Status status_;
+  const TargetTables* base_ = nullptr;
+  size_t first_extra_file_ = SIZE_MAX;
 };
 
 // The record that `init` names, or null.
@@ -98,6 +112,9 @@ inline const Record* AsRecord(const llvm::Init* init) {
   const auto* def = llvm::dyn_cast_or_null<llvm::DefInit>(init);
   return def != nullptr ? def->getDef() : nullptr;
 }
+
+// Runs all the stages.
+void ReadTables(Records& records, const Record* machine);
 
 // The stages of reading, in order. Each fills its part of the tables.
 std::vector<InstrDesc> ReadInstructions(Records& records);

@@ -39,12 +39,13 @@ class TableWriter {
 
   std::string Write(const TargetTables& tables) {
     const auto& [name, properties, convention, features, indices, modes, conditions, libcalls,
-                 registers, classes, instructions, folds, patterns, models] = tables;
+                 registers, classes, instructions, folds, patterns, models, files] = tables;
     return Fields(name, properties, convention, Texts(features), Texts(indices), Texts(modes),
                   Texts(conditions), Array("LibcallName", libcalls),
                   Array("RegisterDesc", registers), Array("RegisterClassDesc", classes),
                   Array("InstrDesc", instructions), Array("FoldDesc", folds),
-                  Array("Pattern", patterns), Array("MachineModel", models));
+                  Array("Pattern", patterns), Array("MachineModel", models),
+                  Array("DescriptionFile", files));
   }
 
  private:
@@ -104,6 +105,11 @@ class TableWriter {
                  copies, by_reference, extends, area] = convention;
     return Fields(Array("PassIn", arguments), Array("PassIn", results), Regs(saved), slot, align,
                   carrier, count, pointer, split, varargs, copies, by_reference, extends, area);
+  }
+  std::string Write(const DescriptionFile& file) {
+    const auto& [name, text] = file;
+    // With its length, which the compiler would otherwise count a character at a time.
+    return Fields(name, Fields(text, text.size()));
   }
   std::string Write(const LibcallName& libcall) {
     const auto& [standard, name] = libcall;

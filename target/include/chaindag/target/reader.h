@@ -1,4 +1,7 @@
 // Reads a machine's description from TableGen, and writes it as C++.
+//
+// LLVM's parser ends the process after a few errors, such as a !cast to a name that no record has.
+// The message then goes to standard error. All other errors are returned.
 
 #ifndef CHAINDAG_TARGET_READER_H_
 #define CHAINDAG_TARGET_READER_H_
@@ -23,6 +26,14 @@ absl::StatusOr<std::shared_ptr<const TargetTables>> ReadDescription(
 absl::StatusOr<std::shared_ptr<const TargetTables>> ParseDescription(
     absl::string_view text, const std::string& name, absl::Span<const std::string> include_dirs,
     std::vector<std::string>* included = nullptr);
+
+// The tables of `base`, with the instructions, patterns and timings that `text` defines. The text
+// sees all of the description's records and classes, and includes files from the folder of `name`.
+// Opcodes keep their numbers, and a new pattern goes before an old one that is as good. What `base`
+// points at must outlive the result.
+absl::StatusOr<std::shared_ptr<const TargetTables>> ExtendDescription(const TargetTables& base,
+                                                                      absl::string_view text,
+                                                                      const std::string& name);
 
 struct GeneratedCode {
   // Declares Tables(), and a constant for each register, class, sub-register index, address mode

@@ -279,6 +279,11 @@ struct MachineProperties {
   uint32_t longest_instruction = 0;
 };
 
+struct DescriptionFile {
+  absl::string_view name;  // Without its folder.
+  absl::string_view text;
+};
+
 struct TargetTables {
   absl::string_view name;
   MachineProperties properties;
@@ -294,6 +299,8 @@ struct TargetTables {
   absl::Span<const FoldDesc> folds;
   absl::Span<const Pattern> patterns;     // In the order in which they are tried.
   absl::Span<const MachineModel> models;  // The last requires nothing.
+  // The description and all that it includes, as the parser met them, for ExtendDescription.
+  absl::Span<const DescriptionFile> files;
 };
 
 }  // namespace chaindag
