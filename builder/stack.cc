@@ -13,6 +13,18 @@ using enum Opcode;
 // A frame offset must fit a signed 32-bit displacement, with room for the rest of the frame.
 constexpr uint64_t kMaxObjectSize = uint64_t{3} << 29;
 
+void MarkLifetime(Lowering& lowering, MemObject object, bool ends) {
+  const bool is_on_stack =
+      object.kind == MemObject::Kind::kFrame && object.id < lowering.dag.frame.objects.size();
+  if (!lowering.Accept(is_on_stack, ends ? "LifetimeEnd" : "LifetimeStart")) return;
+  lowering.Chained(kMarker,
+                   {.kind = MemOperand::Kind::kLifetime,
+                    .writes = true,
+                    .ends_lifetime = ends,
+                    .object = object},
+                   {}, {});
+}
+
 }  // namespace
 
 // The stack pointer itself is never realigned. An object that wants more than the stack offers gets
@@ -34,12 +46,9 @@ Builder::StackObject Builder::Alloca(uint64_t size, uint64_t align) {
   return {address, {MemObject::Kind::kFrame, object.index()}};
 }
 
-void Builder::Lifetime(MemObject object) {
-  if (!lowering_->Accept(object.kind == MemObject::Kind::kFrame, "Lifetime")) return;
-  lowering_->Chained(Opcode::kMarker,
-                     {.kind = MemOperand::Kind::kLifetime, .writes = true, .object = object}, {},
-                     {});
-}
+void Builder::LifetimeStart(MemObject object) { MarkLifetime(*lowering_, object, false); }
+
+void Builder::LifetimeEnd(MemObject object) { MarkLifetime(*lowering_, object, true); }
 
 // The room for outgoing arguments stays at the stack pointer, so the new memory lies above it.
 Value Builder::DynamicAlloca(Value size, uint64_t align) {

@@ -33,12 +33,7 @@ void BlockLayout::SkipEmptyBlocks() {
     for (Successor& edge : function_.block(id).successors) {
       for (int skips = 0; skips < kMaxSkips; ++skips) {
         const MachineBlock& next = function_.block(edge.block);
-        const auto is_marker = [&](InstrId instr) {
-          return function_.instr(instr).opcode == kMarker;
-        };
-        if (next.label || !EndsInJump(next) ||
-            !std::all_of(next.instrs.begin(), next.instrs.end() - 1, is_marker))
-          break;
+        if (next.label || !EndsInJump(next) || next.instrs.size() != 1) break;
         edge.block = next.successors[0].block;
       }
     }

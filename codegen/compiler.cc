@@ -14,13 +14,16 @@
 #include "chaindag/machine/print.h"
 #include "chaindag/machine/verify.h"
 #include "chaindag/regalloc/allocator.h"
+#include "chaindag/sched/post_ra_scheduler.h"
 #include "chaindag/sched/scheduler.h"
 #include "frame_lowering.h"
 #include "function_writer.h"
+#include "literal_reach.h"
 #include "module_writer.h"
 #include "placement.h"
 #include "predicate_runs.h"
 #include "predication.h"
+#include "slot_sharing.h"
 
 namespace chaindag {
 
@@ -30,8 +33,9 @@ namespace {
 std::vector<Stage> ListStages(const Backend& backend, const CompileOptions& options) {
   const PostRaScheduling post_ra =
       options.post_ra_scheduling.value_or(backend.target().model().post_ra_scheduling);
-  std::vector<Stage> stages = {Stage::kBuild,    Stage::kSelect, Stage::kSchedule,
-                               Stage::kAllocate, Stage::kLayout, Stage::kFrame};
+  std::vector<Stage> stages = {Stage::kBuild,      Stage::kSelect,   Stage::kSchedule,
+                               Stage::kShareSlots, Stage::kAllocate, Stage::kLayout,
+                               Stage::kFrame};
   if (backend.predication() != nullptr) stages.push_back(Stage::kPredicate);
   if (post_ra == PostRaScheduling::kStandard) stages.push_back(Stage::kPostRaSchedule);
   stages.push_back(Stage::kPlace);
@@ -54,10 +58,13 @@ class Compiler::Pipeline {
         selector_(builder_.dag(), function_, backend.selection(), options_.fold_loads),
         scheduler_(backend.target(), {options_.random_schedule_seed, options_.max_registers}),
         flow_(function_),
+        slots_(function_),
         allocator_(function_, {options_.max_registers, options_.verify}),
         layout_(function_),
         frames_(function_, backend.frames()),
         placement_(function_, backend.emission()),
+        post_ra_(function_, backend.MakeHazardRecognizer(),
+                 {options_.random_schedule_seed, options_.chain == ChainKind::kSerial}),
         module_writer_(backend, module_, options_),
         function_writer_(function_, backend.emission(), module_writer_) {}
 
@@ -93,6 +100,7 @@ class Compiler::Pipeline {
             {"cloned flag producers", scheduling.clones},
             {"unfolded loads", scheduling.unfolds},
             {"flag copies", scheduling.flag_copies},
+            {"shared stack slots", slots_.shared()},
             {"spills", allocation.spills},
             {"reloads", allocation.reloads},
             {"folded reloads", allocation.folded_reloads},
@@ -115,6 +123,9 @@ class Compiler::Pipeline {
         if (backend_.predication() != nullptr) GatherPredicateRuns(function_);
         flow_.Run();
         break;
+      case Stage::kShareSlots:
+
+        break;
       case Stage::kAllocate:
         return allocator_.Run(frames_.ReservedUnits());
       case Stage::kLayout:
@@ -128,6 +139,7 @@ class Compiler::Pipeline {
       case Stage::kPlace:
         return placement_.Run();
       case Stage::kPostRaSchedule:
+        ScheduleAfterAllocation();
         break;
       case Stage::kEmit:
         return function_writer_.Write(function_options_);
@@ -154,6 +166,17 @@ class Compiler::Pipeline {
             absl::StrCat("function @", module_.DisplayName(function_.symbol()), "\n", dump));
     }
     return absl::OkStatus();
+  }
+
+  void ScheduleAfterAllocation() {
+    BasicOracle basic;
+    schedule_listing_.clear();
+    post_ra_.Run(function_options_.oracle != nullptr ? *function_options_.oracle : basic,
+                 Prints(Stage::kPostRaSchedule) ? &schedule_listing_ : nullptr);
+  }
+
+  bool FollowsPlacement(Stage stage) const {
+    return std::ranges::find(stages_, stage) > std::ranges::find(stages_, Stage::kPlace);
   }
 
   // Times, dumps and verifies a stage.
@@ -187,6 +210,10 @@ class Compiler::Pipeline {
 
   std::string Dump(Stage stage) const {
     if (stage == Stage::kBuild) return PrintDag(builder_.dag(), backend_.target().names());
+    if (stage == Stage::kPostRaSchedule) {
+      return absl::StrCat("function @", module_.DisplayName(function_.symbol()), "\n",
+                          schedule_listing_);
+    }
     return stage == Stage::kEmit ? std::string(function_writer_.last_text())
                                  : PrintFunction(function_);
   }
@@ -194,12 +221,10 @@ class Compiler::Pipeline {
   absl::Status Verify(Stage stage) const {
     if (stage == Stage::kBuild) return VerifyDag(builder_.dag());
     // The verifier wants one terminator at the end of each block, which placement does not leave.
-    if (std::ranges::find(stages_, stage) >= std::ranges::find(stages_, Stage::kPlace)) {
-      return absl::OkStatus();
-    }
-    return VerifyMachineFunction(function_, stage == Stage::kSchedule ? MachineForm::kSsa
-                                            : stage >= Stage::kFrame  ? MachineForm::kFinal
-                                                                      : MachineForm::kAllocated);
+    if (stage == Stage::kPlace || FollowsPlacement(stage)) return absl::OkStatus();
+    return VerifyMachineFunction(function_, stage < Stage::kAllocate ? MachineForm::kSsa
+                                            : stage >= Stage::kFrame ? MachineForm::kFinal
+                                                                     : MachineForm::kAllocated);
   }
 
   const Backend& backend_;
@@ -213,14 +238,17 @@ class Compiler::Pipeline {
   Selector selector_;
   Scheduler scheduler_;
   FlowEstimator flow_;
+  SlotSharing slots_;
   RegisterAllocator allocator_;
   BlockLayout layout_;
   FrameLowering frames_;
   Placement placement_;
+  PostRaScheduler post_ra_;
   ModuleWriter module_writer_;
   FunctionWriter function_writer_;
 
   FunctionOptions function_options_;
+  std::string schedule_listing_;
   absl::Status status_;
   uint64_t functions_ = 0;
   uint64_t nodes_ = 0;

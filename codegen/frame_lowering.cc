@@ -11,6 +11,10 @@ namespace {
 // What an address may add to a frame object must still fit a signed 32-bit displacement.
 constexpr int64_t kMaxFrameSize = (int64_t{3} << 29) - (1 << 16);
 
+void Pin(MachineFunction& function, absl::Span<const InstrId> instrs) {
+  for (const InstrId id : instrs) function.instr(id).pinned = true;
+}
+
 }  // namespace
 
 void InstrSink::Add(MachineOpcode opcode, absl::Span<const Operand> operands) {
@@ -94,7 +98,9 @@ bool FrameLowering::Rewrite(MachineBlock& block, InstrSink& sink) {
       }
     }
     if (function_.IsExit(id)) {
+      const size_t first = rewritten_.size();
       hooks_.EmitEpilogue(layout_, id, sink);
+      Pin(function_, absl::MakeConstSpan(rewritten_).subspan(first));
       return true;
     }
     hooks_.Improve(id, live_flags_[i], sink);
@@ -133,6 +139,7 @@ absl::Status FrameLowering::Run(bool unwind_tables, bool naked) {
     InstrSink sink(function_, rewritten_);
     if (id == function_.layout[0]) hooks_.EmitPrologue(layout_, sink);
     if (follows_epilogue) hooks_.ResumeFrame(layout_, sink);
+    Pin(function_, rewritten_);
     follows_epilogue = Rewrite(function_.block(id), sink);
     function_.block(id).instrs = rewritten_;
   }

@@ -206,7 +206,11 @@ void FunctionImporter::ImportLifetime(const llvm::CallInst& marker) {
   const MemObject object = ObjectOf(marker.getArgOperand(0));
   if (!object.is_identified()) return;
   NumberOperation(marker);
-  builder_->Lifetime(object);
+  if (marker.getIntrinsicID() == llvm::Intrinsic::lifetime_start) {
+    builder_->LifetimeStart(object);
+  } else {
+    builder_->LifetimeEnd(object);
+  }
 }
 
 // A lane that is switched off goes to a scratch slot, which spares a branch for each lane.

@@ -1,6 +1,7 @@
 #include "rewriter.h"
 
 #include <algorithm>
+#include <bit>
 #include <queue>
 
 #include "absl/algorithm/container.h"
@@ -249,7 +250,25 @@ void Rewriter::EmitFolded(InstrId id, const Assignment::FoldedUse& folded) {
   operand->kind = Operand::Kind::kFrame;
   operand->id = slot.index();
   operands.insert(operand + 1, {Operand(), Operand::Immediate(offset)});
-  out_->push_back(function_.Replace(id, fold.memory_form, operands));
+  out_->push_back(AddSlotAccess(function_.Replace(id, fold.memory_form, operands), slot, false));
+}
+
+InstrId Rewriter::AddSlotAccess(InstrId id, FrameId slot, bool writes) {
+  const FrameObject& object = function_.frame.objects[slot];
+  Instr& instr = function_.instr(id);
+  auto* const unused = std::ranges::find(instr.memory, MemOperandId());
+  if (unused == instr.memory.end()) {
+    instr.pinned = true;
+    return id;
+  }
+  *unused = function_.mem_operands.Add(
+      {.reads = !writes,
+       .writes = writes,
+       .log2_align = static_cast<uint8_t>(std::countr_zero(object.align)),
+       .size = static_cast<uint32_t>(object.size),
+       .base = MemOperand::kObjectStart,
+       .object = {MemObject::Kind::kFrame, slot.index()}});
+  return id;
 }
 
 // None if nothing is left of it.
@@ -272,8 +291,12 @@ InstrId Rewriter::Expand(InstrId id) {
     instr.opcode = target_.reg_class(reg_class).copy;
   } else if (instr.opcode == kSpill || instr.opcode == kReload) {
     const RegisterClassDesc& desc = target_.reg_class(static_cast<ClassId>(operands[2].imm));
-    return function_.AddInstr(instr.opcode == kSpill ? desc.store : desc.load,
-                              {operands[0], operands[1], Operand(), Operand::Immediate(0)});
+    const bool writes = instr.opcode == kSpill;
+    const FrameId slot = operands[1].frame();
+    const InstrId access =
+        function_.AddInstr(writes ? desc.store : desc.load,
+                           {operands[0], operands[1], Operand(), Operand::Immediate(0)});
+    return AddSlotAccess(access, slot, writes);
   }
   return id;
 }

@@ -51,6 +51,8 @@ class Rewriter {
   void EmitReload(VReg vreg, PhysReg to);
   void EmitFolded(InstrId id, const Assignment::FoldedUse& folded);
   InstrId Expand(InstrId id);
+  // Gives the instruction the memory operand of an access to a spill slot.
+  InstrId AddSlotAccess(InstrId id, FrameId slot, bool writes);
 
   MachineFunction& function_;
   const Target& target_;

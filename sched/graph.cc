@@ -1,5 +1,7 @@
 #include "graph.h"
 
+#include <algorithm>
+
 #include "absl/strings/str_cat.h"
 #include "chaindag/machine/print.h"
 
@@ -74,21 +76,24 @@ RangeId Graph::AddRange(const MachineFunction& function, VReg reg, UnitId produc
 void Graph::Describe(const MachineFunction& function, UnitId id) {
   Unit& unit = units_[id];
   unit.first_output = ranges_.size();
+  const Target& target = function.target();
   bool is_ordered = false;
   for (const InstrId instr : instrs(id)) {
     const InstrDesc& desc = function.desc(instr);
     unit.flags_written |= FlagsWritten(function, instr);
-    unit.latency += desc.latency;
     unit.is_call |= desc.is_call;
     if (const MemOperandId memory = function.instr(instr).memory[0]) {
-      const MemOperand& access = function.mem_operands[memory];
-      if (access.reads) unit.latency += function.target().properties().load_latency;
-      is_ordered |= !access.invariant;
+      is_ordered |= !function.mem_operands[memory].invariant;
     }
-    for (const Operand& operand : function.operands(instr)) {
-      if (operand.is_virtual() && operand.is_def && !Find(operand.vreg())) {
-        AddRange(function, operand.vreg(), id);
-      }
+    const TimingDesc& timing = target.timing(function.instr(instr).opcode);
+    const absl::Span<const Operand> operands = function.operands(instr);
+    for (size_t i = 0; i < operands.size(); ++i) {
+      if (!operands[i].is_virtual() || !operands[i].is_def || Find(operands[i].vreg())) continue;
+      const int cycles =
+          i < timing.operand_cycles.size() ? timing.operand_cycles[i] : timing.defs_latency;
+      // A result that takes one cycle is not worth leaving the source's order for.
+      ranges_[AddRange(function, operands[i].vreg(), id)].latency =
+          1 + (cycles - 1) * target.model().issue_width - std::max(timing.slots - 1, 0);
     }
   }
   unit.num_outputs = ranges_.size() - unit.first_output;
@@ -96,9 +101,14 @@ void Graph::Describe(const MachineFunction& function, UnitId id) {
 }
 
 InstrId Graph::Connect(const MachineFunction& function, UnitId id) {
+  const Target& target = function.target();
   Unit& unit = units_[id];
   for (const InstrId instr : instrs(id)) {
-    for (const Operand& operand : function.operands(instr)) {
+    const absl::Span<const uint8_t> advances =
+        target.timing(function.instr(instr).opcode).operand_cycles;
+    const absl::Span<const Operand> operands = function.operands(instr);
+    for (size_t i = 0; i < operands.size(); ++i) {
+      const Operand& operand = operands[i];
       if (!operand.is_virtual() || operand.is_def) continue;
       RangeId input = Find(operand.vreg());
       if (!input) input = AddRange(function, operand.vreg(), UnitId());
@@ -111,8 +121,12 @@ InstrId Graph::Connect(const MachineFunction& function, UnitId id) {
         range.last_reader = id;
         range.overwriter = UnitId();
         unit.is_constant = false;
+        range.last_edge = EdgeId(edges_.size());
         AddEdge(range.producer, id, input);
       }
+      const int advance = i < advances.size() ? advances[i] * target.model().issue_width : 0;
+      uint16_t& latency = edges_[range.last_edge].latency;
+      latency = static_cast<uint16_t>(std::max<int>(latency, range.latency - advance));
       if (operand.is_tied) range.overwriter = id;
     }
   }

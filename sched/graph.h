@@ -31,7 +31,7 @@ struct Unit {
   EdgeId first_input;
   EdgeId first_value_input;   // The rest of the same list, after the edges that only order.
   uint32_t calls_before = 0;  // In source order.
-  uint32_t latency = 0;
+
   bool is_call = false;
   bool is_constant = false;  // It needs nothing that another instruction computes or orders.
   bool has_users = false;    // Another unit reads one of its results, other than flags.
@@ -50,11 +50,13 @@ struct Range {
   VReg reg;
   UnitId producer;  // None if it comes from outside.
   UnitId last_reader;
+  EdgeId last_edge;  // To that reader.
   // The unit whose result would best take over its register: by a tie, or as a loop's next value.
   UnitId overwriter;
   UnitMask flags = 0;  // The one register unit that it occupies, if it is flags.
   ClassId reg_class = ClassId::kNone;
   uint32_t readers_left = 0;
+  int32_t latency = 0;  // In issue slots, from the end of its producer.
 
   EdgeId scheduled_readers;  // A stack. The range is open from the first until its producer.
   EdgeId ready_readers;      // Of flags. It may still list some that are no longer ready.
@@ -70,6 +72,8 @@ struct Edge {
   EdgeId next_scheduled_reader;
   EdgeId next_ready_reader;
   bool is_listed_ready = false;
+  // From the producer to the consumer, in issue slots. 1 is met by any order.
+  uint16_t latency = 0;
 };
 
 class Graph {

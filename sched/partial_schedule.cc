@@ -103,7 +103,7 @@ void PartialSchedule::Place(UnitId id) {
         range.opened_at = continues ? graph_.range(LiveIn(range.flags)).opened_at : position;
         Open(edge.range);
       }
-      producer.due = std::max(producer.due, position + producer.latency);
+      producer.due = std::max(producer.due, position + edge.latency);
     }
     if (--producer.successors_left == 0) ready_.Add(edge.from);
   }

@@ -15,11 +15,12 @@ using ArchKind = llvm::ARM::ArchKind;
 
 class ThumbBackend final : public Backend {
  public:
-  ThumbBackend(bool is_thumb2, bool unaligned_access, const std::string& directive)
+  ThumbBackend(bool is_thumb2, bool is_dual_issue, bool unaligned_access,
+               const std::string& directive)
       : is_thumb2_(is_thumb2),
         classes_(Tables().classes.begin(), Tables().classes.end()),
         tables_(Adapt(unaligned_access)),
-        target_(tables_, {is_thumb2 ? "thumb2" : "thumb1"}),
+        target_(tables_, {is_thumb2 ? "thumb2" : "thumb1", is_dual_issue ? "dual-issue" : ""}),
         lowering_(is_thumb2),
         frames_(is_thumb2),
         emission_(unaligned_access, directive) {}
@@ -103,7 +104,8 @@ absl::StatusOr<std::unique_ptr<Backend>> Create(const BackendOptions& options) {
     if (absl::c_linear_search(options.features, feature))
       absl::StrAppend(&directive, "\n\t.fpu\t", unit);
   }
-  return std::make_unique<ThumbBackend>(is_thumb2, unaligned_access, directive);
+  return std::make_unique<ThumbBackend>(is_thumb2, options.cpu == "cortex-m7", unaligned_access,
+                                        directive);
 }
 
 void InitializeAssembler() {

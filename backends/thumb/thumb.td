@@ -6,6 +6,7 @@ include "chaindag/target/machine.td"
 
 def IsThumb1 : Feature<"thumb1">;
 def IsThumb2 : Feature<"thumb2">;
+def IsDualIssue : Feature<"dual-issue">;
 
 foreach n = 0...12 in def R#n : Register<"r"#n, n>;
 def SP : Register<"sp", 13>;
@@ -63,6 +64,7 @@ class Op<int size, dag outputs, dag inputs, string asm, list<dag> patterns = []>
 include "common.td"
 include "thumb1.td"
 include "thumb2.td"
+include "timing.td"
 
 def AAPCS : CallingConv {
   let Arguments = [PassIn<[i32], [R0, R1, R2, R3]>];

@@ -87,20 +87,16 @@ def t2RBIT : Plain<"rbit", (ins GPR:$a), "$a", [(bitreverse GPR:$a)]>;
 
 // Only its 16-bit encoding can set the flags.
 def t2MUL : Alu<"mul", (ins GPR:$a, GPR:$b), "$a, $b", [(mul GPR:$a, GPR:$b)]>;
-let Latency = 2 in {
-  def t2MLA : Plain<"mla", (ins GPR:$a, GPR:$b, GPR:$c), "$a, $b, $c",
-                    [(add GPR:$c, (mul GPR:$a, GPR:$b))]>;
-  def t2MLS : Plain<"mls", (ins GPR:$a, GPR:$b, GPR:$c), "$a, $b, $c",
-                    [(sub GPR:$c, (mul GPR:$a, GPR:$b))]>;
-}
-let Latency = 4 in {
-  def t2UMULL : Wide<(outs GPR:$low, GPR:$high), (ins GPR:$a, GPR:$b), "umull\t$low, $high, $a, $b",
-                     [(umul_lohi GPR:$a, GPR:$b)]>;
-  def t2SMULL : Wide<(outs GPR:$high, GPR:$low), (ins GPR:$a, GPR:$b), "smull\t$low, $high, $a, $b",
-                     [(mulhs GPR:$a, GPR:$b)]>;
-  def t2SDIV : Plain<"sdiv", (ins GPR:$a, GPR:$b), "$a, $b", [(sdiv GPR:$a, GPR:$b)]>;
-  def t2UDIV : Plain<"udiv", (ins GPR:$a, GPR:$b), "$a, $b", [(udiv GPR:$a, GPR:$b)]>;
-}
+def t2MLA : Plain<"mla", (ins GPR:$a, GPR:$b, GPR:$c), "$a, $b, $c",
+                  [(add GPR:$c, (mul GPR:$a, GPR:$b))]>;
+def t2MLS : Plain<"mls", (ins GPR:$a, GPR:$b, GPR:$c), "$a, $b, $c",
+                  [(sub GPR:$c, (mul GPR:$a, GPR:$b))]>;
+def t2UMULL : Wide<(outs GPR:$low, GPR:$high), (ins GPR:$a, GPR:$b), "umull\t$low, $high, $a, $b",
+                   [(umul_lohi GPR:$a, GPR:$b)]>;
+def t2SMULL : Wide<(outs GPR:$high, GPR:$low), (ins GPR:$a, GPR:$b), "smull\t$low, $high, $a, $b",
+                   [(mulhs GPR:$a, GPR:$b)]>;
+def t2SDIV : Plain<"sdiv", (ins GPR:$a, GPR:$b), "$a, $b", [(sdiv GPR:$a, GPR:$b)]>;
+def t2UDIV : Plain<"udiv", (ins GPR:$a, GPR:$b), "$a, $b", [(udiv GPR:$a, GPR:$b)]>;
 
 // ---- Compares, predication and branches ----
 

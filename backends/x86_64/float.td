@@ -23,28 +23,24 @@ defm SS : Movable<"movss", FR32>;
 defm SD : Movable<"movsd", FR64>;
 defm PS : Movable<"movups", FR128>;
 
-multiclass FloatBinary<string mnemonic, RegisterClass r, SDNode op, int latency> {
-  let Latency = latency in {
-    def rr : TwoAddress<r, (ins r:$b), mnemonic#"\t$b, $dst", [(op r:$a, r:$b)]>;
-    let RegisterForm = !cast<Instr>(NAME#"rr") in
-    def rm : TwoAddress<r, (ins addr:$m), mnemonic#"\t$m, $dst", [(op r:$a, (load addr:$m))]>;
-  }
+multiclass FloatBinary<string mnemonic, RegisterClass r, SDNode op> {
+  def rr : TwoAddress<r, (ins r:$b), mnemonic#"\t$b, $dst", [(op r:$a, r:$b)]>;
+  let RegisterForm = !cast<Instr>(NAME#"rr") in
+  def rm : TwoAddress<r, (ins addr:$m), mnemonic#"\t$m, $dst", [(op r:$a, (load addr:$m))]>;
 }
 
-let Latency = 4 in
 class Convert<string asm, Operand to, Operand from, SDNode op>
     : Instr<(outs to:$dst), (ins from:$a), asm#"$a, $dst", [(op from:$a)]>;
 
 // For intrinsics: no node means the same.
-let Latency = 4 in
 class Unmatched<string mnemonic, Operand to, Operand from>
     : Instr<(outs to:$dst), (ins from:$a), mnemonic#"\t$a, $dst">;
 
 multiclass Floats<string s, RegisterClass r> {
-  defm ADD#NAME : FloatBinary<"add"#s, r, fadd, 3>;
-  defm SUB#NAME : FloatBinary<"sub"#s, r, fsub, 3>;
-  defm MUL#NAME : FloatBinary<"mul"#s, r, fmul, 4>;
-  defm DIV#NAME : FloatBinary<"div"#s, r, fdiv, 12>;
+  defm ADD#NAME : FloatBinary<"add"#s, r, fadd>;
+  defm SUB#NAME : FloatBinary<"sub"#s, r, fsub>;
+  defm MUL#NAME : FloatBinary<"mul"#s, r, fmul>;
+  defm DIV#NAME : FloatBinary<"div"#s, r, fdiv>;
   def SQRT#NAME : Convert<"sqrt"#s#"\t", r, r, fsqrt>;
 
   // Both give their second operand unless the compare holds, which is C's a < b ? a : b.

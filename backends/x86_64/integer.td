@@ -79,7 +79,6 @@ multiclass Shift<string name, Width w, SDNode op, Immediate keeps> {
 class CountBits<string mnemonic, Operand reg, list<dag> patterns, list<Feature> features = []>
     : Instr<(outs reg:$dst), (ins reg:$a), mnemonic#"\t$a, $dst", patterns> {
   let Requires = features;
-  let Latency = 3;
 }
 
 // The dividend's upper half is written before the divisor is read.
@@ -87,7 +86,6 @@ class Divide<string prepare, string mnemonic, Operand reg, Operand low, Operand 
     : Instr<(outs low:$q, high:$r), (ins low:$a, reg:$b), prepare#"\n\t"#mnemonic#"\t$b",
             [(op low:$a, reg:$b)]> {
   let Constraints = "@earlyclobber $r";
-  let Latency = 20;
 }
 
 multiclass Integers<Width w, Immediate keeps, Operand low, Operand high, string spread_sign> {
@@ -102,14 +100,12 @@ multiclass Integers<Width w, Immediate keeps, Operand low, Operand high, string 
   let Defs = [EFLAGS] in {
     def NEG#NAME : TwoAddress<r, (ins), "neg"#s#"\t$dst", [(neg r:$a)]>;
 
-    let Latency = 3 in {
-      def IMUL#NAME#rr : TwoAddress<r, (ins r:$b), "imul"#s#"\t$b, $dst", [(mul r:$a, r:$b)]>;
-      let RegisterForm = !cast<Instr>("IMUL"#NAME#"rr") in
-      def IMUL#NAME#rm : TwoAddress<r, (ins addr:$m), "imul"#s#"\t$m, $dst",
-                                    [(mul r:$a, (load addr:$m))]>;
-      def IMUL#NAME#ri : Instr<(outs r:$dst), (ins r:$a, simm32:$c), "imul"#s#"\t$$$c, $a, $dst",
-                               [(mul r:$a, simm32:$c)]>;
-    }
+    def IMUL#NAME#rr : TwoAddress<r, (ins r:$b), "imul"#s#"\t$b, $dst", [(mul r:$a, r:$b)]>;
+    let RegisterForm = !cast<Instr>("IMUL"#NAME#"rr") in
+    def IMUL#NAME#rm : TwoAddress<r, (ins addr:$m), "imul"#s#"\t$m, $dst",
+                                  [(mul r:$a, (load addr:$m))]>;
+    def IMUL#NAME#ri : Instr<(outs r:$dst), (ins r:$a, simm32:$c), "imul"#s#"\t$$$c, $a, $dst",
+                             [(mul r:$a, simm32:$c)]>;
     def IDIV#NAME : Divide<spread_sign, "idiv"#s, r, low, high, sdivrem>;
     def DIV#NAME : Divide<"xorl\t%edx, %edx", "div"#s, r, low, high, udivrem>;
 
@@ -138,7 +134,7 @@ defm _64 : Integers<Quad, keeps6, A64, D64, "cqto">;
 def : Pat<(ctlz_nonzero GR32:$a), (XOR32ri (BSR_32 $a), 31)>;
 def : Pat<(ctlz_nonzero GR64:$a), (XOR64ri (BSR_64 $a), 63)>;
 
-let Defs = [EFLAGS], Latency = 4 in {
+let Defs = [EFLAGS] in {
   def MUL64 : Instr<(outs A64:$low, D64:$high), (ins A64:$a, GR64:$b), "mulq\t$b",
                     [(umul_lohi A64:$a, GR64:$b)]>;
   def IMUL64 : Instr<(outs D64:$high, A64:$low), (ins A64:$a, GR64:$b), "imulq\t$b",

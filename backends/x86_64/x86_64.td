@@ -16,6 +16,7 @@ include "moves.td"
 include "integer.td"
 include "float.td"
 include "control.td"
+include "timing.td"
 
 defvar VectorArguments = [XMM0, XMM1, XMM2, XMM3, XMM4, XMM5, XMM6, XMM7];
 
@@ -50,5 +51,4 @@ def X86_64 : Machine {
   let UnalignedAccess = 1;
   let MaxAtomicBits = 64;
   let TotalStoreOrder = 1;
-  let LoadLatency = 4;
 }

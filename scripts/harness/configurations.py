@@ -13,6 +13,8 @@ class Configuration:
     # None is the platform's usual choice.
     relocation: str | None = None
     filetype: str | None = None
+    # Otherwise it runs only when it is named, or with `-c all`.
+    by_default: bool = True
     # Whether clang runs it, as a plugin.
     in_clang: bool = False
 
@@ -30,6 +32,15 @@ CONFIGURATIONS = {configuration.name: configuration for configuration in [
     Configuration("volatile", ("--chain=volatile",)),
     Configuration("serial", ("--chain=serial",)),
     Configuration("random-schedule", ("--random-schedule={seed}",)),
+    Configuration("post-ra-off", ("--post-ra-sched=off",), by_default=False),
+    Configuration("post-ra-standard", ("--post-ra-sched=standard",), by_default=False),
+    Configuration("post-ra-late", ("--post-ra-sched=late",), by_default=False),
+    Configuration("random-standard", ("--random-schedule={seed}", "--post-ra-sched=standard"),
+                  by_default=False),
+    Configuration("random-late", ("--random-schedule={seed}", "--post-ra-sched=late")),
+    Configuration("random-spills",
+                  ("--random-schedule={seed}", "--post-ra-sched=late", "--max-registers=4"),
+                  by_default=False),
     Configuration("few-registers", ("--max-registers=4",)),
     Configuration("static", relocation="static"),
     Configuration("object", filetype="obj"),

@@ -55,8 +55,8 @@ def base_parser(description: str | None) -> argparse.ArgumentParser:
 
 def comparison_parser(description: str | None) -> argparse.ArgumentParser:
     parser = base_parser(description)
-    parser.add_argument("-c", "--configuration", action="append", choices=CONFIGURATIONS,
-                        help="how to run chaindag; may be repeated (default: all)")
+    parser.add_argument("-c", "--configuration", action="append", choices=[*CONFIGURATIONS, "all"],
+                        help="how to run chaindag; may be repeated (default: most of them)")
     add_plugin(parser, "which adds the configuration `plugin`")
     parser.add_argument("-j", "--jobs", type=positive, default=2,
                         help="programs to check at once (default: 2)")
@@ -92,9 +92,12 @@ def work_dir(options: argparse.Namespace) -> Path:
 
 def comparison(options: argparse.Namespace, default_names: Sequence[str] = ()) -> Comparison:
     platform = PLATFORMS[options.platform]
+    distinct = [name for name, each in CONFIGURATIONS.items()
+                if not each.is_redundant_on(platform) and (options.plugin or not each.in_clang)]
     names = options.configuration or default_names or [
-        name for name, each in CONFIGURATIONS.items()
-        if not each.is_redundant_on(platform) and (options.plugin or not each.in_clang)]
+        name for name in distinct if CONFIGURATIONS[name].by_default]
+    if "all" in names:
+        names = distinct
     if "plugin" in names and not options.plugin:
         sys.exit("the configuration `plugin` needs --plugin")
     return Comparison(options.chaindag, platform,

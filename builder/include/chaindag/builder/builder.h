@@ -137,7 +137,10 @@ class Builder {
   };
   // One that is aligned beyond the stack's own alignment must be made in the entry block.
   StackObject Alloca(uint64_t size, uint64_t align);
-  void Lifetime(MemObject object);  // Marks either the start or the end.
+  // An object that is ever started holds a value only from a start to the next end, and may share
+  // its memory with others meanwhile.
+  void LifetimeStart(MemObject object);
+  void LifetimeEnd(MemObject object);
   Value DynamicAlloca(Value size, uint64_t align);
   Value StackSave();
   void StackRestore(Value saved);

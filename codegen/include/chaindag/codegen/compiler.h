@@ -30,6 +30,7 @@ enum class Stage : uint8_t {
   kBuild,
   kSelect,
   kSchedule,
+  kShareSlots,
   kAllocate,
   kLayout,
   kFrame,
@@ -38,8 +39,8 @@ enum class Stage : uint8_t {
   kPostRaSchedule,
   kEmit
 };
-inline constexpr std::array<absl::string_view, 10> kStageNames = {
-    "build", "isel",      "sched", "regalloc",      "layout",
+inline constexpr std::array<absl::string_view, 11> kStageNames = {
+    "build", "isel",      "sched", "slots",         "regalloc", "layout",
     "frame", "predicate", "place", "post-ra-sched", "emit"};
 
 struct CompileOptions {

@@ -58,6 +58,7 @@ struct MemOperand {
   bool may_not_return : 1 = false;  // Or may unwind.
   bool synchronizes : 1 = false;    // A call or asm that acts as a fence.
   bool returns_twice : 1 = false;
+  bool ends_lifetime : 1 = false;  // Otherwise a lifetime marker starts one.
   uint8_t log2_align = 0;
 
   // The bytes touched: `size` of them at `base` + `offset`, all within `object`.

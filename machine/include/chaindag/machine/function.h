@@ -34,6 +34,9 @@ struct Instr {
   // It heads a bundle of so many more instructions, and shows all that they read, write and
   // access as its own. Nothing may come between them.
   uint8_t bundle_size = 0;
+  // Scheduling after allocation neither moves it nor lets anything pass it. So it may have effects
+  // that its operands do not show, as a prologue's instructions do.
+  bool pinned = false;
   std::array<MemOperandId, 3> memory;  // Of the operations that it performs, in their order.
 };
 static_assert(sizeof(Instr) == 24);

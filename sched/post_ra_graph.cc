@@ -1,0 +1,193 @@
+#include "post_ra_graph.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace chaindag::sched {
+namespace {
+
+// As a ReadAdvance, it cancels any latency.
+constexpr int kOrderOnly = UINT8_MAX;
+// Each dead write of the flags follows every reader before it. After more readers than this, one
+// such write stands for them.
+constexpr size_t kMaxReadersToFollow = 4;
+
+}  // namespace
+
+void PostRaGraph::Build(absl::Span<const InstrId> instrs, AliasOracle& oracle) {
+  instrs_.assign(instrs.begin(), instrs.end());
+  nodes_.clear();
+  edges_.clear();
+  last_edge_from_.assign(instrs.size(), kNone);
+  for (; touched_ != 0; touched_ &= touched_ - 1) {
+    RegisterUnit& unit = units_[std::countr_zero(touched_)];
+    unit.writer = unit.producer = kNone;
+    unit.readers.clear();
+    unit.clobberers.clear();
+  }
+  FindDeadFlags();
+
+  bool follows_pinned = true;
+  for (uint32_t position = 0; position < instrs.size();) {
+    const absl::Span<const InstrId> bundle =
+        instrs.subspan(position, function_.instr(instrs[position]).bundle_size + 1);
+    const bool is_pinned = IsPinned(bundle);
+    current_ = nodes_.size();
+    Node& node = nodes_.emplace_back();
+    node.first_instr = position;
+    node.num_instrs = bundle.size();
+    node.first_edge = edges_.size();
+    if (is_pinned || follows_pinned || current_ - region_start_ == kMaxRegion) StartRegion(oracle);
+    follows_pinned = is_pinned;
+    for (const InstrId id : bundle) {
+      AddReads(id);
+      AddWrites(id, dead_flags_[position++]);
+      const Instr& instr = function_.instr(id);
+      if (is_pinned) continue;
+      node.height = std::max<uint32_t>(node.height, target_.timing(instr.opcode).latency);
+      if (instr.bundle_size != 0) continue;  // A head only repeats its members' accesses.
+      for (const MemOperandId access : instr.memory) {
+        if (access) AddAccess(function_.mem_operands[access]);
+      }
+    }
+    node.num_edges = edges_.size() - node.first_edge;
+  }
+
+  for (uint32_t node = nodes_.size(); node-- > 0;) {
+    for (const Edge& edge : edges_into(node)) {
+      Node& from = nodes_[edge.from];
+      from.height = std::max(from.height, nodes_[node].height + edge.latency);
+    }
+  }
+}
+
+// Whether it has an effect that its operands do not show, or one that depends on where it lies.
+// One with no effect to be seen, such as a label or a directive, must have a hidden one.
+bool PostRaGraph::IsPinned(absl::Span<const InstrId> bundle) const {
+  UnitMask written = 0;
+  bool has_access = false;
+  for (const InstrId id : bundle) {
+    const Instr& instr = function_.instr(id);
+    const InstrDesc& desc = target_.instr(instr.opcode);
+    if (instr.pinned || desc.is_call || desc.is_terminator || desc.max_reach != 0 ||
+        instr.opcode == kInlineAsm) {
+      return true;
+    }
+    written |= function_.Writes(id);
+    has_access |= static_cast<bool>(instr.memory[0]);
+  }
+  return (written == 0 && !has_access) ||
+         (written & target_.units(target_.properties().stack_pointer)) != 0;
+}
+
+// Flags never live from one block into the next.
+void PostRaGraph::FindDeadFlags() {
+  dead_flags_.resize(instrs_.size());
+  UnitMask live = 0;
+  for (size_t position = instrs_.size(); position-- > 0;) {
+    const InstrId id = instrs_[position];
+    dead_flags_[position] = target_.flags_units() & ~live;
+    if (live != 0 && !function_.PredicateOf(id)) live &= ~function_.Writes(id);
+    live |= function_.Reads(id) & target_.flags_units();
+  }
+}
+
+void PostRaGraph::StartRegion(AliasOracle& oracle) {
+  region_start_ = current_;
+  nodes_.back().starts_region = true;
+  memory_.Reset(oracle);
+  spills_.Reset(oracle);
+}
+
+void PostRaGraph::AddEdge(uint32_t from, Reason reason, int latency) {
+  if (from == kNone || from == current_ || (from < region_start_ && reason != Reason::kData)) {
+    return;
+  }
+  uint32_t& index = last_edge_from_[from];
+  if (index == kNone || index < nodes_.back().first_edge) {
+    index = edges_.size();
+    edges_.push_back({from, 0, reason});
+  }
+  Edge& edge = edges_[index];
+  edge.latency = static_cast<uint8_t>(std::max<int>(edge.latency, latency));
+  edge.reason = std::max(edge.reason, reason);
+}
+
+void PostRaGraph::AddReads(InstrId id) {
+  const absl::Span<const uint8_t> advances =
+      target_.timing(function_.instr(id).opcode).operand_cycles;
+  const absl::Span<const Operand> operands = function_.operands(id);
+  for (size_t i = 0; i < operands.size(); ++i) {
+    const Operand& operand = operands[i];
+    if (!operand.is_register() || operand.is_def) continue;
+    // Flags that it names are flags that it waits for: those of its predicate, for one.
+    const bool only_orders = operand.is_implicit && operand.is_physical();
+    Read(function_.UnitsOf(operand),
+         i < advances.size() ? advances[i] : (only_orders ? kOrderOnly : 0));
+  }
+  Read(function_.desc(id).uses, 0);
+}
+
+void PostRaGraph::Read(UnitMask units, int advance) {
+  touched_ |= units;
+  for (; units != 0; units &= units - 1) {
+    RegisterUnit& unit = units_[std::countr_zero(units)];
+    AddEdge(unit.producer, Reason::kData, unit.latency - advance);
+    AddEdge(unit.writer, Reason::kData);
+    if (unit.readers.empty() || unit.readers.back() != current_) unit.readers.push_back(current_);
+  }
+}
+
+void PostRaGraph::AddWrites(InstrId id, UnitMask dead) {
+  UnitMask units = function_.Writes(id);
+  touched_ |= units;
+  for (; units != 0; units &= units - 1) {
+    const int index = std::countr_zero(units);
+    Write(units_[index], (dead >> index & 1) != 0);
+  }
+  const TimingDesc& timing = target_.timing(function_.instr(id).opcode);
+  Produce(function_.desc(id).defs, timing.defs_latency);
+  const absl::Span<const Operand> operands = function_.operands(id);
+  for (size_t i = 0; i < operands.size(); ++i) {
+    if (!operands[i].is_def || operands[i].is_implicit) continue;
+    Produce(function_.UnitsOf(operands[i]),
+            i < timing.operand_cycles.size() ? timing.operand_cycles[i] : timing.latency);
+  }
+}
+
+void PostRaGraph::Write(RegisterUnit& unit, bool is_dead) {
+  for (const uint32_t reader : unit.readers) AddEdge(reader, Reason::kAnti);
+  AddEdge(unit.writer, Reason::kOutput);
+  if (is_dead && unit.readers.size() <= kMaxReadersToFollow) {
+    unit.clobberers.push_back(current_);
+    return;
+  }
+  for (const uint32_t clobberer : unit.clobberers) AddEdge(clobberer, Reason::kOutput);
+  unit.writer = current_;
+  unit.readers.clear();
+  unit.clobberers.clear();
+}
+
+void PostRaGraph::Produce(UnitMask units, uint8_t latency) {
+  for (; units != 0; units &= units - 1) {
+    RegisterUnit& unit = units_[std::countr_zero(units)];
+    unit.producer = current_;
+    unit.latency = latency;
+  }
+}
+
+void PostRaGraph::AddAccess(const MemOperand& access) {
+  MemOperand operation = access;
+  operation.synchronizes |= orders_volatile_ && access.is_volatile;
+  const bool is_spill =
+      access.object.kind == MemObject::Kind::kFrame &&
+      function_.frame.objects[FrameId(access.object.id)].kind == FrameObject::Kind::kSpill;
+  DependenceGraph& graph = is_spill ? spills_ : memory_;
+  for (const uint32_t earlier : graph.Predecessors(operation)) {
+    AddEdge(earlier, Reason::kMemory, nodes_[earlier].writes_memory && access.reads ? 1 : 0);
+  }
+  graph.Append(operation, current_);
+  nodes_.back().writes_memory |= access.writes;
+}
+
+}  // namespace chaindag::sched

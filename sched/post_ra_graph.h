@@ -1,0 +1,111 @@
+// The dependences among one block's instructions, once they have physical registers.
+//
+// Dependences go by register unit, and latencies by operand. An implicit operand that the
+// instruction does not declare, such as the pair around the half that it really writes, keeps
+// order but has no latency:
+//
+//     r1 = LOAD @x, implicit-def r0_r1
+//     r4 = MOVE r0, implicit r0_r1        follows the load by 0 cycles
+//     r5 = MOVE r1, implicit r0_r1        follows it by the load's latency
+//
+// Pinned nodes cut the block into regions, and nothing leaves its region. So an edge that only
+// keeps order never crosses a pinned node, while one that carries a value may.
+
+#ifndef CHAINDAG_SCHED_POST_RA_GRAPH_H_
+#define CHAINDAG_SCHED_POST_RA_GRAPH_H_
+
+#include <array>
+#include <cstdint>
+#include <limits>
+#include <vector>
+
+#include "absl/types/span.h"
+#include "chaindag/alias/dependence_graph.h"
+#include "chaindag/machine/function.h"
+
+namespace chaindag::sched {
+
+class PostRaGraph {
+ public:
+  // A longer run of instructions is cut, which bounds the work for each of them.
+  static constexpr uint32_t kMaxRegion = 128;
+
+  // The strongest reason comes last.
+  enum class Reason : uint8_t { kAnti, kOutput, kMemory, kData };
+
+  // There is at most one between two nodes, with the longest latency of all its reasons.
+  struct Edge {
+    uint32_t from;
+    uint8_t latency;
+    Reason reason;
+  };
+
+  // An instruction or a whole bundle. Nodes are numbered in their first order.
+  struct Node {
+    uint32_t first_instr = 0;
+    uint32_t num_instrs = 0;
+    uint32_t first_edge = 0;
+    uint32_t num_edges = 0;
+    uint32_t height = 0;  // Cycles from its start until all that depends on it has its results.
+    bool starts_region = false;
+    bool writes_memory = false;
+  };
+
+  // `orders_volatile` makes each volatile access a barrier for all accesses.
+  PostRaGraph(const MachineFunction& function, bool orders_volatile)
+      : function_(function), target_(function.target()), orders_volatile_(orders_volatile) {}
+
+  void Build(absl::Span<const InstrId> instrs, AliasOracle& oracle);
+
+  absl::Span<const Node> nodes() const { return nodes_; }
+  absl::Span<const InstrId> instrs(uint32_t node) const {
+    return {instrs_.data() + nodes_[node].first_instr, nodes_[node].num_instrs};
+  }
+  absl::Span<const Edge> edges_into(uint32_t node) const {
+    return {edges_.data() + nodes_[node].first_edge, nodes_[node].num_edges};
+  }
+
+ private:
+  static constexpr uint32_t kNone = UINT32_MAX;
+
+  struct RegisterUnit {
+    uint32_t writer = kNone;
+    uint32_t producer = kNone;  // The last writer by a declared operand.
+    uint8_t latency = 0;        // The producer's.
+    std::vector<uint32_t> readers;
+    // Later writers of flags that nothing reads. They need no order among themselves.
+    std::vector<uint32_t> clobberers;
+  };
+
+  bool IsPinned(absl::Span<const InstrId> bundle) const;
+  void FindDeadFlags();
+  void StartRegion(AliasOracle& oracle);
+  // These add to the last node.
+  void AddEdge(uint32_t from, Reason reason, int latency = 0);
+  void AddReads(InstrId id);
+  void Read(UnitMask units, int advance);
+  void AddWrites(InstrId id, UnitMask dead);
+  void Write(RegisterUnit& unit, bool is_dead);
+  void Produce(UnitMask units, uint8_t latency);
+  void AddAccess(const MemOperand& access);
+
+  const MachineFunction& function_;
+  const Target& target_;
+  const bool orders_volatile_;
+
+  std::vector<InstrId> instrs_;
+  std::vector<UnitMask> dead_flags_;  // By position: those that nothing reads afterwards.
+  std::vector<Node> nodes_;
+  std::vector<Edge> edges_;
+  std::vector<uint32_t> last_edge_from_;  // By node.
+  uint32_t current_ = 0;
+  uint32_t region_start_ = 0;
+  std::array<RegisterUnit, std::numeric_limits<UnitMask>::digits> units_;
+  UnitMask touched_ = 0;
+  DependenceGraph memory_;
+  DependenceGraph spills_;  // No pointer reaches a spill slot.
+};
+
+}  // namespace chaindag::sched
+
+#endif  // CHAINDAG_SCHED_POST_RA_GRAPH_H_
