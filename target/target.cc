@@ -86,7 +86,13 @@ void Target::AddPattern(const Pattern& pattern) {
 
 TargetNames Target::names() const {
   return {.reg = [this](PhysReg id) { return reg(id).name; },
-          .instruction = [this](unsigned opcode) { return instr(opcode).name; }};
+          .instruction = [this](unsigned opcode) { return instr(opcode).name; },
+          .reg_class = [this](ClassId id) { return reg_class(id).name; },
+          .units = [this](PhysReg id) { return units(id); },
+          .num_regs = static_cast<unsigned>(tables_.registers.size()),
+          .num_instructions = static_cast<unsigned>(tables_.instructions.size()),
+          .num_classes = static_cast<unsigned>(tables_.classes.size()),
+          .pointer_type = pointer_type()};
 }
 
 ClassId Target::Constrain(ClassId value_class, ClassId wanted) const {
