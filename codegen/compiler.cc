@@ -24,6 +24,7 @@
 #include "predicate_runs.h"
 #include "predication.h"
 #include "slot_sharing.h"
+#include "tracer.h"
 
 namespace chaindag {
 
@@ -72,6 +73,11 @@ class Compiler::Pipeline {
     function_options_ = options;
     function_options_.unwind_tables &= backend_.emission().HasCallFrameInformation();
     if (options_.time_stages) stage_start_ = Clock::now();
+    tracer_.reset();
+    if ((Explains() || options_.trace) && (options_.reported_function.empty() ||
+                                           options_.reported_function == module_[symbol].name)) {
+      tracer_.emplace(builder_.dag(), function_);
+    }
     builder_.BeginFunction(symbol, signature, options);
     return builder_;
   }
@@ -142,7 +148,7 @@ class Compiler::Pipeline {
         ScheduleAfterAllocation();
         break;
       case Stage::kEmit:
-        return function_writer_.Write(function_options_);
+        return function_writer_.Write(function_options_, Traces() ? &tracer_->extents : nullptr);
     }
     return absl::OkStatus();
   }
@@ -151,13 +157,18 @@ class Compiler::Pipeline {
   absl::Status SelectAndSchedule() {
     ++functions_;
     nodes_ += builder_.dag().num_nodes();
-    selector_.BeginFunction();
+    if (tracer_) {
+      selector_.BeginFunction(tracer_->source, tracer_->report);
+    } else {
+      selector_.BeginFunction();
+    }
     std::string dump;
     const absl::Span<const BlockId> blocks = builder_.dag().block_order();
     for (auto block = blocks.rbegin(); block != blocks.rend(); ++block) {
       CHAINDAG_RETURN_IF_ERROR(selector_.Select(*block, selected_));
       Charge(Stage::kSelect);
       if (Prints(Stage::kSelect)) dump.insert(0, PrintSelected(function_, selected_));
+      if (Traces()) tracer_->NoteSelected(selected_);
       CHAINDAG_RETURN_IF_ERROR(scheduler_.Run(function_, selected_));
       Charge(Stage::kSchedule);
     }
@@ -185,6 +196,7 @@ class Compiler::Pipeline {
     if (stage == Stage::kBuild && options_.print_dot && options_.print) {
       options_.print(PrintDot(builder_.dag(), backend_.target().names()));
     }
+    if (tracer_) Report(stage);
     if (Prints(stage)) Print(stage, Dump(stage));
     if (!options_.verify) return absl::OkStatus();
     const absl::Status status = Verify(stage);
@@ -192,6 +204,15 @@ class Compiler::Pipeline {
     return status.ok()
                ? status
                : absl::InternalError(absl::StrCat("after ", NameOf(stage), ": ", status.message()));
+  }
+
+  bool Explains() const { return options_.explain && options_.print; }
+  bool Traces() const { return tracer_ && options_.trace; }
+  void Report(Stage stage) {
+    if (stage == Stage::kSchedule && Explains()) options_.print(tracer_->Explanation());
+    if (stage == Stage::kSchedule && Traces()) tracer_->NoteSchedule();
+    if (stage == Stage::kEmit && Traces())
+      options_.trace(tracer_->Finish(function_writer_.last_text()));
   }
 
   void Charge(Stage stage) {
@@ -247,6 +268,7 @@ class Compiler::Pipeline {
   ModuleWriter module_writer_;
   FunctionWriter function_writer_;
 
+  std::optional<Tracer> tracer_;
   FunctionOptions function_options_;
   std::string schedule_listing_;
   absl::Status status_;
@@ -270,6 +292,10 @@ absl::Span<const Stage> Compiler::pipeline() const { return pipeline_->stages_; 
 Builder& Compiler::BeginFunction(SymbolId function, const Signature& signature,
                                  const FunctionOptions& options) {
   return pipeline_->Begin(function, signature, options);
+}
+
+SourceMap* Compiler::source_map() {
+  return pipeline_->tracer_ ? &pipeline_->tracer_->source : nullptr;
 }
 
 absl::Status Compiler::EndFunction() {

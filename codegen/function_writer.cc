@@ -18,7 +18,8 @@ constexpr float kHotLoop = 2;
 
 }  // namespace
 
-absl::Status FunctionWriter::Write(const FunctionOptions& options) {
+absl::Status FunctionWriter::Write(const FunctionOptions& options, std::vector<Extent>* extents) {
+  extents_ = extents;
   start_ = out_.text().size();
   const SymbolId symbol = function_.symbol();
   CHAINDAG_RETURN_IF_ERROR(
@@ -71,6 +72,7 @@ absl::Status FunctionWriter::WriteBlock(BlockId id) {
   for (const InstrId instr : block.instrs) {
     const absl::Span<const Operand> operands = function_.operands(instr);
     const MachineOpcode opcode = function_.instr(instr).opcode;
+    const size_t begin = out_.text().size() - start_;
     if (opcode == kInlineAsm) {
       CHAINDAG_RETURN_IF_ERROR(WriteInlineAsm(instr));
     } else if (opcode == kLabel) {
@@ -84,6 +86,7 @@ absl::Status FunctionWriter::WriteBlock(BlockId id) {
     } else {
       WriteInstr(instr, block);
     }
+    if (extents_ != nullptr) extents_->push_back({instr, begin, out_.text().size() - start_});
   }
   return absl::OkStatus();
 }

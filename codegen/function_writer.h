@@ -3,12 +3,21 @@
 #ifndef CHAINDAG_CODEGEN_FUNCTION_WRITER_H_
 #define CHAINDAG_CODEGEN_FUNCTION_WRITER_H_
 
+#include <vector>
+
 #include "module_writer.h"
 
 namespace chaindag {
 
 class FunctionWriter {
  public:
+  // Where an instruction lies in last_text.
+  struct Extent {
+    InstrId instr;
+    size_t begin;
+    size_t end;
+  };
+
   FunctionWriter(MachineFunction& function, const EmissionHooks& hooks, ModuleWriter& module)
       : function_(function),
         target_(function.target()),
@@ -16,7 +25,8 @@ class FunctionWriter {
         module_(module),
         out_(module.out()) {}
 
-  absl::Status Write(const FunctionOptions& options);
+  // Adds to `extents`, if given, one for each instruction.
+  absl::Status Write(const FunctionOptions& options, std::vector<Extent>* extents = nullptr);
 
   // That of the last function, until anything else is written.
   absl::string_view last_text() const { return absl::string_view(out_.text()).substr(start_); }
@@ -37,6 +47,7 @@ class FunctionWriter {
   ModuleWriter& module_;
   AsmText& out_;
   size_t start_ = 0;
+  std::vector<Extent>* extents_ = nullptr;
   uint64_t asm_blocks_ = 0;
   uint64_t instructions_ = 0;
   IdVector<BlockId, bool> is_written_;

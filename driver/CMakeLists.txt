@@ -1,5 +1,6 @@
 chaindag_layer(driver
-  SOURCES assembler.cc command_line.cc driver.cc input.cc machine_choice.cc output.cc
+  SOURCES assembler.cc command_line.cc driver.cc graphviz.cc input.cc inspection.cc
+          machine_choice.cc output.cc view.cc
   PUBLIC chaindag::codegen
   PRIVATE chaindag::importer chaindag_llvm LLVMAsmParser LLVMBitReader LLVMCore LLVMMC LLVMMCParser
           LLVMTargetParser absl::str_format)

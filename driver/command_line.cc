@@ -43,6 +43,9 @@ struct Flags {
   cl::opt<bool> function_sections{"function-sections", cl::desc("A section for each function")};
   cl::opt<bool> data_sections{"data-sections", cl::desc("A section for each variable")};
 
+  cl::list<std::string> patterns{"patterns", cl::value_desc("file.td"),
+                                 cl::desc("Add these instructions and patterns to the back end")};
+
   cl::opt<ChainKind> chain{
       "chain", cl::desc("How memory operations are chained"), cl::init(ChainKind::kAlias),
       cl::values(clEnumValN(ChainKind::kSerial, "serial", "As in LLVM"),
@@ -65,6 +68,11 @@ struct Flags {
   cl::list<std::string> print_after{"print-after", cl::CommaSeparated, cl::value_desc("stage,..."),
                                     cl::desc(print_after_help)};
   cl::opt<bool> print_dot{"print-dot", cl::desc("Print each function's DAG as Graphviz input")};
+  cl::opt<bool> explain{"explain", cl::desc("Print each fold, made or refused, with its reason")};
+  cl::opt<std::string> view{"view", cl::value_desc("file.html"),
+                            cl::desc("Write a page that shows a function at each stage")};
+  cl::opt<std::string> function{"function", cl::value_desc("name"),
+                                cl::desc("The function for --explain and --view")};
   cl::opt<bool> time_passes{"time-passes", cl::desc("Print the time that each stage took")};
   cl::opt<bool> stats{"stats", cl::desc("Print counts of what was done")};
 
@@ -106,7 +114,9 @@ absl::StatusOr<CompileOptions> CompileOptionsOf(const Flags& flags) {
       .verify = flags.verify,
       .max_registers = flags.max_registers,
       .print_dot = flags.print_dot,
+      .explain = flags.explain,
       .print = [](absl::string_view text) { llvm::errs().write(text.data(), text.size()); },
+      .reported_function = llvm::StringRef(flags.function).ltrim('@').str(),
       .time_stages = flags.time_passes};
   if (flags.post_ra.getNumOccurrences() > 0) {
     options.post_ra_scheduling = flags.post_ra.getValue();
@@ -148,12 +158,17 @@ absl::StatusOr<Invocation> ParseCommandLine(int argc, char** argv,
                            .emit_object = flags.file_type == FileType::kObject,
                            .triple = flags.triple,
                            .cpu = flags.cpu,
+                           .pattern_files = {flags.patterns.begin(), flags.patterns.end()},
+                           .view = flags.view,
                            .compile = *std::move(compile),
                            .llvm_alias_analysis = flags.oracle == Oracle::kLlvm,
                            .print_statistics = flags.stats,
                            .print_pipeline = flags.print_pipeline};
   if (invocation.output.empty()) {
     invocation.output = DefaultOutput(invocation.input, invocation.emit_object);
+  }
+  if (invocation.view == invocation.output) {
+    return absl::InvalidArgumentError("--view and -o need different files");
   }
   if (flags.relocation.getNumOccurrences() > 0) {
     invocation.position_independent = flags.relocation == Relocation::kPic;

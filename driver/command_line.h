@@ -23,6 +23,9 @@ struct Invocation {
   std::vector<std::string> features;
   std::optional<bool> position_independent;
 
+  std::vector<std::string> pattern_files;
+  std::string view;  // The page to write.
+
   CompileOptions compile;
   bool llvm_alias_analysis = true;
   bool print_statistics = false;

@@ -2,19 +2,24 @@
 
 #include <chrono>
 #include <cstdlib>
+#include <memory>
+#include <string>
 #include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "assembler.h"
+#include "chaindag/codegen/extra_patterns.h"
 #include "chaindag/dag/status.h"
 #include "chaindag/importer/importer.h"
 #include "command_line.h"
 #include "input.h"
+#include "inspection.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/ErrorHandling.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
 #include "machine_choice.h"
@@ -56,19 +61,33 @@ class Timings {
   std::vector<std::pair<absl::string_view, Milliseconds>> rows_;
 };
 
-absl::StatusOr<std::string> GenerateAssembly(llvm::Module& module, const MachineChoice& machine,
-                                             const Invocation& invocation, Timings& timings) {
-  const absl::StatusOr<std::unique_ptr<Backend>> backend = machine.entry->create(machine.options);
-  if (!backend.ok()) return backend.status();
-  Compiler compiler(**backend, invocation.compile);
+absl::Status AboutInput(const Invocation& invocation, const absl::Status& status) {
+  if (status.ok()) return status;
+  const std::string input = invocation.input == "-" ? "<stdin>" : invocation.input;
+  return {status.code(), absl::StrCat(input, ": ", status.message())};
+}
+
+// Each back end in the list extends the one before it.
+absl::Status AddPatternFile(const std::string& path,
+                            std::vector<std::unique_ptr<Backend>>& backends) {
+  const auto file = llvm::MemoryBuffer::getFile(path);
+  if (!file) return absl::NotFoundError(absl::StrCat(path, ": ", file.getError().message()));
+  absl::StatusOr<std::unique_ptr<Backend>> extended =
+      AddPatterns(*backends.back(), (*file)->getBuffer().str(), path);
+  if (!extended.ok()) return extended.status();
+  backends.push_back(*std::move(extended));
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::string> GenerateAssembly(llvm::Module& module, const Backend& backend,
+                                             const Invocation& invocation,
+                                             const ImportOptions& import, Timings& timings) {
+  Compiler compiler(backend, invocation.compile);
   const auto name = [](Stage stage) { return kStageNames[static_cast<size_t>(stage)]; };
   if (invocation.print_pipeline) {
     for (const Stage stage : compiler.pipeline()) llvm::errs() << std::string(name(stage)) << '\n';
   }
-  CHAINDAG_RETURN_IF_ERROR(
-      ImportModule(module, compiler,
-                   {.llvm_alias_analysis = invocation.llvm_alias_analysis,
-                    .position_independent = machine.options.position_independent}));
+  CHAINDAG_RETURN_IF_ERROR(ImportModule(module, compiler, import));
   absl::StatusOr<std::string> assembly = compiler.Finish();
 
   for (const Stage stage : compiler.pipeline()) {
@@ -82,37 +101,58 @@ absl::StatusOr<std::string> GenerateAssembly(llvm::Module& module, const Machine
   return assembly;
 }
 
-// The contents of the output file.
-absl::StatusOr<std::string> Compile(const Invocation& invocation,
-                                    absl::Span<const BackendEntry> backends, Timings& timings) {
+absl::StatusOr<llvm::Module*> Load(const Invocation& invocation, Timings& timings) {
   // To free the IR piece by piece would take a good part of the time that compiling it does.
   auto* context = new llvm::LLVMContext;
   llvm::BuryPointer(context);
   absl::StatusOr<std::unique_ptr<llvm::Module>> read = timings.Measure(
       "read", [&] { return ReadModule(invocation.input, invocation.triple, *context); });
   if (!read.ok()) return read.status();
-  llvm::Module& module = *read->release();  // The context owns it now.
-  CHAINDAG_RETURN_IF_ERROR(timings.Measure("verify", [&] { return VerifyModule(module); }));
-
-  const absl::StatusOr<MachineChoice> machine = ChooseMachine(invocation, module, backends);
-  if (!machine.ok()) return machine.status();
-  absl::StatusOr<std::string> assembly = GenerateAssembly(module, *machine, invocation, timings);
-  if (!assembly.ok() || !invocation.emit_object) return assembly;
-  return timings.Measure("assemble", [&] { return Assemble(*assembly, *machine); });
+  llvm::Module* module = read->release();  // The context owns it now.
+  CHAINDAG_RETURN_IF_ERROR(timings.Measure("verify", [&] { return VerifyModule(*module); }));
+  CHAINDAG_RETURN_IF_ERROR(CheckChosenFunction(*module, invocation));
+  return module;
 }
 
-absl::Status Run(int argc, char** argv, absl::Span<const BackendEntry> backends) {
+// Nothing is written until all of it has been made.
+absl::Status Compile(llvm::Module& module, const MachineChoice& machine, const Backend& backend,
+                     const Invocation& invocation, Timings& timings) {
+  const ImportOptions import = {.llvm_alias_analysis = invocation.llvm_alias_analysis,
+                                .position_independent = machine.options.position_independent};
+  absl::StatusOr<std::string> contents =
+      GenerateAssembly(module, backend, invocation, import, timings);
+  if (contents.ok() && invocation.emit_object) {
+    contents = timings.Measure("assemble", [&] { return Assemble(*contents, machine); });
+  }
+  CHAINDAG_RETURN_IF_ERROR(AboutInput(invocation, contents.status()));
+  if (!invocation.view.empty()) {
+    const absl::StatusOr<std::string> page =
+        timings.Measure("view", [&] { return ViewFunction(module, backend, invocation, import); });
+    if (!page.ok()) return page.status();
+    CHAINDAG_RETURN_IF_ERROR(WriteOutput(invocation.view, *page));
+  }
+  return WriteOutput(invocation.output, *contents);
+}
+
+absl::Status Run(int argc, char** argv, absl::Span<const BackendEntry> entries) {
   Timings timings;
   LeaveVerificationToUs();
-  const absl::StatusOr<Invocation> invocation = ParseCommandLine(argc, argv, backends);
+  const absl::StatusOr<Invocation> invocation = ParseCommandLine(argc, argv, entries);
   if (!invocation.ok()) return invocation.status();
+  const absl::StatusOr<llvm::Module*> module = Load(*invocation, timings);
+  if (!module.ok()) return AboutInput(*invocation, module.status());
+  const absl::StatusOr<MachineChoice> machine = ChooseMachine(*invocation, **module, entries);
+  if (!machine.ok()) return AboutInput(*invocation, machine.status());
+  absl::StatusOr<std::unique_ptr<Backend>> built_in = machine->entry->create(machine->options);
+  if (!built_in.ok()) return AboutInput(*invocation, built_in.status());
 
-  const absl::StatusOr<std::string> contents = Compile(*invocation, backends, timings);
-  if (!contents.ok()) {
-    const std::string input = invocation->input == "-" ? "<stdin>" : invocation->input;
-    return {contents.status().code(), absl::StrCat(input, ": ", contents.status().message())};
+  std::vector<std::unique_ptr<Backend>> backends;
+  backends.push_back(*std::move(built_in));
+  for (const std::string& path : invocation->pattern_files) {
+    CHAINDAG_RETURN_IF_ERROR(
+        timings.Measure("patterns", [&] { return AddPatternFile(path, backends); }));
   }
-  CHAINDAG_RETURN_IF_ERROR(WriteOutput(invocation->output, *contents));
+  CHAINDAG_RETURN_IF_ERROR(Compile(**module, *machine, *backends.back(), *invocation, timings));
   if (invocation->compile.time_stages) timings.Print();
   return absl::OkStatus();
 }

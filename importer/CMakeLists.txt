@@ -1,6 +1,7 @@
 chaindag_layer(importer
   SOURCES calls.cc constants.cc control_flow.cc expansions.cc function_importer.cc importer.cc
           initializer.cc inline_asm.cc intrinsics.cc llvm_oracle.cc math_intrinsics.cc memory.cc
-          operators.cc refusals.cc symbol_table.cc type_map.cc vector_intrinsics.cc
+          operators.cc refusals.cc source_lines.cc symbol_table.cc type_map.cc
+          vector_intrinsics.cc
   PUBLIC chaindag::codegen
   PRIVATE chaindag::builder chaindag_llvm LLVMAnalysis LLVMCore absl::flat_hash_set)

@@ -27,6 +27,7 @@ absl::Status FunctionImporter::Import(llvm::Function& function) {
       &compiler_.BeginFunction(symbols_.Find(function), signature_,
                                OptionsOf(function, llvm_alias_analysis_ ? &oracle_ : nullptr));
   CHAINDAG_RETURN_IF_ERROR(builder_->status());
+  source_lines_.BeginFunction(function, compiler_.source_map());
   BindArguments();
 
   OrderBlocks();
@@ -59,6 +60,7 @@ void FunctionImporter::BindArguments() {
     Values leaves(LeavesOf(argument.getType()).size());
     for (Value& leaf : leaves) leaf = builder_->Argument(index++);
     SetAll(argument, leaves);
+    if (source_lines_.is_wanted()) NoteSource(argument);
   }
 }
 
@@ -74,9 +76,15 @@ absl::Status FunctionImporter::ImportBlock(const llvm::BasicBlock& block) {
       return {status.code(),
               absl::StrCat("at `", Spelling(*instruction_), "`: ", status.message())};
     }
+    if (source_lines_.is_wanted()) NoteSource(instruction);
     if (ended_by_tail_call_) break;
   }
   return absl::OkStatus();
+}
+
+void FunctionImporter::NoteSource(const llvm::Value& value) {
+  const bool has_values = values_.contains(&value) || aggregates_.contains(&value);
+  source_lines_.Note(value, has_values ? GetAll(&value) : Values(), *builder_);
 }
 
 void FunctionImporter::ImportInstruction(const llvm::Instruction& instruction) {

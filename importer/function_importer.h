@@ -16,6 +16,7 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"
 #include "llvm_oracle.h"
+#include "source_lines.h"
 #include "symbol_table.h"
 #include "type_map.h"
 
@@ -59,6 +60,7 @@ class FunctionImporter {
   void BindArguments();
   absl::Status ImportBlock(const llvm::BasicBlock& block);
   void ImportInstruction(const llvm::Instruction& instruction);
+  void NoteSource(const llvm::Value& value);
   bool ok() const { return builder_->status().ok(); }
   void Refuse(absl::string_view what);
   void Require(const absl::Status& status);
@@ -158,6 +160,7 @@ class FunctionImporter {
   Compiler& compiler_;
   TypeMap types_;
   LlvmOracle oracle_;
+  SourceLines source_lines_;
   bool llvm_alias_analysis_;
 
   // The function in hand.

@@ -75,6 +75,7 @@ InstrId MachineFunction::Replace(InstrId old, MachineOpcode opcode,
                                  absl::Span<const Operand> operands) {
   const InstrId id = AddInstr(opcode, operands);
   instrs_[id].memory = instrs_[old].memory;
+  if (replacements != nullptr) replacements->emplace_back(old, id);
   instrs_[id].pinned = instrs_[old].pinned;
   return id;
 }

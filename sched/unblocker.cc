@@ -183,7 +183,8 @@ void Unblocker::Unfold(UnitId id, const FoldDesc& fold) {
   *address = Operand::Use(loaded);
   operands.erase(address + 1, address + kAddressOperands);
 
-  instrs_[0] = function_->AddInstr(fold.register_form, operands);
+  instrs_[0] = function_->Replace(folded, fold.register_form, operands);
+  function_->instr(instrs_[0]).memory = {};
   instrs_.insert(instrs_.begin(), function_->Replace(folded, fold.load, load));
   graph_.SetInstrs(*function_, id, instrs_);
   graph_.unit(id).is_unfolded = true;

@@ -22,6 +22,7 @@
 #include "absl/status/statusor.h"
 #include "chaindag/builder/builder.h"
 #include "chaindag/codegen/backend.h"
+#include "chaindag/codegen/trace.h"
 
 namespace chaindag {
 
@@ -60,7 +61,12 @@ struct CompileOptions {
 
   std::bitset<kStageNames.size()> print_after;
   bool print_dot = false;  // The DAG after kBuild, as Graphviz input.
+  bool explain = false;    // Each fold, made or refused, with its reason.
   std::function<void(absl::string_view)> print;
+  // If set, it is given each function's trace.
+  std::function<void(FunctionTrace)> trace;
+  // The name of the only function to explain or trace. Empty for all.
+  std::string reported_function;
   bool time_stages = false;
 };
 
@@ -82,6 +88,8 @@ class Compiler {
   // Build the function's body with the result, which is the same builder each time.
   Builder& BeginFunction(SymbolId function, const Signature& signature,
                          const FunctionOptions& options = {});
+  // Null unless the function is explained or traced. A front end fills it as it builds.
+  SourceMap* source_map();
   // Takes the function through the whole pipeline. An error says what failed, but not in which
   // function, and leaves the compiler with nothing to finish.
   absl::Status EndFunction();

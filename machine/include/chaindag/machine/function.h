@@ -10,6 +10,7 @@
 #define CHAINDAG_MACHINE_FUNCTION_H_
 
 #include <array>
+#include <utility>
 #include <vector>
 
 #include "absl/container/inlined_vector.h"
@@ -139,6 +140,8 @@ class MachineFunction {
   IdVector<MemOperandId, MemOperand> mem_operands;
   std::vector<JumpTable> jump_tables;
   std::vector<InlineAsm> asm_blocks;
+  // If set, Replace and Clone add the old instruction and the new one.
+  std::vector<std::pair<InstrId, InstrId>>* replacements = nullptr;
 
  private:
   const Target& target_;
