@@ -28,6 +28,8 @@ void Dag::Reset(SymbolId function) {
   phi_inputs.clear();
   jump_tables.clear();
   asm_blocks.clear();
+  merged_accesses.clear();
+  requests.clear();
   if (!spellings.nodes.empty()) spellings = {};
   Append(Opcode::kEntryToken, {Type::Chain()}, {}, {}, BlockId());
 }

@@ -26,6 +26,9 @@ class LlvmOracle : public AliasOracle {
     operations_.push_back(&instruction);
     return operations_.size() - 1;
   }
+  const llvm::Instruction& InstructionOf(uint32_t operation) const {
+    return *operations_[operation];
+  }
 
   bool MayAlias(const MemOperand& earlier, const MemOperand& later) override;
 

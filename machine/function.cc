@@ -16,6 +16,7 @@ void MachineFunction::Reset(SymbolId symbol) {
   mem_operands.clear();
   jump_tables.clear();
   asm_blocks.clear();
+  merged_accesses.clear();
 }
 
 void MachineFunction::Reset(const Dag& dag) {
@@ -24,6 +25,7 @@ void MachineFunction::Reset(const Dag& dag) {
   mem_operands = dag.mem_operands();
   jump_tables = dag.jump_tables;
   asm_blocks = dag.asm_blocks;
+  merged_accesses = dag.merged_accesses;
   for (const BlockId id : IdRange<BlockId>(0, dag.num_blocks())) {
     MachineBlock& copy = block(AddBlock());
     copy.successors = dag.block(id).successors;

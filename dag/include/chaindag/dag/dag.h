@@ -21,6 +21,7 @@
 #include "chaindag/dag/mem_operand.h"
 #include "chaindag/dag/module.h"
 #include "chaindag/dag/opcode.h"
+#include "chaindag/dag/request.h"
 #include "chaindag/dag/type.h"
 
 namespace chaindag {
@@ -220,6 +221,9 @@ class Dag {
   std::vector<PhiInput> phi_inputs;
   std::vector<JumpTable> jump_tables;
   std::vector<InlineAsm> asm_blocks;
+  // For the order checker. Whatever makes one access of several plain ones says so here.
+  std::vector<MergedAccess> merged_accesses;
+  std::vector<Request> requests;  // Empty unless the builder was told to record them.
 
   // What the text that it was parsed from calls things. Empty if it was built.
   struct Spellings {

@@ -140,6 +140,7 @@ class MachineFunction {
   IdVector<MemOperandId, MemOperand> mem_operands;
   std::vector<JumpTable> jump_tables;
   std::vector<InlineAsm> asm_blocks;
+  std::vector<MergedAccess> merged_accesses;
   // If set, Replace and Clone add the old instruction and the new one.
   std::vector<std::pair<InstrId, InstrId>>* replacements = nullptr;
 
