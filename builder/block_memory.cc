@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "lowering.h"
+#include "request_scope.h"
 
 namespace chaindag {
 namespace {
@@ -95,6 +96,7 @@ bool AcceptCopy(Lowering& lowering, Value to, Value from, Value size) {
 void Copy(Lowering& lowering, bool may_overlap, Value to, Value from, Value size,
           const Access& write, const Access& read, bool must_inline) {
   Builder& builder = lowering.builder;
+  const RequestScope request(lowering, [&] { return BlockRequest(lowering, size, write, &read); });
   const bool is_volatile = write.is_volatile || read.is_volatile;
   if (!may_overlap && !is_volatile && ByBlocks(lowering, kBlockCopy, to, from, size, write)) return;
   const std::optional<Chunks> chunks =
@@ -139,6 +141,8 @@ void Builder::MemSet(Value to, Value byte, Value size, const Access& given, bool
   if (!lowering.Accept(lowering.IsPointer(to) && byte.type() == i8 && IsScalarInteger(size.type()),
                        "MemSet"))
     return;
+  const RequestScope request(lowering,
+                             [&] { return BlockRequest(lowering, size, given, nullptr); });
   const Access write = Aligned(given);
   const std::optional<int64_t> constant = lowering.AsConstant(byte);
   if (constant == 0 && ByBlocks(lowering, kBlockClear, to, Value(), size, write)) return;

@@ -10,6 +10,7 @@
 
 #include "convention.h"
 #include "lowering.h"
+#include "request_scope.h"
 
 namespace chaindag {
 namespace {
@@ -279,6 +280,7 @@ Values Builder::Call(Callee callee, const Signature& signature, absl::Span<const
     for (const Parameter& result : signature.results) undefined.push_back(Undef(result.type));
     return undefined;
   }
+  const RequestScope request(*lowering_, [&] { return CallRequest(effects); });
   return OutgoingCall(*lowering_, signature, arguments)
       .Emit(address, {.reads = effects.reads,
                       .writes = effects.writes,

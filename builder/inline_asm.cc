@@ -11,6 +11,7 @@
 #include "absl/strings/str_join.h"
 #include "convention.h"
 #include "lowering.h"
+#include "request_scope.h"
 
 namespace chaindag {
 namespace {
@@ -292,6 +293,7 @@ Values Builder::Asm(const AsmStatement& statement) {
   const bool fits =
       statement.operands.size() <= kMaxOperands && absl::c_all_of(statement.operands, valid);
   if (!lowering_->Accept(fits, "Asm")) return Values(statement.operands.size());
+  const RequestScope request(*lowering_, [&] { return AsmRequest(statement); });
   return AsmLowering(*lowering_, statement).Run();
 }
 

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "lowering.h"
+#include "request_scope.h"
 #include "vector_operations.h"
 
 namespace chaindag {
@@ -166,6 +167,8 @@ void StoreParts(Lowering& lowering, Value value, Value address, const Access& ac
 Value Builder::Load(Type type, Value address, const Access& given) {
   if (!lowering_->Accept(IsValueType(type) && lowering_->IsPointer(address), "Load"))
     return Undef(type);
+  const RequestScope request(*lowering_,
+                             [&] { return AccessRequest(Direction::kRead, type, given); });
   const Access access = WithAlignment(given, type);
   if (access.ordering != Ordering::kNotAtomic) return AtomicLoad(*lowering_, type, address, access);
   if (const Value packed = PackedLoad(*lowering_, type, address, access)) return packed;
@@ -182,6 +185,8 @@ Value Builder::Load(Type type, Value address, const Access& given) {
 void Builder::Store(Value value, Value address, const Access& given) {
   if (!lowering_->Accept(value && lowering_->IsPointer(address), "Store")) return;
   const Type type = value.type();
+  const RequestScope request(*lowering_,
+                             [&] { return AccessRequest(Direction::kWrite, type, given); });
   const Access access = WithAlignment(given, type);
   if (access.ordering != Ordering::kNotAtomic)
     return AtomicStore(*lowering_, value, address, access);

@@ -130,6 +130,7 @@ class Compiler::Pipeline {
         flow_.Run();
         break;
       case Stage::kShareSlots:
+        slots_.Run();
 
         break;
       case Stage::kAllocate:
@@ -180,6 +181,7 @@ class Compiler::Pipeline {
   }
 
   void ScheduleAfterAllocation() {
+    if (FollowsPlacement(Stage::kPostRaSchedule)) PinDistantLiteralLoads(function_);
     BasicOracle basic;
     schedule_listing_.clear();
     post_ra_.Run(function_options_.oracle != nullptr ? *function_options_.oracle : basic,

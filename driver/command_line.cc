@@ -77,6 +77,9 @@ struct Flags {
   cl::opt<bool> stats{"stats", cl::desc("Print counts of what was done")};
 
   cl::opt<bool> verify{"verify", cl::desc("Run every verifier after every stage")};
+  cl::opt<bool> verify_order{
+      "verify-order",
+      cl::desc("Check memory order and flags against the input, after every stage")};
   cl::opt<uint64_t> seed{"random-schedule", cl::value_desc("seed"),
                          cl::desc("Schedule at random, to expose missing dependences")};
   cl::opt<unsigned> max_registers{"max-registers", cl::value_desc("n"),
@@ -112,6 +115,7 @@ absl::StatusOr<CompileOptions> CompileOptionsOf(const Flags& flags) {
       .function_sections = flags.function_sections,
       .data_sections = flags.data_sections,
       .verify = flags.verify,
+      .verify_order = flags.verify_order,
       .max_registers = flags.max_registers,
       .print_dot = flags.print_dot,
       .explain = flags.explain,

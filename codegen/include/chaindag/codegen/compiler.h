@@ -54,10 +54,14 @@ struct CompileOptions {
 
   // Runs every verifier after every stage, and the allocator's symbolic checker.
   bool verify = false;
+  // Runs the order checker after every stage. `verify` includes it.
+  bool verify_order = false;
   // Schedules at random, which shows up missing dependences.
   std::optional<uint64_t> random_schedule_seed;
   // Allocates only the first so many registers of each class. 0 means all.
   uint32_t max_registers = 0;
+  // A pass of the user's own. It runs after each stage that leaves machine code, before the checks.
+  std::function<void(Stage, MachineFunction&)> after_stage;
 
   std::bitset<kStageNames.size()> print_after;
   bool print_dot = false;  // The DAG after kBuild, as Graphviz input.
