@@ -22,16 +22,18 @@ class AtomicAccess {
         access_(access) {
     if (access_.align == 0) access_.align = type.bytes();
     if (access_.ordering == Ordering::kNotAtomic) access_.ordering = Ordering::kSeqCst;
-    if (type.bits() < 8 || type.bits() > 128 || !std::has_single_bit(type.bits()) ||
-        access_.align < type.bytes()) {
-      builder_.Fail(
-          "an atomic access must have 1, 2, 4, 8 or 16 bytes, and be aligned to its size");
-    }
+    if (type.bits() < 8 || type.bits() > 128 || !std::has_single_bit(type.bits()))
+      builder_.Fail("an atomic access must have 1, 2, 4, 8 or 16 bytes");
   }
 
   Value AsInteger(Value value) { return builder_.Convert(kBitcast, value, type_); }
 
   Value Load() {
+    if (!IsAligned()) {
+      const Value slot = Slot(builder_.Undef(type_));
+      CallOnSlots("__atomic_load", {Size(), address_, slot, SeqCst()});
+      return builder_.Load(type_, slot, InSlot());
+    }
     if (!IsNative()) return Call("load", type_, {}, true, false);
     const Value value = LoadParts(lowering_, type_, address_, access_);
     FenceAfter(true);
@@ -40,7 +42,9 @@ class AtomicAccess {
 
   void Store(Value value) {
     const bool needs_fence = access_.ordering == Ordering::kSeqCst && machine().total_store_order;
-    if (!IsNative()) {
+    if (!IsAligned()) {
+      CallOnSlots("__atomic_store", {Size(), address_, Slot(value), SeqCst()});
+    } else if (!IsNative()) {
       Call("store", Type(), {value}, false, true);
     } else if (needs_fence && Has(kAtomicSwap)) {
       Node(kAtomicSwap, {value});
@@ -56,7 +60,7 @@ class AtomicAccess {
   Value Update(AtomicOp op, Value operand) {
     static constexpr const char* kNames[] = {"exchange",   "fetch_add", "fetch_sub", "fetch_and",
                                              "fetch_nand", "fetch_or",  "fetch_xor"};
-    if (op > AtomicOp::kXor) return {};
+    if (op > AtomicOp::kXor || !IsAligned()) return {};
     if (!IsNative()) return Call(kNames[static_cast<int>(op)], type_, {operand}, true, true);
     const Opcode opcode = op == AtomicOp::kSwap ? kAtomicSwap : kAtomicAdd;
     if (op > AtomicOp::kSub || !Has(opcode))
@@ -68,28 +72,23 @@ class AtomicAccess {
   Value CompareExchange(Value expected, Value desired) {
     if (IsNative() && Has(kCmpXchg)) return Node(kCmpXchg, {expected, desired});
     if (IsNative() && lowering_.IsLegal(kCmpXchg, part_)) return ExchangeInWord(expected, desired);
-    const Access in_slot = {.align =
-                                std::min(type_.bytes(), lowering_.target.convention().stack_align)};
-    const Value slot = builder_.Alloca(type_.bytes(), in_slot.align).address;
-    builder_.Store(expected, slot, in_slot);
-    const Value order = builder_.Constant(lowering_.c_int(), kSeqCstInC);
-    // It touches two places, so it is described as touching any.
-    LibraryCall(lowering_, Name("compare_exchange"), Type(),
-                {address_, slot, desired, order, order},
-                {.reads = true,
-                 .writes = true,
-                 .is_volatile = access_.is_volatile,
-                 .may_trap = true,
-                 .synchronizes = true});
-    return builder_.Load(type_, slot, in_slot);
+    const Value slot = Slot(expected);
+    if (IsAligned()) {
+      CallOnSlots(Name("compare_exchange"), {address_, slot, desired, SeqCst(), SeqCst()});
+    } else {
+      CallOnSlots("__atomic_compare_exchange",
+                  {Size(), address_, slot, Slot(desired), SeqCst(), SeqCst()});
+    }
+    return builder_.Load(type_, slot, InSlot());
   }
 
  private:
   static constexpr int kSeqCstInC = 5;
 
   const MachineProperties& machine() const { return lowering_.target.properties(); }
+  bool IsAligned() const { return access_.align >= type_.bytes(); }
   bool IsNative() const {
-    return type_.bits() <= std::min(machine().max_atomic_bits, part_.bits());
+    return IsAligned() && type_.bits() <= std::min(machine().max_atomic_bits, part_.bits());
   }
   bool Has(Opcode opcode) const {
     return type_.bits() >= machine().min_atomic_update_bits && lowering_.IsLegal(opcode, part_);
@@ -131,6 +130,27 @@ class AtomicAccess {
     builder.Branch(builder.Compare(Cond::kEq, found_neighbours, neighbours), done, loop, 0.9F);
     builder.BeginBlock(done);
     return builder.Resize(kAnyExt, builder.Binary(kSrl, found, shift), type_);
+  }
+
+  Value Size() { return builder_.Constant(builder_.pointer_type(), type_.bytes()); }
+  Value SeqCst() { return builder_.Constant(lowering_.c_int(), kSeqCstInC); }
+  Access InSlot() const {
+    return {.align = std::min(type_.bytes(), lowering_.target.convention().stack_align)};
+  }
+  // The address of a copy of the value.
+  Value Slot(Value value) {
+    const Value slot = builder_.Alloca(type_.bytes(), InSlot().align).address;
+    builder_.Store(value, slot, InSlot());
+    return slot;
+  }
+  // The function touches several places, so it is described as touching any.
+  void CallOnSlots(absl::string_view name, absl::Span<const Value> arguments) {
+    LibraryCall(lowering_, name, Type(), arguments,
+                {.reads = true,
+                 .writes = true,
+                 .is_volatile = access_.is_volatile,
+                 .may_trap = true,
+                 .synchronizes = true});
   }
 
   void FenceBefore() {

@@ -33,8 +33,8 @@ void Emission::PrintModified(AsmText& out, const Operand& operand, char modifier
 }
 
 void Emission::PrintSymbol(AsmText& out, const Operand& symbol) const {
-  static constexpr absl::string_view kSuffixes[] = {"", "@GOTENT", "@INDNTPOFF", "@NTPOFF",
-                                                    "@TLSGD"};
+  // With @GOTENT, LLVM's assembler would put a local symbol's section in its place.
+  static constexpr absl::string_view kSuffixes[] = {"", "@GOT", "@INDNTPOFF", "@NTPOFF", "@TLSGD"};
   (out << symbol.symbol() << kSuffixes[symbol.detail]).Offset(symbol.imm);
 }
 

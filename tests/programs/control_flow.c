@@ -160,15 +160,23 @@ OPAQUE void Permute(int turns, uint64_t a, uint64_t b, uint64_t c, double x, dou
 }
 
 // Millions of frames would overflow the stack. The arguments rotate through registers and memory.
+#ifdef __s390x__
+// One of the argument registers belongs to the caller, so no jump can take this many.
+#define MUSTTAIL
+#define DEPTH 2000
+#else
+#define MUSTTAIL __attribute__((musttail))
+#define DEPTH 2000000
+#endif
 #define PARAMETERS long n, long a, long b, long c, long d, long e, long f, long g, double x
 long Pong(PARAMETERS);
 OPAQUE long Ping(PARAMETERS) {
   if (n == 0) return a + 2 * b + 3 * c + 4 * d + 5 * e + 6 * f + 7 * g + (long)x;
-  __attribute__((musttail)) return Pong(n - 1, g, a, b, c, d, e, f, x + 1);
+  MUSTTAIL return Pong(n - 1, g, a, b, c, d, e, f, x + 1);
 }
 OPAQUE long Pong(PARAMETERS) {
   long (*const next)(PARAMETERS) = HIDE(&Ping);
-  __attribute__((musttail)) return next(n, a + 1, b, c, d, e, g, f, x);
+  MUSTTAIL return next(n, a + 1, b, c, d, e, g, f, x);
 }
 
 // Calls in tail position that need more stack arguments, or another extension, than they were
@@ -205,6 +213,6 @@ int main(void) {
   Report("computed goto");
   for (int turns = 0; turns < 9; ++turns) Permute(turns, 3, 4, 5, 0.5, 8);
   Report("phis");
-  printf("tail calls %ld %ld %d\n", Ping(2000000, 1, 2, 3, 4, 5, 6, 7, 0), Spread(9), Reextend(-2));
+  printf("tail calls %ld %ld %d\n", Ping(DEPTH, 1, 2, 3, 4, 5, 6, 7, 0), Spread(9), Reextend(-2));
   return 0;
 }

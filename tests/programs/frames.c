@@ -49,7 +49,7 @@ OPAQUE void AlignedAndDynamic(int size, long b, long c, long d, long e, long f, 
   Fill(fixed, sizeof fixed, 256);
   for (int i = 0; i < COUNT(pieces); ++i) {
     pieces[i] = i % 2 ? __builtin_alloca_with_align(size + i, 128 * 8) : __builtin_alloca(size);
-    Fill(pieces[i], size, i % 2 ? 128 : 16);
+    Fill(pieces[i], size, i % 2 ? 128 : __BIGGEST_ALIGNMENT__);
     Observe(CallWithStackArguments(g + i));
   }
   for (int i = 0; i < COUNT(pieces); ++i) ObserveBytes(pieces[i], size);

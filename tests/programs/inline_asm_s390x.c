@@ -63,7 +63,7 @@ OPAQUE void RealsAndVectors(uint64_t a, uint64_t b) {
 }
 
 // No short branch reaches across this, so each compare and branch around it is split.
-#define FAR(value) __asm__ volatile("jg 1f; .space 70000; 1: aghi %0, 1" : "+r"(value) : : "cc")
+#define FAR(value) __asm__ volatile("jg 1f\n.space 70000\n1: aghi %0, 1" : "+r"(value) : : "cc")
 
 OPAQUE void FarBranches(uint64_t a, uint64_t b) {
   uint64_t count = 0;

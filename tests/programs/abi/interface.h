@@ -23,7 +23,7 @@ typedef struct { long words[50]; } Large;
 typedef union { double real; long whole; } Either;
 typedef _Complex float ComplexFloat;
 typedef _Complex double ComplexDouble;
-typedef _BitInt(256) Int256;
+typedef _BitInt(__BITINT_MAXWIDTH__ < 256 ? 128 : 256) Int256;
 typedef char Char2 __attribute__((vector_size(2)));
 typedef char Char4 __attribute__((vector_size(4)));
 typedef short Short4 __attribute__((vector_size(8)));
