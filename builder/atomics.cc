@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "lowering.h"
+#include "request_scope.h"
 
 namespace chaindag {
 namespace {
@@ -260,6 +261,8 @@ Value Builder::AtomicUpdate(AtomicOp op, Value address, Value operand, const Acc
   const Type type = operand.type();
   if (!lowering_->Accept(operand && lowering_->IsPointer(address), "AtomicUpdate"))
     return Undef(type);
+  const RequestScope request(*lowering_,
+                             [&] { return AccessRequest(Direction::kBoth, type, access); });
   AtomicAccess atomic(*lowering_, type, address, access);
   if (!status().ok()) return Undef(type);
   if (const Value old = atomic.Update(op, atomic.AsInteger(operand)))
@@ -273,6 +276,8 @@ std::pair<Value, Value> Builder::CompareExchange(Value address, Value expected, 
   const bool fits =
       IsScalarInteger(type) && desired.type() == type && lowering_->IsPointer(address);
   if (!lowering_->Accept(fits, "CompareExchange")) return {Undef(type), Undef(i1)};
+  const RequestScope request(*lowering_,
+                             [&] { return AccessRequest(Direction::kBoth, type, access); });
   const Value old =
       AtomicAccess(*lowering_, type, address, access).CompareExchange(expected, desired);
   return {old, Compare(Cond::kEq, old, expected)};
@@ -280,6 +285,7 @@ std::pair<Value, Value> Builder::CompareExchange(Value address, Value expected, 
 
 void Builder::Fence(Ordering ordering, bool same_thread) {
   if (!lowering_->Accept(ordering >= Ordering::kAcquire, "Fence")) return;
+  const RequestScope request(*lowering_, [&] { return FenceRequest(ordering, same_thread); });
   const bool needs_instruction =
       !same_thread && (ordering == Ordering::kSeqCst || !target().properties().total_store_order);
   lowering_->Chained(needs_instruction ? kFence : Opcode::kMarker,
