@@ -2,6 +2,7 @@
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
+#include "hazards.h"
 #include "hooks.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/TargetParser/Triple.h"
@@ -19,6 +20,9 @@ class SystemZBackend final : public Backend {
   const SelectionHooks& selection() const override { return lowering_; }
   const FrameHooks& frames() const override { return frames_; }
   const EmissionHooks& emission() const override { return emission_; }
+  std::unique_ptr<HazardRecognizer> MakeHazardRecognizer() const override {
+    return std::make_unique<DecoderGroups>();
+  }
 
  private:
   Target target_;

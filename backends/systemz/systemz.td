@@ -12,6 +12,7 @@ include "moves.td"
 include "integer.td"
 include "float.td"
 include "control.td"
+include "z13.td"
 
 defvar InRegisters = [PassIn<[f32, f64], [F0, F2, F4, F6]>,
                       PassIn<[f128], [V24, V26, V28, V30, V25, V27, V29, V31], /*only_named=*/1>];
@@ -54,6 +55,5 @@ def SystemZ : Machine {
   let MaxAtomicBits = 64;
   let TotalStoreOrder = 1;
   let MaxInlineStores = 6;
-  let LoadLatency = 4;
   let LongestInstruction = 6;
 }

@@ -39,9 +39,14 @@ class Simulation:
 def simulate(assembly: Path, platform: Platform, core: Core) -> Simulation:
     """Takes all the file's instructions as one straight run, in which a call returns at once."""
     report = assembly.with_suffix(".mca")
+    # llvm-mca crashes on s390x's brasl unless it has its optional marker.
+    text = re.sub(r"^\tbrasl\t.*", r"\tbrasl\t%r14, f:tls_gdcall:f",
+                  assembly.read_text(encoding="utf-8"), flags=re.MULTILINE)
+    source = assembly.with_suffix(".mca.s")
+    source.write_text(text, encoding="utf-8")
     run(["llvm-mca-22", f"-mtriple={platform.triple}", f"-mcpu={core.name}", "-iterations=1",
          "-call-latency=1", "-resource-pressure=false", "-skip-unsupported-instructions=lack-sched",
-         assembly, "-o", report])
+         source, "-o", report])
     summary, _, table = report.read_text(encoding="utf-8").partition("Instructions:\n")
     # Six columns of seven characters come before the text.
     return Simulation(int(re.findall(r"^Total Cycles: +(\d+)", summary, re.MULTILINE)[0]),
