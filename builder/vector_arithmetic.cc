@@ -26,8 +26,12 @@ Value Uniform(Lowering& lowering, Value vector) {
   return first;
 }
 
+Opcode ForAllLanes(Opcode shift) {
+  return shift == kShl ? kShlAll : shift == kSrl ? kSrlAll : kSraAll;
+}
+
 Value ShiftAll(Lowering& lowering, Opcode shift, Value a, Value amounts) {
-  const Opcode opcode = shift == kShl ? kShlAll : shift == kSrl ? kSrlAll : kSraAll;
+  const Opcode opcode = ForAllLanes(shift);
   const Type part = lowering.parts.LayoutOf(a.type()).part;
   const Value uniform =
       lowering.target.IsLegal(opcode, part) ? Uniform(lowering, amounts) : Value();
@@ -48,6 +52,22 @@ ValueId BinaryNode(Lowering& lowering, Opcode opcode, ValueId a, ValueId b) {
     if (opcode == kAdd || opcode == kSub || opcode == kOr || opcode == kXor) return a;
   }
   return dag.Add(opcode, {dag.TypeOf(a)}, {a, b});
+}
+
+// Machines often lack multiplies and shifts for their narrowest lanes.
+Value AtTwiceTheWidth(Lowering& lowering, Opcode opcode, Value a, Value b) {
+  const Type wide = a.type().WithElement(Type::Integer(2 * a.type().element_bits()));
+  if (!lowering.parts.IsPacked(wide)) return {};
+  const Type part = lowering.parts.LayoutOf(wide).part;
+  if (!lowering.target.IsLegal(opcode, part) &&
+      (opcode == kMul || !Uniform(lowering, b) ||
+       !lowering.target.IsLegal(ForAllLanes(opcode), part))) {
+    return {};
+  }
+  Builder& builder = lowering.builder;
+  const Value left = builder.Resize(opcode == kSra ? kSext : kZext, a, wide);
+  return builder.Resize(kTrunc, builder.Binary(opcode, left, builder.Resize(kZext, b, wide)),
+                        a.type());
 }
 
 // Applies a bit operation to the lanes of a float vector, with the sign bit or all the others.
@@ -80,6 +100,8 @@ Value PackedBinary(Lowering& lowering, Opcode opcode, Value a, Value b) {
       parts[i] = BinaryNode(lowering, opcode, parts[i], others[i]);
     return lowering.parts.Join(type, parts);
   }
+  if (opcode == kMul || opcode == kShl || opcode == kSrl || opcode == kSra)
+    return AtTwiceTheWidth(lowering, opcode, a, b);
   if (opcode < kSMin || opcode > kUMax) return {};
   const Cond less = opcode == kSMin || opcode == kSMax ? Cond::kSlt : Cond::kUlt;
   const bool wants_less = opcode == kSMin || opcode == kUMin;

@@ -167,6 +167,8 @@ std::string Explainer::Reason(const Pattern& pattern, const Match& match, Verdic
     case Verdict::kNotPlain:
       return absl::StrCat(Name(id), " is ", manner(),
                           ", and the pattern takes only a plain access");
+    case Verdict::kNotAligned:
+      return absl::StrCat(Name(id), " may not be aligned to its width, as the pattern needs");
     case Verdict::kRepeatsAccess:
       return absl::StrCat(Name(id), " is ", manner(),
                           ", and the instruction may repeat its access");

@@ -62,6 +62,10 @@ Verdict Matcher::Cover(const Pattern& pattern, Match& match) const {
       if (++accesses > std::tuple_size_v<decltype(Instr::memory)>)
         return {Verdict::kTooManyAccesses, i};
       if (i != 0 && !fold_loads_) return {Verdict::kFoldingOff, i};
+      if (pattern.match[i].aligned_only &&
+          uint64_t{1} << dag_.mem_operand(access).log2_align < pattern.match[i].memory_bytes) {
+        return {Verdict::kNotAligned, i};
+      }
       if ((pattern.repeats_access || pattern.match[i].plain_only) &&
           !dag_.mem_operand(access).is_plain()) {
         return {pattern.repeats_access ? Verdict::kRepeatsAccess : Verdict::kNotPlain, i};

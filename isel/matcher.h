@@ -30,6 +30,7 @@ struct Verdict {
     kMatches,
     kShape,
     kNotPlain,
+    kNotAligned,
     kRepeatsAccess,
     kTooManyAccesses,
     kFoldingOff,

@@ -30,7 +30,8 @@ double Breadth(const Pattern& pattern) {
   double breadth = 0;
   for (const MatchStep& step : pattern.match) {
     const double choices = static_cast<double>(step.max) - static_cast<double>(step.min) + 1;
-    breadth += std::log2(std::max(choices, 1.0)) - (step.mask != 0) - step.plain_only;
+    breadth +=
+        std::log2(std::max(choices, 1.0)) - (step.mask != 0) - step.plain_only - step.aligned_only;
     if (step.kind == Kind::kImmediate && step.index != 0) breadth -= 1;
   }
   return breadth;
@@ -40,8 +41,9 @@ bool Subsumes(const MatchStep& a, const MatchStep& b) {
   const auto has = [&](Opcode opcode) { return absl::c_linear_search(a.opcodes, opcode); };
   return a.kind == b.kind && a.parent == b.parent && a.operand == b.operand && a.type == b.type &&
          a.index == b.index && a.opcode == b.opcode && a.memory_bytes == b.memory_bytes &&
-         (!a.plain_only || b.plain_only) && a.min <= b.min && b.max <= a.max &&
-         (a.mask & ~b.mask) == 0 && (b.match & a.mask) == a.match && absl::c_all_of(b.opcodes, has);
+         (!a.plain_only || b.plain_only) && (!a.aligned_only || b.aligned_only) && a.min <= b.min &&
+         b.max <= a.max && (a.mask & ~b.mask) == 0 && (b.match & a.mask) == a.match &&
+         absl::c_all_of(b.opcodes, has);
 }
 
 // Whether `a` matches wherever `b` does.

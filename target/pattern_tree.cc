@@ -59,7 +59,8 @@ class TreeParser {
   PatternTree NodeTree(const Record* node) {
     return {.step = {.opcode = OpcodeOf(node),
                      .memory_bytes = static_cast<uint8_t>(records_.Int(node, "MemoryBytes")),
-                     .plain_only = records_.Bit(node, "IsPlain")}};
+                     .plain_only = records_.Bit(node, "IsPlain"),
+                     .aligned_only = records_.Bit(node, "IsAligned")}};
   }
 
   PatternTree ParseLeaf(const Record* leaf) {

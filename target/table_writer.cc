@@ -149,9 +149,9 @@ class TableWriter {
     return Fields(register_form, memory_form, load, position, bytes, type);
   }
   std::string Write(const MatchStep& step) {
-    const auto& [kind, parent, operand, index, opcode, bytes, plain, type, opcodes, min, max, mask,
-                 match] = step;
-    return Fields(kind, parent, operand, index, opcode, bytes, plain, type,
+    const auto& [kind, parent, operand, index, opcode, bytes, plain, aligned, type, opcodes, min,
+                 max, mask, match] = step;
+    return Fields(kind, parent, operand, index, opcode, bytes, plain, aligned, type,
                   Array("Opcode", opcodes), min, max, mask, match);
   }
   std::string Write(const EmitOperand& operand) {

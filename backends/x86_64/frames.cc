@@ -26,6 +26,12 @@ void DescribeBase(const FrameLayout& layout, PhysReg reg, int64_t offset, InstrS
   if (layout.unwind_tables) sink.Add(CFI_BASE, {Reg(reg), Imm(offset)});
 }
 
+bool OnlyChangesClass(const MachineFunction& function, InstrId id) {
+  const MachineOpcode opcode = function.instr(id).opcode;
+  return opcode >= SS_TO_VECTOR && opcode <= SD_FROM_VECTOR &&
+         function.operands(id)[0].id == function.operands(id)[1].id;
+}
+
 // A copy followed by an add or a short shift is one lea, if nobody reads the flags.
 bool MergeWithCopy(InstrId id, InstrSink& sink) {
   MachineFunction& function = sink.function();
@@ -125,6 +131,7 @@ void Frames::ResolveFrameAddress(const FrameLayout& layout, InstrId id, unsigned
 }
 
 void Frames::Improve(InstrId id, UnitMask live_flags, InstrSink& sink) const {
+  if (OnlyChangesClass(sink.function(), id)) return;
   if (live_flags == 0) {
     const absl::Span<const Operand> operands = sink.function().operands(id);
     if (sink.function().instr(id).opcode == MOV32ri && operands[1].imm == 0)

@@ -31,6 +31,7 @@ class Lowering final : public LoweringHooks, public SelectionHooks {
   }
   bool IsPositionIndependent() const override { return position_independent_; }
   bool CanPassVector(Type type) const override { return !has_avx_ || type.bits() <= 128; }
+  Value Shuffle(Builder& builder, Value a, Value b, absl::Span<const int> lanes) const override;
   Value SaveVarArgs(Builder& builder, const VarArgs& state,
                     absl::Span<const Values> registers) const override;
   void VaStart(Builder& builder, const VarArgs& state, Value list) const override;

@@ -45,3 +45,4 @@ def FR32 : RegisterClass<[f32], Vectors>;
 def FR64 : RegisterClass<[f64], Vectors>;
 // Besides __float128, it carries any 16 bytes that are only moved.
 def FR128 : RegisterClass<[f128], Vectors>;
+def VR128 : RegisterClass<[v16i8, v8i16, v4i32, v2i64, v4f32, v2f64], Vectors>;

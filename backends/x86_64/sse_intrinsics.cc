@@ -1,10 +1,13 @@
-// The intrinsics behind <emmintrin.h>, lane by lane. Libraries use them without asking, since every
-// x86-64 CPU has SSE2. clang writes the rest of that header as ordinary vector operations.
+// The intrinsics behind <emmintrin.h>. Libraries use them without asking, since every x86-64 CPU
+// has SSE2. clang writes the rest of that header as ordinary vector operations.
 
 #include "sse_intrinsics.h"
 
-#include "absl/container/inlined_vector.h"
+#include <algorithm>
+#include <string>
+
 #include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "x86_64.td.h"
 
@@ -13,11 +16,44 @@ namespace {
 
 using enum Opcode;
 
+// An intrinsic that is one instruction, with the same operands.
+struct Direct {
+  absl::string_view name;
+  MachineOpcode opcode;
+  Type result;  // None for that of the first operand.
+};
+
+constexpr Type v4i32 = Type::Vector(i32, 4);
+constexpr Direct kDirect[] = {{"packssdw.128", PACKSSDW, Type::Vector(i16, 8)},
+                              {"packsswb.128", PACKSSWB, Type::Vector(i8, 16)},
+                              {"packuswb.128", PACKUSWB, Type::Vector(i8, 16)},
+                              {"pmovmskb.128", PMOVMSKB, i32},
+                              {"pmadd.wd", PMADDWD, v4i32},
+                              {"psad.bw", PSADBW, Type::Vector(i64, 2)},
+                              {"pmulh.w", PMULHWrr},
+                              {"pmulhu.w", PMULHUWrr},
+                              {"pavg.b", PAVGB},
+                              {"pavg.w", PAVGW},
+                              {"min.ps", MINPS},
+                              {"min.pd", MINPD},
+                              {"max.ps", MAXPS},
+                              {"max.pd", MAXPD},
+                              {"rcp.ps", RCPPS},
+                              {"rsqrt.ps", RSQRTPS},
+                              {"movmsk.ps", MOVMSKPS, i32},
+                              {"movmsk.pd", MOVMSKPD, i32},
+                              {"cvtps2dq", CVTPS2DQ, v4i32},
+                              {"cvttps2dq", CVTTPS2DQ, v4i32},
+                              {"cvtpd2dq", CVTPD2DQ, v4i32},
+                              {"cvttpd2dq", CVTTPD2DQ, v4i32},
+                              {"cvtpd2ps", CVTPD2PS, Type::Vector(f32, 4)}};
+
 // One use of an intrinsic. Each group of them gives none for a name that is not its own.
 class SseOperation {
  public:
   SseOperation(Builder& builder, absl::string_view name, absl::Span<const Value> arguments)
       : builder_(builder),
+        name_(name),
         stem_(name.substr(0, name.find('.'))),
         is_scalar_(absl::EndsWith(name, ".ss") || absl::EndsWith(name, ".sd")),
         arguments_(arguments),
@@ -25,135 +61,78 @@ class SseOperation {
         element_(type_.element()) {}
 
   Value Expand() {
-    if (element_.is_float()) {
-      if (const Value result = FloatArithmetic()) return result;
-      if (const Value result = FloatTest()) return result;
-      return Conversion();
+    if (const auto* direct = std::ranges::find(kDirect, name_, &Direct::name);
+        direct != std::end(kDirect)) {
+      return builder_.Instruction(direct->opcode, direct->result.is_none() ? type_ : direct->result,
+                                  arguments_);
     }
-    if (const Value result = Shift()) return result;
-    return IntegerArithmetic();
+    if (!element_.is_float()) return Shift();
+    if (const Value result = FloatArithmetic()) return result;
+    if (const Value result = FloatTest()) return result;
+    return Conversion();
   }
 
  private:
-  template <typename Each>
-  Value Tabulate(unsigned count, Each each) {
-    absl::InlinedVector<Value, 16> lanes;
-    for (unsigned i = 0; i < count; ++i) lanes.push_back(each(i));
-    return builder_.BuildVector(lanes);
-  }
-
   // The scalar forms compute the first lane, and take the others from the first operand.
-  template <typename Each>
-  Value MapLanes(Each each) {
-    return Tabulate(type_.lanes(),
-                    [&](unsigned i) { return is_scalar_ && i > 0 ? A(i) : each(i); });
+  Value WithFirstLane(Value lane) {
+    return builder_.InsertElement(arguments_[0], lane, builder_.Constant(i32, 0));
   }
 
-  Value A(unsigned lane) { return builder_.Lane(arguments_[0], lane); }
-  Value B(unsigned lane) { return builder_.Lane(arguments_[1], lane); }
+  Value A() { return builder_.Lane(arguments_[0], 0); }
+  Value B() { return builder_.Lane(arguments_[1], 0); }
 
-  // Both operands with lanes of 32 bits, combined.
-  Value Widened(Opcode extension, Opcode opcode) {
-    const Value a = builder_.Resize(extension, arguments_[0], type_.WithElement(i32));
-    const Value b = builder_.Resize(extension, arguments_[1], type_.WithElement(i32));
-    return builder_.Binary(opcode, a, b);
-  }
-
-  Value SumsOfNeighbours(Value terms, unsigned group) {
-    return Tabulate(type_.lanes() / group, [&](unsigned i) {
-      Value sum = builder_.Lane(terms, i * group);
-      for (unsigned j = 1; j < group; ++j)
-        sum = builder_.Add(sum, builder_.Lane(terms, i * group + j));
-      return sum;
-    });
-  }
-
-  Value Pack(int64_t least, int64_t greatest) {
-    const unsigned count = type_.lanes();
-    return Tabulate(2 * count, [&](unsigned i) {
-      const Value raised = builder_.Binary(kSMax, i < count ? A(i) : B(i - count), least);
-      return builder_.Resize(kTrunc, builder_.Binary(kSMin, raised, greatest),
-                             Type::Integer(element_.bits() / 2));
-    });
-  }
-
-  Value SignBits() {
-    const Type integers = type_.WithElement(Type::Integer(element_.bits()));
-    const Value bits = builder_.Convert(kBitcast, arguments_[0], integers);
-    const Value signs = builder_.Compare(Cond::kSlt, bits, builder_.Constant(integers, 0));
-    return builder_.Resize(kZext, builder_.Convert(kBitcast, signs, Type::Integer(type_.lanes())),
-                           i32);
-  }
-
-  Value IntegerArithmetic() {
-    if (stem_ == "packssdw") return Pack(INT16_MIN, INT16_MAX);
-    if (stem_ == "packsswb") return Pack(INT8_MIN, INT8_MAX);
-    if (stem_ == "packuswb") return Pack(0, UINT8_MAX);
-    if (stem_ == "pmovmskb") return SignBits();
-    if (stem_ == "pmadd") return SumsOfNeighbours(Widened(kSext, kMul), 2);
-    if (stem_ == "psad") {
-      const Value sums = SumsOfNeighbours(builder_.Unary(kAbs, Widened(kZext, kSub)), 8);
-      return builder_.Resize(kZext, sums, sums.type().WithElement(i64));
-    }
-    if (stem_ == "pmulh" || stem_ == "pmulhu") {
-      const Value products = Widened(stem_ == "pmulh" ? kSext : kZext, kMul);
-      return builder_.Resize(kTrunc, builder_.Binary(kSrl, products, 16), type_);
-    }
-    if (stem_ == "pavg") {
-      const Value sums = builder_.Binary(kAdd, Widened(kZext, kAdd), 1);
-      return builder_.Resize(kTrunc, builder_.Binary(kSrl, sums, 1), type_);
-    }
-    return {};
-  }
-
-  // One count serves all lanes. From the lanes' width up, it shifts every bit out.
   Value Shift() {
-    const absl::string_view kind = absl::StripSuffix(stem_, "i");
-    if (kind != "psll" && kind != "psrl" && kind != "psra") return {};
-    const Opcode opcode = kind == "psll" ? kShl : kind == "psrl" ? kSrl : kSra;
+    struct Forms {
+      absl::string_view name;
+      MachineOpcode by_register;
+      MachineOpcode by_constant;
+    };
+    static constexpr Forms kShifts[] = {{"psllw", PSLLWrr, PSLLWri}, {"pslld", PSLLDrr, PSLLDri},
+                                        {"psllq", PSLLQrr, PSLLQri}, {"psrlw", PSRLWrr, PSRLWri},
+                                        {"psrld", PSRLDrr, PSRLDri}, {"psrlq", PSRLQrr, PSRLQri},
+                                        {"psraw", PSRAWrr, PSRAWri}, {"psrad", PSRADrr, PSRADri}};
+    const std::string name =
+        absl::StrCat(absl::StripSuffix(stem_, "i"), name_.substr(name_.size() - 1));
+    const auto* forms = std::ranges::find(kShifts, name, &Forms::name);
+    if (forms == std::end(kShifts)) return {};
     Value count = arguments_[1];
-    if (count.type().is_vector())
-      count = builder_.Lane(builder_.Convert(kBitcast, count, Type::Vector(i64, 2)), 0);
-    const Value last = builder_.Constant(count.type(), element_.bits() - 1);
-    const Value amount = builder_.Resize(kZext, builder_.Binary(kUMin, count, last), element_);
-    const Value shifted =
-        MapLanes([&](unsigned i) { return builder_.Binary(opcode, A(i), amount); });
-    if (opcode == kSra) return shifted;
-    const Value zero = builder_.Constant(type_, 0);
-    return builder_.Select(builder_.Compare(Cond::kUgt, count, last), zero, shifted);
+    if (const auto constant = builder_.dag().AsConstant(builder_.PartsOf(count)[0])) {
+      count = builder_.Constant(i32, std::min<uint32_t>(*constant, UINT8_MAX));
+      return builder_.Instruction(forms->by_constant, type_, {arguments_[0], count});
+    }
+    if (!count.type().is_vector()) count = builder_.Instruction(MOVD_TO_VECTOR, type_, {count});
+    return builder_.Instruction(forms->by_register, type_, {arguments_[0], count});
   }
 
-  Value CompareLanes(Cond cond, unsigned lane) {
-    const Value a = A(lane);
-    return builder_.Compare(cond, a, B(lane));
+  Value CompareFirst(Cond cond) {
+    const Value a = A();
+    return builder_.Compare(cond, a, B());
   }
 
   Value FloatArithmetic() {
     if (stem_ == "min" || stem_ == "max") {
-      return MapLanes([&](unsigned i) {
-        const Value first_wins = CompareLanes(stem_ == "min" ? Cond::kFOlt : Cond::kFOgt, i);
-        return builder_.Select(first_wins, A(i), B(i));
-      });
+      const Value first_wins = CompareFirst(stem_ == "min" ? Cond::kFOlt : Cond::kFOgt);
+      return WithFirstLane(builder_.Select(first_wins, A(), B()));
     }
     if (stem_ != "rcp" && stem_ != "rsqrt") return {};
-    return MapLanes([&](unsigned i) {
-      return builder_.Instruction(stem_ == "rcp" ? RCPSS : RSQRTSS, f32, {A(i)});
-    });
+    return WithFirstLane(builder_.Instruction(stem_ == "rcp" ? RCPSS : RSQRTSS, f32, {A()}));
   }
 
   Value FloatTest() {
     using enum Cond;
-    if (stem_ == "movmsk") return SignBits();
+
     if (stem_ == "cmp") {
       static constexpr Cond kPredicates[] = {kFOeq, kFOlt, kFOle, kFUno,
                                              kFUne, kFUge, kFUgt, kFOrd};
       const int64_t predicate = builder_.dag().Def(builder_.PartsOf(arguments_[2])[0]).imm;
       if (predicate < 0 || predicate >= std::ssize(kPredicates)) return {};  // Those of AVX.
-      return MapLanes([&](unsigned i) {
-        const Value mask = builder_.Resize(kSext, CompareLanes(kPredicates[predicate], i),
-                                           Type::Integer(element_.bits()));
-        return builder_.Convert(kBitcast, mask, element_);
-      });
+      const Cond cond = kPredicates[predicate];
+      const Value holds =
+          is_scalar_ ? CompareFirst(cond) : builder_.Compare(cond, arguments_[0], arguments_[1]);
+      const Value mask =
+          builder_.Resize(kSext, holds, holds.type().WithElement(Type::Integer(element_.bits())));
+      const Value floats = builder_.Convert(kBitcast, mask, mask.type().WithElement(element_));
+      return is_scalar_ ? WithFirstLane(floats) : floats;
     }
     // ucomi differs only in the exceptions that it raises.
     static constexpr std::pair<absl::string_view, Cond> kOrders[] = {
@@ -161,7 +140,7 @@ class SseOperation {
         {"comile", kFOle}, {"comigt", kFOgt},  {"comige", kFOge}};
     for (const auto& [name, cond] : kOrders) {
       if (absl::StripPrefix(stem_, "u") == name)
-        return builder_.Resize(kZext, CompareLanes(cond, 0), i32);
+        return builder_.Resize(kZext, CompareFirst(cond), i32);
     }
     return {};
   }
@@ -178,22 +157,13 @@ class SseOperation {
     absl::string_view rest = stem_;
     if (!absl::ConsumePrefix(&rest, "cvt")) return {};
     const bool truncates = absl::ConsumePrefix(&rest, "t");
-    if (rest == "ss2si" || rest == "sd2si") return ToInteger(A(0), i32, truncates);
-    if (rest == "ss2si64" || rest == "sd2si64") return ToInteger(A(0), i64, truncates);
-    if (rest == "sd2ss") {
-      return Tabulate(
-          4, [&](unsigned i) { return i == 0 ? builder_.Convert(kFpRound, B(0), f32) : A(i); });
-    }
-    if (rest != "ps2dq" && rest != "pd2dq" && rest != "pd2ps") return {};
-    const Type result = rest == "pd2ps" ? f32 : i32;
-    return Tabulate(4, [&](unsigned i) {
-      if (i >= type_.lanes()) return builder_.ConstantBits(result, {0});
-      return result == f32 ? builder_.Convert(kFpRound, A(i), f32)
-                           : ToInteger(A(i), i32, truncates);
-    });
+    if (rest == "ss2si" || rest == "sd2si") return ToInteger(A(), i32, truncates);
+    if (rest == "ss2si64" || rest == "sd2si64") return ToInteger(A(), i64, truncates);
+    return rest == "sd2ss" ? WithFirstLane(builder_.Convert(kFpRound, B(), f32)) : Value();
   }
 
   Builder& builder_;
+  const absl::string_view name_;
   const absl::string_view stem_;  // The name without its suffixes, which the types repeat.
   const bool is_scalar_;
   const absl::Span<const Value> arguments_;

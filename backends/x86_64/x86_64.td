@@ -15,16 +15,19 @@ include "operands.td"
 include "moves.td"
 include "integer.td"
 include "float.td"
+include "vector.td"
+include "lanes.td"
 include "control.td"
 include "timing.td"
 
+defvar InXmm = [f32, f64, f128] # AllVectors;
 defvar VectorArguments = [XMM0, XMM1, XMM2, XMM3, XMM4, XMM5, XMM6, XMM7];
 
 def SystemV : CallingConv {
   let Arguments = [PassIn<[i32, i64], [RDI, RSI, RDX, RCX, R8, R9]>,
-                   PassIn<[f32, f64, f128], VectorArguments>];
+                   PassIn<InXmm, VectorArguments>];
   let Results = [PassIn<[i32, i64], [RAX, RDX, RCX]>,
-                 PassIn<[f32, f64, f128], [XMM0, XMM1, XMM2, XMM3]>];
+                 PassIn<InXmm, [XMM0, XMM1, XMM2, XMM3]>];
   let CalleeSaved = [RBP, R15, R14, R13, R12, RBX];
   let SlotSize = 8;
   let StackAlign = 16;

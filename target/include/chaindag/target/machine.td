@@ -119,6 +119,7 @@ class SDNode<string opcode = NAME> {
   string Opcode = opcode;
   int MemoryBytes = 0;  // The width of its access, if that is not its value's.
   bit IsPlain = 0;      // It matches no volatile or atomic access.
+  bit IsAligned = 0;    // It matches only an access that is aligned to its width.
 }
 
 foreach name = [
@@ -140,6 +141,7 @@ def symbol_address : SDNode<"Symbol">;
 def frame_address : SDNode<"FrameIndex">;
 
 let IsPlain = 1 in def nvload : SDNode<"load">;
+let IsAligned = 1 in def alignedload : SDNode<"load">;
 
 foreach width = [8, 16, 32] in let MemoryBytes = !div(width, 8) in {
   def zextloadi#width : SDNode<"load">;

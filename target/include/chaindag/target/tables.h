@@ -163,6 +163,7 @@ struct MatchStep {
   Opcode opcode = Opcode::kEntryToken;
   uint8_t memory_bytes = 0;
   bool plain_only = false;
+  bool aligned_only = false;
   Type type;
   absl::Span<const Opcode> opcodes;
   int64_t min = 0;
