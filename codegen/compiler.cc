@@ -53,11 +53,13 @@ class Compiler::Pipeline {
       : backend_(backend),
         options_(std::move(options)),
         stages_(ListStages(backend, options_)),
-        policy_(MakeChainPolicy(options_.chain)),
+        built_in_policy_(MakeChainPolicy(options_.chain)),
+        policy_(options_.chain_policy != nullptr ? options_.chain_policy : built_in_policy_.get()),
         builder_(backend.target(), backend.lowering(), module_, *policy_),
         function_(backend.target(), module_),
         selector_(builder_.dag(), function_, backend.selection(), options_.fold_loads),
-        scheduler_(backend.target(), {options_.random_schedule_seed, options_.max_registers}),
+        scheduler_(backend.target(),
+                   {options_.random_schedule_seed, options_.max_registers, options_.priority}),
         flow_(function_),
         slots_(function_),
         allocator_(function_, {options_.max_registers, options_.verify}),
@@ -69,8 +71,9 @@ class Compiler::Pipeline {
         module_writer_(backend, module_, options_),
         function_writer_(function_, backend.emission(), module_writer_) {}
 
-  Builder& Begin(SymbolId symbol, const Signature& signature, const FunctionOptions& options) {
+  void Prepare(const FunctionOptions& options) {
     function_options_ = options;
+    if (options_.oracle != nullptr) function_options_.oracle = options_.oracle;
     function_options_.unwind_tables &= backend_.emission().HasCallFrameInformation();
     if (options_.time_stages) stage_start_ = Clock::now();
     tracer_.reset();
@@ -78,6 +81,11 @@ class Compiler::Pipeline {
                                            options_.reported_function == module_[symbol].name)) {
       tracer_.emplace(builder_.dag(), function_);
     }
+  }
+
+  Builder& Begin(SymbolId symbol, const Signature& signature, FunctionOptions options) {
+    Prepare(options);
+    options.oracle = function_options_.oracle;
     builder_.BeginFunction(symbol, signature, options);
     return builder_;
   }
@@ -254,7 +262,8 @@ class Compiler::Pipeline {
   const CompileOptions options_;
   const std::vector<Stage> stages_;
   Module module_;
-  std::unique_ptr<ChainPolicy> policy_;
+  std::unique_ptr<ChainPolicy> built_in_policy_;
+  ChainPolicy* policy_;
   Builder builder_;
   MachineFunction function_;
   SelectedBlock selected_;
@@ -304,6 +313,13 @@ absl::Status Compiler::EndFunction() {
   absl::Status status = pipeline_->Compile();
   pipeline_->status_.Update(status);
   return status;
+}
+
+absl::Status Compiler::CompileDag(absl::string_view text, const FunctionOptions& options) {
+  pipeline_->Prepare(options);
+  // The builder keeps an error, which ends the first stage.
+  pipeline_->builder_.ParseFunction(text).IgnoreError();
+  return EndFunction();
 }
 
 absl::Status Compiler::DefineGlobal(SymbolId global, const Initializer& initializer) {

@@ -80,6 +80,7 @@ bool NodeReader::ReadMemoryWord(Memory& memory) {
   const bool is_access = word == "load" || word == "store" || word == "update";
   if (is_access || word == "size" || LookUp(kOperationKinds, word, operand.kind)) {
     memory.has_kind |= word != "size";
+    if (word != "size") operand.ends_lifetime = false;
     if (is_access) {
       operand.kind = Kind::kAccess;
       operand.reads = word != "store";
@@ -88,6 +89,9 @@ bool NodeReader::ReadMemoryWord(Memory& memory) {
     if (word != "size" && !in_.AtNumber()) return true;
     operand.size = static_cast<uint32_t>(in_.Unsigned(UINT32_MAX));
     memory.has_size = true;
+  } else if (word == "lifetime_end") {
+    operand.kind = Kind::kLifetime;
+    operand.ends_lifetime = memory.has_kind = true;
   } else if (word == "align") {
     operand.log2_align = static_cast<uint8_t>(std::countr_zero(in_.PowerOfTwo(UINT64_MAX)));
     memory.has_align = true;

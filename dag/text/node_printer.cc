@@ -27,6 +27,7 @@ std::string TargetName(const NameOf& name_of, Id id) {
 std::string OffsetText(int64_t offset) { return offset == 0 ? "" : absl::StrFormat("%+d", offset); }
 
 absl::string_view ActionText(const MemOperand& operand) {
+  if (operand.ends_lifetime) return "lifetime_end";
   if (operand.kind != MemOperand::Kind::kAccess || !operand.touches_memory()) {
     return WordFor(kOperationKinds, operand.kind);
   }

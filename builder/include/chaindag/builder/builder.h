@@ -51,6 +51,9 @@ class Builder {
                      const FunctionOptions& options = {});
   // Completes dag(), unless there was an error.
   absl::Status EndFunction();
+  // In place of all from BeginFunction to EndFunction: a function in the DAG's text form, which
+  // must be legal for the target as it stands. Its chains are the text's, not the policy's.
+  absl::Status ParseFunction(absl::string_view text);
   Value Argument(size_t index);
 
   BlockId AddBlock();

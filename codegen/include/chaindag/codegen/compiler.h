@@ -26,6 +26,8 @@
 
 namespace chaindag {
 
+class SchedulePriority;
+
 // Compiler::pipeline says which of them a function passes through, and in what order.
 enum class Stage : uint8_t {
   kBuild,
@@ -46,6 +48,12 @@ inline constexpr std::array<absl::string_view, 11> kStageNames = {
 
 struct CompileOptions {
   ChainKind chain = ChainKind::kAlias;
+  // Replacements for the built-in ones, and for each function's own oracle. They must outlive the
+  // compiler. docs/experiments.md has an example of each.
+  ChainPolicy* chain_policy = nullptr;
+  AliasOracle* oracle = nullptr;
+  SchedulePriority* priority = nullptr;  // Before register allocation.
+
   bool fold_loads = true;
   // By default, where the machine model puts it.
   std::optional<PostRaScheduling> post_ra_scheduling;
@@ -97,6 +105,8 @@ class Compiler {
   // Takes the function through the whole pipeline. An error says what failed, but not in which
   // function, and leaves the compiler with nothing to finish.
   absl::Status EndFunction();
+  // In place of both: compiles a function in the DAG's text form.
+  absl::Status CompileDag(absl::string_view text, const FunctionOptions& options = {});
 
   // The symbol gives the size, alignment and section.
   absl::Status DefineGlobal(SymbolId global, const Initializer& initializer);

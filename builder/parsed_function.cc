@@ -1,0 +1,182 @@
+// A function that comes as text. Selection takes for granted what the builder guarantees, so that
+// is checked here: legal types, runs of glue, and operands that dominate their users.
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "chaindag/dag/parse.h"
+#include "chaindag/dag/print.h"
+#include "lowering.h"
+
+namespace chaindag {
+namespace {
+
+using enum Opcode;
+
+class Dominators {
+ public:
+  explicit Dominators(const Dag& dag) : position_(dag.num_blocks(), kUnreached) {
+    const std::vector<BlockId> order = ReversePostOrder(dag);
+    for (uint32_t i = 0; i < order.size(); ++i) position_[order[i]] = i;
+    // Cooper, Harvey and Kennedy's iteration, on positions in that order.
+    std::vector<uint32_t> parent(order.size(), kUnreached);
+    parent[0] = 0;
+    for (bool changed = true; std::exchange(changed, false);) {
+      for (uint32_t from = 0; from < order.size(); ++from) {
+        for (const Successor& successor : dag.block(order[from]).successors) {
+          uint32_t& known = parent[position_[successor.block]];
+          uint32_t a = from;
+          uint32_t b = known == kUnreached ? from : known;
+          while (a != b) a > b ? a = parent[a] : b = parent[b];
+          changed |= std::exchange(known, a) != a;
+        }
+      }
+    }
+    size_.assign(order.size(), 1);
+    for (size_t i = order.size(); --i > 0;) size_[parent[i]] += size_[i];
+    start_.assign(order.size(), 0);
+    std::vector<uint32_t> used(order.size(), 1);
+    for (size_t i = 1; i < order.size(); ++i) {
+      start_[i] = start_[parent[i]] + used[parent[i]];
+      used[parent[i]] += size_[i];
+    }
+  }
+
+  // Every block dominates one that never runs.
+  bool Dominates(BlockId a, BlockId b) const {
+    if (position_[b] == kUnreached) return true;
+    return position_[a] != kUnreached &&
+           start_[position_[b]] - start_[position_[a]] < size_[position_[a]];
+  }
+
+ private:
+  static constexpr uint32_t kUnreached = UINT32_MAX;
+
+  static std::vector<BlockId> ReversePostOrder(const Dag& dag) {
+    std::vector<BlockId> order;
+    IdVector<BlockId, bool> seen(dag.num_blocks());
+    std::vector<std::pair<BlockId, size_t>> path = {{dag.block_order()[0], 0}};
+    while (!path.empty()) {
+      const auto& successors = dag.block(path.back().first).successors;
+      if (path.back().second == successors.size()) {
+        order.push_back(path.back().first);
+        path.pop_back();
+      } else if (const BlockId next = successors[path.back().second++].block; !seen[next]) {
+        seen[next] = true;
+        path.emplace_back(next, 0);
+      }
+    }
+    std::ranges::reverse(order);
+    return order;
+  }
+
+  IdVector<BlockId, uint32_t> position_;
+  // By position: each subtree is a range of numbers.
+  std::vector<uint32_t> start_;
+  std::vector<uint32_t> size_;
+};
+
+const char* FaultInGlue(const Dag& dag, const Node& node) {
+  const ValueId glue = dag.GlueIn(node);
+  const Opcode from = glue ? dag.Def(glue).opcode : kEntryToken;
+  const bool calls = node.opcode == kCall || node.opcode == kInlineAsm;
+  const bool is_copy = node.opcode == kCopyToReg || node.opcode == kCopyFromReg;
+  if (dag.TypeOf(node.result(node.num_results - 1)).is_glue() && !calls && !is_copy) {
+    return "this opcode gives no glue";
+  }
+  if (!glue) return nullptr;
+  if (node.opcode == kCopyFromReg) {
+    const bool follows_call =
+        from == kCall || from == kInlineAsm || (from == kCopyFromReg && dag.GlueIn(dag.Def(glue)));
+    return follows_call ? nullptr : "only a call's results may be copied under glue";
+  }
+  if (!calls && !is_copy && node.opcode != kReturn && node.opcode != kTailCall) {
+    return "this opcode takes no glue";
+  }
+  return from == kCopyToReg ? nullptr : "its glue must come from a CopyToReg";
+}
+
+bool FitsInstruction(const Dag& dag, const Target& target, const Node& node) {
+  using Kind = OperandDesc::Kind;
+  const InstrDesc& desc = target.instr(node.imm);
+  if (node.imm < kNumPseudos || desc.num_outputs == 0 || desc.is_terminator || desc.is_call ||
+      node.num_results != 1 || !target.IsLegal(dag.TypeOf(node.first_result)) ||
+      desc.num_outputs + node.num_operands != desc.operands.size()) {
+    return false;
+  }
+  return std::ranges::equal(desc.operands.subspan(desc.num_outputs), dag.Operands(node),
+                            [&](const OperandDesc& input, ValueId value) {
+                              if (input.kind == Kind::kImmediate) return dag.Is(value, kConstant);
+                              if (input.kind == Kind::kSymbol) return dag.Is(value, kSymbol);
+                              return input.kind != Kind::kCondition && input.kind != Kind::kBlock &&
+                                     target.IsLegal(dag.TypeOf(value));
+                            });
+}
+
+const char* FaultIn(const Dag& dag, const Target& target, const Dominators& dominators,
+                    const Node& node) {
+  const auto is_illegal = [&](ValueId value) {
+    const Type type = dag.TypeOf(value);
+    return (type.is_integer() || type.is_float()) && !target.IsLegal(type);
+  };
+  for (const ValueId result : node.results()) {
+    if (is_illegal(result)) return "the target has no register for this type";
+  }
+  for (const ValueId operand : dag.Operands(node)) {
+    const BlockId home = dag.Def(operand).block;
+    if (home && !dominators.Dominates(home, node.block)) {
+      return "an operand is not computed on every path to this node";
+    }
+  }
+  if (node.opcode == kCopyFromReg && node.num_operands == 0 && node.block != BlockId(0)) {
+    return "only the entry block can read an argument's register";
+  }
+  if (node.opcode == kMachine && !FitsInstruction(dag, target, node)) {
+    return "the node does not fit the instruction, which must compute one value";
+  }
+  return FaultInGlue(dag, node);
+}
+
+absl::Status CheckForSelection(const Dag& dag, const Target& target) {
+  if (!dag.function()) return absl::InvalidArgumentError("the function has no name");
+  const auto fault_at = [&](const char* cause, NodeId id) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(cause, ": ", PrintNode(dag, id, target.names())));
+  };
+  const Dominators dominators(dag);
+  IdVector<NodeId, bool> is_glued(dag.num_nodes());
+  for (const NodeId id : is_glued.ids()) {
+    if (const char* fault = FaultIn(dag, target, dominators, dag.node(id))) {
+      return fault_at(fault, id);
+    }
+    if (const ValueId glue = dag.GlueIn(dag.node(id))) is_glued[dag.NodeOf(glue)] = true;
+  }
+  for (const NodeId id : is_glued.ids()) {
+    if (dag.node(id).opcode == kCopyToReg && !is_glued[id] && !dag.ChainOut(dag.node(id))) {
+      return fault_at("nothing takes this copy's glue, so it would be lost", id);
+    }
+  }
+  for (const PhiInput& input : dag.phi_inputs) {
+    const BlockId home = dag.Def(input.value).block;
+    if (home && !dominators.Dominates(home, input.from)) {
+      return fault_at("an input is not computed on every path to its edge", dag.NodeOf(input.phi));
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status Builder::ParseFunction(absl::string_view text) {
+  Lowering& lowering = *lowering_;
+  lowering.status = ParseDag(text, lowering.dag, target().names());
+  if (status().ok()) lowering.status = CheckForSelection(dag(), target());
+  lowering.outgoing_size = {};
+  lowering.phi_inputs.clear();
+  lowering.num_phis.assign(dag().num_blocks(), 0);
+  return EndFunction();
+}
+
+}  // namespace chaindag
