@@ -25,6 +25,14 @@ foreach(folder dag alias target machine builder isel sched regalloc codegen impo
   add_subdirectory(${folder})
 endforeach()
 
+# Without GoogleTest, the package lacks chaindag::testing.
+if(NOT TARGET GTest::gmock)
+  find_package(GTest CONFIG QUIET)
+endif()
+if(TARGET GTest::gmock)
+  add_subdirectory(testing)
+endif()
+
 if(CHAINDAG_INSTALL)
   include(cmake/Package.cmake)
 endif()

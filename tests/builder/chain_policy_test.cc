@@ -1,44 +1,22 @@
-#include <vector>
+#include "chaindag/testing/fixture.h"
 
-#include "gmock/gmock.h"
-#include "gtest/gtest.h"
-#include "stages.h"
-
-namespace chaindag::test_machine {
+namespace chaindag::testing {
 namespace {
 
-using ::testing::ElementsAre;
-using ::testing::IsEmpty;
-using ::testing::UnorderedElementsAre;
-
 template <ChainKind kKind>
-class ChainTest : public ::testing::Test, public Stages {
+class ChainTest : public DagTest {
  protected:
-  ChainTest() : Stages(kKind) {}
+  ChainTest() : DagTest({.chain = kKind}) {}
 
-  // Each of these gives the node that it builds.
-  NodeId Load(Value address, const Access& access = {}) {
-    builder.Load(i16, address, access);
-    return Newest();
+  Value Load(Value address, const Access& access = {}) {
+    return builder.Load(i16, address, access);
   }
   NodeId Store(Value address, const Access& access = {}) {
-    builder.Store(builder.Argument(1), address, access);
-    return Newest();
+    return DagTest::Store(builder.Argument(1), address, access);
   }
   NodeId Terminator() {
     EXPECT_EQ(Return(p), absl::OkStatus());
-    return Newest();
-  }
-  NodeId Newest() const { return NodeId(dag.num_nodes() - 1); }
-
-  // The operations that it hangs on, directly or through one TokenFactor.
-  std::vector<NodeId> ChainOf(NodeId id) const {
-    const ValueId chain = dag.ChainIn(dag.node(id));
-    if (chain == Dag::EntryToken()) return {};
-    if (!dag.Is(chain, Opcode::kTokenFactor)) return {dag.NodeOf(chain)};
-    std::vector<NodeId> joined;
-    for (const ValueId each : dag.Operands(dag.Def(chain))) joined.push_back(dag.NodeOf(each));
-    return joined;
+    return Last(Opcode::kReturn);
   }
 
   const Value p = builder.Argument(0);
@@ -52,75 +30,75 @@ using VolatileChainTest = ChainTest<ChainKind::kVolatile>;
 using AliasChainTest = ChainTest<ChainKind::kAlias>;
 
 TEST_F(SerialChainTest, VolatileLoadFlushesPendingLoads) {
-  const NodeId first = Load(x);
-  const NodeId second = Load(y);
-  EXPECT_THAT(ChainOf(Load(z, Volatile())), UnorderedElementsAre(first, second));
+  const Value first = Load(x);
+  const Value second = Load(y);
+  EXPECT_THAT(ChainOf(Load(z, Volatile())), IsTokenFactorOf(first, second));
 }
 
 TEST_F(SerialChainTest, VolatileLoadBecomesTheRoot) {
-  const NodeId device = Load(x, Volatile());
-  EXPECT_THAT(ChainOf(Load(y)), ElementsAre(device));
+  const Value device = Load(x, Volatile());
+  EXPECT_THAT(ChainOf(Load(y)), IsChainOf(device));
 }
 
 TEST_F(VolatileChainTest, PlainAndVolatileLoadsAreSiblings) {
   const NodeId root = Store(z);
-  EXPECT_THAT(ChainOf(Load(y)), ElementsAre(root));
-  EXPECT_THAT(ChainOf(Load(x, Volatile())), ElementsAre(root));
-  EXPECT_THAT(ChainOf(Load(p)), ElementsAre(root));
+  EXPECT_THAT(ChainOf(Load(y)), IsChainOf(root));
+  EXPECT_THAT(ChainOf(Load(x, Volatile())), IsChainOf(root));
+  EXPECT_THAT(ChainOf(Load(p)), IsChainOf(root));
 }
 
 TEST_F(VolatileChainTest, VolatileLoadsFormOneChain) {
-  const NodeId first = Load(x, Volatile());
+  const Value first = Load(x, Volatile());
   Load(y);
-  EXPECT_THAT(ChainOf(Load(z, Volatile())), ElementsAre(first));
+  EXPECT_THAT(ChainOf(Load(z, Volatile())), IsChainOf(first));
 }
 
 TEST_F(VolatileChainTest, StoreJoinsPlainAndVolatileLoads) {
-  const NodeId plain = Load(y);
-  const NodeId device = Load(x, Volatile());
-  EXPECT_THAT(ChainOf(Store(z)), UnorderedElementsAre(plain, device));
+  const Value plain = Load(y);
+  const Value device = Load(x, Volatile());
+  EXPECT_THAT(ChainOf(Store(z)), IsTokenFactorOf(plain, device));
 }
 
 TEST_F(VolatileChainTest, TerminatorJoinsOnlyTheVolatileLoads) {
-  const NodeId device = Load(x, Volatile());
+  const Value device = Load(x, Volatile());
   Load(y);
-  EXPECT_THAT(ChainOf(Terminator()), ElementsAre(device));
+  EXPECT_THAT(ChainOf(Terminator()), IsChainOf(device));
 }
 
 TEST_F(AliasChainTest, VolatileLoadIgnoresPlainLoadOfSameAddress) {
   Load(p);
-  EXPECT_THAT(ChainOf(Load(p, Volatile())), IsEmpty());
+  EXPECT_THAT(ChainOf(Load(p, Volatile())), IsEntryToken());
 }
 
 TEST_F(AliasChainTest, VolatileAccessesOfDistinctObjectsStayInOrder) {
-  const NodeId first = Load(x, Volatile());
-  EXPECT_THAT(ChainOf(Store(y, Volatile())), ElementsAre(first));
+  const Value first = Load(x, Volatile());
+  EXPECT_THAT(ChainOf(Store(y, Volatile())), IsChainOf(first));
 }
 
 TEST_F(AliasChainTest, StoreHangsOnlyOnWhatItMayOverwrite) {
-  const NodeId same = Load(x);
-  const NodeId unknown = Load(p);
+  const Value same = Load(x);
+  const Value unknown = Load(p);
   Load(y);
   Load(builder.Binary(Opcode::kAdd, x, 2));
-  EXPECT_THAT(ChainOf(Store(x)), UnorderedElementsAre(same, unknown));
+  EXPECT_THAT(ChainOf(Store(x)), IsTokenFactorOf(same, unknown));
 }
 
 TEST_F(AliasChainTest, TerminatorJoinsStoresAndVolatileLoads) {
   const NodeId store = Store(x);
-  const NodeId device = Load(y, Volatile());
+  const Value device = Load(y, Volatile());
   Load(z);
-  EXPECT_THAT(ChainOf(Terminator()), UnorderedElementsAre(store, device));
+  EXPECT_THAT(ChainOf(Terminator()), IsTokenFactorOf(store, device));
 }
 
 TEST_F(AliasChainTest, LoadIgnoresCallThatTouchesNoMemory) {
   Call(p, {.reads = false, .writes = false, .may_not_return = false});
-  EXPECT_THAT(ChainOf(Load(p)), IsEmpty());
+  EXPECT_THAT(ChainOf(Load(p)), IsEntryToken());
 }
 
 TEST_F(AliasChainTest, InvariantLoadIgnoresFence) {
   builder.Fence(Ordering::kSeqCst);
-  EXPECT_THAT(ChainOf(Load(x, {.invariant = true})), IsEmpty());
+  EXPECT_THAT(ChainOf(Load(x, {.invariant = true})), IsEntryToken());
 }
 
 }  // namespace
-}  // namespace chaindag::test_machine
+}  // namespace chaindag::testing

@@ -6,7 +6,7 @@
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
-#include "test_backend.h"
+#include "test_machine.h"
 
 namespace chaindag::test_machine {
 namespace {

@@ -42,7 +42,7 @@ class FoldingTest : public ::testing::Test, public Folding {};
 
 class PolicyFoldingTest : public ::testing::TestWithParam<ChainKind>, public Folding {
  protected:
-  PolicyFoldingTest() : Folding(GetParam()) {}
+  PolicyFoldingTest() : Folding({.chain = GetParam()}) {}
 };
 INSTANTIATE_TEST_SUITE_P(Policies, PolicyFoldingTest, ::testing::ValuesIn(kChainKinds),
                          [](const auto& info) { return NameOf(info.param); });

@@ -266,7 +266,7 @@ class Observer : public Environment {
   size_t clock_ = 0;
 };
 
-// What a node does, given its data operands.
+// What a line does, given its operands.
 Word Evaluate(Opcode opcode, const MemOperand* operation, absl::Span<const Word> in,
               Observer& observer) {
   const auto update = [&](auto change) {
@@ -280,17 +280,13 @@ Word Evaluate(Opcode opcode, const MemOperand* operation, absl::Span<const Word>
     case Opcode::kSub: return in[0] - in[1];
     case Opcode::kMul: return uint32_t{in[0]} * in[1];
     case Opcode::kXor: return in[0] ^ in[1];
-    case Opcode::kShl: return in[0] << in[1];
     case Opcode::kLoad: return observer.Read(operation, in[0]);
     case Opcode::kStore: observer.Write(operation, in[1], in[0]); return 0;
     case Opcode::kAtomicSwap: return update([&](Word) { return in[1]; });
     case Opcode::kAtomicAdd: return update([&](Word old) { return old + in[1]; });
     case Opcode::kCmpXchg: return update([&](Word old) { return old == in[1] ? in[2] : old; });
-    case Opcode::kFence: case Opcode::kMarker: observer.Fence(*operation); return 0;
+    case Opcode::kFence: observer.Fence(*operation); return 0;
     case Opcode::kCall: return observer.Call(*operation, in.back());
-    // Glue carries the argument or result in its register.
-    case Opcode::kCopyToReg: case Opcode::kCopyFromReg: case Opcode::kReturn: return in.back();
-    case Opcode::kTokenFactor: case Opcode::kEntryToken: return 0;
     default: ADD_FAILURE() << "cannot evaluate " << InfoOf(opcode).name; return 0;
   }
   // clang-format on
@@ -313,48 +309,30 @@ Word RunInProgramOrder(const RandomBlock& block, Observer& observer) {
   return values[block.result];
 }
 
-// Runs the nodes that the terminator needs, in a random topological order.
-Word RunDag(const Dag& dag, const Arguments& arguments, uint64_t seed, Observer& observer) {
-  const NodeId terminator = dag.block(BlockId(0)).terminator;
-  IdVector<NodeId, std::vector<NodeId>> users(dag.num_nodes());
-  IdVector<NodeId, uint32_t> waiting(dag.num_nodes());
-  std::vector<NodeId> ready;
-  for (size_t index = dag.num_nodes(); index-- > 0;) {
-    const NodeId id(index);
-    if (id != terminator && users[id].empty()) continue;
-    for (const ValueId used : dag.Operands(dag.node(id))) users[dag.NodeOf(used)].push_back(id);
-    waiting[id] = dag.node(id).num_operands;
-    if (waiting[id] == 0) ready.push_back(id);
+// Leaves memory and calls to an observer.
+class ObservedInterpreter : public Interpreter {
+ public:
+  ObservedInterpreter(const Stages& stages, Observer& observer)
+      : Interpreter(stages.target, stages.module), observer_(observer) {
+    for (const SymbolId id : stages.module.symbols()) Place(id, Environment::AddressOf(id));
+    Define("callee", [this](const BitsList& in) {
+      return BitsList{observer_.Call(trace().back().operation, in[0].AsUnsigned())};
+    });
   }
-  std::mt19937_64 random(seed);
-  IdVector<NodeId, Word> values(dag.num_nodes());
-  while (!ready.empty()) {
-    // Mostly the newest, which strays furthest from program order.
-    if (random() % 4 == 0) std::swap(ready[random() % ready.size()], ready.back());
-    const NodeId id = ready.back();
-    ready.pop_back();
-    const Node& node = dag.node(id);
-    std::vector<Word> in;
-    for (const ValueId used : dag.Operands(node)) {
-      if (!dag.TypeOf(used).is_chain()) in.push_back(values[dag.NodeOf(used)]);
-    }
-    if (node.opcode == Opcode::kConstant) {
-      values[id] = node.imm;
-    } else if (node.opcode == Opcode::kSymbol) {
-      values[id] = Environment::AddressOf(node.symbol()) + node.imm;
-    } else if (node.opcode == Opcode::kCopyFromReg && in.empty()) {
-      values[id] = arguments[TestTarget().reg(node.reg()).asm_name.back() - '0'];
-    } else {
-      const MemOperandId operation = dag.MemOperandOf(node);
-      values[id] =
-          Evaluate(node.opcode, operation ? &dag.mem_operand(operation) : nullptr, in, observer);
-    }
-    for (const NodeId user : users[id]) {
-      if (--waiting[user] == 0) ready.push_back(user);
+
+ private:
+  void Intercept(Event& event) override {
+    if (event.kind == Event::Kind::kRead) {
+      event.value = observer_.Read(&event.operation, event.address);
+    } else if (event.kind == Event::Kind::kWrite) {
+      observer_.Write(&event.operation, event.address, event.value.AsUnsigned());
+    } else if (event.kind == Event::Kind::kFence) {
+      observer_.Fence(event.operation);
     }
   }
-  return values[terminator];
-}
+
+  Observer& observer_;
+};
 
 Value BuildLine(const Line& line, Value address, Value left, Value right, Stages& stages) {
   Builder& builder = stages.builder;
@@ -424,8 +402,9 @@ class MemoryOrderTest : public ::testing::TestWithParam<ChainKind> {
       SCOPED_TRACE(absl::StrCat("block ", seed));
       const RandomBlock block(seed);
       ExactOracle oracle(block);
-      Stages stages(GetParam(), {.oracle = seed % 3 == 0 ? nullptr : &oracle},
-                    seed % 5 == 0 ? TestTarget() : strongly_ordered);
+      Stages stages({.target = seed % 5 == 0 ? nullptr : &strongly_ordered,
+                     .chain = GetParam(),
+                     .oracle = seed % 3 == 0 ? nullptr : &oracle});
       ASSERT_EQ(Build(block, stages), absl::OkStatus());
       Observer expected(block);
       const Word result = RunInProgramOrder(block, expected);
@@ -440,7 +419,9 @@ TEST_P(MemoryOrderTest, EveryOrderOfTheDagActsAsProgramOrder) {
   ForEachBlock([](const RandomBlock& block, Stages& stages, const Observer& expected, Word result) {
     for (uint64_t seed = 0; seed < kOrders; ++seed) {
       Observer run(block);
-      EXPECT_EQ(RunDag(stages.dag, block.arguments, seed, run), result);
+      const BitsList arguments(block.arguments.begin(), block.arguments.end());
+      EXPECT_EQ(ObservedInterpreter(stages, run).Run(stages.dag, arguments, {.random_seed = seed}),
+                absl::StatusOr<BitsList>(BitsList{result}));
       ASSERT_TRUE(Agrees(block, expected, run)) << PrintDag(stages.dag);
     }
   });

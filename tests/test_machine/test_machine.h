@@ -1,17 +1,17 @@
-// The machine that unit tests compile for. test_machine.td describes it.
+// The machine that unit tests compile for. testing/test_machine.td describes it.
 
 #ifndef CHAINDAG_TESTS_TEST_MACHINE_TEST_MACHINE_H_
 #define CHAINDAG_TESTS_TEST_MACHINE_TEST_MACHINE_H_
 
-#include "chaindag/target/target.h"
+#include "chaindag/testing/stages.h"
 #include "test_machine.td.h"
 
 namespace chaindag::test_machine {
 
-inline const Target& TestTarget() {
-  static const Target target(Tables());
-  return target;
-}
+// Its registers and instructions, and the fixture's parts.
+using namespace chaindag::testing;  // NOLINT(google-build-using-namespace)
+
+inline const Target& TestTarget() { return TestBackend().target(); }
 
 }  // namespace chaindag::test_machine
 

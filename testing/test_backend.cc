@@ -2,9 +2,10 @@
 //
 //     incoming arguments | saved registers | objects | outgoing  <- sp
 
-#include "test_backend.h"
+#include "chaindag/testing/stages.h"
+#include "test_machine.td.h"
 
-namespace chaindag::test_machine {
+namespace chaindag::testing {
 namespace {
 
 constexpr int64_t kWord = 2;
@@ -78,13 +79,14 @@ class Emission final : public EmissionHooks {
 
 class Bundle final : public Backend {
  public:
-  const Target& target() const override { return TestTarget(); }
+  const Target& target() const override { return target_; }
   const LoweringHooks& lowering() const override { return lowering_; }
   const SelectionHooks& selection() const override { return selection_; }
   const FrameHooks& frames() const override { return frames_; }
   const EmissionHooks& emission() const override { return emission_; }
 
  private:
+  Target target_{Tables()};
   LoweringHooks lowering_;
   Selection selection_;
   Frames frames_;
@@ -98,4 +100,4 @@ const Backend& TestBackend() {
   return backend;
 }
 
-}  // namespace chaindag::test_machine
+}  // namespace chaindag::testing

@@ -1,0 +1,148 @@
+#include "chaindag/testing/stages.h"
+
+#include "absl/strings/str_cat.h"
+#include "chaindag/dag/print.h"
+#include "chaindag/dag/status.h"
+#include "chaindag/dag/verify.h"
+#include "chaindag/machine/flow.h"
+#include "chaindag/machine/print.h"
+#include "chaindag/machine/verify.h"
+#include "gtest/gtest.h"
+
+namespace chaindag::testing {
+
+Stages::Stages(const StageOptions& options)
+    : options_(options),
+      built_in_policy_(MakeChainPolicy(options.chain)),
+      target(options.target != nullptr ? *options.target : options.backend->target()),
+      builder(target, options.backend->lowering(), module,
+              options.chain_policy != nullptr ? *options.chain_policy : *built_in_policy_),
+      callee_(module.LibraryFunction("callee")) {
+  FunctionOptions function_options = options.function;
+  if (options.oracle != nullptr) function_options.oracle = options.oracle;
+  const Signature four_words = {.parameters = {{word}, {word}, {word}, {word}},
+                                .results = {{word}}};
+  builder.BeginFunction(module.LibraryFunction("f"), options.signature.value_or(four_words),
+                        function_options);
+}
+
+Value Stages::Global(absl::string_view name) {
+  return builder.GlobalAddress(module.Add({.name = std::string(name),
+                                           .dso_local = true,
+                                           .align = word.bytes(),
+                                           .size = uint64_t{8} * word.bytes()}));
+}
+
+NodeId Stages::Store(Value value, Value address, const Access& access) {
+  const size_t first = dag.num_nodes();
+  builder.Store(value, address, access);
+  // An atomic store may be another opcode, and be followed by a fence.
+  for (size_t index = dag.num_nodes(); index-- > first;) {
+    const MemOperandId operation = dag.MemOperandOf(dag.node(NodeId(index)));
+    if (operation && dag.mem_operand(operation).writes) return NodeId(index);
+  }
+  ADD_FAILURE() << "no store was built: " << builder.status();
+  return NodeId(0);
+}
+
+Value Stages::Call(Value argument, const CallEffects& effects) {
+  const Signature signature = {.parameters = {{word}}, .results = {{word}}};
+  return builder.Call(callee_, signature, {argument}, effects)[0];
+}
+
+absl::Status Stages::Return(Value result) {
+  builder.Return({&result, result ? size_t{1} : 0});
+  CHAINDAG_RETURN_IF_ERROR(builder.EndFunction());
+  return VerifyDag(dag);
+}
+
+absl::Status Stages::Parse(absl::string_view text) {
+  function.Reset(SymbolId());
+  return builder.ParseFunction(text);
+}
+
+absl::Status Stages::Select(ScheduleOptions options) {
+  CHAINDAG_RETURN_IF_ERROR(builder.status());
+  if (dag.current_block()) return absl::FailedPreconditionError("Return must come before Select");
+  if (options.priority == nullptr && !options.random_seed) options.priority = options_.priority;
+  Selector selector(dag, function, options_.backend->selection());
+  Scheduler scheduler(function.target(), options);
+  SelectedBlock selected;
+  selector.BeginFunction();
+  for (auto block = dag.block_order().rbegin(); block != dag.block_order().rend(); ++block) {
+    CHAINDAG_RETURN_IF_ERROR(selector.Select(*block, selected));
+    CHAINDAG_RETURN_IF_ERROR(scheduler.Run(function, selected));
+  }
+  selection = selector.counters();
+  FlowEstimator(function).Run();
+  return VerifyMachineFunction(function, MachineForm::kSsa);
+}
+
+absl::Status Stages::Allocate(uint32_t max_registers) {
+  if (function.layout.empty()) return absl::FailedPreconditionError("Select must come first");
+  RegisterAllocator allocator(function, {.max_registers = max_registers, .check = true});
+  CHAINDAG_RETURN_IF_ERROR(allocator.Run());
+  allocation = allocator.counters();
+  return VerifyMachineFunction(function, MachineForm::kAllocated);
+}
+
+NodeId Stages::Find(const NodeName& name) const {
+  if (const auto* value = std::get_if<Value>(&name)) {
+    // A value does not outlast its function, which Parse replaces.
+    if (*value && dag.spellings.nodes.empty()) return dag.NodeOf(builder.PartsOf(*value)[0]);
+  } else if (const auto* id = std::get_if<NodeId>(&name)) {
+    if (id->index() < dag.num_nodes()) return *id;
+  } else {
+    for (const NodeId each : dag.spellings.nodes.ids()) {
+      if (dag.spellings.nodes[each] == std::get<std::string>(name)) return each;
+    }
+  }
+  const auto* text = std::get_if<std::string>(&name);
+  ADD_FAILURE() << "there is no node " << (text != nullptr ? *text : "for that value") << " in\n"
+                << Dump();
+  return NodeId(0);
+}
+
+NodeId Stages::Last(Opcode opcode) const {
+  for (size_t index = dag.num_nodes(); index-- > 0;) {
+    if (dag.node(NodeId(index)).opcode == opcode) return NodeId(index);
+  }
+  ADD_FAILURE() << "there is no " << InfoOf(opcode).name << " in\n" << Dump();
+  return NodeId(0);
+}
+
+std::vector<std::string> Stages::Instructions(BlockId only) const {
+  std::vector<std::string> names;
+  for (const BlockId block : function.layout) {
+    if (only && block != only) continue;
+    for (const InstrId id : function.block(block).instrs) {
+      if (function.instr(id).opcode >= kNumPseudos) names.emplace_back(function.desc(id).name);
+    }
+  }
+  return names;
+}
+
+std::vector<MemOperand> Stages::Accesses() const {
+  std::vector<MemOperand> accesses;
+  for (const BlockId block : function.layout) {
+    for (const InstrId id : function.block(block).instrs) {
+      for (const MemOperandId access : function.instr(id).memory) {
+        if (access) accesses.push_back(function.mem_operands[access]);
+      }
+    }
+  }
+  return accesses;
+}
+
+std::vector<std::string> Stages::Trace() const {
+  std::vector<std::string> lines;
+  for (const Event& event : interpreter.trace()) lines.push_back(event.Describe());
+  return lines;
+}
+
+std::string Stages::Dump() const {
+  return absl::StrCat(PrintDag(dag, target.names()),
+                      function.layout.empty() ? "" : absl::StrCat("\n", PrintFunction(function)));
+}
+
+}  // namespace chaindag::testing

@@ -1,0 +1,1 @@
+chaindag_test(testing_test SOURCES testing_test.cc LIBRARIES chaindag::testing)
