@@ -14,6 +14,12 @@ if(TARGET chaindag)
              COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-csmith ${options}
                      --first-seed ${seed} --count 12)
   endforeach()
+  add_test(NAME corpus.s390x
+           COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-corpus ${options} --platform s390x
+                   --configuration alias --configuration random-late stb_truetype xxhash)
+  add_test(NAME csmith.s390x
+           COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-csmith ${options} --platform s390x
+                   --first-seed 100 --count 5)
   foreach(board thumbv6m thumbv7m)
     foreach(program IN LISTS corpus)
       add_test(NAME corpus.${board}.${program}

@@ -90,7 +90,7 @@ int main(void) {
   pthread_t threads[kThreads];
   for (int i = 0; i < kThreads; ++i) pthread_create(&threads[i], NULL, Contend, NULL);
   for (int i = 0; i < kThreads; ++i) pthread_join(threads[i], NULL);
-  printf("contended %d %g %g %lu\n", counter, real_sum, real_count, guarded);
+  printf("contended %d %g %g %lu\n", counter, real_sum, (double)real_count, guarded);
   ObserveBytes(span, sizeof span);
   Report("each byte claimed once");
   return 0;
