@@ -23,7 +23,8 @@ Value ScalarBitcast(Lowering& lowering, Value value, Type type) {
     return lowering.Wrap(lowering.dag.Add(kBitcast, {type}, {part}));
   }
   Builder& builder = lowering.builder;
-  const uint64_t align = std::min(type.bytes(), lowering.target.convention().stack_align);
+  const uint64_t align =
+      std::min(std::bit_ceil(type.bytes()), lowering.target.convention().stack_align);
   const Value slot = builder.Alloca(type.bytes(), align).address;
   builder.Store(value, slot, {.align = align});
   return builder.Load(type, slot, {.align = align});

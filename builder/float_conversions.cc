@@ -16,13 +16,16 @@ struct FloatFormat {
       : bits(Type::Integer(type.bits())),
         fraction_bits(type == f32   ? 23
                       : type == f64 ? 52
+                      : type == f80 ? 63
                                     : 112),
-        max_exponent(static_cast<int64_t>(LowBits(type.bits() - 1 - fraction_bits))),
+        exponent_position(type == f80 ? 64 : fraction_bits),
+        max_exponent(static_cast<int64_t>(LowBits(type.bits() - 1 - exponent_position))),
         bias(max_exponent / 2) {}
 
   Type bits;
   int64_t fraction_bits;
-  int64_t max_exponent;  // As stored, for infinity.
+  int64_t exponent_position;  // One more, if the leading bit is stored.
+  int64_t max_exponent;       // As stored, for infinity.
   int64_t bias;
 };
 
@@ -32,7 +35,11 @@ Value PowerOfTwo(Builder& builder, Type type, Value exponent) {
   const Value biased =
       builder.Binary(kAdd, builder.Resize(kZext, exponent, format.bits), format.bias);
   const Value stored = builder.Binary(kUMin, biased, format.max_exponent);
-  return builder.Convert(kBitcast, builder.Binary(kShl, stored, format.fraction_bits), type);
+  Value bits = builder.Binary(kShl, stored, format.exponent_position);
+  if (format.exponent_position != format.fraction_bits)
+    bits =
+        builder.Or(bits, builder.ConstantBits(format.bits, {uint64_t{1} << format.fraction_bits}));
+  return builder.Convert(kBitcast, bits, type);
 }
 
 // None if no instruction does exactly this.
@@ -55,8 +62,8 @@ Value FloatToHugeInteger(Builder& builder, Value value, Type type) {
   const FloatFormat format(value.type());
   const Type work = Type::Integer(std::max(type.bits(), format.bits.bits()));
   const Value bits = builder.Convert(kBitcast, value, format.bits);
-  const Value stored =
-      builder.Binary(kAnd, builder.Binary(kSrl, bits, format.fraction_bits), format.max_exponent);
+  const Value stored = builder.Binary(kAnd, builder.Binary(kSrl, bits, format.exponent_position),
+                                      format.max_exponent);
   const Value exponent = builder.Resize(kSext, builder.Binary(kAdd, stored, -format.bias), work);
   const Value one = builder.Binary(kShl, builder.Constant(work, 1), format.fraction_bits);
   const Value below_one = builder.Binary(kAdd, one, -1);
@@ -110,6 +117,14 @@ Value UnsignedWordToFloat(Builder& builder, Value value, Type type) {
   return builder.Select(is_large, builder.Binary(kFAdd, converted, converted), converted);
 }
 
+// The same for a float that holds every value: one that was read as negative is 2^n short.
+Value UnsignedWordToWideFloat(Builder& builder, Value value, Type type) {
+  const Value converted = builder.Convert(kSintToFp, value, type);
+  const Value modulus = PowerOfTwo(builder, type, builder.Constant(i32, value.type().bits()));
+  const Value is_large = builder.Compare(Cond::kSlt, value, builder.Constant(value.type(), 0));
+  return builder.Select(is_large, builder.Binary(kFAdd, converted, modulus), converted);
+}
+
 Value FloatToInteger(Lowering& lowering, Opcode opcode, Value value, Type type) {
   Builder& builder = lowering.builder;
   const bool is_signed = opcode == kFpToSint;
@@ -143,9 +158,10 @@ Value IntegerToFloat(Lowering& lowering, Opcode opcode, Value value, Type type) 
   }
   // Rounding to odd is exact only with two bits to spare.
   const int64_t precision = FloatFormat(type).fraction_bits + 1;
-  if (lowering.IsLegal(from) && lowering.IsLegal(type) && from.bits() >= precision + 3 &&
+  if (lowering.IsLegal(from) && lowering.IsLegal(type) &&
       lowering.target.IsLegal(kSintToFp, type, from)) {
-    return UnsignedWordToFloat(builder, value, type);
+    if (from.bits() <= precision) return UnsignedWordToWideFloat(builder, value, type);
+    if (from.bits() >= precision + 3) return UnsignedWordToFloat(builder, value, type);
   }
   const Type integer = LibraryInteger(lowering, from.bits());
   if (integer.is_none()) {
@@ -163,6 +179,12 @@ Value IntegerToFloat(Lowering& lowering, Opcode opcode, Value value, Type type) 
 }  // namespace
 
 Value ConvertFloat(Lowering& lowering, Opcode opcode, Value value, Type type) {
+  Builder& builder = lowering.builder;
+  // Single precision holds every half, and every integer that does not overflow one.
+  if (value.type() == f16 && type != f32)
+    return builder.Convert(opcode, builder.Convert(kFpExtend, value, f32), type);
+  if (type == f16 && value.type().is_integer())
+    return builder.Convert(kFpRound, builder.Convert(opcode, value, f32), type);
   if (opcode == kFpToSint || opcode == kFpToUint)
     return FloatToInteger(lowering, opcode, value, type);
   if (opcode == kSintToFp || opcode == kUintToFp)

@@ -32,6 +32,11 @@ Value Bitwise(Lowering& lowering, Opcode opcode, Value a, Value b) {
   return builder.Convert(kBitcast, builder.Binary(on_integers, left, right), type);
 }
 
+// Half precision is computed in single, which has enough bits that rounding twice does no harm.
+Value Widened(Builder& builder, Value value, Type type = f32) {
+  return value.type() == f16 ? builder.Convert(kFpExtend, value, type) : value;
+}
+
 // Each library function is exact for one ordered condition, and so for its inverse.
 Value CompareByCall(Lowering& lowering, Cond cond, Value a, Value b) {
   struct Function {
@@ -89,6 +94,10 @@ Value FloatBinary(Lowering& lowering, Opcode opcode, Value a, Value b) {
     const Value sign = Bitwise(lowering, kFAnd, b, SignBit(builder, type, false));
     return Bitwise(lowering, kFOr, builder.Unary(kFAbs, a), sign);
   }
+  if (type == f16) {
+    const Value left = Widened(builder, a);
+    return builder.Convert(kFpRound, builder.Binary(opcode, left, Widened(builder, b)), type);
+  }
   // The opcode's name without its f.
   const absl::string_view name = InfoOf(opcode).name.substr(1);
   return LibraryCall(lowering, absl::StrCat("__", name, ModeName(type), "3"), type, {a, b});
@@ -98,10 +107,14 @@ Value FloatUnary(Lowering& lowering, Opcode opcode, Value a) {
   Builder& builder = lowering.builder;
   if (opcode == kFNeg) return Bitwise(lowering, kFXor, a, SignBit(builder, a.type(), false));
   if (opcode == kFAbs) return Bitwise(lowering, kFAnd, a, SignBit(builder, a.type(), true));
+  if (a.type() == f16)
+    return builder.Convert(kFpRound, builder.Unary(opcode, Widened(builder, a)), f16);
   return builder.MathCall(InfoOf(opcode).name.substr(1), a.type(), {a});
 }
 
 Value FloatCompare(Lowering& lowering, Cond cond, Value a, Value b) {
+  a = Widened(lowering.builder, a);
+  b = Widened(lowering.builder, b);
   if (!lowering.IsLegal(a.type()) || !lowering.target.IsLegal(kCmpF, Type::Flags(), a.type())) {
     return CompareByCall(lowering, cond, a, b);
   }
@@ -138,7 +151,13 @@ Value Builder::MathCall(absl::string_view name, Type result, absl::Span<const Va
     }
   }
   const Type type = arguments[0].type();
-  const char* suffix = type == f32 ? "f" : type == f64 ? "" : "f128";
+  if (type == f16) {
+    const Type wide = name == "fma" ? f64 : f32;
+    Values widened;
+    for (const Value argument : arguments) widened.push_back(Widened(*this, argument, wide));
+    return Convert(kFpRound, MathCall(name, result == f16 ? wide : result, widened), result);
+  }
+  const char* suffix = type == f32 ? "f" : type == f64 ? "" : type == f80 ? "l" : "f128";
   return LibraryCall(*lowering_, absl::StrCat(name, suffix), result, arguments);
 }
 

@@ -7,7 +7,7 @@ namespace chaindag {
 bool IsValueType(Type type) {
   const unsigned bits = type.element_bits();
   if (type.lanes() > Type::kMaxLanes) return false;
-  if (type.is_float()) return bits == 32 || bits == 64 || bits == 128;
+  if (type.is_float()) return IsFloatWidth(bits);
   // Expansions work at up to twice a front end's width.
   return type.is_integer() && bits != 0 && bits <= 2 * Type::kMaxBits;
 }

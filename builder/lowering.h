@@ -7,6 +7,7 @@
 #define CHAINDAG_BUILDER_LOWERING_H_
 
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "chaindag/builder/builder.h"
@@ -95,6 +96,7 @@ class Lowering {
   Signature signature;
   std::vector<Value> arguments;
   Value hidden_result;        // Where its results go, if not in registers.
+  Value canary;               // Its address, if the function has one.
   int64_t incoming_size = 0;  // Of its arguments on the stack.
   VarArgs var_args;
   // Placeholders, once a dynamic allocation needs them.
@@ -137,7 +139,14 @@ Value ConvertFloat(Lowering& lowering, Opcode opcode, Value value, Type type);
 Value AtomicLoad(Lowering& lowering, Type type, Value address, const Access& access);
 void AtomicStore(Lowering& lowering, Value value, Value address, const Access& access);
 
+// canary.cc
+void PlantCanary(Lowering& lowering);
+// Goes on in a new block if it is intact.
+void CheckCanary(Lowering& lowering);
+
 // memory.cc
+// An address without the constants that are added to it, and their sum.
+std::pair<ValueId, uint64_t> SplitOffset(const Dag& dag, ValueId address);
 // An access to `size` bytes that neither reads nor writes yet.
 MemOperand DescribeAccess(Lowering& lowering, Value address, uint64_t size, const Access& access);
 // The same access, `offset` bytes further on. `access` has its alignment set.

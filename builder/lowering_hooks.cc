@@ -23,6 +23,15 @@ Value LoweringHooks::GlobalAddress(Builder& builder, SymbolId symbol) const {
   return builder.SymbolLeaf(symbol);
 }
 
+Value LoweringHooks::LoadStackGuard(Builder& builder) const {
+  constexpr char kName[] = "__stack_chk_guard";
+  const Type word = builder.pointer_type();
+  Module& module = builder.dag().module();
+  SymbolId guard = module.Find(kName);
+  if (!guard) guard = module.Add({.name = kName, .align = word.bytes(), .size = word.bytes()});
+  return builder.Load(word, builder.GlobalAddress(guard));
+}
+
 Value LoweringHooks::SaveVarArgs(Builder& builder, const VarArgs& state,
                                  absl::Span<const Values> registers) const {
   const CallingConv& convention = builder.target().convention();

@@ -23,6 +23,8 @@ void Dag::Reset(SymbolId function) {
   blocks_.clear();
   block_order_.clear();
   current_ = BlockId();
+  positions_.clear();
+  position_ = PositionId();
   frame.objects.clear();
   frame = Frame{.objects = std::move(frame.objects)};
   phi_inputs.clear();

@@ -326,6 +326,17 @@ void Emitter::EmitMachineNode(const Node& node, absl::Span<const Address> addres
   Emit(node.imm, inputs, ResultsOf(node));
 }
 
+void Emitter::EmitRegisterAccess(const Node& node, const RegisterAccess& access) {
+  if (node.opcode == Opcode::kCopyFromReg) {
+    OperandList inputs = {Operand::Use(node.reg()).AsImplicit()};
+    Emit(access.read, inputs, ResultsOf(node));
+  } else {
+    OperandList inputs = {Operand::Use(RegisterFor(dag_.DataOperand(node.first_result, 0))),
+                          Operand::Def(node.reg()).AsImplicit()};
+    Emit(access.write, inputs, {});
+  }
+}
+
 void Emitter::EmitInlineAsm(const Node& node) {
   using Kind = InlineAsm::Operand::Kind;
   const InlineAsm& block = dag_.asm_blocks[node.imm];

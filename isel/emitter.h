@@ -37,6 +37,8 @@ class Emitter {
   // For a kMachine node. `addresses` has one for each address operand.
   void EmitMachineNode(const Node& node, absl::Span<const Address> addresses);
   void EmitInlineAsm(const Node& node);
+  // For a copy from or to a register that has instructions of its own for that.
+  void EmitRegisterAccess(const Node& node, const RegisterAccess& access);
   void EmitPseudo(Pseudo opcode, absl::Span<const Operand> operands, MemOperandId memory = {});
 
   std::vector<InstrId> emitted;  // In order. The caller takes them away.

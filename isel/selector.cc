@@ -18,6 +18,7 @@ class Selector::Walk {
   Walk(const Dag& dag, MachineFunction& function, const SelectionHooks& hooks, bool fold_loads)
       : dag_(dag),
         function_(function),
+        hooks_(hooks),
         emitter_(dag, function),
         addresses_(dag, uses_, hooks),
         folds_(dag, uses_),
@@ -75,7 +76,9 @@ class Selector::Walk {
       }
       if (!is_glued) out.units.emplace_back();
       units_[node] = static_cast<uint32_t>(out.units.size() - 1);
+      const size_t first_instr = function_.num_instrs();
       SelectNode(node);
+      function_.SetPositions(first_instr, dag_.PositionOf(node));
       TakeEmitted(node);
       is_glued = static_cast<bool>(dag_.GlueIn(dag_.node(node)));
     }
@@ -92,7 +95,13 @@ class Selector::Walk {
     for (const ValueId result : dag_.node(id).results()) {
       if (RegisterOf(result)) return true;
     }
-    return ordered_[id] != 0;
+    return ordered_[id] != 0 || Pops(dag_.node(id));
+  }
+
+  bool Pops(const Node& node) const {
+    if (node.opcode != Opcode::kCopyFromReg) return false;
+    const std::optional<RegisterAccess> access = hooks_.AccessTo(node.reg());
+    return access && access->read_pops;
   }
 
   void AddPhiMoves() {
@@ -149,6 +158,13 @@ class Selector::Walk {
   }
 
   void SelectLiveIn(const Node& node) {
+    if (const std::optional<RegisterAccess> access = hooks_.AccessTo(node.reg())) {
+      emitter_.EmitRegisterAccess(node, *access);
+      out_->live_in_copies.insert(out_->live_in_copies.end(), emitter_.emitted.rbegin(),
+                                  emitter_.emitted.rend());
+      emitter_.emitted.clear();
+      return;
+    }
     out_->live_in_copies.push_back(function_.AddInstr(
         kCopy, {Operand::Def(RegisterOf(node.first_result)), Operand::Use(node.reg())}));
     if (report_ != nullptr)
@@ -163,10 +179,7 @@ class Selector::Walk {
         for (const ValueId chain : dag_.Operands(node)) Follow(chain);
         return;
       case Opcode::kCopyFromReg:
-        if (const VReg reg = RegisterOf(node.first_result)) {
-          emitter_.EmitPseudo(kCopy, {Operand::Def(reg), Operand::Use(node.reg())}, memory);
-          if (dag_.GlueIn(node)) glued_results_.push_back(Operand::Def(node.reg()).AsImplicit());
-        }
+        if (RegisterOf(node.first_result) || Pops(node)) SelectCopyFromReg(node);
         break;
       case Opcode::kCopyToReg:
         SelectCopyToReg(node);
@@ -234,7 +247,20 @@ class Selector::Walk {
                                 .ExplainFailure(id);
   }
 
+  void SelectCopyFromReg(const Node& node) {
+    if (const std::optional<RegisterAccess> access = hooks_.AccessTo(node.reg())) {
+      emitter_.EmitRegisterAccess(node, *access);
+    } else {
+      emitter_.EmitPseudo(kCopy,
+                          {Operand::Def(RegisterOf(node.first_result)), Operand::Use(node.reg())},
+                          dag_.MemOperandOf(node));
+    }
+    if (dag_.GlueIn(node)) glued_results_.push_back(Operand::Def(node.reg()).AsImplicit());
+  }
+
   void SelectCopyToReg(const Node& node) {
+    if (const std::optional<RegisterAccess> access = hooks_.AccessTo(node.reg()))
+      return emitter_.EmitRegisterAccess(node, *access);
     const ValueId value = dag_.DataOperand(node.first_result, 0);
     if (!dag_.Def(value).block && !dag_.ChainIn(node))
       return SelectFloating(value, Operand::Def(node.reg()));
@@ -279,6 +305,7 @@ class Selector::Walk {
 
   const Dag& dag_;
   MachineFunction& function_;
+  const SelectionHooks& hooks_;
   Counters counters_;
   Uses uses_;
   Emitter emitter_;

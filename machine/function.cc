@@ -9,6 +9,7 @@ void MachineFunction::Reset(SymbolId symbol) {
   num_blocks_ = 0;
   instrs_.clear();
   operands_.clear();
+  positions_.clear();
   layout.clear();
   vreg_classes.clear();
   frame.objects.clear();
@@ -77,6 +78,7 @@ InstrId MachineFunction::Replace(InstrId old, MachineOpcode opcode,
                                  absl::Span<const Operand> operands) {
   const InstrId id = AddInstr(opcode, operands);
   instrs_[id].memory = instrs_[old].memory;
+  SetPositions(id.index(), PositionOf(old));
   if (replacements != nullptr) replacements->emplace_back(old, id);
   instrs_[id].pinned = instrs_[old].pinned;
   return id;

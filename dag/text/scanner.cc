@@ -40,7 +40,7 @@ std::optional<Type> ToType(absl::string_view word) {
   const bool is_float = absl::ConsumePrefix(&word, "f");
   if (!is_float && !absl::ConsumePrefix(&word, "i")) return std::nullopt;
   const uint64_t bits = ToNumber(word).value_or(0);
-  if (is_float ? bits != 32 && bits != 64 && bits != 128 : bits == 0 || bits > Type::kMaxBits) {
+  if (is_float ? !IsFloatWidth(bits) : bits == 0 || bits > Type::kMaxBits) {
     return std::nullopt;
   }
   return Type(is_float ? Type::Kind::kFloat : Type::Kind::kInteger, bits, lanes);

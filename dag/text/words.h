@@ -73,7 +73,10 @@ inline constexpr Word<bool Symbol::*> kSymbolFlags[] = {
     {"retained", &Symbol::retained}};
 
 inline constexpr Word<FrameObject::Kind> kFrameObjectKinds[] = {
-    {"incoming", FrameObject::Kind::kIncomingArgument}, {"spill", FrameObject::Kind::kSpill}};
+    {"incoming", FrameObject::Kind::kIncomingArgument},
+    {"spill", FrameObject::Kind::kSpill},
+    {"array", FrameObject::Kind::kArray},
+    {"canary", FrameObject::Kind::kCanary}};
 inline constexpr Word<bool Frame::*> kFrameFlags[] = {
     {"dynamic", &Frame::has_dynamic_allocation},
     {"frame_pointer", &Frame::needs_frame_pointer},

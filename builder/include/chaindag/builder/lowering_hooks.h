@@ -4,6 +4,7 @@
 #define CHAINDAG_BUILDER_LOWERING_HOOKS_H_
 
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "chaindag/builder/builder.h"
@@ -23,6 +24,10 @@ struct AsmConstraint {
   ClassId reg_class = ClassId::kNone;
   PhysReg reg = PhysReg::kNone;
   std::optional<std::pair<int64_t, int64_t>> immediate;  // The least and the greatest.
+  bool memory = false;  // It prints as an address that is a register alone.
+  // For an output that reports the flags: text that runs after the statement and sets the register.
+  // Each % in it stands for the operand's number.
+  std::string read_flags;
 };
 
 // Each default either suits a simple machine, or reports the feature as unsupported.
@@ -37,6 +42,19 @@ class LoweringHooks {
   // Whether code may be loaded anywhere, so that jump tables hold distances.
   virtual bool IsPositionIndependent() const { return false; }
 
+  // Whether the ABI has this scalar type, with the library functions that the tables make
+  // necessary.
+  virtual bool HasFloat(Type type) const { return type != f16 && type != f80; }
+  // Whether ordinary code already does what a function attribute or a calling convention asks,
+  // which is otherwise refused. The name is LLVM's: "interrupt", say.
+  virtual bool Satisfies(absl::string_view /*name*/) const { return false; }
+  // The word that canaries are copies of. The default reads __stack_chk_guard.
+  virtual Value LoadStackGuard(Builder& builder) const;
+
+  // The width of the ABI's vector registers in a function with these features, or 0 for that of the
+  // tables'. One that is twice as wide is passed as a register and its UpperHalf.
+  virtual unsigned VectorRegisterBits(absl::string_view /*features*/) const { return 0; }
+  virtual PhysReg UpperHalf(PhysReg /*reg*/) const { return PhysReg::kNone; }
   // False where the CPU's ABI passes it in a register that the tables do not have.
   virtual bool CanPassVector(Type /*type*/) const { return true; }
 
@@ -67,7 +85,13 @@ class LoweringHooks {
   virtual Value FrameAddress(Builder& builder) const;
   virtual Value ReturnAddress(Builder& builder) const;
 
-  // For constraints other than "r", "m", "i", "n", "g" and "X". Nothing means unsupported.
+  // For `asm goto`: text that sets a register operand to a number below 64, and jumps to a label
+  // nearby. Empty means unsupported.
+  virtual std::string SetAndJump(size_t /*operand*/, unsigned /*number*/,
+                                 absl::string_view /*label*/) const {
+    return "";
+  }
+  // For constraints other than "r", "m", "o", "i", "n", "g" and "X". Nothing means unsupported.
   virtual std::optional<AsmConstraint> ResolveConstraint(absl::string_view /*code*/,
                                                          Type /*type*/) const {
     return std::nullopt;

@@ -123,6 +123,7 @@ struct AsmStatement {
   std::vector<Operand> operands;
   std::vector<std::string> clobbers;  // Register names without braces, "cc" or "memory".
   bool has_side_effects = false;
+  uint32_t num_labels = 0;  // That it may jump to. The text numbers them after the operands.
 };
 
 }  // namespace chaindag

@@ -65,6 +65,8 @@ class EmissionHooks {
 
   // Whether its frames describe themselves with .cfi directives.
   virtual bool HasCallFrameInformation() const { return true; }
+  // Whether a running program unwinds by those too. If not, they are written only for a debugger.
+  virtual bool HasUnwindTables() const { return true; }
   // At most, in bytes, where its registers make that less than the Size that it declares.
   virtual uint32_t SizeOf(const MachineFunction& function, InstrId id) const {
     return function.desc(id).size;

@@ -11,6 +11,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
@@ -88,7 +89,8 @@ struct PhiInput {
 };
 
 struct FrameObject {
-  enum class Kind : uint8_t { kLocal, kIncomingArgument, kSpill };
+  // The last two exist under a stack protector, and lie above all the rest in this order.
+  enum class Kind : uint8_t { kLocal, kIncomingArgument, kSpill, kArray, kCanary };
 
   Kind kind = Kind::kLocal;
   uint32_t align = 1;
@@ -141,6 +143,10 @@ class Dag {
   BlockId AddBlock();
   // New nodes go to `block`, until its terminator.
   void BeginBlock(BlockId block);
+  // Where in the source new nodes come from, or none.
+  void SetPosition(PositionId position) {
+    positions_.resize(nodes_.size(), std::exchange(position_, position));
+  }
 
   // These return the node's first result. An equal node is reused if the opcode allows it.
   ValueId Add(Opcode opcode, absl::Span<const Type> types, absl::Span<const ValueId> operands,
@@ -169,6 +175,9 @@ class Dag {
 
   const Node& node(NodeId id) const { return nodes_[id]; }
   NodeId NodeOf(ValueId value) const { return values_[value].node; }
+  PositionId PositionOf(NodeId id) const {
+    return id.index() < positions_.size() ? positions_[id] : position_;
+  }
   const Node& Def(ValueId value) const { return nodes_[NodeOf(value)]; }
   Type TypeOf(ValueId value) const { return values_[value].type; }
   bool Is(ValueId value, Opcode opcode) const { return Def(value).opcode == opcode; }
@@ -261,6 +270,8 @@ class Dag {
   IdVector<BlockId, Block> blocks_;
   std::vector<BlockId> block_order_;
   BlockId current_;
+  IdVector<NodeId, PositionId> positions_;  // Later nodes have `position_`.
+  PositionId position_;
   NodeSet floating_nodes_;
   NodeSet block_nodes_;
 };

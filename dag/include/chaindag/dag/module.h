@@ -9,6 +9,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/string_view.h"
+#include "chaindag/dag/debug_info.h"
 #include "chaindag/dag/ids.h"
 
 namespace chaindag {
@@ -89,6 +90,8 @@ class Module {
   const std::vector<PoolEntry>& pool() const { return pool_; }
   // The name, or a number if it has none. For dumps and messages.
   std::string DisplayName(SymbolId id) const;
+
+  DebugInfo debug_info;
 
  private:
   IdVector<SymbolId, Symbol> symbols_;

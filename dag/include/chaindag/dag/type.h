@@ -22,7 +22,7 @@ class Type {
       : raw_(static_cast<uint32_t>(kind) << 28 | lanes << 16 | bits) {}
 
   static constexpr Type Integer(unsigned bits) { return {Kind::kInteger, bits, 0}; }
-  // IEEE 754 binary32, binary64 or binary128.
+  // IEEE 754 binary16, 32, 64 or 128, or the 80-bit extended format with its explicit leading bit.
   static constexpr Type Float(unsigned bits) { return {Kind::kFloat, bits, 0}; }
   static constexpr Type Vector(Type element, unsigned lanes) {
     return {element.kind(), element.element_bits(), lanes};
@@ -69,9 +69,15 @@ inline constexpr Type i16 = Type::Integer(16);
 inline constexpr Type i32 = Type::Integer(32);
 inline constexpr Type i64 = Type::Integer(64);
 inline constexpr Type i128 = Type::Integer(128);
+inline constexpr Type f16 = Type::Float(16);
 inline constexpr Type f32 = Type::Float(32);
 inline constexpr Type f64 = Type::Float(64);
+inline constexpr Type f80 = Type::Float(80);
 inline constexpr Type f128 = Type::Float(128);
+
+constexpr bool IsFloatWidth(uint64_t bits) {
+  return bits == 16 || bits == 32 || bits == 64 || bits == 80 || bits == 128;
+}
 
 // A word whose lowest `bits` bits are set.
 constexpr uint64_t LowBits(unsigned bits) {

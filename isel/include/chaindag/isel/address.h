@@ -4,8 +4,10 @@
 #define CHAINDAG_ISEL_ADDRESS_H_
 
 #include <cstdint>
+#include <optional>
 
 #include "chaindag/dag/dag.h"
+#include "chaindag/target/tables.h"
 
 namespace chaindag {
 
@@ -28,6 +30,14 @@ struct Address {
   bool has_base() const { return base || frame || stack_pointer; }
 };
 
+// The instructions that copy from and to a register that ordinary moves cannot reach, such as the
+// top of a register stack. One has a single output, and the other a single input.
+struct RegisterAccess {
+  MachineOpcode read;
+  MachineOpcode write;
+  bool read_pops = false;  // So a call's result is read even if nothing uses it.
+};
+
 class SelectionHooks {
  public:
   virtual ~SelectionHooks() = default;
@@ -40,6 +50,8 @@ class SelectionHooks {
   virtual bool IsLegalAddress(uint8_t mode, const Address& address) const = 0;
   // For an Immediate with a Shape: such as "a byte, rotated".
   virtual bool HasShape(uint8_t /*shape*/, int64_t /*value*/) const { return false; }
+  // For a register of the calling convention. Nothing if it is an ordinary one.
+  virtual std::optional<RegisterAccess> AccessTo(PhysReg /*reg*/) const { return std::nullopt; }
 };
 
 }  // namespace chaindag

@@ -93,6 +93,16 @@ class MachineFunction {
   // A copy with another opcode and other operands, which performs the same memory operations.
   InstrId Replace(InstrId old, MachineOpcode opcode, absl::Span<const Operand> operands);
   InstrId Clone(InstrId id);
+  // Where in the source it comes from, or none.
+  PositionId PositionOf(InstrId id) const {
+    return id.index() < positions_.size() ? positions_[id] : PositionId();
+  }
+  // Gives the position to every instruction from the `first` that was added onwards.
+  void SetPositions(size_t first, PositionId position) {
+    if (!position) return;
+    positions_.resize(first);
+    positions_.resize(instrs_.size(), position);
+  }
   size_t num_instrs() const { return instrs_.size(); }
   Instr& instr(InstrId id) { return instrs_[id]; }
   const Instr& instr(InstrId id) const { return instrs_[id]; }
@@ -152,6 +162,7 @@ class MachineFunction {
   size_t num_blocks_ = 0;
   IdVector<InstrId, Instr> instrs_;
   std::vector<Operand> operands_;
+  IdVector<InstrId, PositionId> positions_;  // It ends with the last that has one.
 };
 
 // Room for the operands of most instructions.
