@@ -29,11 +29,16 @@ constexpr std::array<const char*, 4> kEdgeStyles = {"class=value", "class=chain,
                                                     "class=flags, arrowhead=diamond",
                                                     "class=glue, style=bold"};
 
-// Graphviz reads escapes and HTML entities even in a quoted label.
+// Graphviz reads escapes and HTML entities even in a quoted label. Breaks keep a node narrow.
 std::string Label(const std::string& text) {
   const std::string cut =
       text.size() > kLongestLabel ? text.substr(0, kLongestLabel) + "..." : text;
-  return absl::StrReplaceAll(cut, {{"\\", "\\\\"}, {"\"", "\\\""}, {"&", "&amp;"}, {"\n", "\\n"}});
+  return absl::StrReplaceAll(cut, {{"\\", "\\\\"},
+                                   {"\"", "\\\""},
+                                   {"&", "&amp;"},
+                                   {"\n", "\\n"},
+                                   {" from ", "\\nfrom "},
+                                   {" $", "\\n$"}});
 }
 
 std::string DotOf(const FunctionTrace::Graph& graph) {

@@ -35,9 +35,9 @@ main { flex: 1; display: flex; min-height: 0; }
 .column { display: flex; flex-direction: column; min-width: 0; min-height: 0;
           border-right: 1px solid var(--rule); }
 .ir { width: 19%; overflow: hidden; resize: horizontal; }
-.dag { flex: 5; }
-.selected { flex: 4; }
-.listings { flex: 8; min-width: 0; display: grid; grid-template: minmax(0, 1fr) fit-content(35%) / 3fr 2fr; }
+.dag { flex: 5.5; }
+.selected { flex: 3.5; }
+.listings { flex: 8; min-width: 0; display: grid; grid-template: minmax(0, 1fr) fit-content(40%) / 3fr 2fr; }
 .folds { grid-column: span 2; border-top: 1px solid var(--rule); }
 h2 { margin: 0; padding: 4px 8px; font-size: 12px; background: var(--panel);
      border-bottom: 1px solid var(--rule); }

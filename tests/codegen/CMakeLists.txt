@@ -1,1 +1,1 @@
-chaindag_test(codegen_test SOURCES compiler_test.cc LIBRARIES chaindag_test_backend)
+chaindag_test(codegen_test SOURCES compiler_test.cc inspection_test.cc LIBRARIES chaindag_test_backend)
