@@ -1,0 +1,85 @@
+#include "sequence.h"
+
+#include <algorithm>
+
+#include "chaindag/dag/status.h"
+#include "rule.h"
+
+namespace chaindag::check {
+
+void Sequence::BeginBlock(const MachineFunction* function) {
+  function_ = function;
+  for (std::vector<Entry>& heap : heaps_) heap.clear();
+  latest_ = 0;
+}
+
+absl::Status Sequence::Add(OperationId id, uint32_t step, Guard guard) {
+  const Operation& operation = program_[id];
+  const MemOperand& effects = operation.effects;
+  if (effects.invariant) return absl::OkStatus();
+  const bool only_loads =
+      effects.kind == MemOperand::Kind::kAccess && !effects.writes && !effects.is_atomic();
+  const Heap own = effects.kind == MemOperand::Kind::kDivision ? kDivisions
+                   : operation.is_argument                     ? kArguments
+                   : !only_loads                               ? kOthers
+                   : effects.is_volatile                       ? kVolatileLoads
+                                                               : kPlainLoads;
+  const Entry entry = {uint64_t{step} << 32 | operation.node.index(), id, guard};
+  if (entry.rank < latest_ && own != kDivisions) {
+    const bool uses_stack =
+        effects.kind == MemOperand::Kind::kCall || effects.kind == MemOperand::Kind::kStack;
+    CHAINDAG_RETURN_IF_ERROR(Meet(entry, kOthers));
+    if (own == kOthers || own == kVolatileLoads)
+      CHAINDAG_RETURN_IF_ERROR(Meet(entry, kVolatileLoads));
+    if (own == kOthers) CHAINDAG_RETURN_IF_ERROR(Meet(entry, kPlainLoads));
+    if (MayBeLast(effects)) CHAINDAG_RETURN_IF_ERROR(Meet(entry, kDivisions));
+    if (uses_stack) CHAINDAG_RETURN_IF_ERROR(Meet(entry, kArguments));
+  }
+  latest_ = std::max(latest_, entry.rank);
+  // The search below relies on the heap's shape, which the standard defines.
+  heaps_[own].push_back(entry);
+  std::push_heap(heaps_[own].begin(), heaps_[own].end());
+  return absl::OkStatus();
+}
+
+absl::Status Sequence::Meet(const Entry& earlier, Heap heap) {
+  const std::vector<Entry>& entries = heaps_[heap];
+  for (work_ = {0}; !work_.empty();) {
+    const size_t index = work_.back();
+    work_.pop_back();
+    if (index >= entries.size() || entries[index].rank <= earlier.rank) continue;
+    work_.push_back(2 * index + 1);
+    work_.push_back(2 * index + 2);
+    const Entry& later = entries[index];
+    if (earlier.guard.flags && later.guard == earlier.guard.Opposite()) continue;
+    const Binding binding = Bind(program_[earlier.id], program_[later.id]);
+    if (binding.reason.empty() || (binding.only_if_aliased && !MayAlias(earlier.id, later.id)))
+      continue;
+    return Fault(program_.Name(earlier.id), " must come before ", program_.Name(later.id),
+                 ", since ", binding.reason,
+                 function_ != nullptr ? ", but comes after it" : ", but no chain says so");
+  }
+  return absl::OkStatus();
+}
+
+bool Sequence::MayAlias(OperationId earlier, OperationId later) const {
+  const MemOperand& a = program_[earlier].effects;
+  const MemOperand& b = program_[later].effects;
+  if (a.object.is_identified() && b.object.is_identified() && a.object != b.object) {
+    return function_ != nullptr &&
+           function_->mem_operands[earlier].object == function_->mem_operands[later].object;
+  }
+  // Addresses, and what an oracle says of them, hold only within one run of a source block.
+  if (a.block != b.block || program_[later].node < program_[earlier].node) return true;
+  const bool share_base =
+      a.base && a.base == b.base && (a.base != MemOperand::kObjectStart || a.object == b.object);
+  if (share_base && a.size != 0 && b.size != 0) {
+    const auto starts_within = [](const MemOperand& inner, const MemOperand& outer) {
+      return static_cast<uint64_t>(inner.offset) - static_cast<uint64_t>(outer.offset) < outer.size;
+    };
+    return starts_within(a, b) || starts_within(b, a);
+  }
+  return oracle_ == nullptr || oracle_->MayAlias(a, b);
+}
+
+}  // namespace chaindag::check

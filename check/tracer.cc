@@ -1,0 +1,216 @@
+// The half of the tracer that follows edges.
+
+#include "tracer.h"
+
+#include <algorithm>
+
+#include "chaindag/dag/status.h"
+
+namespace chaindag::check {
+
+void Tracer::BeginFunction() {
+  knows_branches_ = false;
+  inputs_.assign(program_.dag().num_blocks(), {});
+  performed_.assign(program_.size(), 0);
+}
+
+absl::Status Tracer::Check(const MachineFunction& function, bool is_placed) {
+  function_ = &function;
+  is_placed_ = is_placed;
+  code_.assign(function.num_blocks(), {});
+  for (size_t i = 0; i < function.layout.size(); ++i) {
+    const BlockId id = function.layout[i];
+    if (i + 1 < function.layout.size()) code_[id].next = function.layout[i + 1];
+    if (!knows_branches_ && id.index() < inputs_.size()) inputs_[id].branch = BranchOf(id);
+  }
+  knows_branches_ = true;
+  CHAINDAG_RETURN_IF_ERROR(IndexMerges());
+  work_.clear();
+  block_ = function.layout[0];
+  CHAINDAG_RETURN_IF_ERROR(Enter(block_, program_.dag().block_order()[0]));
+  while (!work_.empty()) {
+    block_ = work_.back();
+    work_.pop_back();
+    ++stamp_;
+    CHAINDAG_RETURN_IF_ERROR(Gather());
+    CHAINDAG_RETURN_IF_ERROR(Trace(code_[block_].start));
+    CHAINDAG_RETURN_IF_ERROR(CheckOrder());
+  }
+  return absl::OkStatus();
+}
+
+// An edge may bypass blocks in which nothing has to happen.
+absl::Status Tracer::Enter(BlockId block, BlockId input) {
+  BlockId& start = code_[block].start;
+  if (!start) {
+    start = block.index() < inputs_.size() ? block : input;
+    work_.push_back(block);
+  }
+  return program_.block(start).landing == program_.block(input).landing ? absl::OkStatus()
+                                                                        : Astray(input, start);
+}
+
+Tracer::Branch Tracer::BranchOf(BlockId block) const {
+  const MachineBlock& code = function_->block(block);
+  if (code.successors.size() != 2) return {};
+  // Once placed, a jump and a literal pool may follow it.
+  for (auto id = code.instrs.rbegin(); id != code.instrs.rend(); ++id) {
+    if (!function_->desc(*id).is_terminator) continue;
+    Branch branch;
+    bool chooses = false;
+    for (const Operand& operand : function_->operands(*id)) {
+      if (operand.kind == Operand::Kind::kSuccessor) {
+        branch.instr = *id;
+        branch.taken = operand.id;
+        continue;
+      }
+      chooses = true;
+      if (operand.kind == Operand::Kind::kCondition) branch.cond = operand.cond();
+      if (operand.is_virtual() && !operand.is_def && function_->IsFlags(operand.vreg()))
+        branch.flags = operand.vreg();
+    }
+    if (chooses && branch.instr) return branch;
+  }
+  return {};
+}
+
+absl::Status Tracer::Trace(BlockId input) {
+  const MachineBlock& code = function_->block(block_);
+  const Branch branch = BranchOf(block_);
+  CHAINDAG_RETURN_IF_ERROR(CheckJumps(branch));
+  steps_ = 0;
+  divisions_.clear();
+  for (bool is_own = input == block_;; is_own = false) {
+    if (!is_own && unplaced_ == 0 && code.successors.size() == 1)
+      return Enter(code.successors[0].block, input);
+    CHAINDAG_RETURN_IF_ERROR(Pass(input, {}));
+    const auto& ways = program_.dag().block(input).successors;
+    const VReg flags = inputs_[input].branch.flags;
+    if (ways.size() == 1) {
+      input = ways[0].block;
+    } else if (unplaced_ == 0 && ways.size() == code.successors.size() &&
+               (!flags || !branch.instr || flags == branch.flags)) {
+      return Leave(input, branch);
+    } else {
+      CHAINDAG_RETURN_IF_ERROR(PassArms(input));
+    }
+  }
+}
+
+absl::Status Tracer::Pass(BlockId input, Guard guard) {
+  InputBlock& state = inputs_[input];
+  if (std::exchange(state.passed, stamp_) == stamp_) return Lost(input);
+  uint32_t required = 0;
+  for (uint32_t i = state.gathered == stamp_ ? state.first_event : kEnd; i != kEnd;) {
+    Event& event = events_[i];
+    const bool is_required = program_[event.id].is_required;
+    if (event.guard != guard && (is_required || guard.flags)) {
+      return Fault(program_.Name(event.id),
+                   guard.flags ? " has lost its condition in " : " has become conditional in ",
+                   Quoted(event.instr));
+    }
+    required += is_required ? 1 : 0;
+    event.step = steps_;
+    --unplaced_;
+    if (event.guard.flags) --unplaced_under_[{event.guard.flags, event.guard.cond}];
+    i = event.next;
+  }
+  const ProgramBlock& block = program_.block(input);
+  if (required != block.num_required) {
+    const auto is_missing = [&](OperationId id) { return performed_[id] != stamp_; };
+    return Fault(program_.Name(program_.FindRequired(input, is_missing)), " is missing from bb.",
+                 block_.index());
+  }
+  for (uint32_t i = 0; i < block.num_divisions && !guard.flags; ++i)
+    divisions_.emplace_back(OperationId(block.first_division + i), steps_);
+  ++steps_;
+  return absl::OkStatus();
+}
+
+// The branch that ends `input` is gone, so both ways from it must run under predicates, and meet.
+absl::Status Tracer::PassArms(BlockId& input) {
+  const Branch& branch = inputs_[input].branch;
+  if (!branch.flags || !branch.cond) return Lost(input);
+  BlockId ends[2];
+  for (const uint32_t way : {0U, 1U}) {
+    const Guard guard = {branch.flags, way == branch.taken ? *branch.cond : Inverse(*branch.cond)};
+    BlockId& end = ends[way];
+    end = program_.dag().block(input).successors[way].block;
+    while (unplaced_under_[{guard.flags, guard.cond}] != 0) {
+      const auto& ways = program_.dag().block(end).successors;
+      if (ways.size() != 1) return Lost(end);
+      CHAINDAG_RETURN_IF_ERROR(Pass(end, guard));
+      end = ways[0].block;
+    }
+  }
+  if (program_.block(ends[0]).landing != program_.block(ends[1]).landing) {
+    if (unplaced_ != 0) return Lost(input);
+    return Fault("bb.", block_.index(), " no longer chooses between ", Landmark(ends[0]), " and ",
+                 Landmark(ends[1]));
+  }
+  input = ends[0];
+  return absl::OkStatus();
+}
+
+absl::Status Tracer::Leave(BlockId input, const Branch& branch) {
+  const auto& ways = program_.dag().block(input).successors;
+  const auto& edges = function_->block(block_).successors;
+  const Branch& original = inputs_[input].branch;
+  uint32_t swapped = 0;
+  if (original.instr && branch.instr) {
+    const bool is_inverse = original.cond && branch.cond == Inverse(*original.cond);
+    if (branch.cond != original.cond && !is_inverse) {
+      return Fault(Quoted(branch.instr), " chooses between ", Landmark(ways[0].block), " and ",
+                   Landmark(ways[1].block), " by another condition");
+    }
+    swapped = (branch.taken != original.taken) != is_inverse ? 1 : 0;
+  } else if (original.instr && edges[0].block != edges[1].block) {
+    return Fault("bb.", block_.index(), " no longer chooses between ", Landmark(ways[0].block),
+                 " and ", Landmark(ways[1].block));
+  }
+  for (uint32_t i = 0; i < edges.size(); ++i)
+    CHAINDAG_RETURN_IF_ERROR(Enter(edges[i].block, ways[i ^ swapped].block));
+  return absl::OkStatus();
+}
+
+// Where placed code goes when it takes no conditional branch must be what its edges say.
+absl::Status Tracer::CheckJumps(const Branch& branch) const {
+  const MachineBlock& code = function_->block(block_);
+  if (!is_placed_ || code.successors.empty()) return absl::OkStatus();
+  BlockId reached = code_[block_].next;
+  for (auto id = code.instrs.rbegin(); id != code.instrs.rend() && *id != branch.instr; ++id) {
+    if (!function_->desc(*id).is_terminator) continue;
+    const absl::Span<const Operand> operands = function_->operands(*id);
+    if (!operands.empty() && operands[0].kind == Operand::Kind::kSuccessor) {
+      reached = code.successors[operands[0].id].block;
+    } else if (operands.empty() || operands[0].kind != Operand::Kind::kSymbol) {
+      return absl::OkStatus();  // An indirect branch. A jump to a symbol leaps over a pool.
+    }
+  }
+  const BlockId wanted = code.successors[branch.instr ? 1 - branch.taken : 0].block;
+  if (reached == wanted) return absl::OkStatus();
+  return Fault("bb.", block_.index(), " does not go on to bb.", wanted.index());
+}
+
+absl::Status Tracer::Astray(BlockId wanted, BlockId reached) const {
+  return Fault("an edge from bb.", block_.index(), " should lead to ", Landmark(wanted),
+               ", but leads to ", Landmark(reached));
+}
+
+// No path through the input explains the block.
+absl::Status Tracer::Lost(BlockId input) const {
+  for (const Event& event : events_) {
+    if (!event.id || event.step != kEnd) continue;
+    return Fault(program_.Name(event.id), " has left its condition: it is in bb.", block_.index(),
+                 ", as ", Quoted(event.instr));
+  }
+  return Fault("bb.", block_.index(), " does not end as bb.", input.index(), " does in the input");
+}
+
+std::string Tracer::Landmark(BlockId input) const {
+  const BlockId landing = program_.block(input).landing;
+  const OperationId first = program_.FindRequired(landing, [](OperationId) { return true; });
+  return first ? program_.Name(first) : absl::StrCat("bb.", landing.index());
+}
+
+}  // namespace chaindag::check
