@@ -85,6 +85,7 @@ void Builder::Return(absl::Span<const Value> results) {
   Lowering& lowering = *lowering_;
   const Signature& signature = lowering.signature;
   if (!lowering.Accept(Match(signature.results, results), "Return")) return;
+  if (lowering.canary) CheckCanary(lowering);
   LocationAssigner assigner(lowering, target().convention().results);
   RegisterCopies copies;
   const auto give = [&](const Parameter& result, Value value) {

@@ -3,6 +3,7 @@
 #include "chaindag/builder/builder.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "absl/strings/str_cat.h"
 #include "lowering.h"
@@ -82,11 +83,13 @@ void Builder::BeginFunction(SymbolId function, const Signature& signature,
   lowering.signature = signature;
   lowering.arguments.clear();
   lowering.hidden_result = {};
+  lowering.canary = {};
   lowering.outgoing_size = {};
   lowering.phi_inputs.clear();
   lowering.num_phis.clear();
   BeginBlock(AddBlock());
   LowerArguments(lowering);
+  if (options.has_canary) PlantCanary(lowering);
 }
 
 absl::Status Builder::EndFunction() {
@@ -158,6 +161,12 @@ void Builder::AddIncoming(Value phi, BlockId from, Value value) {
 
 void Builder::SetOperation(uint32_t operation) { lowering_->operation_number = operation; }
 
+void Builder::SetPosition(PositionId position) {
+  if (position && position.index() >= dag().module().debug_info.positions.size())
+    return Fail("SetPosition needs one of the module's positions");
+  lowering_->dag.SetPosition(position);
+}
+
 const absl::Status& Builder::status() const { return lowering_->status; }
 
 void Builder::Fail(absl::string_view cause) {
@@ -197,6 +206,7 @@ Value Builder::ConstantBits(Type type, absl::Span<const uint64_t> words) {
     return lowering_->Wrap(lowering_->dag.Leaf(Opcode::kFloatZero, type));
   }
   if (target().properties().big_endian) std::ranges::reverse(bytes);
+  bytes.resize(std::bit_ceil(bytes.size()));
   return LoadConstant(type, SymbolLeaf(dag().module().PoolConstant(bytes)));
 }
 

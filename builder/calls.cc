@@ -46,18 +46,31 @@ class OutgoingCall {
     const auto is_preserved = [&](const RegisterCopy& copy) {
       return (target.units(copy.reg) & target.callee_saved_units()) != 0;
     };
-    return assigner_.stack_size() > lowering_.incoming_size || !by_value_.empty() ||
-           result_memory_ || std::ranges::any_of(registers_, is_preserved);
+    return assigner_.stack_size() > lowering_.incoming_size || result_memory_ ||
+           std::ranges::any_of(registers_, is_preserved);
   }
 
   // Its stack arguments take the place of this function's, once nothing reads those any more.
   void EmitTailCall(ValueId callee) {
-    if (!stack_.empty()) builder_.Fence(Ordering::kSeqCst, /*same_thread=*/true);
     lowering_.operation_number = MemOperand::kNoOperation;
+    // An aggregate may lie where another is going, so each first moves out of the way.
+    const auto is_in_place = [&](const ByValue& copy) { return IsInPlace(copy); };
+    by_value_.erase(std::ranges::remove_if(by_value_, is_in_place).begin(), by_value_.end());
+    for (ByValue& copy : by_value_) copy.source = CopyToFrame(copy.parameter, copy.source);
+    if (!stack_.empty() || !by_value_.empty())
+      builder_.Fence(Ordering::kSeqCst, /*same_thread=*/true);
+    for (const auto& [parameter, source, offset] : by_value_) {
+      const auto size = static_cast<int64_t>(parameter.size);
+      const Access access = {
+          .align = std::min(parameter.align, lowering_.target.convention().slot_size)};
+      builder_.MemCopy(IncomingStackAddress(lowering_, offset, size), source,
+                       builder_.Constant(source.type(), size), access, access);
+    }
     for (const auto& [piece, offset] : stack_) {
       const Value value = lowering_.Wrap(piece);
       builder_.Store(value, IncomingStackAddress(lowering_, offset, value.type().bytes()));
     }
+    if (lowering_.canary) CheckCanary(lowering_);
     lowering_.Terminate(kTailCall, {callee}, {}, registers_);
   }
 
@@ -87,6 +100,14 @@ class OutgoingCall {
     Value source;
     int64_t offset;
   };
+
+  // Whether it is one of this function's own arguments, which a tail call wants where it is.
+  bool IsInPlace(const ByValue& copy) const {
+    const Node& source = lowering_.dag.Def(Parts::Only(copy.source));
+    if (source.opcode != kFrameIndex) return false;
+    const FrameObject& object = lowering_.dag.frame.objects[source.frame()];
+    return object.kind == FrameObject::Kind::kIncomingArgument && object.offset == copy.offset;
+  }
 
   // Its first words may go in registers.
   void PlaceByValue(Parameter parameter, Value source, int64_t offset) {
@@ -240,7 +261,9 @@ ValueId CheckedCallee(Lowering& lowering, Builder::Callee callee, const Signatur
 
 absl::string_view ModeName(Type type) {
   static constexpr absl::string_view kIntegers[] = {"qi", "hi", "si", "di", "ti"};
-  if (type.is_float()) return type == f32 ? "sf" : type == f64 ? "df" : "tf";
+  if (type.is_float()) {
+    return type == f16 ? "hf" : type == f32 ? "sf" : type == f64 ? "df" : type == f80 ? "xf" : "tf";
+  }
   return kIntegers[std::countr_zero(type.bytes())];
 }
 
@@ -257,7 +280,11 @@ Value LibraryCall(Lowering& lowering, absl::string_view name, Type result,
   if (!result.is_none()) signature.results.push_back({result});
   const SymbolId function =
       lowering.dag.module().LibraryFunction(lowering.target.LibcallName(name));
-  const ValueId callee = CheckedCallee(lowering, function, signature, arguments);
+  const ValueId callee = CheckedCallee(
+      lowering,
+      lowering.options.avoid_plt ? Builder::Callee(lowering.builder.GlobalAddress(function))
+                                 : function,
+      signature, arguments);
   if (!callee) return result.is_none() ? Value() : lowering.builder.Undef(result);
   const Values results = OutgoingCall(lowering, signature, arguments).Emit(callee, effects);
   return results.empty() ? Value() : results[0];

@@ -39,6 +39,17 @@ Type ExtendedType(const Lowering& lowering, Type type, Parameter::Passing passin
   return grows ? Type::Integer(8 * convention.slot_size) : type;
 }
 
+// Half precision travels in the low bits of a single.
+bool TravelsAsSingle(const Lowering& lowering, Type type) {
+  return type == f16 && lowering.IsLegal(f32);
+}
+
+// How many carriers make one of the ABI's vector registers.
+unsigned CarriersPerRegister(const Lowering& lowering) {
+  const unsigned bits = lowering.hooks.VectorRegisterBits(lowering.options.features);
+  return bits == 0 ? 1 : bits / lowering.target.convention().vector_carrier.bits();
+}
+
 // The parts of each scalar travel in memory order.
 void ReverseIfBigEndian(const Lowering& lowering, Type type, PartList& parts) {
   if (!lowering.target.properties().big_endian || lowering.parts.IsPacked(type)) return;
@@ -51,6 +62,7 @@ void ReverseIfBigEndian(const Lowering& lowering, Type type, PartList& parts) {
 }  // namespace
 
 Layout PieceLayout(const Lowering& lowering, Type type) {
+  if (TravelsAsSingle(lowering, type)) return {f32, 1};
   const Type padded = PaddedVector(lowering, type);
   return lowering.parts.LayoutOf(padded.is_none() ? type : Carriers(lowering, padded));
 }
@@ -58,6 +70,10 @@ Layout PieceLayout(const Lowering& lowering, Type type) {
 PartList ToPieces(Lowering& lowering, Value value, Parameter::Passing passing) {
   Builder& builder = lowering.builder;
   const Type type = value.type();
+  if (TravelsAsSingle(lowering, type)) {
+    const Value bits = builder.Resize(kAnyExt, builder.Convert(kBitcast, value, i16), i32);
+    return lowering.parts.Split(builder.Convert(kBitcast, bits, f32));
+  }
   if (const Type padded = PaddedVector(lowering, type); !padded.is_none()) {
     const Value whole = ForEachLane(builder, padded, [&](unsigned lane) {
       if (lane >= type.lanes()) {
@@ -78,6 +94,10 @@ PartList ToPieces(Lowering& lowering, Value value, Parameter::Passing passing) {
 
 Value FromPieces(Lowering& lowering, Type type, PartList pieces) {
   Builder& builder = lowering.builder;
+  if (TravelsAsSingle(lowering, type)) {
+    const Value bits = builder.Convert(kBitcast, lowering.Wrap(pieces[0]), i32);
+    return builder.Convert(kBitcast, builder.Resize(kAnyExt, bits, i16), type);
+  }
   if (const Type padded = PaddedVector(lowering, type); !padded.is_none()) {
     const Value whole =
         builder.Convert(kBitcast, lowering.parts.Join(Carriers(lowering, padded), pieces), padded);
@@ -156,11 +176,16 @@ Locations LocationAssigner::Assign(const Parameter& parameter) {
   // A scalar that fills two registers is never divided between them and the stack.
   const bool is_pair =
       !parameter.type.is_vector() && parameter.type.bits() == 2 * layout.part.bits();
-  const int64_t size =
-      std::max(layout.part.bytes(), std::min(listed.bytes(), convention.stack_align));
+  const int64_t size = std::max(std::bit_ceil(layout.part.bytes()),
+                                std::min(listed.bytes(), convention.stack_align));
+  const bool in_halves = in_carriers && layout.count > 1 && CarriersPerRegister(lowering_) > 1;
 
   Locations locations;
   for (uint32_t piece = 0; piece < layout.count; ++piece) {
+    if (in_halves && piece % 2 == 1 && locations.back().reg != PhysReg::kNone) {
+      locations.push_back({layout.part, lowering_.hooks.UpperHalf(locations.back().reg)});
+      continue;
+    }
     const bool opens_pair = is_pair && piece == 0;
     const bool follows_to_stack = is_pair && piece == 1 && locations[0].reg == PhysReg::kNone;
     uint32_t* used = list != lists_.end() ? &used_[list - lists_.begin()] : nullptr;
@@ -170,6 +195,7 @@ Locations LocationAssigner::Assign(const Parameter& parameter) {
       continue;
     }
     int64_t align = std::min<int64_t>(opens_pair ? 2 * size : size, convention.stack_align);
+    if (in_halves && piece % 2 == 0) align = 2 * size;
     if (piece == 0 && parameter.align != 0) align = parameter.align;
     locations.push_back({.type = layout.part, .offset = TakeStack(size, align)});
   }
@@ -204,7 +230,9 @@ absl::Span<const PassIn> ArgumentLists(const Lowering& lowering, const Signature
 
 bool IsValid(Lowering& lowering, const Signature& signature) {
   const auto valid = [&](const Parameter& parameter) {
-    if (parameter.type.is_vector() && !lowering.hooks.CanPassVector(parameter.type)) {
+    if (parameter.type.is_vector() && (!lowering.hooks.CanPassVector(parameter.type) ||
+                                       std::min(CarriersPerRegister(lowering),
+                                                PieceLayout(lowering, parameter.type).count) > 2)) {
       lowering.builder.Fail(
           absl::StrCat("passing ", parameter.type.name(), " is not supported on this CPU"));
     }

@@ -4,11 +4,11 @@
 #include <bit>
 
 #include "absl/algorithm/container.h"
-#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
 #include "convention.h"
 #include "lowering.h"
 #include "request_scope.h"
@@ -20,6 +20,29 @@ using enum Opcode;
 using Kind = InlineAsm::Operand::Kind;
 
 constexpr size_t kMaxOperands = 60;
+
+std::string ExitLabel(size_t number) { return absl::StrCat(".LBB_exit${:uid}_", number); }
+
+// Turns each reference to an operand from `first_label` onwards into the label of its exit.
+std::string NameLabels(absl::string_view text, size_t first_label, size_t num_labels) {
+  std::string named;
+  while (!text.empty()) {
+    size_t length = text[0] == '$' ? 2 : 1;
+    if (absl::StartsWith(text, "${")) {
+      length = std::min(text.find('}'), text.size()) + 1;
+    } else if (text[0] == '$') {
+      length = std::max(length, text.find_first_not_of("0123456789", 1));
+    }
+    const absl::string_view token = text.substr(0, length);
+    text.remove_prefix(token.size());
+    const absl::string_view digits = token.substr(absl::StartsWith(token, "${") ? 2 : 1);
+    size_t index = 0;
+    const bool is_label = absl::SimpleAtoi(digits.substr(0, digits.find_first_of(":}")), &index) &&
+                          index - first_label < num_labels;
+    absl::StrAppend(&named, is_label ? ExitLabel(index - first_label + 1) : std::string(token));
+  }
+  return named;
+}
 
 // What an operand's constraints allow, taken together.
 struct Allowed {
@@ -49,6 +72,8 @@ class AsmLowering {
     for (const std::string& name : statement_.clobbers) AddClobber(name);
     for (const AsmStatement::Operand& operand : statement_.operands)
       allowed_.push_back(Resolve(operand));
+    block_.text += read_flags_;
+    if (statement_.num_labels != 0) AddExits();
     for (size_t i = 0; i < allowed_.size() && builder_.status().ok(); ++i) Place(i);
     if (builder_.status().ok()) EmitNode();
     Values results;
@@ -71,6 +96,21 @@ class AsmLowering {
     return reg.value_or(PhysReg::kNone);
   }
 
+  // The statement stays one instruction. Its labels lie within it, and set its last operand:
+  //
+  //     text;  operand = 0;  jump end;  label 1: operand = 1;  jump end;  ...  end:
+  void AddExits() {
+    const size_t operand = statement_.operands.size() - 1;
+    block_.text = NameLabels(statement_.text, operand, statement_.num_labels);
+    for (unsigned exit = 0; exit <= statement_.num_labels; ++exit) {
+      const std::string leave = lowering_.hooks.SetAndJump(operand, exit, ExitLabel(0));
+      if (leave.empty()) return builder_.Fail("this back end does not support asm goto");
+      if (exit != 0) absl::StrAppend(&block_.text, "\n", ExitLabel(exit), ":");
+      absl::StrAppend(&block_.text, read_flags_, "\n\t", leave);
+    }
+    absl::StrAppend(&block_.text, "\n", ExitLabel(0), ":");
+  }
+
   void AddClobber(const std::string& name) {
     if (name == "memory") {
       effects_.reads = effects_.writes = effects_.synchronizes = true;
@@ -89,16 +129,11 @@ class AsmLowering {
   // fold.
   Value AsSymbol(Value value) {
     if (!lowering_.IsPointer(value)) return {};
-    const Dag& dag = lowering_.dag;
-    ValueId base = Parts::Only(value);
-    int64_t offset = 0;
-    while (dag.Is(base, kAdd) && dag.Is(dag.DataOperand(base, 1), kConstant)) {
-      offset += dag.Def(dag.DataOperand(base, 1)).imm;
-      base = dag.DataOperand(base, 0);
-    }
-    const Node leaf = dag.Def(base);
+    const auto [base, offset] = SplitOffset(lowering_.dag, Parts::Only(value));
+    const Node leaf = lowering_.dag.Def(base);
     return leaf.opcode == kSymbol
-               ? builder_.SymbolLeaf(leaf.symbol(), leaf.imm + offset, leaf.variant)
+               ? builder_.SymbolLeaf(leaf.symbol(), static_cast<int64_t>(leaf.imm + offset),
+                                     leaf.variant)
                : Value();
   }
 
@@ -109,23 +144,22 @@ class AsmLowering {
     AsmConstraint constraint;
     if (uint32_t tie = 0; absl::SimpleAtoi(code, &tie)) {
       allowed.tied_to = std::min<uint32_t>(tie, kMaxOperands);
-    } else if (absl::StartsWith(code, "{@cc")) {
-      builder_.Fail("flag outputs of inline assembly are not supported");
-    } else if (code.size() > 2 && code.front() == '{') {
+    } else if (code.size() > 2 && code[0] == '{' && code[1] != '@') {
       constraint.reg = Named(code.substr(1, code.size() - 2));
     } else if (code == "r" || anything) {
       constraint.reg_class = target_.ClassFor(target_.pointer_type());
-    } else if (code != "m" && code != "i" && code != "n") {
+    } else if (code == "m" || code == "o") {
+      constraint.memory = true;
+    } else if (code != "i" && code != "n") {
       constraint = lowering_.hooks.ResolveConstraint(code, operand.type).value_or(constraint);
     }
     const bool is_symbol = value && AsSymbol(value);
-    // Any other letter on an indirect operand is some kind of address, and a lone register is one
-    // of every kind.
-    const bool is_other_address = operand.is_indirect && code.size() == 1 &&
-                                  absl::ascii_isalpha(code[0]) && code != "i" && code != "n" &&
-                                  constraint.reg_class == ClassId::kNone &&
-                                  constraint.reg == PhysReg::kNone && !constraint.immediate;
-    allowed.memory |= code == "m" || anything || is_other_address;
+    if (!constraint.read_flags.empty()) {
+      absl::StrAppend(
+          &read_flags_, "\n\t",
+          absl::StrReplaceAll(constraint.read_flags, {{"%", absl::StrCat(allowed_.size())}}));
+    }
+    allowed.memory |= constraint.memory || anything;
     allowed.immediate |= (code == "i" || anything) && (constant || is_symbol);
     allowed.immediate |= constant && (code == "n" || (constraint.immediate &&
                                                       constraint.immediate->first <= *constant &&
@@ -274,6 +308,7 @@ class AsmLowering {
   const AsmStatement& statement_;
   std::vector<Allowed> allowed_;
   InlineAsm block_;
+  std::string read_flags_;
   MemOperand effects_ = {.kind = MemOperand::Kind::kAsm};
   PartList inputs_;
   RegisterCopies copies_;
@@ -290,11 +325,14 @@ Values Builder::Asm(const AsmStatement& statement) {
              (operand.type.is_none() || IsValueType(operand.type));
     return IsValueType(operand.type) && (operand.is_output || operand.value.type() == operand.type);
   };
-  const bool fits =
-      statement.operands.size() <= kMaxOperands && absl::c_all_of(statement.operands, valid);
-  if (!lowering_->Accept(fits, "Asm")) return Values(statement.operands.size());
+  const bool fits = statement.operands.size() + statement.num_labels <= kMaxOperands &&
+                    absl::c_all_of(statement.operands, valid);
+  if (!lowering_->Accept(fits, "Asm")) return Values(statement.operands.size() + 1);
   const RequestScope request(*lowering_, [&] { return AsmRequest(statement); });
-  return AsmLowering(*lowering_, statement).Run();
+  if (statement.num_labels == 0) return AsmLowering(*lowering_, statement).Run();
+  AsmStatement with_exit = statement;
+  with_exit.operands.push_back({.constraints = {"r"}, .is_output = true, .type = i32});
+  return AsmLowering(*lowering_, with_exit).Run();
 }
 
 }  // namespace chaindag

@@ -13,14 +13,8 @@ namespace {
 using enum Opcode;
 
 // Splits the address into a base and a constant, and names the object if the base is one.
-void Locate(const Dag& dag, ValueId address, MemOperand& operand) {
-  uint64_t offset = 0;
-  for (int depth = 0; depth < 4 && dag.Is(address, kAdd); ++depth) {
-    const std::optional<int64_t> constant = dag.AsConstant(dag.DataOperand(address, 1));
-    if (!constant) break;
-    offset += *constant;
-    address = dag.DataOperand(address, 0);
-  }
+void Locate(const Dag& dag, ValueId whole, MemOperand& operand) {
+  auto [address, offset] = SplitOffset(dag, whole);
   const Node& base = dag.Def(address);
   operand.base = MemOperand::kObjectStart;
   if (base.opcode == kFrameIndex) {
@@ -59,6 +53,7 @@ struct Piece {
 
 // In order of address. No piece crosses from one part to the next.
 absl::InlinedVector<Piece, 4> Pieces(const Lowering& lowering, Type type, const Access& access) {
+  if (type == f80 && lowering.IsLegal(type)) return {{0, type.bytes(), 0}};
   const MachineProperties& machine = lowering.target.properties();
   const unsigned part_bytes = lowering.parts.LayoutOf(type).part.bytes();
   absl::InlinedVector<Piece, 4> pieces;
@@ -96,6 +91,17 @@ Access WithAlignment(Access access, Type type) {
 }
 
 }  // namespace
+
+std::pair<ValueId, uint64_t> SplitOffset(const Dag& dag, ValueId address) {
+  uint64_t offset = 0;
+  for (int depth = 0; depth < 4 && dag.Is(address, kAdd); ++depth) {
+    const std::optional<int64_t> constant = dag.AsConstant(dag.DataOperand(address, 1));
+    if (!constant) break;
+    offset += *constant;
+    address = dag.DataOperand(address, 0);
+  }
+  return {address, offset};
+}
 
 MemOperand DescribeAccess(Lowering& lowering, Value address, uint64_t size, const Access& access) {
   MemOperand operand = {

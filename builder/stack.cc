@@ -29,7 +29,7 @@ void MarkLifetime(Lowering& lowering, MemObject object, bool ends) {
 
 // The stack pointer itself is never realigned. An object that wants more than the stack offers gets
 // spare room, and its address is rounded up within that.
-Builder::StackObject Builder::Alloca(uint64_t size, uint64_t align) {
+Builder::StackObject Builder::Alloca(uint64_t size, uint64_t align, bool holds_array) {
   const uint32_t stack_align = target().convention().stack_align;
   if (!std::has_single_bit(align) || align > kMaxObjectSize || size > kMaxObjectSize - align) {
     Fail("a stack object must be smaller than 1.5 GiB, and aligned to a power of two");
@@ -37,7 +37,9 @@ Builder::StackObject Builder::Alloca(uint64_t size, uint64_t align) {
   }
   const auto spare = static_cast<int64_t>(align > stack_align ? align - stack_align : 0);
   const FrameId object = lowering_->dag.frame.objects.Add(
-      {.align = static_cast<uint32_t>(std::min<uint64_t>(align, stack_align)),
+      {.kind =
+           holds_array && lowering_->canary ? FrameObject::Kind::kArray : FrameObject::Kind::kLocal,
+       .align = static_cast<uint32_t>(std::min<uint64_t>(align, stack_align)),
        .size = std::max<int64_t>(static_cast<int64_t>(size), 1) + spare});
   Value address =
       lowering_->Wrap(lowering_->dag.Leaf(kFrameIndex, pointer_type(), {.ref = object.index()}));

@@ -74,9 +74,12 @@ class Compiler::Pipeline {
   void Prepare(const FunctionOptions& options) {
     function_options_ = options;
     if (options_.oracle != nullptr) function_options_.oracle = options_.oracle;
-    function_options_.unwind_tables &= backend_.emission().HasCallFrameInformation();
+    function_options_.unwind_tables = module_writer_.DescribesFrame(options);
     if (options_.time_stages) stage_start_ = Clock::now();
     tracer_.reset();
+  }
+
+  void TraceIfReported(SymbolId symbol) {
     if ((Explains() || options_.trace) && (options_.reported_function.empty() ||
                                            options_.reported_function == module_[symbol].name)) {
       tracer_.emplace(builder_.dag(), function_);
@@ -85,6 +88,7 @@ class Compiler::Pipeline {
 
   Builder& Begin(SymbolId symbol, const Signature& signature, FunctionOptions options) {
     Prepare(options);
+    TraceIfReported(symbol);
     options.oracle = function_options_.oracle;
     builder_.BeginFunction(symbol, signature, options);
     return builder_;
@@ -296,6 +300,8 @@ Compiler::~Compiler() = default;
 
 Module& Compiler::module() { return pipeline_->module_; }
 
+const Backend& Compiler::backend() const { return pipeline_->backend_; }
+
 const Target& Compiler::target() const { return pipeline_->backend_.target(); }
 
 absl::Span<const Stage> Compiler::pipeline() const { return pipeline_->stages_; }
@@ -318,7 +324,8 @@ absl::Status Compiler::EndFunction() {
 absl::Status Compiler::CompileDag(absl::string_view text, const FunctionOptions& options) {
   pipeline_->Prepare(options);
   // The builder keeps an error, which ends the first stage.
-  pipeline_->builder_.ParseFunction(text).IgnoreError();
+  if (pipeline_->builder_.ParseFunction(text).ok())
+    pipeline_->TraceIfReported(pipeline_->builder_.dag().function());
   return EndFunction();
 }
 

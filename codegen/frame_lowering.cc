@@ -1,6 +1,7 @@
 #include "frame_lowering.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "absl/strings/str_cat.h"
 #include "placement.h"
@@ -60,13 +61,16 @@ void FrameLowering::Survey() {
   }
 }
 
-// Small objects go nearest the stack pointer, where short offsets reach the most of them.
+// Small objects go nearest the stack pointer, where short offsets reach the most of them. Under a
+// stack protector arrays come next and the canary last, so that an overflow meets nothing else.
 void FrameLowering::PlaceObjects() {
   Frame& frame = function_.frame;
   std::ranges::sort(objects_);
   objects_.erase(std::ranges::unique(objects_).begin(), objects_.end());
-  std::ranges::sort(objects_, {},
-                    [&](FrameId id) { return std::pair(frame.objects[id].size, id); });
+  std::ranges::sort(objects_, {}, [&](FrameId id) {
+    const FrameObject& object = frame.objects[id];
+    return std::tuple(std::max(object.kind, FrameObject::Kind::kSpill), object.size, id);
+  });
   layout_.size = frame.outgoing_size;
   layout_.align = frame.outgoing_align;
   for (const FrameId id : objects_) {
@@ -92,6 +96,7 @@ bool FrameLowering::Rewrite(MachineBlock& block, InstrSink& sink) {
   }
   for (size_t i = 0; i < block.instrs.size(); ++i) {
     const InstrId id = block.instrs[i];
+    const size_t first_new = function_.num_instrs();
     for (unsigned position = 0; position < function_.instr(id).num_operands; ++position) {
       if (function_.operands(id)[position].kind == Operand::Kind::kFrame) {
         hooks_.ResolveFrameAddress(layout_, id, position, sink);
@@ -100,10 +105,12 @@ bool FrameLowering::Rewrite(MachineBlock& block, InstrSink& sink) {
     if (function_.IsExit(id)) {
       const size_t first = rewritten_.size();
       hooks_.EmitEpilogue(layout_, id, sink);
+      function_.SetPositions(first_new, function_.PositionOf(id));
       Pin(function_, absl::MakeConstSpan(rewritten_).subspan(first));
       return true;
     }
     hooks_.Improve(id, live_flags_[i], sink);
+    function_.SetPositions(first_new, function_.PositionOf(id));
   }
   return false;
 }

@@ -24,6 +24,8 @@ absl::Status FunctionWriter::Write(const FunctionOptions& options, std::vector<E
   const SymbolId symbol = function_.symbol();
   CHAINDAG_RETURN_IF_ERROR(
       module_.BeginFunction(symbol, hooks_.FunctionAlignment(options.optimize_for_size)));
+  debug_ = options.position ? &module_.debug() : nullptr;
+  if (debug_ != nullptr) debug_->BeginFunction(options.position);
   if (options.unwind_tables) out_ << "\t.cfi_startproc\n";
   is_written_.assign(function_.num_blocks(), false);
   const std::vector<BlockId>& layout = function_.layout;
@@ -56,6 +58,7 @@ absl::Status FunctionWriter::Write(const FunctionOptions& options, std::vector<E
       std::ranges::any_of(target_.tables().instructions, loads_literal)) {
     out_ << "\t.ltorg\n";
   }
+  if (debug_ != nullptr) debug_->EndFunction(symbol);
   out_ << "\t.size\t" << symbol << ", .-" << symbol << '\n';
   if (options.unwind_tables) out_ << "\t.cfi_endproc\n";
   WriteJumpTables();
@@ -69,7 +72,11 @@ void FunctionWriter::WriteLabel(BlockId block) {
 absl::Status FunctionWriter::WriteBlock(BlockId id) {
   const MachineBlock& block = function_.block(id);
   if (block.label) out_ << block.label << ":\n";
-  for (const InstrId instr : block.instrs) {
+  for (const InstrId& instr : block.instrs) {
+    if (debug_ != nullptr) {
+      debug_->BeforeInstr(function_,
+                          absl::MakeConstSpan(block.instrs).subspan(&instr - block.instrs.data()));
+    }
     const absl::Span<const Operand> operands = function_.operands(instr);
     const MachineOpcode opcode = function_.instr(instr).opcode;
     const size_t begin = out_.text().size() - start_;
@@ -85,6 +92,7 @@ absl::Status FunctionWriter::WriteBlock(BlockId id) {
       out_ << '\n';
     } else {
       WriteInstr(instr, block);
+      if (debug_ != nullptr) debug_->AfterInstr(function_, instr);
     }
     if (extents_ != nullptr) extents_->push_back({instr, begin, out_.text().size() - start_});
   }

@@ -46,6 +46,7 @@ class FunctionWriter {
   const EmissionHooks& hooks_;
   ModuleWriter& module_;
   AsmText& out_;
+  DebugWriter* debug_ = nullptr;  // Null for a function without a position.
   size_t start_ = 0;
   std::vector<Extent>* extents_ = nullptr;
   uint64_t asm_blocks_ = 0;

@@ -44,10 +44,21 @@ absl::Status BadSymbol(const Module& module, SymbolId id, absl::string_view caus
 
 ModuleWriter::ModuleWriter(const Backend& backend, const Module& module,
                            const CompileOptions& options)
-    : backend_(backend), module_(module), options_(options), out_(backend.target(), module) {
+    : backend_(backend),
+      module_(module),
+      options_(options),
+      out_(backend.target(), module),
+      debug_(backend.target(), out_) {
   // Assemblers define these before they read anything.
   section_flags_ = {{".text", {"axprogbits"}}, {".data", {"awprogbits"}}, {".bss", {"awnobits"}}};
   backend.emission().BeginFile(out_);
+}
+
+bool ModuleWriter::DescribesFrame(const FunctionOptions& options) {
+  const EmissionHooks& hooks = backend_.emission();
+  const bool unwinds = options.unwind_tables && hooks.HasUnwindTables();
+  has_unwind_tables_ |= unwinds;
+  return hooks.HasCallFrameInformation() && (unwinds || options.position);
 }
 
 absl::string_view ModuleWriter::DataDirective(uint32_t bytes) {
@@ -277,6 +288,12 @@ absl::StatusOr<std::string> ModuleWriter::Finish() {
       return BadSymbol(module_, id, "has a name that is kept for the compiler's own labels");
     }
     if (id.index() >= is_defined_.size() || !is_defined_[id]) WriteBinding(id, false);
+  }
+  if (debug_.has_functions()) {
+    debug_.Finish();
+    // Frames that only a debugger reads need not be loaded.
+    if (!has_unwind_tables_ && backend_.emission().HasCallFrameInformation())
+      out_.text().insert(0, "\t.cfi_sections\t.debug_frame\n");
   }
   out_ << "\t.section\t.note.GNU-stack,\"\",%progbits\n";
   CHAINDAG_RETURN_IF_ERROR(status_);

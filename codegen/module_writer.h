@@ -8,6 +8,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "chaindag/codegen/compiler.h"
+#include "debug_writer.h"
 
 namespace chaindag {
 
@@ -16,6 +17,9 @@ class ModuleWriter {
   ModuleWriter(const Backend& backend, const Module& module, const CompileOptions& options);
 
   AsmText& out() { return out_; }
+  DebugWriter& debug() { return debug_; }
+  // Whether the function gets .cfi directives. Each function asks once.
+  bool DescribesFrame(const FunctionOptions& options);
 
   // Up to and including the label.
   absl::Status BeginFunction(SymbolId function, uint32_t align);
@@ -54,6 +58,8 @@ class ModuleWriter {
   const Module& module_;
   const CompileOptions& options_;
   AsmText out_;
+  DebugWriter debug_;
+  bool has_unwind_tables_ = false;
   std::string current_section_;  // Its directive. Empty if unknown.
   // An assembler refuses two sections of one name with different flags, unless they are numbered.
   absl::flat_hash_map<std::string, std::vector<std::string>> section_flags_;

@@ -59,7 +59,8 @@ void SlotSharing::ChooseCandidates() {
   candidates_.clear();
   for (const FrameId id : objects_.ids()) {
     if (objects_[id].is_used && objects_[id].is_started &&
-        frame[id].kind == FrameObject::Kind::kLocal) {
+        (frame[id].kind == FrameObject::Kind::kLocal ||
+         frame[id].kind == FrameObject::Kind::kArray)) {
       candidates_.push_back(id);
     }
   }

@@ -8,6 +8,7 @@
 #include "absl/strings/str_split.h"
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/CommandLine.h"
@@ -96,11 +97,17 @@ ModuleOrError ReadModule(const std::string& path, const std::string& triple,
   return module;
 }
 
-absl::Status VerifyModule(const llvm::Module& module) {
+absl::Status VerifyModule(llvm::Module& module) {
   std::string report;
   llvm::raw_string_ostream stream(report);
-  bool broken_debug_info = false;  // Harmless, since none is emitted.
-  if (!llvm::verifyModule(module, &stream, &broken_debug_info)) return absl::OkStatus();
+  bool broken_debug_info = false;
+  if (!llvm::verifyModule(module, &stream, &broken_debug_info)) {
+    if (broken_debug_info) {
+      llvm::errs() << "warning: ignoring invalid debug information: " << FirstFault(report) << '\n';
+      llvm::StripDebugInfo(module);
+    }
+    return absl::OkStatus();
+  }
 
   for (const llvm::Function& function : module) {
     std::string own_report;

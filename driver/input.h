@@ -22,7 +22,7 @@ absl::StatusOr<std::unique_ptr<llvm::Module>> ReadModule(const std::string& path
                                                          llvm::LLVMContext& context);
 
 // An error gives the first fault, and the function that holds it.
-absl::Status VerifyModule(const llvm::Module& module);
+absl::Status VerifyModule(llvm::Module& module);
 
 }  // namespace chaindag::driver
 

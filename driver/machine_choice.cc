@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "chaindag/dag/status.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DerivedTypes.h"
 #include "llvm/TargetParser/Host.h"
 
@@ -46,6 +48,27 @@ std::vector<std::string> CommonFeatures(const llvm::Module& module) {
     previous = list;
   }
   return common;
+}
+
+// A feature that only some functions have goes unused. That is wrong for one that hardens them, so
+// the back end is asked whether it would take them all.
+absl::Status CheckUnusedFeatures(const llvm::Module& module, const BackendEntry& entry,
+                                 BackendOptions options) {
+  const size_t used = options.features.size();
+  llvm::StringRef previous;
+  for (const llvm::Function& function : module) {
+    if (function.isDeclarationForLinker()) continue;
+    const llvm::StringRef list = function.getFnAttribute("target-features").getValueAsString();
+    if (std::exchange(previous, list) == list) continue;
+    for (const llvm::StringRef feature : llvm::split(list, ',')) {
+      const auto overrules = [&](llvm::StringRef chosen) {
+        return chosen.ltrim("+-") == feature.drop_front();
+      };
+      if (feature.starts_with("+") && llvm::none_of(options.features, overrules))
+        options.features.push_back(feature.str());
+    }
+  }
+  return options.features.size() == used ? absl::OkStatus() : entry.create(options).status();
 }
 
 // Layouts may differ in what is only advice, or in types that an older LLVM did not list.
@@ -102,6 +125,7 @@ absl::StatusOr<MachineChoice> ChooseMachine(const Invocation& invocation,
     options.cpu = llvm::sys::getHostCPUName().str();
   }
   llvm::append_range(options.features, invocation.features);
+  CHAINDAG_RETURN_IF_ERROR(CheckUnusedFeatures(module, *entry, options));
   return MachineChoice{entry, std::move(options)};
 }
 

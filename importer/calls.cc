@@ -122,15 +122,17 @@ void FunctionImporter::DescribeCall(const llvm::CallInst& call) {
 }
 
 void FunctionImporter::ImportCall(const llvm::CallInst& call) {
-  Require(CheckCall(call));
-  if (call.isInlineAsm()) return ImportAsm(call);
+  Require(CheckCall(call, hooks_));
+  if (call.isInlineAsm()) return SetAll(call, ImportAsm(call));
   const auto* function = llvm::dyn_cast<llvm::Function>(call.getCalledOperand());
   if (function != nullptr && function->isIntrinsic()) {
     return ImportIntrinsic(call, function->getIntrinsicID());
   }
 
   DescribeCall(call);
-  const SymbolId symbol = function != nullptr ? symbols_.Find(*function) : SymbolId();
+  // A call through the address leaves out the PLT, and so is never bound lazily.
+  const bool is_direct = function != nullptr && !function->hasFnAttribute(Attribute::NonLazyBind);
+  const SymbolId symbol = is_direct ? symbols_.Find(*function) : SymbolId();
   const Builder::Callee callee =
       symbol ? Builder::Callee(symbol) : Builder::Callee(Get(call.getCalledOperand()));
   if (!ok()) return;

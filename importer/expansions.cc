@@ -9,6 +9,8 @@ using llvm::APFloat;
 using llvm::APInt;
 
 const llvm::fltSemantics& SemanticsOf(Type type) {
+  if (type.element() == f16) return APFloat::IEEEhalf();
+  if (type.element() == f80) return APFloat::x87DoubleExtended();
   if (type.element() == f32) return APFloat::IEEEsingle();
   return type.element() == f64 ? APFloat::IEEEdouble() : APFloat::IEEEquad();
 }

@@ -2,30 +2,49 @@
 
 #include "absl/strings/str_cat.h"
 #include "chaindag/dag/status.h"
+#include "llvm/IR/Module.h"
 #include "refusals.h"
+#include "stack_protection.h"
 
 namespace chaindag::importer {
 namespace {
 
-FunctionOptions OptionsOf(const llvm::Function& function, AliasOracle* oracle) {
+FunctionOptions OptionsOf(const llvm::Function& function, AliasOracle* oracle, bool has_canary,
+                          PositionId position) {
+  const llvm::StringRef features = function.getFnAttribute("target-features").getValueAsString();
   const llvm::StringRef frame_pointer = function.getFnAttribute("frame-pointer").getValueAsString();
   return {.oracle = oracle,
           .optimize_for_size = function.hasOptSize(),
           .keep_frame_pointer = !frame_pointer.empty() && frame_pointer != "none",
           .jump_tables = function.getFnAttribute("no-jump-tables").getValueAsString() != "true",
           .unwind_tables = function.needsUnwindTableEntry(),
-          .naked = function.hasFnAttribute(llvm::Attribute::Naked)};
+          .naked = function.hasFnAttribute(llvm::Attribute::Naked),
+          .has_canary = has_canary,
+          .avoid_plt = function.getParent()->getRtLibUseGOT(),
+          .features = {features.data(), features.size()},
+          .position = position};
+}
+
+// Values of this type move to their own registers through the memory below the stack pointer.
+bool NeedsRedZone(const Dag& dag) {
+  for (const ValueId value : IdRange<ValueId>(0, dag.num_values())) {
+    if (dag.TypeOf(value) == f80) return true;
+  }
+  return false;
 }
 
 }  // namespace
 
 absl::Status FunctionImporter::Import(llvm::Function& function) {
-  CHAINDAG_RETURN_IF_ERROR(CheckDefinition(function));
+  CHAINDAG_RETURN_IF_ERROR(CheckDefinition(function, hooks_));
   Reset(function);
   CHAINDAG_RETURN_IF_ERROR(DescribeFunction());
-  builder_ =
-      &compiler_.BeginFunction(symbols_.Find(function), signature_,
-                               OptionsOf(function, llvm_alias_analysis_ ? &oracle_ : nullptr));
+  const PositionId position = positions_.BeginFunction(function);
+  has_positions_ = static_cast<bool>(position);
+  has_canary_ = NeedsCanary(function);
+  builder_ = &compiler_.BeginFunction(
+      symbols_.Find(function), signature_,
+      OptionsOf(function, llvm_alias_analysis_ ? &oracle_ : nullptr, has_canary_, position));
   CHAINDAG_RETURN_IF_ERROR(builder_->status());
   source_lines_.BeginFunction(function, compiler_.source_map());
   BindArguments();
@@ -37,6 +56,9 @@ absl::Status FunctionImporter::Import(llvm::Function& function) {
     if (StateOf(*block).id) CHAINDAG_RETURN_IF_ERROR(ImportBlock(*block));
   }
   BindLabels();
+  if (function.hasFnAttribute(llvm::Attribute::NoRedZone) && NeedsRedZone(builder_->dag())) {
+    Refuse("x86_fp80 in a function with the attribute noredzone");
+  }
   return compiler_.EndFunction();
 }
 
@@ -71,6 +93,7 @@ absl::Status FunctionImporter::ImportBlock(const llvm::BasicBlock& block) {
   for (const llvm::Instruction& instruction : block) {
     instruction_ = &instruction;
     builder_->SetOperation(MemOperand::kNoOperation);
+    if (has_positions_) builder_->SetPosition(positions_.Find(instruction.getDebugLoc().get()));
     ImportInstruction(instruction);
     if (const absl::Status& status = builder_->status(); !status.ok()) {
       return {status.code(),
@@ -118,6 +141,8 @@ void FunctionImporter::ImportInstruction(const llvm::Instruction& instruction) {
       return ImportFence(cast<llvm::FenceInst>(instruction));
     case Instruction::Call:
       return ImportCall(cast<llvm::CallInst>(instruction));
+    case Instruction::CallBr:
+      return ImportAsmGoto(cast<llvm::CallBrInst>(instruction));
     case Instruction::VAArg:
       return Set(instruction,
                  builder_->VaArg(Get(instruction.getOperand(0)), TypeOf(instruction.getType())));

@@ -16,6 +16,7 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"
 #include "llvm_oracle.h"
+#include "positions.h"
 #include "source_lines.h"
 #include "symbol_table.h"
 #include "type_map.h"
@@ -30,7 +31,9 @@ class FunctionImporter {
       : layout_(layout),
         symbols_(symbols),
         compiler_(compiler),
-        types_(layout),
+        hooks_(compiler.backend().lowering()),
+        types_(layout, hooks_),
+        positions_(compiler.module().debug_info),
         llvm_alias_analysis_(llvm_alias_analysis) {}
 
   // Compiles it. An error names the instruction, if one is at fault, but not the function.
@@ -132,11 +135,14 @@ class FunctionImporter {
   bool TryTailCall(const llvm::CallInst& call, Builder::Callee callee);
 
   // inline_asm.cc
-  void ImportAsm(const llvm::CallInst& call);
+  // Gives what Builder::Asm does, or nothing after an error.
+  Values ImportAsm(const llvm::CallBase& call);
+  void ImportAsmGoto(const llvm::CallBrInst& call);
 
   // intrinsics.cc and math_intrinsics.cc. Those with a result give none, or false, for an
   // intrinsic that is not theirs.
   void ImportIntrinsic(const llvm::CallInst& call, llvm::Intrinsic::ID id);
+  void ImportTrap(const llvm::CallInst& call);
   bool ImportEffectIntrinsic(const llvm::CallInst& call, llvm::Intrinsic::ID id);
   bool ImportLaneOrMachineIntrinsic(const llvm::CallInst& call, llvm::Intrinsic::ID id);
   bool ImportPairIntrinsic(const llvm::CallInst& call, llvm::Intrinsic::ID id);
@@ -151,14 +157,16 @@ class FunctionImporter {
   Values ImportLaneIntrinsic(const llvm::CallInst& call, llvm::Intrinsic::ID id,
                              absl::Span<const Value> arguments);
 
-  Value Argument(const llvm::CallInst& call, unsigned index) {
+  Value Argument(const llvm::CallBase& call, unsigned index) {
     return Get(call.getArgOperand(index));
   }
 
   const llvm::DataLayout& layout_;
   SymbolTable& symbols_;
   Compiler& compiler_;
+  const LoweringHooks& hooks_;
   TypeMap types_;
+  Positions positions_;
   LlvmOracle oracle_;
   SourceLines source_lines_;
   bool llvm_alias_analysis_;
@@ -166,6 +174,8 @@ class FunctionImporter {
   // The function in hand.
   const llvm::Function* function_ = nullptr;
   Builder* builder_ = nullptr;
+  bool has_canary_ = false;
+  bool has_positions_ = false;
   std::optional<bool> allows_tail_calls_;
   std::vector<BlockState> blocks_;  // By LLVM's block number.
   std::vector<const llvm::BasicBlock*> post_order_;

@@ -7,6 +7,7 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
 #include "refusals.h"
+#include "size_limits.h"
 #include "symbol_table.h"
 
 namespace chaindag {
@@ -58,6 +59,7 @@ absl::Status ImportAlias(const llvm::GlobalAlias& alias, SymbolTable& symbols, C
 
 absl::Status Import(llvm::Module& module, Compiler& compiler, const ImportOptions& options) {
   CHAINDAG_RETURN_IF_ERROR(CheckModule(module, compiler.target()));
+  CHAINDAG_RETURN_IF_ERROR(CheckDataSize(module));
   SymbolTable symbols(compiler.module());
   CHAINDAG_RETURN_IF_ERROR(symbols.DeclareAll(module, options.position_independent));
   if (!module.getModuleInlineAsm().empty()) compiler.AppendAssembly(module.getModuleInlineAsm());

@@ -167,6 +167,7 @@ class InitializerWriter {
   // Lanes have no padding between them, even when they are no whole bytes.
   absl::Status WriteVector(const llvm::Constant& vector, uint64_t offset, unsigned depth) {
     const auto* type = llvm::cast<llvm::FixedVectorType>(vector.getType());
+    if (!LimitPassedBy(*vector.getType()).empty()) return UnsupportedType(*vector.getType());
     const unsigned lanes = type->getNumElements();
     const unsigned width = layout_.getTypeSizeInBits(type->getElementType()).getFixedValue();
     const bool is_packed = width % 8 != 0;

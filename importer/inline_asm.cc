@@ -2,6 +2,7 @@
 
 #include "function_importer.h"
 #include "llvm/IR/InlineAsm.h"
+#include "refusals.h"
 
 namespace chaindag::importer {
 namespace {
@@ -29,14 +30,16 @@ std::string ChooseDialect(llvm::StringRef text) {
 
 }  // namespace
 
-void FunctionImporter::ImportAsm(const llvm::CallInst& call) {
+Values FunctionImporter::ImportAsm(const llvm::CallBase& call) {
   const auto& assembly = *llvm::cast<llvm::InlineAsm>(call.getCalledOperand());
-  if (assembly.getDialect() != llvm::InlineAsm::AD_ATT) return Refuse("inteldialect");
-  if (assembly.canThrow()) return Refuse("inline assembly that unwinds");
-  if (assembly.isAlignStack()) return Refuse("alignstack");
+  if (assembly.getDialect() != llvm::InlineAsm::AD_ATT) Refuse("inteldialect");
+  if (assembly.canThrow()) Refuse("inline assembly that unwinds");
+  if (assembly.isAlignStack()) Refuse("alignstack");
+  if (!ok()) return {};
 
-  AsmStatement statement = {.text = ChooseDialect(assembly.getAsmString()),
-                            .has_side_effects = assembly.hasSideEffects()};
+  AsmStatement statement = {
+      .text = ChooseDialect(assembly.getAsmString()),
+      .has_side_effects = assembly.hasSideEffects() || llvm::isa<llvm::CallBrInst>(call)};
   llvm::Type* results = call.getType();
   unsigned next_result = 0;
   unsigned next_argument = 0;
@@ -47,6 +50,10 @@ void FunctionImporter::ImportAsm(const llvm::CallInst& call) {
       for (const llvm::StringRef name : constraint.Codes) {
         statement.clobbers.push_back(name.trim("{}").str());
       }
+      continue;
+    }
+    if (constraint.Type == llvm::InlineAsm::isLabel) {
+      ++statement.num_labels;
       continue;
     }
     AsmStatement::Operand operand = {.constraints = std::move(constraint.Codes),
@@ -64,7 +71,28 @@ void FunctionImporter::ImportAsm(const llvm::CallInst& call) {
     }
     statement.operands.push_back(std::move(operand));
   }
-  SetAll(call, builder_->Asm(statement));
+  return builder_->Asm(statement);
+}
+
+void FunctionImporter::ImportAsmGoto(const llvm::CallBrInst& call) {
+  Require(CheckCall(call, hooks_));
+  if (!call.isInlineAsm()) return Refuse("callbr of anything but inline assembly");
+  Values results = ImportAsm(call);
+  if (!ok()) return;
+  Value exit;
+  if (call.getNumIndirectDests() != 0) {
+    exit = results.back();
+    results.pop_back();
+  }
+  SetAll(call, results);
+  FeedPhis(*call.getParent());
+  const BlockId next = IdOf(call.getDefaultDest());
+  if (!exit) return builder_->Branch(next);
+  cases_.clear();
+  for (unsigned i = 0; i < call.getNumIndirectDests(); ++i) {
+    cases_.push_back({.value = i + 1, .target = IdOf(call.getIndirectDest(i))});
+  }
+  builder_->Switch(exit, cases_, next);
 }
 
 }  // namespace chaindag::importer

@@ -38,6 +38,19 @@ bool FunctionImporter::ImportLaneOrMachineIntrinsic(const llvm::CallInst& call, 
   return true;
 }
 
+// A function that is named to stand for the instruction is told which check failed, if any.
+void FunctionImporter::ImportTrap(const llvm::CallInst& call) {
+  const llvm::StringRef name = call.getFnAttr("trap-func-name").getValueAsString();
+  if (name.empty()) return builder_->Trap();
+  Signature signature;
+  Values arguments;
+  for (const llvm::Value* argument : call.args()) {
+    arguments.push_back(Get(argument));
+    signature.parameters.push_back({arguments.back().type(), Parameter::Passing::kZeroExtended});
+  }
+  builder_->Call(compiler_.module().LibraryFunction(name.str()), signature, arguments);
+}
+
 bool FunctionImporter::ImportEffectIntrinsic(const llvm::CallInst& call, intrinsic::ID id) {
   switch (id) {
     case intrinsic::lifetime_start:
@@ -81,8 +94,11 @@ bool FunctionImporter::ImportEffectIntrinsic(const llvm::CallInst& call, intrins
     }
     case intrinsic::trap:
     case intrinsic::ubsantrap:
-      if (call.hasFnAttr("trap-func-name")) Refuse("the attribute \"trap-func-name\"");
-      builder_->Trap();
+      ImportTrap(call);
+      return true;
+    case intrinsic::debugtrap:
+      if (!call.hasFnAttr("trap-func-name")) return false;
+      ImportTrap(call);
       return true;
     case intrinsic::assume:
     case intrinsic::codeview_annotation:

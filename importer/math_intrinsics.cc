@@ -115,8 +115,14 @@ Value Assemble(Builder& builder, Type type, const Lanes& lanes) {
 
 Value IntegerPower(Builder& builder, Module& module, Value base, Value exponent) {
   const Type real = base.type().element();
+  if (real == f16) {
+    const Value single = builder.Convert(Opcode::kFpExtend, base, base.type().WithElement(f32));
+    return builder.Convert(Opcode::kFpRound, IntegerPower(builder, module, single, exponent),
+                           base.type());
+  }
   const SymbolId function = module.LibraryFunction(real == f32   ? "__powisf2"
                                                    : real == f64 ? "__powidf2"
+                                                   : real == f80 ? "__powixf2"
                                                                  : "__powitf2");
   const Signature signature = {
       .parameters = {{real}, {exponent.type(), Parameter::Passing::kSignExtended}},
@@ -137,9 +143,15 @@ Value IntegerPower(Builder& builder, Module& module, Value base, Value exponent)
 std::pair<Value, Value> SplitExponent(Builder& builder, Module& module, Value value,
                                       Type exponent_type) {
   const Type real = value.type().element();
+  if (real == f16) {
+    const Value single = builder.Convert(Opcode::kFpExtend, value, value.type().WithElement(f32));
+    const auto [fraction, exponent] = SplitExponent(builder, module, single, exponent_type);
+    return {builder.Convert(Opcode::kFpRound, fraction, value.type()), exponent};
+  }
   const Type integer = exponent_type.element();
   const SymbolId function = module.LibraryFunction(real == f32   ? "frexpf"
                                                    : real == f64 ? "frexp"
+                                                   : real == f80 ? "frexpl"
                                                                  : "frexpf128");
   const Signature signature = {.parameters = {{real}, {builder.pointer_type()}},
                                .results = {{real}}};

@@ -8,6 +8,7 @@
 #include "llvm/Analysis/Loads.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "refusals.h"
+#include "stack_protection.h"
 
 namespace chaindag::importer {
 namespace {
@@ -90,6 +91,7 @@ void FunctionImporter::ImportAlloca(const llvm::AllocaInst& alloca) {
   if (alloca.isSwiftError() || alloca.isUsedWithInAlloca()) {
     return Refuse(alloca.isSwiftError() ? "swifterror" : "inalloca");
   }
+  Require(CheckObjectSize(*alloca.getAllocatedType(), layout_));
   const uint64_t align = alloca.getAlign().value();
   if (!alloca.isStaticAlloca()) {
     const Value count = builder_->Resize(Opcode::kZext, Get(alloca.getArraySize()), pointer);
@@ -101,7 +103,8 @@ void FunctionImporter::ImportAlloca(const llvm::AllocaInst& alloca) {
   const uint64_t size = llvm::SaturatingMultiply(count, element.getFixedValue());
   if (size > LowBits(pointer.bits() - 1)) return Refuse("an alloca of half the address space");
   // Distinct objects have distinct addresses, even empty ones.
-  const Builder::StackObject object = builder_->Alloca(std::max<uint64_t>(size, 1), align);
+  const Builder::StackObject object =
+      builder_->Alloca(std::max<uint64_t>(size, 1), align, has_canary_ && HoldsArray(alloca));
   stack_objects_[&alloca] = object.object;
   Set(alloca, object.address);
 }

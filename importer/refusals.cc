@@ -6,6 +6,7 @@
 #include "chaindag/dag/status.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/Support/raw_ostream.h"
+#include "size_limits.h"
 
 namespace chaindag::importer {
 namespace {
@@ -15,20 +16,25 @@ using llvm::Attribute;
 constexpr Attribute::AttrKind kFunctionAttributes[] = {
     Attribute::FnRetThunkExtern, Attribute::PresplitCoroutine,        Attribute::SafeStack,
     Attribute::ShadowCallStack,  Attribute::SpeculativeLoadHardening, Attribute::StackAlignment,
-    Attribute::StackProtect,     Attribute::StackProtectReq,          Attribute::StackProtectStrong,
-    Attribute::StrictFP};
+    Attribute::NoImplicitFloat,  Attribute::SanitizeMemTag,           Attribute::StrictFP};
 
-constexpr llvm::StringLiteral kNamedFunctionAttributes[] = {"branch-target-enforcement",
+constexpr llvm::StringLiteral kNamedFunctionAttributes[] = {"backchain",
+                                                            "branch-protection-pauth-lr",
+                                                            "branch-target-enforcement",
                                                             "cmse_nonsecure_entry",
                                                             "fentry-call",
                                                             "function-instrument",
+                                                            "guarded-control-stack",
                                                             "instrument-function-entry",
                                                             "instrument-function-entry-inlined",
                                                             "instrument-function-exit",
                                                             "instrument-function-exit-inlined",
                                                             "interrupt",
+                                                            "mnop-mcount",
+                                                            "mrecord-mcount",
                                                             "no_callee_saved_registers",
                                                             "no_caller_saved_registers",
+                                                            "packed-stack",
                                                             "patchable-function",
                                                             "patchable-function-entry",
                                                             "patchable-function-prefix",
@@ -36,8 +42,38 @@ constexpr llvm::StringLiteral kNamedFunctionAttributes[] = {"branch-target-enfor
                                                             "sign-return-address",
                                                             "split-stack",
                                                             "stackrealign",
+                                                            "use-soft-float",
                                                             "xray-instruction-threshold",
                                                             "zero-call-used-regs"};
+
+// Of a call or its callee.
+constexpr llvm::StringLiteral kCallAttributes[] = {"cmse_nonsecure_call",
+                                                   "no_callee_saved_registers"};
+
+// Each asks for data beside the code, which a sanitizer reads.
+constexpr std::pair<unsigned, const char*> kFunctionMetadata[] = {
+    {llvm::LLVMContext::MD_func_sanitize, "func_sanitize"},
+    {llvm::LLVMContext::MD_kcfi_type, "kcfi_type"},
+    {llvm::LLVMContext::MD_pcsections, "pcsections"}};
+
+// As the IR spells them.
+constexpr std::pair<llvm::CallingConv::ID, const char*> kConventionNames[] = {
+    {llvm::CallingConv::ARM_AAPCS, "arm_aapcscc"},
+    {llvm::CallingConv::ARM_AAPCS_VFP, "arm_aapcs_vfpcc"},
+    {llvm::CallingConv::Cold, "coldcc"},
+    {llvm::CallingConv::GHC, "ghccc"},
+    {llvm::CallingConv::Intel_OCL_BI, "intel_ocl_bicc"},
+    {llvm::CallingConv::PreserveAll, "preserve_allcc"},
+    {llvm::CallingConv::PreserveMost, "preserve_mostcc"},
+    {llvm::CallingConv::PreserveNone, "preserve_nonecc"},
+    {llvm::CallingConv::Swift, "swiftcc"},
+    {llvm::CallingConv::SwiftTail, "swifttailcc"},
+    {llvm::CallingConv::Tail, "tailcc"},
+    {llvm::CallingConv::Win64, "win64cc"},
+    {llvm::CallingConv::X86_64_SysV, "x86_64_sysvcc"},
+    {llvm::CallingConv::X86_INTR, "x86_intrcc"},
+    {llvm::CallingConv::X86_RegCall, "x86_regcallcc"},
+    {llvm::CallingConv::X86_VectorCall, "x86_vectorcallcc"}};
 
 constexpr Attribute::AttrKind kParameterAttributes[] = {
     Attribute::InAlloca,   Attribute::InReg,      Attribute::Nest,     Attribute::Preallocated,
@@ -52,7 +88,12 @@ constexpr llvm::StringLiteral kModuleFlags[] = {"branch-target-enforcement",
                                                 "indirect_branch_cs_prefix",
                                                 "kcfi",
                                                 "override-stack-alignment",
-                                                "sign-return-address"};
+                                                "probe-stack",
+                                                "sign-return-address",
+                                                "stack-protector-guard",
+                                                "stack-protector-guard-offset",
+                                                "stack-protector-guard-reg",
+                                                "stack-protector-guard-symbol"};
 
 std::string OneLine(std::string text) {
   constexpr size_t kMaxLength = 300;
@@ -68,27 +109,33 @@ bool IsSwitchedOff(Attribute attribute) {
          value == "xray-never";
 }
 
-absl::Status RefuseAny(llvm::AttributeSet attributes, absl::Span<const Attribute::AttrKind> kinds) {
+absl::Status RefuseAny(llvm::AttributeSet attributes, absl::Span<const Attribute::AttrKind> kinds,
+                       const LoweringHooks* hooks = nullptr) {
   if (!attributes.hasAttributes()) return absl::OkStatus();
   for (const Attribute::AttrKind kind : kinds) {
-    if (attributes.hasAttribute(kind)) {
-      return Unsupported(
-          absl::StrCat("the attribute ", Attribute::getNameFromAttrKind(kind).str()));
-    }
+    if (!attributes.hasAttribute(kind)) continue;
+    const std::string name = Attribute::getNameFromAttrKind(kind).str();
+    if (hooks == nullptr || !hooks->Satisfies(name))
+      return Unsupported(absl::StrCat("the attribute ", name));
   }
   return absl::OkStatus();
 }
 
 // fastcc promises no ABI, and nobody else sees a local coldcc function: both can be the C
-// convention. pcs("aapcs") only spells it out.
-absl::Status CheckConvention(llvm::CallingConv::ID convention, const llvm::Function* function) {
+// convention.
+absl::Status CheckConvention(llvm::CallingConv::ID convention, const llvm::Function* function,
+                             const LoweringHooks& hooks) {
   const bool is_local = function != nullptr && function->hasLocalLinkage();
-  if (convention == llvm::CallingConv::C || convention == llvm::CallingConv::ARM_AAPCS ||
-      convention == llvm::CallingConv::Fast ||
+  if (convention == llvm::CallingConv::C || convention == llvm::CallingConv::Fast ||
       (convention == llvm::CallingConv::Cold && is_local)) {
     return absl::OkStatus();
   }
-  return Unsupported(absl::StrCat("the calling convention cc ", convention));
+  std::string name = absl::StrCat("cc ", convention);
+  for (const auto& [known, spelling] : kConventionNames) {
+    if (known == convention) name = spelling;
+  }
+  return hooks.Satisfies(name) ? absl::OkStatus()
+                               : Unsupported(absl::StrCat("the calling convention ", name));
 }
 
 absl::Status CheckCodeModel(std::optional<llvm::CodeModel::Model> model) {
@@ -103,7 +150,9 @@ absl::Status Unsupported(absl::string_view what) {
 }
 
 absl::Status UnsupportedType(const llvm::Type& type) {
-  return Unsupported(absl::StrCat("values of type ", Spelling(type)));
+  const std::string limit = LimitPassedBy(const_cast<llvm::Type&>(type));
+  return Unsupported(
+      absl::StrCat("values of type ", Spelling(type), limit.empty() ? "" : ": ", limit));
 }
 
 std::string Spelling(const llvm::Value& value) {
@@ -140,11 +189,15 @@ absl::Status CheckModule(const llvm::Module& module, const Target& target) {
                                                    "\" conflicts with the target"));
   }
   for (const llvm::StringRef name : kModuleFlags) {
-    const auto* flag =
-        llvm::mdconst::dyn_extract_or_null<llvm::ConstantInt>(module.getModuleFlag(name));
-    if (flag != nullptr && !flag->isZero()) {
+    const llvm::Metadata* flag = module.getModuleFlag(name);
+    const auto* number = llvm::mdconst::dyn_extract_or_null<llvm::ConstantInt>(flag);
+    if (flag != nullptr && (number == nullptr || !number->isZero() || name.ends_with("-offset"))) {
       return Unsupported(absl::StrCat("the module flag \"", name.str(), "\""));
     }
+  }
+  for (const char* name : {"llvm.dependent-libraries", "llvm.linker.options"}) {
+    const llvm::NamedMDNode* list = module.getNamedMetadata(name);
+    if (list != nullptr && list->getNumOperands() != 0) return Unsupported(name);
   }
   return CheckCodeModel(module.getCodeModel());
 }
@@ -154,6 +207,8 @@ absl::Status CheckGlobal(const llvm::GlobalValue& global) {
   if (global.getAddressSpace() != 0) {
     return Unsupported(absl::StrCat("addrspace(", global.getAddressSpace(), ")"));
   }
+  if (global.hasPartition()) return Unsupported("a partition");
+  if (global.isTagged()) return Unsupported("sanitize_memtag");
   if (global.hasAppendingLinkage()) return Unsupported("appending linkage");
   if (const llvm::Comdat* comdat = global.getComdat();
       comdat != nullptr && comdat->getSelectionKind() != llvm::Comdat::Any) {
@@ -165,34 +220,46 @@ absl::Status CheckGlobal(const llvm::GlobalValue& global) {
   return CheckCodeModel(variable->getCodeModel());
 }
 
-absl::Status CheckDefinition(const llvm::Function& function) {
+absl::Status CheckDefinition(const llvm::Function& function, const LoweringHooks& hooks) {
   if (function.hasGC()) return Unsupported("gc");
   if (function.hasPrefixData()) return Unsupported("prefix data");
   if (function.hasPrologueData()) return Unsupported("prologue data");
-  llvm::AttributeSet attributes = function.getAttributes().getFnAttrs();
-  if (attributes.hasAttribute("interrupt") &&
-      function.getParent()->getTargetTriple().isArmMClass()) {
-    // These cores enter a handler as an ordinary function, with the stack aligned.
-    attributes = attributes.removeAttribute(function.getContext(), "interrupt")
-                     .removeAttribute(function.getContext(), Attribute::StackAlignment);
+  for (const auto& [kind, name] : kFunctionMetadata) {
+    if (function.hasMetadata(kind)) return Unsupported(absl::StrCat("the metadata !", name));
   }
-  CHAINDAG_RETURN_IF_ERROR(RefuseAny(attributes, kFunctionAttributes));
+  llvm::AttributeSet attributes = function.getAttributes().getFnAttrs();
+  if (attributes.hasAttribute("interrupt")) {
+    // Aligning the stack is part of entering a handler.
+    attributes = attributes.removeAttribute(function.getContext(), Attribute::StackAlignment);
+  }
+  CHAINDAG_RETURN_IF_ERROR(RefuseAny(attributes, kFunctionAttributes, &hooks));
   for (const llvm::StringRef name : kNamedFunctionAttributes) {
-    if (attributes.hasAttribute(name) && !IsSwitchedOff(attributes.getAttribute(name))) {
+    if (attributes.hasAttribute(name) && !IsSwitchedOff(attributes.getAttribute(name)) &&
+        !hooks.Satisfies({name.data(), name.size()})) {
       return Unsupported(absl::StrCat("the attribute \"", name.str(), "\""));
     }
   }
-  return CheckConvention(function.getCallingConv(), &function);
+  return CheckConvention(function.getCallingConv(), &function, hooks);
 }
 
-absl::Status CheckCall(const llvm::CallBase& call) {
+absl::Status CheckCall(const llvm::CallBase& call, const LoweringHooks& hooks) {
   if (call.isStrictFP()) return Unsupported("the attribute strictfp");
   // The bundles of an assumption only state facts.
   if (call.hasOperandBundles() && call.getIntrinsicID() != llvm::Intrinsic::assume) {
     return Unsupported(
         absl::StrCat("the operand bundle \"", call.getOperandBundleAt(0).getTagName().str(), "\""));
   }
-  return CheckConvention(call.getCallingConv(), call.getCalledFunction());
+  if (call.getIntrinsicID() != llvm::Intrinsic::not_intrinsic) return absl::OkStatus();
+  for (const llvm::StringRef name : kCallAttributes) {
+    if (call.hasFnAttr(name))
+      return Unsupported(absl::StrCat("the attribute \"", name.str(), "\""));
+  }
+  // Fortified headers rely on the code generator for this.
+  if (const Attribute error = call.getFnAttr("dontcall-error"); error.isValid()) {
+    return absl::InvalidArgumentError(absl::StrCat("the callee is declared with the error \"",
+                                                   OneLine(error.getValueAsString().str()), "\""));
+  }
+  return CheckConvention(call.getCallingConv(), call.getCalledFunction(), hooks);
 }
 
 absl::Status CheckParameter(llvm::AttributeSet attributes) {

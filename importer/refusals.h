@@ -8,6 +8,7 @@
 
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
+#include "chaindag/builder/lowering_hooks.h"
 #include "chaindag/target/target.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Module.h"
@@ -27,8 +28,8 @@ absl::Status Within(const llvm::GlobalValue& global, const absl::Status& status)
 
 absl::Status CheckModule(const llvm::Module& module, const Target& target);
 absl::Status CheckGlobal(const llvm::GlobalValue& global);
-absl::Status CheckDefinition(const llvm::Function& function);
-absl::Status CheckCall(const llvm::CallBase& call);
+absl::Status CheckDefinition(const llvm::Function& function, const LoweringHooks& hooks);
+absl::Status CheckCall(const llvm::CallBase& call, const LoweringHooks& hooks);
 absl::Status CheckParameter(llvm::AttributeSet attributes);
 
 }  // namespace chaindag::importer

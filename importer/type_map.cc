@@ -2,9 +2,20 @@
 
 #include <utility>
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/DerivedTypes.h"
 
 namespace chaindag::importer {
+
+bool AnyPartOf(llvm::Type& type, llvm::function_ref<bool(llvm::Type&)> test) {
+  llvm::SmallSetVector<llvm::Type*, 8> parts;
+  parts.insert(&type);
+  for (size_t i = 0; i < parts.size(); ++i) {
+    if (test(*parts[i])) return true;
+    parts.insert_range(parts[i]->subtypes());
+  }
+  return false;
+}
 
 Type TypeMap::Find(const llvm::Type& type) const {
   switch (type.getTypeID()) {
@@ -18,12 +29,18 @@ Type TypeMap::Find(const llvm::Type& type) const {
       return f32;
     case llvm::Type::DoubleTyID:
       return f64;
+    case llvm::Type::HalfTyID:
+      return hooks_.HasFloat(f16) ? f16 : Type();
+    case llvm::Type::X86_FP80TyID:
+      return hooks_.HasFloat(f80) ? f80 : Type();
     case llvm::Type::FP128TyID:
       return f128;
     case llvm::Type::FixedVectorTyID: {
       const auto& vector = llvm::cast<llvm::FixedVectorType>(type);
       const Type element = Find(*vector.getElementType());
-      if (element.is_none() || vector.getNumElements() > Type::kMaxLanes) return {};
+      if (element.is_none() || vector.getNumElements() > Type::kMaxLanes ||
+          uint64_t{element.bits()} * vector.getNumElements() > kMaxValueBits)
+        return {};
       return Type::Vector(element, vector.getNumElements());
     }
     default:
@@ -51,6 +68,9 @@ const std::vector<TypeMap::Leaf>* TypeMap::Flatten(llvm::Type& aggregate, unsign
       if (!AppendLeaves(*element, i * stride, depth, leaves)) return nullptr;
     }
   }
+  uint64_t bits = 0;
+  for (const Leaf& leaf : leaves) bits += leaf.type.bits();
+  if (bits > kMaxValueBits) return nullptr;
   return &(leaves_[&aggregate] = std::move(leaves));
 }
 

@@ -9,13 +9,15 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/types/span.h"
+#include "chaindag/builder/lowering_hooks.h"
 #include "chaindag/dag/type.h"
 #include "llvm/IR/DataLayout.h"
+#include "size_limits.h"
 
 namespace chaindag::importer {
 
-// Bounds every recursion over types and constants.
-inline constexpr unsigned kMaxNesting = 256;
+// Whether the type, or any type that it is made of, passes the test. Each is tested once.
+bool AnyPartOf(llvm::Type& type, llvm::function_ref<bool(llvm::Type&)> test);
 
 class TypeMap {
  public:
@@ -23,10 +25,11 @@ class TypeMap {
     Type type;
     uint64_t offset = 0;
   };
-  static constexpr size_t kMaxLeaves = 4096;
 
-  explicit TypeMap(const llvm::DataLayout& layout)
-      : layout_(layout), pointer_type_(Type::Integer(layout.getPointerSizeInBits())) {}
+  TypeMap(const llvm::DataLayout& layout, const LoweringHooks& hooks)
+      : layout_(layout),
+        hooks_(hooks),
+        pointer_type_(Type::Integer(layout.getPointerSizeInBits())) {}
 
   // None unless it is a scalar or a vector that we support.
   Type Find(const llvm::Type& type) const;
@@ -42,6 +45,7 @@ class TypeMap {
   bool AppendLeaves(llvm::Type& member, uint64_t offset, unsigned depth, std::vector<Leaf>& leaves);
 
   const llvm::DataLayout& layout_;
+  const LoweringHooks& hooks_;
   Type pointer_type_;
   absl::flat_hash_map<const llvm::Type*, std::vector<Leaf>> leaves_;
 };

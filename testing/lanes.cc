@@ -44,7 +44,9 @@ Lanes WithCarry(bool adds, const APInt& a, const APInt& b, bool carry) {
 // ---- Floats ----
 
 const llvm::fltSemantics& Format(unsigned width) {
+  if (width == 16) return APFloat::IEEEhalf();
   if (width == 32) return APFloat::IEEEsingle();
+  if (width == 80) return APFloat::x87DoubleExtended();
   return width == 64 ? APFloat::IEEEdouble() : APFloat::IEEEquad();
 }
 

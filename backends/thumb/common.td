@@ -103,6 +103,9 @@ def DMB : Op<4, (outs), (ins), "dmb\tsy", [(fence)]>;
 
 // It becomes a load of the saved link register.
 def LDRlink : Op<4, (outs GPR:$dst), (ins word_addr:$m), "">;
+// Where a debugger finds the caller's stack pointer, and the saved registers. Both take numbers.
+def CFI_BASE : Instr<(outs), (ins imm:$reg, imm:$offset), ".cfi_def_cfa $reg, $offset">;
+def CFI_SAVED : Instr<(outs), (ins imm:$reg, imm:$offset), ".cfi_offset $reg, $offset">;
 def PUSH : Op<4, (outs), (ins imm:$list), "push\t${list:l}">;
 def POP : Op<4, (outs), (ins imm:$list), "pop\t${list:l}">;
 def ADDsp : Op<4, (outs), (ins imm:$size), "add\tsp, #$size">;

@@ -42,6 +42,31 @@ int64_t PushedSize(const FrameLayout& layout) {
   return layout.argument_room + kWord * static_cast<int64_t>(layout.saved.size());
 }
 
+// Tells a debugger how far the prologue has come.
+class FrameDescription {
+ public:
+  FrameDescription(const FrameLayout& layout, InstrSink& sink)
+      : is_wanted_(layout.unwind_tables), sink_(sink) {}
+
+  void Grown(int64_t bytes) {
+    depth_ += bytes;
+    if (bytes != 0) BasedOn(SP);
+  }
+  void Pushed(int64_t list) {
+    Grown(kWord * std::popcount<uint64_t>(list));
+    for (int64_t offset = -depth_; is_wanted_ && list != 0; list &= list - 1, offset += kWord)
+      sink_.Add(CFI_SAVED, {Imm(std::countr_zero<uint64_t>(list)), Imm(offset)});
+  }
+  void BasedOn(PhysReg reg) {
+    if (is_wanted_) sink_.Add(CFI_BASE, {Imm(NumberOf(reg)), Imm(depth_)});
+  }
+
+ private:
+  bool is_wanted_;
+  InstrSink& sink_;
+  int64_t depth_ = 0;
+};
+
 }  // namespace
 
 // The prologue and epilogue use r4 for what has no instruction of its own.
@@ -85,22 +110,33 @@ void Frames::MoveStackPointer(int64_t distance, InstrSink& sink) const {
 }
 
 void Frames::EmitPrologue(const FrameLayout& layout, InstrSink& sink) const {
+  FrameDescription description(layout, sink);
   MoveStackPointer(-layout.argument_room, sink);
+  description.Grown(layout.argument_room);
   const int64_t second = SecondPush(layout);
   const int64_t first = ListOf(layout) & ~second;
   if (first != 0) sink.Add(PUSH, {Imm(first)});
+  description.Pushed(first);
   if (layout.has_frame_pointer && !layout.has_dynamic_allocation) {
     sink.Add(ADDframe, {Reg(R7), Reg(SP), Operand(),
                         Imm(kWord * (std::popcount<uint64_t>(first & kLowList) - 1))});
   }
-  if (is_thumb2_ && second != 0) sink.Add(PUSH, {Imm(second)});
+  if (is_thumb2_ && second != 0) {
+    sink.Add(PUSH, {Imm(second)});
+    description.Pushed(second);
+  }
   for (const PhysReg high : {R11, R10, R9, R8}) {
     if (is_thumb2_ || (second >> NumberOf(high) & 1) == 0) continue;
     sink.Add(MOVr, {Reg(R4), Reg(high)});
     sink.Add(PUSH, {Imm(1 << NumberOf(R4))});
+    description.Pushed(int64_t{1} << NumberOf(high));
   }
   MoveStackPointer(-layout.size, sink);
-  if (layout.has_dynamic_allocation) sink.Add(MOVr, {Reg(R7), Reg(SP)});
+  description.Grown(layout.size);
+  if (layout.has_dynamic_allocation) {
+    sink.Add(MOVr, {Reg(R7), Reg(SP)});
+    description.BasedOn(R7);
+  }
 }
 
 void Frames::EmitEpilogue(const FrameLayout& layout, InstrId exit, InstrSink& sink) const {

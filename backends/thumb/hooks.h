@@ -45,10 +45,12 @@ class Lowering final : public LoweringHooks, public SelectionHooks {
   // An offset would make each field of a global a literal of its own.
   bool FoldsOffset(int64_t /*offset*/) const override { return false; }
   Value GlobalAddress(Builder& builder, SymbolId symbol) const override;
+  bool Satisfies(absl::string_view name) const override;
   Value FrameAddress(Builder& builder) const override { return builder.ReadRegister(R7); }
   Value ReturnAddress(Builder& builder) const override;
   std::optional<Values> Intrinsic(Builder& builder, absl::string_view name,
                                   absl::Span<const Value> arguments) const override;
+  std::string SetAndJump(size_t operand, unsigned number, absl::string_view label) const override;
   std::optional<AsmConstraint> ResolveConstraint(absl::string_view code, Type type) const override;
   std::optional<PhysReg> RegisterNamed(const Target& target, absl::string_view name) const override;
 
@@ -91,7 +93,7 @@ class Emission final : public EmissionHooks, public PredicationHooks {
   absl::string_view CommentPrefix() const override { return "@"; }
   void BeginFile(AsmText& out) const override;
   uint32_t FunctionAlignment(bool /*optimize_for_size*/) const override { return 2; }
-  bool HasCallFrameInformation() const override { return false; }
+  bool HasUnwindTables() const override { return false; }
   uint32_t SizeOf(const MachineFunction& function, InstrId id) const override {
     return EncodedSize(function, id);
   }

@@ -123,6 +123,16 @@ bool Lowering::IsLegalAddress(uint8_t mode, const Address& address) const {
   return FitsNarrowOffset(mode, address.stack_pointer, address.offset);
 }
 
+// These cores enter a handler as an ordinary function, and all floats are computed by the library.
+bool Lowering::Satisfies(absl::string_view name) const {
+  return name == "interrupt" || name == "arm_aapcscc" || name == "use-soft-float" ||
+         name == "noimplicitfloat";
+}
+
+std::string Lowering::SetAndJump(size_t operand, unsigned number, absl::string_view label) const {
+  return absl::StrCat("movs\t$", operand, ", #", number, "\n\tb\t", label);
+}
+
 std::optional<AsmConstraint> Lowering::ResolveConstraint(absl::string_view code,
                                                          Type /*type*/) const {
   const auto range = [](int64_t least, int64_t greatest) {
@@ -131,6 +141,8 @@ std::optional<AsmConstraint> Lowering::ResolveConstraint(absl::string_view code,
   switch (code.size() == 1 ? code[0] : '\0') {
     case 'l':
       return AsmConstraint{LowGPR};
+    case 'Q':
+      return AsmConstraint{.memory = true};
     case 'I':
       return range(0, 255);
     case 'J':

@@ -15,9 +15,8 @@ namespace {
 
 class X86Backend final : public Backend {
  public:
-  X86Backend(const std::vector<std::string>& features, bool position_independent)
-      : target_(Tables(), features),
-        lowering_(position_independent, absl::c_linear_search(features, "avx")) {}
+  X86Backend(const std::vector<std::string>& features, const Platform& platform)
+      : target_(Tables(), features), lowering_(platform) {}
 
   const Target& target() const override { return target_; }
   const LoweringHooks& lowering() const override { return lowering_; }
@@ -56,7 +55,7 @@ absl::StatusOr<std::vector<std::string>> ResolveFeatures(const BackendOptions& o
   for (const auto& [name, is_on] : enabled) {
     if (!is_on) continue;
     for (const char* refused :
-         {"soft-float", "retpoline", "lvi-", "seses", "harden-sls", "reserve-"}) {
+         {"soft-float", "retpoline", "lvi-", "seses", "harden-sls", "reserve-", "tagged-globals"}) {
       if (name.starts_with(refused))
         return absl::UnimplementedError(
             absl::StrCat("the feature ", name.str(), " is not supported"));
@@ -74,7 +73,15 @@ absl::StatusOr<std::unique_ptr<Backend>> Create(const BackendOptions& options) {
   }
   const absl::StatusOr<std::vector<std::string>> features = ResolveFeatures(options);
   if (!features.ok()) return features.status();
-  return std::make_unique<X86Backend>(*features, options.position_independent);
+  const auto has = [&](const char* name) { return absl::c_linear_search(*features, name); };
+  const Platform platform = {.position_independent = options.position_independent,
+                             .has_x87 = has("x87"),
+                             .has_fma = has("fma"),
+                             .vector_bits = has("avx512f") ? 512U
+                                            : has("avx")   ? 256U
+                                                           : 128U,
+                             .guard_is_thread_local = triple.isOSLinux()};
+  return std::make_unique<X86Backend>(*features, platform);
 }
 
 void InitializeAssembler() {

@@ -2,10 +2,7 @@
 
 def MOVAPSrr : Instr<(outs FR128:$dst), (ins FR128:$src), "movaps\t$src, $dst">;
 
-multiclass Movable<string move, RegisterClass r> {
-  def MOV#NAME#rm : Load<move, r, (load addr:$m)>;
-  def MOV#NAME#mr : Instr<(outs), (ins r:$v, addr:$m), move#"\t$v, $m", [(store r:$v, addr:$m)]>;
-  def : Moves<[r], MOVAPSrr, !cast<Instr>("MOV"#NAME#"rm"), !cast<Instr>("MOV"#NAME#"mr")>;
+multiclass Bits<RegisterClass r> {
   def ZERO#NAME : Instr<(outs r:$dst), (ins), "xorps\t$dst, $dst", [(set r:$dst, fzero)]>;
 
   // These have no memory form, which would read all 16 bytes.
@@ -18,6 +15,12 @@ multiclass Movable<string move, RegisterClass r> {
   def SELECT#NAME : TwoAddress<r, (ins r:$b, cond:$cc),
                                "j${cc:inverse}\t9990f\n\tmovaps\t$b, $dst\n9990:",
                                [(selectcc cond:$cc, EFLAGS, r:$b, r:$a)]>;
+}
+
+multiclass Movable<string move, RegisterClass r> : Bits<r> {
+  def MOV#NAME#rm : Load<move, r, (load addr:$m)>;
+  def MOV#NAME#mr : Instr<(outs), (ins r:$v, addr:$m), move#"\t$v, $m", [(store r:$v, addr:$m)]>;
+  def : Moves<[r], MOVAPSrr, !cast<Instr>("MOV"#NAME#"rm"), !cast<Instr>("MOV"#NAME#"mr")>;
 }
 defm SS : Movable<"movss", FR32>;
 defm SD : Movable<"movsd", FR64>;

@@ -2,7 +2,8 @@
 //
 //     incoming arguments | return address | [%rbp] | saved registers | objects | outgoing  <- %rsp
 //
-// Nothing is kept below the stack pointer, so saving the flags may push.
+// Nothing is kept below the stack pointer from one instruction of the tables to the next, so saving
+// the flags may push.
 
 #include "hooks.h"
 

@@ -20,17 +20,29 @@ enum Variant : uint8_t {
 // The small code model keeps every symbol this far from the limits of a displacement.
 inline constexpr int64_t kSymbolReach = 1 << 24;
 
+// What lowering needs to know of the CPU and the system.
+struct Platform {
+  bool position_independent = false;
+  bool has_x87 = false;
+  bool has_fma = false;
+  unsigned vector_bits = 128;
+  bool guard_is_thread_local = false;  // The C library keeps the stack protector's word there.
+};
+
 class Lowering final : public LoweringHooks, public SelectionHooks {
  public:
-  Lowering(bool position_independent, bool has_avx)
-      : position_independent_(position_independent), has_avx_(has_avx) {}
+  explicit Lowering(const Platform& platform) : platform_(platform) {}
 
   Value GlobalAddress(Builder& builder, SymbolId symbol) const override;
   bool FoldsOffset(int64_t offset) const override {
     return offset > -kSymbolReach && offset < kSymbolReach;
   }
-  bool IsPositionIndependent() const override { return position_independent_; }
-  bool CanPassVector(Type type) const override { return !has_avx_ || type.bits() <= 128; }
+  bool IsPositionIndependent() const override { return platform_.position_independent; }
+  bool HasFloat(Type type) const override { return type != f80 || platform_.has_x87; }
+  bool Satisfies(absl::string_view name) const override { return name == "x86_64_sysvcc"; }
+  Value LoadStackGuard(Builder& builder) const override;
+  unsigned VectorRegisterBits(absl::string_view features) const override;
+  PhysReg UpperHalf(PhysReg reg) const override;
   Value Shuffle(Builder& builder, Value a, Value b, absl::Span<const int> lanes) const override;
   Value SaveVarArgs(Builder& builder, const VarArgs& state,
                     absl::Span<const Values> registers) const override;
@@ -41,14 +53,15 @@ class Lowering final : public LoweringHooks, public SelectionHooks {
   Value ReturnAddress(Builder& builder) const override;
   std::optional<Values> Intrinsic(Builder& builder, absl::string_view name,
                                   absl::Span<const Value> arguments) const override;
+  std::string SetAndJump(size_t operand, unsigned number, absl::string_view label) const override;
   std::optional<AsmConstraint> ResolveConstraint(absl::string_view code, Type type) const override;
   std::optional<PhysReg> RegisterNamed(const Target& target, absl::string_view name) const override;
 
   bool IsLegalAddress(uint8_t mode, const Address& address) const override;
+  std::optional<RegisterAccess> AccessTo(PhysReg reg) const override;
 
  private:
-  bool position_independent_;
-  bool has_avx_;
+  Platform platform_;
 };
 
 class Frames final : public FrameHooks {

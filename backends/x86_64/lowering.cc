@@ -1,7 +1,9 @@
 // Addresses, variable arguments and inline assembly constraints.
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 #include "hooks.h"
 
 namespace chaindag::x86_64 {
@@ -15,6 +17,23 @@ constexpr int kSaveArea = 16;
 constexpr int kVaListSize = 24;
 constexpr int kGeneralEnd = 6 * 8;
 constexpr int kVectorEnd = kGeneralEnd + 8 * 16;
+
+// So many places further on, among registers or instructions that the tables define in a row.
+template <typename Number>
+Number After(Number first, int places) {
+  return static_cast<Number>(static_cast<int>(first) + places);
+}
+
+// What follows "=@cc" in a constraint. Each may have an n before it.
+constexpr absl::string_view kFlagTests[] = {"a",  "ae", "b",  "be", "c", "e", "g",
+                                            "ge", "l",  "le", "o",  "p", "s", "z"};
+
+std::optional<AsmConstraint> FlagOutput(absl::string_view test) {
+  if (!absl::c_linear_search(kFlagTests, absl::StripPrefix(test, "n"))) return std::nullopt;
+  return AsmConstraint{
+      .reg_class = GR64,
+      .read_flags = absl::StrCat("set", test, "\t${%:b}\n\tmovzbl\t${%:b}, ${%:k}")};
+}
 
 Value At(Builder& builder, Value base, int64_t offset) {
   return builder.Binary(Opcode::kAdd, base, offset);
@@ -44,7 +63,7 @@ bool Lowering::IsLegalAddress(uint8_t mode, const Address& address) const {
     if (address.frame || !FoldsOffset(address.offset)) return false;
     if (address.variant == kThreadOffset) return has_registers;
     // Beside a register it is absolute. Alone it is relative to the instruction.
-    return address.variant == kAddress ? !has_registers || !position_independent_
+    return address.variant == kAddress ? !has_registers || !platform_.position_independent
                                        : !has_registers && address.offset == 0;
   }
   // A frame offset is still to be added.
@@ -52,6 +71,28 @@ bool Lowering::IsLegalAddress(uint8_t mode, const Address& address) const {
   if (address.offset != SignExtend(address.offset, bits)) return false;
   const bool multiplies = address.index && address.base == address.index;
   return mode != lea || address.frame || address.operations > 1 || multiplies;
+}
+
+Value Lowering::LoadStackGuard(Builder& builder) const {
+  return platform_.guard_is_thread_local ? builder.Instruction(STACK_GUARD, i64, {})
+                                         : LoweringHooks::LoadStackGuard(builder);
+}
+
+unsigned Lowering::VectorRegisterBits(absl::string_view features) const {
+  if (absl::StrContains(features, "+avx512")) return 512;
+  return std::max(platform_.vector_bits, absl::StrContains(features, "+avx") ? 256U : 128U);
+}
+
+PhysReg Lowering::UpperHalf(PhysReg reg) const {
+  return After(UPPER0, static_cast<int>(reg) - static_cast<int>(XMM0));
+}
+
+std::optional<RegisterAccess> Lowering::AccessTo(PhysReg reg) const {
+  if (reg == ST0) return RegisterAccess{READ_ST0, WRITE_ST0, /*read_pops=*/true};
+  if (reg == ST1) return RegisterAccess{READ_ST1, WRITE_ST1, /*read_pops=*/true};
+  if (reg < UPPER0 || reg > UPPER7) return std::nullopt;
+  const int number = static_cast<int>(reg) - static_cast<int>(UPPER0);
+  return RegisterAccess{After(READ_UPPER0, number), After(WRITE_UPPER0, number)};
 }
 
 Value Lowering::SaveVarArgs(Builder& builder, const VarArgs& state,
@@ -89,8 +130,11 @@ Value Lowering::VaArg(Builder& builder, Value list, Type type) const {
   const Value stack = builder.Load(i64, stack_field);
   const Value area = builder.Load(i64, At(builder, list, kSaveArea));
   const Value aligned = builder.Binary(Opcode::kAnd, At(builder, stack, on_stack - 1), -on_stack);
-  const Value fits = builder.Compare(
-      Cond::kUle, next, builder.Constant(i32, (is_general ? kGeneralEnd : kVectorEnd) - in_area));
+  const Value fits =
+      type == f80 ? builder.Constant(i1, 0)
+                  : builder.Compare(
+                        Cond::kUle, next,
+                        builder.Constant(i32, (is_general ? kGeneralEnd : kVectorEnd) - in_area));
   builder.Store(builder.Select(fits, At(builder, next, in_area), next), next_field);
   builder.Store(builder.Select(fits, stack, At(builder, aligned, on_stack)), stack_field);
   const Value saved = builder.Add(area, builder.Resize(Opcode::kZext, next, i64));
@@ -105,7 +149,12 @@ Value Lowering::ReturnAddress(Builder& builder) const {
   return builder.Load(i64, At(builder, FrameAddress(builder), 8));
 }
 
+std::string Lowering::SetAndJump(size_t operand, unsigned number, absl::string_view label) const {
+  return absl::StrCat("movl\t$$", number, ", $", operand, "\n\tjmp\t", label);
+}
+
 std::optional<AsmConstraint> Lowering::ResolveConstraint(absl::string_view code, Type type) const {
+  if (absl::ConsumePrefix(&code, "{@cc")) return FlagOutput(absl::StripSuffix(code, "}"));
   const auto range = [](int64_t least, int64_t greatest) {
     return AsmConstraint{.immediate = {{least, greatest}}};
   };
@@ -121,6 +170,8 @@ std::optional<AsmConstraint> Lowering::ResolveConstraint(absl::string_view code,
       return AsmConstraint{type.bits() == 32 && !type.is_vector() ? FR32
                            : type.bits() <= 64                    ? FR64
                                                                   : FR128};
+    case 'V':
+      return AsmConstraint{.memory = true};
     case 'I':
       return range(0, 31);
     case 'J':

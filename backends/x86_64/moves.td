@@ -98,6 +98,7 @@ def MFENCE : Instr<(outs), (ins), "mfence", [(fence)]>;
 // ---- Thread-local storage ----
 
 def THREAD_POINTER : Instr<(outs GR64:$dst), (ins), "movq\t%fs:0, $dst">;
+def STACK_GUARD : Instr<(outs GR64:$dst), (ins), "movq\t%fs:40, $dst">;
 def TLS_OFFSET : Instr<(outs GR64:$dst), (ins tpoff:$s), "movq\t$$$s, $dst",
                        [(set GR64:$dst, tpoff:$s)]>;
 // The linker knows this sequence by its exact bytes, and may replace it.

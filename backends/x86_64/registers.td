@@ -27,6 +27,11 @@ foreach n = 8...15 in defm R#n : General<"r"#n#"b", "r"#n#"w", "r"#n#"d", "r"#n,
 
 foreach n = 0...15 in def XMM#n : Register<"%xmm"#n, !add(17, n)>;
 
+// Only the calling convention uses these. See x87.td and avx.td.
+foreach n = 0...1 in def ST#n : Register<"%st("#n#")">;
+foreach n = 0...7 in def UPPER#n : Register<"upper"#n>;
+defvar UpperHalves = !foreach(n, !range(8), !cast<Register>("UPPER"#n));
+
 def EFLAGS : FlagsRegister<"flags">;
 
 defvar CallerSaved = [RAX, RCX, RDX, RSI, RDI, R8, R9, R10, R11];

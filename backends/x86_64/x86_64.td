@@ -17,6 +17,8 @@ include "integer.td"
 include "float.td"
 include "vector.td"
 include "lanes.td"
+include "x87.td"
+include "avx.td"
 include "control.td"
 include "timing.td"
 
@@ -27,7 +29,8 @@ def SystemV : CallingConv {
   let Arguments = [PassIn<[i32, i64], [RDI, RSI, RDX, RCX, R8, R9]>,
                    PassIn<InXmm, VectorArguments>];
   let Results = [PassIn<[i32, i64], [RAX, RDX, RCX]>,
-                 PassIn<InXmm, [XMM0, XMM1, XMM2, XMM3]>];
+                 PassIn<InXmm, [XMM0, XMM1, XMM2, XMM3]>,
+                 PassIn<[f80], [ST0, ST1]>];
   let CalleeSaved = [RBP, R15, R14, R13, R12, RBX];
   let SlotSize = 8;
   let StackAlign = 16;

@@ -36,6 +36,13 @@ struct FunctionOptions {
   bool jump_tables = true;
   bool unwind_tables = true;
   bool naked = false;  // It has no prologue or epilogue, so its body must be assembly alone.
+  bool has_canary =
+      false;  // It calls __stack_chk_fail instead of returning, if an array overflowed.
+  bool avoid_plt = false;  // Library functions that lowering calls are reached by their addresses.
+  // Such as "+a,-b", if they differ from the back end's. They affect only how vectors are passed.
+  absl::string_view features;
+  // Where it opens, in the module's debug_info. Without this a debugger is told nothing of it.
+  PositionId position;
 };
 
 class Builder {
@@ -67,6 +74,8 @@ class Builder {
 
   // Numbers the operations that follow, for the alias oracle. See MemOperand::operation.
   void SetOperation(uint32_t operation);
+  // Where in the source the operations that follow come from, or none.
+  void SetPosition(PositionId position);
 
   const absl::Status& status() const;
   // Records that the function cannot be compiled.
@@ -139,7 +148,8 @@ class Builder {
     MemObject object;
   };
   // One that is aligned beyond the stack's own alignment must be made in the entry block.
-  StackObject Alloca(uint64_t size, uint64_t align);
+  // Under a stack protector, arrays lie next to the canary.
+  StackObject Alloca(uint64_t size, uint64_t align, bool holds_array = false);
   // An object that is ever started holds a value only from a start to the next end, and may share
   // its memory with others meanwhile.
   void LifetimeStart(MemObject object);
@@ -189,7 +199,8 @@ class Builder {
   // An operation that only one machine has, by LLVM's name without "llvm.". Nothing if this one
   // lacks it.
   std::optional<Values> Intrinsic(absl::string_view name, absl::Span<const Value> arguments);
-  // Returns the direct outputs.
+  // Returns the direct outputs. If it has labels, an i32 follows: 0 if it ran to its end, 1 if it
+  // jumped to the first label, and so on.
   Values Asm(const AsmStatement& statement);
   // Stops the program. The block goes on, usually to Unreachable.
   void Trap();

@@ -94,6 +94,7 @@ class Compiler {
   ~Compiler();
 
   Module& module();
+  const Backend& backend() const;
   const Target& target() const;
   absl::Span<const Stage> pipeline() const;
 

@@ -1,0 +1,38 @@
+// Sizes that a few bytes of IR can ask for, and that would take minutes or gigabytes to deliver.
+// Each is checked before any work is done on it.
+
+#ifndef CHAINDAG_IMPORTER_SIZE_LIMITS_H_
+#define CHAINDAG_IMPORTER_SIZE_LIMITS_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+#include "absl/status/status.h"
+
+namespace llvm {
+class DataLayout;
+class Module;
+class Type;
+}  // namespace llvm
+
+namespace chaindag::importer {
+
+// Bounds every recursion over types and constants.
+inline constexpr unsigned kMaxNesting = 256;
+// Of an aggregate that is used as a value.
+inline constexpr size_t kMaxLeaves = 4096;
+// Of a vector, or of such an aggregate.
+inline constexpr uint64_t kMaxValueBits = 1 << 18;
+
+// The limit that a value of this type would pass, as a phrase. Empty if there is none.
+std::string LimitPassedBy(llvm::Type& type);
+
+// Of a global variable or an alloca.
+absl::Status CheckObjectSize(llvm::Type& type, const llvm::DataLayout& layout);
+// Of each variable, and of all that the output must hold byte by byte.
+absl::Status CheckDataSize(const llvm::Module& module);
+
+}  // namespace chaindag::importer
+
+#endif  // CHAINDAG_IMPORTER_SIZE_LIMITS_H_
