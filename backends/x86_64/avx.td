@@ -8,10 +8,10 @@
 def VRHigh : RegisterClass<[f128], !foreach(n, !range(8, 16), !cast<Register>("XMM"#n))>;
 def : Moves<[VRHigh], MOVAPSrr, MOVPSrm, MOVPSmr>;
 
-foreach n = 0...7 in {
-  def READ_UPPER#n : Instr<(outs VRHigh:$dst), (ins), "vextractf128\t$$1, %ymm"#n#", $dst">;
-  def WRITE_UPPER#n : Instr<(outs), (ins FR128:$a), "vinsertf128\t$$1, $a, %ymm"#n#", %ymm"#n>;
-}
+foreach n = 0...7 in
+def READ_UPPER#n : Instr<(outs VRHigh:$dst), (ins), "vextractf128\t$$1, %ymm"#n#", $dst">;
+foreach n = 0...7 in
+def WRITE_UPPER#n : Instr<(outs), (ins FR128:$a), "vinsertf128\t$$1, $a, %ymm"#n#", %ymm"#n>;
 
 let Latency = 4, Defs = UpperHalves in
 class MultiplyAdd<string suffix, RegisterClass r>

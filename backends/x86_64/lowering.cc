@@ -20,9 +20,11 @@ constexpr int kVectorEnd = kGeneralEnd + 8 * 16;
 
 // So many places further on, among registers or instructions that the tables define in a row.
 template <typename Number>
-Number After(Number first, int places) {
+constexpr Number After(Number first, int places) {
   return static_cast<Number>(static_cast<int>(first) + places);
 }
+static_assert(After(UPPER0, 7) == UPPER7 && After(READ_UPPER0, 7) == READ_UPPER7 &&
+              After(WRITE_UPPER0, 7) == WRITE_UPPER7);
 
 // What follows "=@cc" in a constraint. Each may have an n before it.
 constexpr absl::string_view kFlagTests[] = {"a",  "ae", "b",  "be", "c", "e", "g",

@@ -13,13 +13,13 @@ class Push80<string value> {
 }
 defvar PushA = Push80<"a">.Text;
 // The first operand ends on top.
-defvar PushBoth = Push80<"b">.Text#PushA;
+defvar PushBoth = !strconcat(Push80<"b">.Text, PushA);
 // Two reads, since one of all 16 bytes would have to wait for the store to finish.
 defvar PopResult = "fstpt\t-16(%rsp)\n\tmovq\t-16(%rsp), $dst\n\tpinsrw\t$$4, -8(%rsp), $dst";
 
 let Latency = 16 in
 class Extended<dag inputs, string asm, list<dag> patterns = []>
-    : Instr<(outs FR80:$dst), inputs, asm#PopResult, patterns>;
+    : Instr<(outs FR80:$dst), inputs, !strconcat(asm, PopResult), patterns>;
 
 def LOAD80 : Extended<(ins addr:$m), "fldt\t$m\n\t", [(set FR80:$dst, (load addr:$m))]>;
 def STORE80 : Instr<(outs), (ins FR80:$a, addr:$m), PushA#"fstpt\t$m", [(store FR80:$a, addr:$m)]>;
