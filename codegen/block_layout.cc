@@ -1,11 +1,13 @@
 #include "block_layout.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace chaindag {
 namespace {
 
 constexpr int kMaxSkips = 8;
+constexpr size_t kMaxTwinSize = 8;
 constexpr size_t kMaxIndirectTail = 12;
 // Each copy has all the edges, so their number grows as its square.
 constexpr size_t kMaxIndirectTargets = 512;
@@ -15,10 +17,28 @@ constexpr float kBackEdge = 0.6F;
 // Falling through saves a whole instruction where the block has only one way out.
 constexpr float kOnlyEdge = 1.1F;
 
+// Flags are the only virtual registers left, and which of those it is does not matter.
+bool IsSame(const Operand& a, const Operand& b) {
+  return a.kind == b.kind && a.is_def == b.is_def && a.detail == b.detail && a.imm == b.imm &&
+         (a.id == b.id || a.is_virtual());
+}
+
+size_t HashOfCode(const MachineFunction& function, const MachineBlock& block) {
+  uint64_t hash = block.successors[0].block.index();
+  const auto mix = [&](uint64_t word) { hash = (hash ^ hash >> 32 ^ word) * 0x9e3779b97f4a7c15; };
+  for (const InstrId id : block.instrs) {
+    mix(function.instr(id).opcode);
+    for (const Operand& operand : function.operands(id))
+      mix(operand.is_virtual() ? 0 : uint64_t{operand.id} << 32 ^ operand.imm);
+  }
+  return hash >> 32;
+}
+
 }  // namespace
 
 void BlockLayout::Run(bool optimize_for_size) {
   SkipEmptyBlocks();
+  MergeTwins();
   if (!optimize_for_size) CopyShortTails();
   DropUnreachable();
   info_.resize(function_.num_blocks());
@@ -38,6 +58,50 @@ void BlockLayout::SkipEmptyBlocks() {
       }
     }
   }
+}
+
+// What is known of an access holds only for the block that it came from, so no access is shared.
+bool BlockLayout::MayShare(BlockId id) const {
+  const MachineBlock& block = function_.block(id);
+  const auto is_pure = [&](InstrId instr) { return !function_.instr(instr).memory[0]; };
+  return !block.label && id != function_.layout[0] && EndsInJump(block) &&
+         block.instrs.size() > 1 && block.instrs.size() <= kMaxTwinSize &&
+         std::ranges::all_of(block.instrs, is_pure);
+}
+
+bool BlockLayout::AreTwins(BlockId a, BlockId b) const {
+  const auto is_same = [&](InstrId x, InstrId y) {
+    return function_.instr(x).opcode == function_.instr(y).opcode &&
+           std::ranges::equal(function_.operands(x), function_.operands(y), IsSame);
+  };
+  return function_.block(a).successors[0].block == function_.block(b).successors[0].block &&
+         std::ranges::equal(function_.block(a).instrs, function_.block(b).instrs, is_same);
+}
+
+// Many edges give a phi the same constant, or the same copy. Going backwards finds the blocks that
+// become twins once their successors are one.
+void BlockLayout::MergeTwins() {
+  info_.assign(function_.num_blocks(), {});
+  twins_.assign(2 * std::bit_ceil(function_.layout.size()), BlockId());
+  const auto redirect = [&](MachineBlock& block) {
+    for (Successor& edge : block.successors) {
+      if (const BlockId twin = info_[edge.block].twin) edge.block = twin;
+    }
+  };
+  for (auto id = function_.layout.rbegin(); id != function_.layout.rend(); ++id) {
+    MachineBlock& block = function_.block(*id);
+    redirect(block);
+    if (!MayShare(*id)) continue;
+    size_t slot = HashOfCode(function_, block) & (twins_.size() - 1);
+    while (twins_[slot] && !AreTwins(twins_[slot], *id)) slot = (slot + 1) & (twins_.size() - 1);
+    if (!twins_[slot]) {
+      twins_[slot] = *id;
+      continue;
+    }
+    info_[*id].twin = twins_[slot];
+    function_.block(twins_[slot]).frequency += block.frequency;
+  }
+  for (const BlockId id : function_.layout) redirect(function_.block(id));
 }
 
 // An interpreter's computed goto predicts far better from the end of each handler than from one

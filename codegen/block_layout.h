@@ -25,6 +25,7 @@ class BlockLayout {
     BlockId next;
     BlockId previous;
     BlockId other_end;  // For the first and the last block of a chain.
+    BlockId twin;       // The block that takes its place.
   };
   struct Edge {
     float weight;
@@ -36,6 +37,10 @@ class BlockLayout {
     return function_.instr(block.instrs.back()).opcode == function_.target().jump();
   }
   void SkipEmptyBlocks();
+  // Whether one copy of it can serve for all blocks with the same code and the same way out.
+  bool MayShare(BlockId id) const;
+  bool AreTwins(BlockId a, BlockId b) const;
+  void MergeTwins();
   void CopyShortTails();
   void DropUnreachable();
   void FormChains();
@@ -44,6 +49,7 @@ class BlockLayout {
   MachineFunction& function_;
   IdVector<BlockId, Info> info_;
   std::vector<Edge> edges_;
+  std::vector<BlockId> twins_;  // A hash table, by code.
   std::vector<std::pair<uint32_t, BlockId>> chains_;
 };
 
