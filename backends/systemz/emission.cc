@@ -24,6 +24,9 @@ void Emission::PrintModified(AsmText& out, const Operand& operand, char modifier
     case 'b':
       out << (bits & 0xff);
       return;
+    case 'H':
+      out << (operand.imm >> 32);
+      return;
     case 'W':
       out << (bits >> 16 & 0xffff);
       return;

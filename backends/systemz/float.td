@@ -72,6 +72,9 @@ multiclass Format<RegisterClass r> {
   def SQ#NAME#BR : Unary<4, r, r, [(fsqrt r:$a)]>;
   def C#NAME#BR : Compare<4, (ins r:$a, r:$b), "$a, $b", [(fcmp r:$a, r:$b)]>;
 
+  let Defs = [CC] in def LT#NAME#BR : Unary<4, r, r>;
+  def : Pat<(fcmp r:$a, fzero), (!cast<Instr>("LT"#NAME#"BR") $a)>;
+
   def C#NAME#FBR : Unary<4, r, GR32, [(sint_to_fp GR32:$a)]>;
   def C#NAME#GBR : Unary<4, r, GR64, [(sint_to_fp GR64:$a)]>;
   def C#NAME#LFBR : Rounded<r, GR32, 0, ", 0", [(uint_to_fp GR32:$a)]>;

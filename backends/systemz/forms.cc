@@ -115,6 +115,16 @@ void ExpandField(InstrId id, InstrSink& sink) {
                     Imm(63 - std::countr_zero(kept)), Imm(shift & 63)});
 }
 
+void ExpandByteTest(InstrId id, InstrSink& sink) {
+  OperandList operands = OperandsOf(sink.function(), id);
+  Operand& mask = operands[kAddressOperands];
+  const int byte = std::countr_zero(static_cast<uint64_t>(mask.imm)) / 8;
+  mask.imm = mask.imm >> 8 * byte & 0xff;
+  operands[kDisplacement].imm += operands[kAddressOperands + 1].imm - 1 - byte;
+  operands.erase(operands.begin() + kAddressOperands + 1);
+  AddReaching(sink.function().Replace(id, TMY, operands), sink);
+}
+
 // `half` does for one register what the instruction does for a pair.
 void ExpandPair(InstrId id, MachineOpcode half, InstrSink& sink) {
   MachineFunction& function = sink.function();
@@ -180,6 +190,8 @@ void Frames::Improve(InstrId id, UnitMask /*live_flags*/, InstrSink& sink) const
       return;
     case FIELD:
       return ExpandField(id, sink);
+    case TEST_BYTE:
+      return ExpandByteTest(id, sink);
     case WIDE_CONSTANT: {
       const OperandList operands = OperandsOf(sink.function(), id);
       sink.Add(LLIHF, operands);

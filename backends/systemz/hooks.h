@@ -20,6 +20,9 @@ enum Variant : uint8_t {
   kTlsDescriptor,   // The argument for __tls_get_offset.
 };
 
+// What an immediate's set bits must be like.
+enum Shape : uint8_t { kOneRun = 1, kWithinByte };
+
 inline bool HasOnlyShortDisplacement(uint8_t mode) {
   return mode == bd12 || mode == bdx12 || mode == block12;
 }

@@ -71,6 +71,7 @@ let Defs = [CC] in {
   def AGFI : WithConstant<6, GR64, add, simm32>;
   def ALFI : WithConstant<6, GR32, addc, imm, "${c:l}">;
   def ALGFI : WithConstant<6, GR64, addc, uimm32>;
+  def AIH : WithConstant<6, GR64, add, high_word, "${c:H}">;
   def ASI : AddToMemory<i32>;
   def AGSI : AddToMemory<i64>;
 
@@ -90,6 +91,7 @@ let Defs = [CC] in {
   def LPGR : Unary<4, GR64, GR64, [(abs GR64:$a)]>;
 }
 def : Pat<(and GR64:$a, keeps_high_word:$c), (NILF $a, $c)>;
+def : Pat<(add GR64:$a, uimm32:$c), (ALGFI $a, $c)>;
 def : Pat<(or GR64:$a, uimm32:$c), (OILF $a, $c)>;
 def : Pat<(xor GR64:$a, uimm32:$c), (XILF $a, $c)>;
 
@@ -238,6 +240,13 @@ let Defs = [CC] in {
   defm TM : WithLongForm<(outs), (ins bd20:$m, uimm8:$c), "$m, $c",
                          [(ucmp (and (i32 (zextloadi8 bd20:$m)), uimm8:$c), 0)]>;
 }
+
+// It becomes a TMY of the one byte that matters, of so many.
+let Defs = [CC] in def TEST_BYTE : Expanded<6, (outs), (ins bd20:$m, imm:$c, imm:$bytes)>;
+let IsPlain = 1, MemoryBytes = 2 in def nvzextloadi16 : SDNode<"load">;
+def : Pat<(ucmp (and (i32 (nvzextloadi16 bd20:$m)), within_byte:$c), 0), (TEST_BYTE $m, $c, 2)>;
+def : Pat<(ucmp (and (i32 (nvload bd20:$m)), within_byte:$c), 0), (TEST_BYTE $m, $c, 4)>;
+def : Pat<(ucmp (and (i64 (nvload bd20:$m)), within_byte:$c), 0), (TEST_BYTE $m, $c, 8)>;
 
 // ---- Load on condition ----
 

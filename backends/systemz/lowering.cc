@@ -105,8 +105,10 @@ bool Lowering::IsLegalAddress(uint8_t mode, const Address& address) const {
          (mode != sum || address.frame || address.operations > 1);
 }
 
-bool Lowering::HasShape(uint8_t /*shape*/, int64_t value) const {
+bool Lowering::HasShape(uint8_t shape, int64_t value) const {
   const auto bits = static_cast<uint64_t>(value);
+  if (shape == kWithinByte)
+    return bits != 0 && std::countr_zero(bits) / 8 == (63 - std::countl_zero(bits)) / 8;
   return bits != 0 && std::countl_zero(bits) + std::popcount(bits) + std::countr_zero(bits) == 64;
 }
 

@@ -19,8 +19,8 @@ def thread_got_entry : SymbolOperand<2>;
 // ---- Constants ----
 //
 // ${x:b} and ${x:l} print the lowest 8 and 32 bits, ${x:W} bits 16 to 31 and ${x:h} the highest 32,
-// without a sign. ${x:v} prints a floating-point register as its vector register, and ${x:V} the
-// second of a pair so.
+// without a sign, and ${x:H} the highest 32 with one. ${x:v} prints a floating-point register as its
+// vector register, and ${x:V} the second of a pair so.
 
 def simm8 : SignedImmediate<8>;
 def uimm8 : UnsignedImmediate<8>;
@@ -42,6 +42,8 @@ def keeps_high_word : Immediate<-4294967296, -1>;
 // It keeps all the bits of a shift count that the machine reads.
 def keeps6 : Masked<63, 63>;
 
+// The numbers are those of Shape in hooks.h.
+let Shape = 2 in def within_byte : Immediate<imm.Min, imm.Max>;
 // One run of set bits.
 let Shape = 1 in {
   def run : Immediate<imm.Min, imm.Max>;

@@ -45,7 +45,7 @@ def : Alone<"LMG", 10, [Busy<LSU, 5>]>;
 
 // ---- Integers ----
 
-def : Timing<"([AS]L?|[NOX])G?RK? [AS]LGFR AG?HIK? AL?G?FI [NOX]I[LH]F LCG?R", [1], [FXa]>;
+def : Timing<"([AS]L?|[NOX])G?RK? [AS]LGFR AG?HIK? AIH AL?G?FI [NOX]I[LH]F LCG?R", [1], [FXa]>;
 def : Timing<"S(LL|R[LA])[KG](_by)? RISBGN FIELD", [1], [FXa]>;
 def : Timing<"[AS]GFR LPG?R", [2], [FXa]>;
 def : AfterLoad<"([AS]L?|[NOX])[YG]? [AS]LGF", 5, [FXa]>;
@@ -73,7 +73,7 @@ def : Alone<"DLGR", 30, [Busy<FXa, 4>]>;
 def : Timing<"CL?G?R CG?HI CL?G?FI TML[LH].*", [1], [FXb]>;
 def : AfterLoad<"CL?[YG]? CLGF", 5, [FXb]>;
 def : AfterLoad<"CGF", 6, [FXb]>;
-def : Timing<"CG?HSI CL[HFG]HSI CLIY? TMY?", [5], [FXb, LSU]>;
+def : Timing<"CG?HSI CL[HFG]HSI CLIY? TMY? TEST_BYTE", [5], [FXb, LSU]>;
 def : Cracked<"CHHSI", 6, [FXa, FXb, LSU]>;
 
 def : Timing<"JG?(_.*)? BRCL?", [1], [VBU]>;
@@ -90,7 +90,7 @@ def : Timing<"VZERO VREPG VMRHG V[NOX] CPSDR_.*", [2], [Vec]>;
 // A branch round a move.
 let Slots = 2 in def : Timing<"SELECT_.*", [1], [VBU, FXb]>;
 
-def : Timing<"C[ED]BR", [3], [Vec]>;
+def : Timing<"(C|LT)[ED]BR", [3], [Vec]>;
 def : Timing<"[AS][ED]BR M(EE|D)BR MADBR FI[ED]BR.* LDEBR LEDBR", [7], [Vec]>;
 def : Alone<"MAEBR", 7, [Vec]>;
 def : AfterLoad<"[AS][ED]B M(EE|D)B", 11, [Vec]>;

@@ -12,6 +12,11 @@
 ; V7M-DAG: dmb sy (after x
 ; THUMB: load32 y
 
+; RUN: %{every-order:S390X}
+; S390X-DAG: load32 y
+; S390X-DAG: load32 x
+; S390X: load32 y
+
 @x = dso_local global i32 0, align 4
 @y = dso_local global i32 0, align 4
 

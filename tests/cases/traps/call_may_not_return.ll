@@ -13,6 +13,11 @@
 ; V6M: bl __aeabi_uidiv
 ; V7M: udiv
 
+; RUN: %{every-order:S390X}
+; S390X: store32 arg0 = 1
+; S390X: brasl %r14, check
+; S390X: dlr
+
 declare dso_local void @check(i32) nounwind nosync memory(none)
 
 define i32 @call_may_not_return(ptr noalias %p, i32 %n) nounwind {

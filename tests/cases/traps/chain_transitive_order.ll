@@ -12,6 +12,11 @@
 ; THUMB-DAG: store32 x = 1
 ; THUMB-DAG: store32 y = 2
 
+; RUN: %{every-order:S390X}
+; S390X: load32 arg0
+; S390X-DAG: store32 x = 1
+; S390X-DAG: store32 y = 2
+
 @x = dso_local global i32 0, align 4
 @y = dso_local global i32 0, align 4
 

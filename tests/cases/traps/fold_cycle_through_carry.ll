@@ -14,6 +14,12 @@
 ; THUMB-DAG: store32 arg0 =
 ; THUMB-DAG: store32 arg0+4 =
 
+; RUN: %{every-order:S390X}
+; S390X: load32 arg0+4
+; S390X: load32 arg0 (
+; S390X-DAG: store32 arg0 =
+; S390X-DAG: store32 arg0+4 =
+
 define void @fold_cycle_through_carry(ptr %p) nounwind {
   %h = getelementptr inbounds i32, ptr %p, i32 1
   %b = load volatile i32, ptr %h

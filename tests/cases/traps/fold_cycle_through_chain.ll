@@ -13,6 +13,11 @@
 ; THUMB: store32 arg1 = 1
 ; THUMB: load32 arg2
 
+; RUN: %{every-order:S390X}
+; S390X: load32 arg0
+; S390X: store32 arg1 = 1
+; S390X: load32 arg2
+
 define i32 @fold_cycle_through_chain(ptr %p, ptr %q, ptr %s) nounwind {
   %a = load i32, ptr %p
   store i32 1, ptr %q

@@ -14,6 +14,12 @@
 ; THUMB: str {{r[0-9]+}}, [sp
 ; THUMB: bl use
 
+; RUN: %{every-order:S390X}
+; S390X: brasl %r14, use
+; S390X: load32 stack
+; S390X: store32 stack = 7
+; S390X: brasl %r14, use
+
 declare dso_local void @use(ptr) nounwind
 
 define i32 @lifetime_shared_slot() nounwind {

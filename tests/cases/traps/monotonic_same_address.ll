@@ -10,6 +10,10 @@
 ; THUMB: load32 arg0
 ; THUMB: load32 arg1
 
+; RUN: %{every-order:S390X}
+; S390X: load32 arg0
+; S390X: load32 arg1
+
 define i32 @monotonic_same_address(ptr %p, ptr %q) nounwind {
   %a = load atomic i32, ptr %p monotonic, align 4
   %b = load atomic i32, ptr %q monotonic, align 4

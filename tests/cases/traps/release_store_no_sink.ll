@@ -12,6 +12,11 @@
 ; THUMB-DAG: store32 x = 1
 ; THUMB-DAG: store32 z
 
+; RUN: %{every-order:S390X}
+; S390X: load32 y
+; S390X-DAG: store32 x = 1
+; S390X-DAG: store32 z
+
 @x = dso_local global i32 0, align 4
 @y = dso_local global i32 0, align 4
 @z = dso_local global i32 0, align 4

@@ -12,6 +12,11 @@
 ; THUMB: store32 other = 1
 ; THUMB: store32 y
 
+; RUN: %{every-order:S390X}
+; S390X: load32 y
+; S390X: store32 other = 1
+; S390X: store32 y
+
 @y = dso_local global i32 0, align 4
 @other = dso_local alias i32, ptr @y
 

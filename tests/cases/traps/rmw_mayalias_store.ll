@@ -12,6 +12,11 @@
 ; THUMB: store8 arg1 = 1
 ; THUMB: store32 arg0
 
+; RUN: %{every-order:S390X}
+; S390X: load32 arg0
+; S390X: store8 arg1 = 1
+; S390X: store32 arg0
+
 define void @rmw_mayalias_store(ptr %p, ptr %q) nounwind {
   %a = load i32, ptr %p, !tbaa !4
   store i8 1, ptr %q, !tbaa !7

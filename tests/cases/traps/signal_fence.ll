@@ -16,6 +16,13 @@
 ; THUMB-DAG: store32 y
 ; THUMB-DAG: store32 z = 2
 
+; RUN: %{every-order:S390X}
+; S390X-DAG: load32 y
+; S390X-DAG: store32 z = 1
+; S390X-NOT: bcr
+; S390X-DAG: store32 y
+; S390X-DAG: store32 z = 2
+
 @y = dso_local global i32 0, align 4
 @z = dso_local global i32 0, align 4
 

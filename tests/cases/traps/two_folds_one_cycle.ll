@@ -15,6 +15,16 @@
 ; THUMB-DAG: store32 y = 2 (access 2)
 ; THUMB-DAG: load32 y (access 3)
 
+; RUN: %{every-order:S390X}
+; S390X-DAG: load32 x
+; S390X-DAG: load32 y
+; S390X-DAG: store32 x = 1
+; S390X-DAG: store32 y = 2
+; S390X-DAG: load32 x
+; S390X-DAG: load32 y
+; RUN: %chaindag -mtriple=s390x-linux-gnu %s -o %t.s --stats 2>&1 | FileCheck --check-prefix=FOLDS %s
+; FOLDS: {{^ *}}1 folded loads
+
 @x = dso_local global [8 x i32] zeroinitializer
 @y = dso_local global [8 x i32] zeroinitializer
 

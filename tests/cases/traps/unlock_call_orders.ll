@@ -11,6 +11,10 @@
 ; THUMB: load32 data
 ; THUMB: bl unlock
 
+; RUN: %{every-order:S390X}
+; S390X: load32 data
+; S390X: brasl %r14, unlock
+
 @data = dso_local global i32 0
 @lock = dso_local global i32 0
 declare dso_local i32 @unlock(ptr) nounwind willreturn memory(argmem: readwrite)

@@ -14,6 +14,12 @@
 ; THUMB: store32 arg0 = value2
 ; THUMB: store32 arg0 = value2
 
+; RUN: %{every-order:S390X}
+; S390X: load32 arg0
+; S390X: load32 arg0
+; S390X: store32 arg0
+; S390X: store32 arg0
+
 define void @volatile_count_kept(ptr %p) nounwind {
   %a = load volatile i32, ptr %p
   %b = load volatile i32, ptr %p

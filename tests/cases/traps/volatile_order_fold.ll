@@ -10,6 +10,10 @@
 ; THUMB: load32 y
 ; THUMB: load32 x
 
+; RUN: %{every-order:S390X}
+; S390X: load32 y
+; S390X: load32 x
+
 @x = dso_local global i32 0, align 4
 @y = dso_local global i32 0, align 4
 

@@ -12,6 +12,11 @@
 ; THUMB: load32 x
 ; THUMB: store32 y
 
+; RUN: %{every-order:S390X}
+; S390X: load32 y
+; S390X: load32 x
+; S390X: store32 y
+
 @x = dso_local global i32 0, align 4
 @y = dso_local global i32 0, align 4
 

@@ -8,6 +8,9 @@
 ; RUN: %{every-order:V7M}
 ; THUMB: load32 arg0
 
+; RUN: %{every-order:S390X}
+; S390X: load32 arg0
+
 define i32 @volatile_read_once(ptr %p, i32 %n) nounwind {
   %a = load volatile i32, ptr %p
   %s = add i32 %a, %n

@@ -12,6 +12,11 @@
 ; THUMB: load32 arg0
 ; THUMB: store32 arg0 = 2
 
+; RUN: %{every-order:S390X}
+; S390X: store32 arg0 = 1
+; S390X: load32 arg0
+; S390X: store32 arg0 = 2
+
 define i32 @volatile_same_address(ptr %p) nounwind {
   store i32 1, ptr %p
   %a = load volatile i32, ptr %p

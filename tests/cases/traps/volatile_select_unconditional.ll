@@ -9,6 +9,10 @@
 ; THUMB-NOT: {{^[[:space:]](b|cb|it)}}
 ; THUMB: load32 arg0
 
+; RUN: %{every-order:S390X}
+; S390X-NOT: {{^[[:space:]](j|c[a-z]*j)}}
+; S390X: load32 arg0
+
 define i32 @volatile_select_unconditional(ptr %p, i32 %c) nounwind {
   %a = load volatile i32, ptr %p
   %t = icmp eq i32 %c, 0

@@ -13,6 +13,12 @@
 ; THUMB: store8 arg1 = 1
 ; THUMB: store8 arg1+1 = 2
 
+; RUN: %{every-order:S390X}
+; S390X: load32 arg0
+; S390X: store32 arg0
+; S390X: store8 arg1 = 1
+; S390X: store8 arg1+1 = 2
+
 define void @volatile_width_kept(ptr %p, ptr align 2 %q) nounwind {
   %a = load volatile i32, ptr %p
   %r = or i32 %a, 256

@@ -6,6 +6,10 @@
 ; X64: callq use
 ; X64: {{^ *}}6 instructions
 
+; RUN: %{best-order:S390X}
+; S390X: load32 arg0 (by asi)
+; S390X: {{^ *}}7 instructions
+
 declare dso_local void @use(ptr) nounwind
 
 define void @rmw_across_lifetime_start(ptr %p) nounwind {

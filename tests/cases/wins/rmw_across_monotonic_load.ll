@@ -5,6 +5,10 @@
 ; X64: addl $5, y(%rip)
 ; X64: {{^ *}}3 instructions
 
+; RUN: %{best-order:S390X}
+; S390X: load32 y (by asi)
+; S390X: {{^ *}}4 instructions
+
 @x = dso_local global i32 0, align 4
 @y = dso_local global i32 0, align 4
 

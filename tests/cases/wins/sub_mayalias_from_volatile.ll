@@ -5,6 +5,10 @@
 ; X64-NEXT: subl (%rsi), %eax
 ; X64: {{^ *}}3 instructions
 
+; RUN: %{best-order:S390X}
+; S390X: load32 arg1 (by s)
+; S390X: {{^ *}}3 instructions
+
 define i32 @sub_mayalias_from_volatile(ptr %v, ptr %p) nounwind {
   %a = load i32, ptr %p
   %b = load volatile i32, ptr %v

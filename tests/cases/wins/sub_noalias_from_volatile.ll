@@ -6,6 +6,10 @@
 ; X64-NEXT: subl (%rsi), %eax
 ; X64: {{^ *}}3 instructions
 
+; RUN: %{best-order:S390X}
+; S390X: load32 arg1 (by s)
+; S390X: {{^ *}}3 instructions
+
 define i32 @sub_noalias_from_volatile(ptr noalias %v, ptr noalias %p) nounwind {
   %a = load i32, ptr %p
   %b = load volatile i32, ptr %v
