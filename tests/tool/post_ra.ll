@@ -27,8 +27,8 @@
 target triple = "x86_64-unknown-linux-gnu"
 
 ; CHECK-LABEL: function @latencies
-; CHECK: [[LOAD:n[0-9]+]]: {{.*}} MOV64rm {{.*}} ; cycle 0, height 13
-; CHECK: MOV32rm {{.*}} ; cycle 5, height 8, after [[LOAD]] (data 5)
+; CHECK: [[LOAD:n[0-9]+]]: {{.*}} MOV64rm {{.*}} ; cycle [[#START:]], height 13
+; CHECK: MOV32rm {{.*}} ; cycle [[#START + 5]], height 8, after [[LOAD]] (data 5)
 define i32 @latencies(ptr %p) {
   %q = load ptr, ptr %p
   %a = load i32, ptr %q
@@ -60,7 +60,7 @@ define void @by_alias_analysis(ptr noalias %p, ptr %q) {
 ; SPILL-LABEL: function @shared_spill_slot
 ; SPILL: MOV64mr {{.*}} (store 8, align 8, [[SLOT:[^)]*]])
 ; SPILL: [[RELOAD:n[0-9]+]]: {{.*}} MOV64rm {{.*}} (load 8, align 8, [[SLOT]])
-; SPILL: MOV64mr {{.*}} (store 8, align 8, [[SLOT]]) {{.*}} [[RELOAD]] (memory 0)
+; SPILL: MOV64mr {{.*}} (store 8, align 8, [[SLOT]]){{.*}} [[RELOAD]] (memory 0)
 @port = dso_local global i64 0
 define void @shared_spill_slot() {
   %a = load volatile i64, ptr @port
