@@ -6,6 +6,16 @@
 #include "chaindag/machine/print.h"
 
 namespace chaindag::sched {
+namespace {
+
+// How many instructions after its producer a user should come. Whatever goes between them holds
+// registers meanwhile, and to fill all of a wide core's slots costs more in spills than it saves.
+uint16_t DistanceFor(int cycles, const MachineModel& model) {
+  if (cycles <= 1) return 1;
+  return static_cast<uint16_t>(model.issue_width > 1 ? cycles + 1 : cycles);
+}
+
+}  // namespace
 
 absl::Status Graph::Build(const MachineFunction& function, const SelectedBlock& selected) {
   units_.clear();
@@ -91,9 +101,8 @@ void Graph::Describe(const MachineFunction& function, UnitId id) {
       if (!operands[i].is_virtual() || !operands[i].is_def || Find(operands[i].vreg())) continue;
       const int cycles =
           i < timing.operand_cycles.size() ? timing.operand_cycles[i] : timing.defs_latency;
-      // A result that takes one cycle is not worth leaving the source's order for.
       ranges_[AddRange(function, operands[i].vreg(), id)].latency =
-          1 + (cycles - 1) * target.model().issue_width - std::max(timing.slots - 1, 0);
+          cycles - std::max(timing.slots - 1, 0) / target.model().issue_width;
     }
   }
   unit.num_outputs = ranges_.size() - unit.first_output;
@@ -124,9 +133,9 @@ InstrId Graph::Connect(const MachineFunction& function, UnitId id) {
         range.last_edge = EdgeId(edges_.size());
         AddEdge(range.producer, id, input);
       }
-      const int advance = i < advances.size() ? advances[i] * target.model().issue_width : 0;
+      const int cycles = range.latency - (i < advances.size() ? advances[i] : 0);
       uint16_t& latency = edges_[range.last_edge].latency;
-      latency = static_cast<uint16_t>(std::max<int>(latency, range.latency - advance));
+      latency = std::max(latency, DistanceFor(cycles, target.model()));
       if (operand.is_tied) range.overwriter = id;
     }
   }

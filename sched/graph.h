@@ -56,7 +56,7 @@ struct Range {
   UnitMask flags = 0;  // The one register unit that it occupies, if it is flags.
   ClassId reg_class = ClassId::kNone;
   uint32_t readers_left = 0;
-  int32_t latency = 0;  // In issue slots, from the end of its producer.
+  int32_t latency = 0;  // In cycles, once its producer has issued.
 
   EdgeId scheduled_readers;  // A stack. The range is open from the first until its producer.
   EdgeId ready_readers;      // Of flags. It may still list some that are no longer ready.
@@ -72,7 +72,7 @@ struct Edge {
   EdgeId next_scheduled_reader;
   EdgeId next_ready_reader;
   bool is_listed_ready = false;
-  // From the producer to the consumer, in issue slots. 1 is met by any order.
+  // From the producer to the consumer, in instructions. 1 is met by any order.
   uint16_t latency = 0;
 };
 

@@ -177,11 +177,12 @@ void PostRaGraph::Produce(UnitMask units, uint8_t latency) {
 }
 
 void PostRaGraph::AddAccess(const MemOperand& access) {
-  MemOperand operation = access;
-  operation.synchronizes |= orders_volatile_ && access.is_volatile;
   const bool is_spill =
       access.object.kind == MemObject::Kind::kFrame &&
       function_.frame.objects[FrameId(access.object.id)].kind == FrameObject::Kind::kSpill;
+  MemOperand operation = access;
+  operation.synchronizes |=
+      (options_.orders_all && !is_spill) || (options_.orders_volatile && access.is_volatile);
   DependenceGraph& graph = is_spill ? spills_ : memory_;
   for (const uint32_t earlier : graph.Predecessors(operation)) {
     AddEdge(earlier, Reason::kMemory, nodes_[earlier].writes_memory && access.reads ? 1 : 0);

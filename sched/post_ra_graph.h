@@ -22,6 +22,7 @@
 #include "absl/types/span.h"
 #include "chaindag/alias/dependence_graph.h"
 #include "chaindag/machine/function.h"
+#include "chaindag/sched/post_ra_scheduler.h"
 
 namespace chaindag::sched {
 
@@ -51,9 +52,8 @@ class PostRaGraph {
     bool writes_memory = false;
   };
 
-  // `orders_volatile` makes each volatile access a barrier for all accesses.
-  PostRaGraph(const MachineFunction& function, bool orders_volatile)
-      : function_(function), target_(function.target()), orders_volatile_(orders_volatile) {}
+  PostRaGraph(const MachineFunction& function, const PostRaOptions& options)
+      : function_(function), target_(function.target()), options_(options) {}
 
   void Build(absl::Span<const InstrId> instrs, AliasOracle& oracle);
 
@@ -91,7 +91,7 @@ class PostRaGraph {
 
   const MachineFunction& function_;
   const Target& target_;
-  const bool orders_volatile_;
+  const PostRaOptions options_;
 
   std::vector<InstrId> instrs_;
   std::vector<UnitMask> dead_flags_;  // By position: those that nothing reads afterwards.

@@ -27,7 +27,7 @@ class PostRaScheduler::Pass {
   Pass(MachineFunction& function, std::unique_ptr<HazardRecognizer> hazards, PostRaOptions options)
       : function_(function),
         hazards_(std::move(hazards)),
-        graph_(function, options.orders_volatile),
+        graph_(function, options),
         clock_(function.target().model()) {
     if (options.random_seed) random_.emplace(*options.random_seed);
   }

@@ -336,6 +336,13 @@ TEST_F(PostRaTest, APlainLoadPassesVolatileOnesUnlessTheyAreBarriers) {
   EXPECT_THAT(LegalOrders({.orders_volatile = true}), ElementsAre("0 1 2"));
 }
 
+TEST_F(PostRaTest, EveryAccessButASpillCanBeKeptInOrder) {
+  Access(LG, R0, {});
+  Access(LG, R1, {});
+  Access(LG, R2, NewSlot(FrameObject::Kind::kSpill));
+  EXPECT_THAT(LegalOrders({.orders_all = true}), ElementsAre("0 1 2", "0 2 1", "2 0 1"));
+}
+
 TEST_F(PostRaTest, EdgesGrowLinearlyWithAHugeBlock) {
   constexpr size_t kEach = 2000;
   Add(AGR, {Def(R0), Use(R0)});
@@ -380,7 +387,7 @@ class PreRaTest : public PostRaTest {
 TEST_F(PreRaTest, LeavesTheGapThatLatencyAdvanceAndWidthAskFor) {
   EXPECT_EQ(GapBefore(STG, target), 3);
   EXPECT_EQ(GapBefore(CG, target), 0);
-  EXPECT_EQ(GapBefore(STG, Target(Tables(), {"wide"})), 4);
+  EXPECT_EQ(GapBefore(STG, Target(Tables(), {"wide"})), 3);  // Its load is a cycle quicker.
 }
 
 }  // namespace

@@ -19,6 +19,8 @@ struct PostRaOptions {
   std::optional<uint64_t> random_seed;
   // No access passes a volatile one, as under the `serial` chain policy.
   bool orders_volatile = false;
+  // No access passes another, spills aside. For a chain policy whose reasons are not known.
+  bool orders_all = false;
 };
 
 // A top-down list scheduler. It adds, removes and changes no instruction. Calls, branches, labels,
