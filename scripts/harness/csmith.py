@@ -31,8 +31,12 @@ _FLAVOURS = [
 # entries to five flavours, so that consecutive seeds meet every pair.
 _LEVELS = ["2", "1", "2", "0"]
 
+_SMALL = ("--max-funcs", "4", "--max-block-depth", "3", "--max-array-dim", "2",
+          "--max-array-len-per-dim", "5")
 
-def generate(seed: int, folder: Path, platform: Platform, level: str | None) -> Program:
+
+def generate(seed: int, folder: Path, platform: Platform, level: str | None,
+             small: bool = False) -> Program:
     """Writes the seed's program into the folder. Without a level, the seed picks one."""
     flavours = [each for each in _FLAVOURS if not (platform.board and each.needs_int128)]
     flavour = flavours[seed % len(flavours)]
@@ -42,7 +46,7 @@ def generate(seed: int, folder: Path, platform: Platform, level: str | None) -> 
         level = level or _LEVELS[seed % len(_LEVELS)]
     source = folder / f"csmith-{seed}.c"
     # Csmith also drops a platform.info into its working directory.
-    run(["csmith", "--seed", str(seed), "--no-argc", *flavour.csmith_flags, "-o", source],
-        cwd=folder)
+    run(["csmith", "--seed", str(seed), "--no-argc", *flavour.csmith_flags,
+         *(_SMALL if small else ()), "-o", source], cwd=folder)
     flags = (f"-O{level}", "-w", "-isystem", "/usr/include/csmith", *flavour.clang_flags)
     return Program(f"csmith-{seed}-{flavour.name}-O{level}", source, flags)

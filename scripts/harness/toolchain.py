@@ -57,14 +57,17 @@ class Toolchain:
                 "-w", "-O2", "-Xclang", "-disable-llvm-passes", *ours,
                 "-c" if output.suffix == ".o" else "-S", module, "-o", output]
 
+    def companion(self, source: Path, flags: Sequence[str]) -> Path:
+        """Returns an object that clang has compiled to the end."""
+        return self._clang(source, flags, f"{source.stem}.o")
+
     def link(self, program: Program, code: Path, executable: Path) -> Command:
         """Links assembly or an object, and returns the command that runs the result."""
         if code.suffix == ".s":
             assembled = code.with_suffix(".o")
             run([*self.platform.clang, "-Qunused-arguments", "-c", code, "-o", assembled])
             code = assembled
-        companions = [self._clang(source, program.clang_flags, f"{source.stem}.o")
-                      for source in program.companions]
+        companions = [self.companion(source, program.clang_flags) for source in program.companions]
         run([*self.platform.linker, *self.platform.relocations[self.relocation].link_flags,
              code, *companions, *self.platform.libraries, "-o", executable])
         return [*self.platform.run_command(executable), *program.arguments]

@@ -1,0 +1,1 @@
+"""The parts of scripts/fuzz: sources of programs, their comparison in batches, and reduction."""

@@ -1,0 +1,168 @@
+"""Compares many programs in one module, because starting tools costs more than compiling.
+
+Each program prints one line. A batch that goes wrong is split until the programs at fault stand
+alone. The reference is llc at -O0, which is quick and does not reorder; before a difference is
+blamed on us, llc at -O2 must confirm it.
+"""
+
+import enum
+import re
+import shutil
+import tempfile
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from .. import csmith
+from ..cache import Cache
+from ..commands import CommandFailed, run, spell
+from ..comparison import first_difference
+from . import dense, ir, stress
+from .builds import Build, Builds
+
+_GENERATORS: dict[str, Callable[[int], str]] = {"dense": dense.generate, "stress": stress.generate}
+# Programs share a batch, and so a configuration, if their seeds agree when divided by this.
+# Csmith's go alone, as they may never end.
+BATCH_SIZES = {"dense": 25, "stress": 25, "csmith": 1}
+_NO_REFERENCE = "no reference: "
+
+
+class Outcome(enum.Enum):
+    AGREES = "agree"
+    SKIPPED = "skipped"
+    FAILS = "fail"
+
+
+@dataclass(frozen=True)
+class Result:
+    seed: int
+    outcome: Outcome
+    account: str = ""
+    # What a failure leaves on disk, and how it was built.
+    module: Path | None = None
+    build: Build | None = None
+
+
+@dataclass(frozen=True)
+class _Batch:
+    source: str
+    # By seed. For Csmith, a whole module.
+    texts: dict[int, str]
+    ours: Build
+
+    def only(self, seeds: Sequence[int]) -> "_Batch":
+        return replace(self, texts={seed: self.texts[seed] for seed in seeds})
+
+    def halves(self) -> list["_Batch"]:
+        seeds = list(self.texts)
+        return [self.only(seeds[:len(seeds) // 2]), self.only(seeds[len(seeds) // 2:])]
+
+    def module(self, dump: bool = False) -> str:
+        if self.source == "csmith":
+            return "".join(self.texts.values())
+        return ir.module(list(self.texts.items()), dump)
+
+
+class Judge:
+    def __init__(self, builds: Builds, cache: Cache, work_dir: Path) -> None:
+        self._builds = builds
+        self._cache = cache
+        self._work_dir = work_dir
+        self._identity = builds.identity()
+
+    def check(self, source: str, seeds: range) -> list[Result]:
+        texts = {seed: self._generate(source, seed) for seed in seeds}
+        batch = _Batch(source, texts, self._builds.ours(seeds[0] // BATCH_SIZES[source]))
+        expected, skipped = self._expectations(batch)
+        results = self._compare(batch.only(list(expected)), expected) if expected else []
+        return sorted([*skipped, *results], key=lambda result: result.seed)
+
+    def _generate(self, source: str, seed: int) -> str:
+        if source in _GENERATORS:
+            return _GENERATORS[source](seed)
+
+        def make(path: Path) -> None:
+            platform = self._builds.platform
+            program = csmith.generate(seed, path.parent, platform, None, small=True)
+            run([*platform.clang, *platform.relocations[platform.usual_relocation].clang_flags,
+                 *program.clang_flags, "-S", "-emit-llvm", program.source.name, "-o", path],
+                cwd=path.parent)
+
+        recipe = Path(csmith.__file__).read_text(encoding="utf-8")
+        return self._cache.file(f"csmith-{seed}.ll", lambda: [*self._identity, recipe],
+                                make).read_text(encoding="utf-8")
+
+    def _output(self, build: Build, text: str) -> str:
+        with tempfile.TemporaryDirectory(dir=self._work_dir) as scratch:
+            module = Path(scratch) / "batch.ll"
+            module.write_text(text, encoding="utf-8")
+            return build.output(module)
+
+    def _reference(self, text: str, level: int) -> str:
+        def make(path: Path) -> None:
+            try:
+                output = self._output(self._builds.reference(level), text)
+            except CommandFailed as error:
+                output = f"{_NO_REFERENCE}{error}"
+            path.write_text(output, encoding="utf-8")
+
+        return self._cache.file(f"llc-O{level}.txt", lambda: [*self._identity, text],
+                                make).read_text(encoding="utf-8")
+
+    def _expectations(self, batch: _Batch) -> tuple[dict[int, str], list[Result]]:
+        """Returns the line of each program that has one, and the results of the others."""
+        output = self._reference(batch.module(), 0)
+        lines = output.splitlines()
+        if not output.startswith(_NO_REFERENCE) and len(lines) == len(batch.texts):
+            return dict(zip(batch.texts, lines)), []
+        if len(batch.texts) == 1:
+            return {}, [Result(seed, Outcome.SKIPPED, "\n".join(lines[:3])) for seed in batch.texts]
+        (low, low_skipped), (high, high_skipped) = map(self._expectations, batch.halves())
+        return low | high, low_skipped + high_skipped
+
+    def _compare(self, batch: _Batch, expected: dict[int, str]) -> list[Result]:
+        seeds = list(batch.texts)
+        try:
+            lines = self._output(batch.ours, batch.module()).splitlines()
+            if lines == [expected[seed] for seed in seeds]:
+                return [Result(seed, Outcome.AGREES) for seed in seeds]
+            suspects = [seed for seed in seeds if expected[seed] not in lines]
+        except CommandFailed as error:
+            named = re.findall(r"program_(\d+)", str(error))
+            suspects = [seed for seed in seeds if str(seed) in named]
+        if len(seeds) == 1:
+            return [self._examine(batch, expected[seeds[0]])]
+        rest = [seed for seed in seeds if seed not in suspects]
+        parts = batch.halves()
+        if suspects:
+            parts = [batch.only(part) for part in [*([seed] for seed in suspects), rest] if part]
+        results = [result for part in parts for result in self._compare(part, expected)]
+        if all(result.outcome is Outcome.AGREES for result in results):
+            results[0] = self._keep(batch, batch.module(), "its batch fails, but no part of it")
+        return results
+
+    def _examine(self, batch: _Batch, expected: str) -> Result:
+        """Says what is wrong with a single program."""
+        text = batch.module(dump=True)
+        try:
+            actual = self._output(batch.ours, text)
+        except CommandFailed as error:
+            return self._keep(batch, text, str(error))
+        second_opinion = self._reference(batch.module(), 2).strip()
+        if actual.splitlines()[-1:] == [second_opinion] and second_opinion != expected:
+            return Result(next(iter(batch.texts)), Outcome.SKIPPED,
+                          "llc's builds at -O0 and -O2 differ, and ours agrees with the latter")
+        problem = first_difference(self._reference(text, 0), actual) or "it fails at times"
+        if second_opinion != expected:
+            problem += "\nllc's build at -O2 does something else again"
+        return self._keep(batch, text, problem)
+
+    def _keep(self, batch: _Batch, text: str, problem: str) -> Result:
+        seed = next(iter(batch.texts))
+        folder = self._work_dir / f"{batch.source}-{seed}-{self._builds.platform.name}"
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir()
+        module = folder / "program.ll"
+        module.write_text(text, encoding="utf-8")
+        account = f"{problem}\nbuilt by: {spell([*batch.ours.compile, module])}"
+        return Result(seed, Outcome.FAILS, account, module, batch.ours)

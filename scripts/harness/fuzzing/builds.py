@@ -1,0 +1,81 @@
+"""The commands that build and run a module, with either compiler."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from .. import ROOT
+from ..commands import Command, run
+from ..platforms import LLC, Platform
+from ..toolchain import Toolchain
+
+RUNTIME = ROOT / "tests/fuzz/runtime.c"
+_BOARD_ATOMICS = ROOT / "tests/firmware/runtime/atomics.c"
+# In processor time, which a busy machine does not stretch.
+_REFERENCE_SECONDS = 1
+_OUR_SECONDS = 4
+_COMPILE_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class Build:
+    """One way from a module to what it prints. It works in the current directory."""
+
+    name: str
+    compile: Command
+    link: Command
+    execute: Command
+
+    def output(self, module: Path) -> str:
+        run([*self.compile, module], cwd=module.parent)
+        run(self.link, cwd=module.parent)
+        return run(self.execute, cwd=module.parent)
+
+
+def _limited(seconds: int, command: Command) -> Command:
+    return ["prlimit", f"--cpu={seconds}", "--core=0", *command]
+
+
+def _options(seed: int) -> list[str]:
+    chance = random.Random(f"options {seed}")
+    choices = [
+        ["", "", "", "", "--chain=volatile", "--chain=serial", "--alias-oracle=basic"],
+        ["", f"--random-schedule={seed + 1}"],
+        ["", "", "", "--max-registers=4", "--max-registers=6"],
+        ["", "", "--post-ra-sched=off", "--post-ra-sched=standard", "--post-ra-sched=late"],
+    ]
+    return [option for option in map(chance.choice, choices) if option]
+
+
+class Builds:
+    def __init__(self, chaindag: Path, toolchain: Toolchain) -> None:
+        self._chaindag = chaindag
+        self.platform: Platform = toolchain.platform
+        sources = [RUNTIME, _BOARD_ATOMICS] if self.platform.board else [RUNTIME]
+        self._runtime = [toolchain.companion(source, ("-O2", "-std=gnu23")) for source in sources]
+
+    def reference(self, level: int) -> Build:
+        return self._build(f"llc-O{level}", [LLC, f"-O{level}", *self.platform.reference_flags],
+                           self.platform.usual_relocation, _REFERENCE_SECONDS)
+
+    def ours(self, seed: int) -> Build:
+        relocation = random.Random(seed).choice(list(self.platform.relocations))
+        return self._build("ours", [self._chaindag, "-O2", "--verify", *_options(seed)], relocation,
+                           _OUR_SECONDS)
+
+    def identity(self) -> Sequence[str]:
+        """What a reference's output depends on, besides the module."""
+        return [self.platform.name, run([LLC, "--version"]), *(each.name for each in self._runtime)]
+
+    def _build(self, name: str, compiler: Command, relocation: str, seconds: int) -> Build:
+        platform = self.platform
+        return Build(
+            name,
+            _limited(_COMPILE_SECONDS,
+                     [*compiler, f"-mtriple={platform.triple}", *platform.codegen_flags,
+                      f"-relocation-model={relocation}", "-filetype=obj", "-o", f"{name}.o"]),
+            [*platform.linker, *platform.relocations[relocation].link_flags, f"{name}.o",
+             *self._runtime, *platform.libraries, "-o", name],
+            _limited(seconds, [str(word) if word != Path(name) else f"./{name}"
+                               for word in platform.run_command(Path(name))]))
