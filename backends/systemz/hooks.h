@@ -47,6 +47,8 @@ class Lowering final : public LoweringHooks, public SelectionHooks {
   Value ReturnAddress(Builder& builder) const override;
   std::optional<Values> Intrinsic(Builder& builder, absl::string_view name,
                                   absl::Span<const Value> arguments) const override;
+  Value LoadStackGuard(Builder& builder) const override;
+  std::string SetAndJump(size_t operand, unsigned number, absl::string_view label) const override;
   std::optional<AsmConstraint> ResolveConstraint(absl::string_view code, Type type) const override;
   std::optional<PhysReg> RegisterNamed(const Target& target, absl::string_view name) const override;
 

@@ -179,6 +179,15 @@ std::optional<Values> Lowering::Intrinsic(Builder& builder, absl::string_view na
   return std::nullopt;
 }
 
+Value Lowering::LoadStackGuard(Builder& builder) const {
+  constexpr int64_t kInThreadBlock = 40;
+  return builder.Load(i64, At(builder, ThreadPointer(builder), kInThreadBlock));
+}
+
+std::string Lowering::SetAndJump(size_t operand, unsigned number, absl::string_view label) const {
+  return absl::StrCat("lhi\t$", operand, ", ", number, "\n\tj\t", label);
+}
+
 std::optional<AsmConstraint> Lowering::ResolveConstraint(absl::string_view code, Type type) const {
   const auto range = [](int64_t least, int64_t greatest) {
     return AsmConstraint{.immediate = {{least, greatest}}};
@@ -193,6 +202,11 @@ std::optional<AsmConstraint> Lowering::ResolveConstraint(absl::string_view code,
       return AsmConstraint{floats};
     case 'v':
       return AsmConstraint{type.bits() <= 64 ? floats : VR128};
+    case 'Q':
+    case 'R':
+    case 'S':
+    case 'T':
+      return AsmConstraint{.memory = true};
     case 'I':
       return range(0, 255);
     case 'J':
