@@ -244,7 +244,7 @@ ValueId Simplifier::Compare(Cond cond, ValueId a, ValueId b) {
       return dag_.Constant(boolean, cond == Cond::kUge ? 1 : 0);
     cond = cond == Cond::kEq || cond == Cond::kUle ? Cond::kEq : Cond::kNe;
   }
-  if (!target_.Has(cond)) {
+  if (!target_.Has(cond) && target_.Has(Swapped(cond))) {
     std::swap(a, b);
     cond = Swapped(cond);
   }

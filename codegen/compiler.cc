@@ -30,6 +30,16 @@ namespace chaindag {
 
 namespace {
 
+// What the stages take for granted, whatever the function.
+absl::Status CheckBackend(const Backend& backend) {
+  const Target& target = backend.target();
+  if (target.jump() == kNoOpcode || target.instr(target.jump()).operands.size() != 1) {
+    return absl::InvalidArgumentError(
+        "the machine needs an instruction with one operand and the pattern (br bb:$to)");
+  }
+  return backend.frames().Check();
+}
+
 // Scheduling after allocation has one placement, and so cannot run twice.
 std::vector<Stage> ListStages(const Backend& backend, const CompileOptions& options) {
   const PostRaScheduling post_ra =
@@ -51,6 +61,7 @@ class Compiler::Pipeline {
  public:
   Pipeline(const Backend& backend, CompileOptions options)
       : backend_(backend),
+        backend_status_(CheckBackend(backend)),
         options_(std::move(options)),
         stages_(ListStages(backend, options_)),
         built_in_policy_(MakeChainPolicy(options_.chain)),
@@ -95,6 +106,7 @@ class Compiler::Pipeline {
   }
 
   absl::Status Compile() {
+    CHAINDAG_RETURN_IF_ERROR(backend_status_);
     for (const Stage stage : stages_) {
       CHAINDAG_RETURN_IF_ERROR(Run(stage));
       // Selection is timed and printed block by block, in turn with scheduling.
@@ -263,6 +275,7 @@ class Compiler::Pipeline {
   }
 
   const Backend& backend_;
+  const absl::Status backend_status_;
   const CompileOptions options_;
   const std::vector<Stage> stages_;
   Module module_;

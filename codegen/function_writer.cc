@@ -62,7 +62,7 @@ absl::Status FunctionWriter::Write(const FunctionOptions& options, std::vector<E
   out_ << "\t.size\t" << symbol << ", .-" << symbol << '\n';
   if (options.unwind_tables) out_ << "\t.cfi_endproc\n";
   WriteJumpTables();
-  return absl::OkStatus();
+  return out_.status();
 }
 
 void FunctionWriter::WriteLabel(BlockId block) {

@@ -5,7 +5,53 @@
 
 #include <algorithm>
 
+#include "absl/strings/str_cat.h"
+
 namespace chaindag {
+namespace {
+
+bool TakesAnAddress(const InstrDesc& desc) {
+  return desc.num_outputs == 1 && desc.operands.size() == 2 &&
+         desc.operands[0].kind == OperandDesc::Kind::kRegister &&
+         desc.operands[1].kind == OperandDesc::Kind::kAddress;
+}
+
+// With no register to spare, the machine must keep return addresses in a stack of their own.
+bool MayHaveLinkRegister(const Target& target) {
+  UnitMask spare = 0;
+  for (const RegisterDesc& reg : target.tables().registers) spare |= reg.units;
+  for (const RegisterClassDesc& desc : target.tables().classes) {
+    for (const PhysReg member : desc.registers) spare &= ~target.units(member);
+  }
+  return (spare & ~target.units(target.properties().stack_pointer)) != 0;
+}
+
+}  // namespace
+
+absl::Status StandardFrames::Check() const {
+  const auto bad = [](const auto&... words) {
+    return absl::InvalidArgumentError(absl::StrCat("StandardFrames: ", words...));
+  };
+  const absl::Span<const InstrDesc> instructions = target_.tables().instructions;
+  if (options_.load_address >= instructions.size() ||
+      !TakesAnAddress(instructions[options_.load_address])) {
+    return bad(
+        "load_address must be an instruction whose operands are a register output and an "
+        "AddressMode");
+  }
+  if (std::ranges::count(target_.convention().callee_saved, options_.frame_pointer) == 0) {
+    return bad("frame_pointer must be one of the convention's CalleeSaved registers");
+  }
+  if (options_.return_address_size != 0 || !MayHaveLinkRegister(target_)) return absl::OkStatus();
+  for (const InstrDesc& desc : instructions) {
+    if (desc.is_call && !desc.is_exit && (desc.defs & target_.callee_saved_units()) == 0) {
+      return bad("the return address of ", desc.name,
+                 " would be lost; list the link register in its Defs and in CalleeSaved, or give "
+                 "return_address_size");
+    }
+  }
+  return absl::OkStatus();
+}
 
 // A link register is in no class, and moves as a pointer does.
 const RegisterClassDesc& StandardFrames::ClassOf(PhysReg saved) const {

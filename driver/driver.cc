@@ -136,6 +136,10 @@ absl::Status Compile(llvm::Module& module, const MachineChoice& machine, const B
 
 absl::Status Run(int argc, char** argv, absl::Span<const BackendEntry> entries) {
   Timings timings;
+  for (const BackendEntry& entry : entries) {
+    if (entry.handles == nullptr || entry.create == nullptr)
+      return absl::InvalidArgumentError("a BackendEntry needs both `handles` and `create`");
+  }
   LeaveVerificationToUs();
   const absl::StatusOr<Invocation> invocation = ParseCommandLine(argc, argv, entries);
   if (!invocation.ok()) return invocation.status();
@@ -145,6 +149,7 @@ absl::Status Run(int argc, char** argv, absl::Span<const BackendEntry> entries) 
   if (!machine.ok()) return AboutInput(*invocation, machine.status());
   absl::StatusOr<std::unique_ptr<Backend>> built_in = machine->entry->create(machine->options);
   if (!built_in.ok()) return AboutInput(*invocation, built_in.status());
+  if (*built_in == nullptr) return absl::InternalError("`create` gave no back end");
 
   std::vector<std::unique_ptr<Backend>> backends;
   backends.push_back(*std::move(built_in));

@@ -32,6 +32,20 @@ absl::string_view EdgeName(Type type) {
 
 std::string TypeText(Type type) { return type.is_none() ? "no value" : type.name(); }
 
+// A pattern does not call a leaf by its opcode.
+std::string LackOf(Opcode root) {
+  switch (root) {
+    case Opcode::kConstant:
+      return "no pattern is a constant alone, such as (set GR:$dst, imm:$c)";
+    case Opcode::kSymbol:
+      return "no pattern is a symbol alone, such as (set GR:$dst, symbol:$s)";
+    case Opcode::kFrameIndex:
+      return "no pattern is an AddressMode alone, with frame_address among its Roots";
+    default:
+      return absl::StrCat("no pattern has ", InfoOf(root).name, " at its root");
+  }
+}
+
 }  // namespace
 
 Explainer::Explainer(const Dag& dag, const Target& target, const Uses& uses,
@@ -307,8 +321,8 @@ std::string Explainer::Mismatch(const Pattern& pattern, const Match& match, size
         return absl::StrCat(subject, "is no ", InfoOf(step.opcode).name);
       if (value != def.first_result) return subject + "is not its node's first result";
       if (type != step.type) break;
-      return absl::StrCat(subject, "accesses ", dag_.mem_operand(dag_.MemOperandOf(def)).size,
-                          " bytes, not ", step.memory_bytes);
+      return absl::StrCat(subject, "accesses ", 8 * dag_.mem_operand(dag_.MemOperandOf(def)).size,
+                          " bits, not ", 8 * step.memory_bytes);
     case Kind::kProducedBy:
       if (type != step.type) break;
       return absl::StrCat(subject, "is none of ", absl::StrJoin(step.opcodes, ", ", opcode_name));
@@ -319,6 +333,8 @@ std::string Explainer::Mismatch(const Pattern& pattern, const Match& match, size
     case Kind::kSymbol:
       return absl::StrCat(subject, "is no symbol of variant ", step.index);
     case Kind::kCondition:
+      if (!target_.Has(def.cond()))
+        return absl::StrCat("the Machine's Conditions have no Spelling for ", NameOf(def.cond()));
       return absl::StrCat(subject, "is not ", NameOf(static_cast<Cond>(step.min)),
                           step.min == step.max ? "" : " or a condition of its kind");
     case Kind::kSame:
@@ -360,9 +376,7 @@ std::string Explainer::ExplainFailure(NodeId root) {
                             ? absl::StrCat("it needs the feature ", absl::StrJoin(missing, " and "))
                             : Reason(pattern, match, verdict));
   }
-  if (misses.empty()) {
-    return absl::StrCat(text, "\n  no pattern has ", InfoOf(node.opcode).name, " at its root");
-  }
+  if (misses.empty()) return absl::StrCat(text, "\n  ", LackOf(node.opcode));
   std::ranges::sort(misses);
   text += "\n  the nearest patterns:";
   absl::flat_hash_set<absl::string_view> places;

@@ -28,7 +28,7 @@ inline bool Matcher::MatchesStep(const MatchStep& step, ValueId value, const Mat
     case Kind::kSymbol:
       return def.opcode == Opcode::kSymbol && def.variant == step.index;
     case Kind::kCondition:
-      return step.min <= def.imm && def.imm <= step.max;
+      return step.min <= def.imm && def.imm <= step.max && target_.Has(def.cond());
     case Kind::kSame:
       return value == match.values[step.index];
     default:

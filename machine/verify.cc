@@ -1,5 +1,6 @@
 #include "chaindag/machine/verify.h"
 
+#include <algorithm>
 #include <bit>
 #include <vector>
 
@@ -31,10 +32,16 @@ class Verifier {
                                             id ? ": " + PrintInstr(function_, id) : ""));
   }
 
+  // It is in no class, but the frame saves it.
+  bool IsLinkRegister(PhysReg reg) const {
+    return form_ == MachineForm::kFinal && target_.ClassFor(reg) == ClassId::kNone &&
+           std::ranges::count(target_.convention().callee_saved, reg) != 0;
+  }
+
   bool IsIn(const Operand& operand, ClassId reg_class) const {
     if (operand.is_physical()) {
       return target_.Contains(reg_class, target_.SubRegister(operand.phys(), operand.sub_reg)) ||
-             operand.phys() == target_.properties().stack_pointer;
+             operand.phys() == target_.properties().stack_pointer || IsLinkRegister(operand.phys());
     }
     return operand.is_virtual() &&
            (operand.sub_reg != 0 ||

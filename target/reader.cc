@@ -230,6 +230,12 @@ void ReadMachine(Records& records, const Record* machine) {
       })) {
     records.Fail(machine, "no register class holds the PointerType");
   }
+  for (const RegisterClassDesc& desc : tables.classes) {
+    if (absl::c_linear_search(desc.registers, tables.properties.stack_pointer)) {
+      records.Fail(machine, absl::StrCat("the StackPointer is in the class ", desc.name,
+                                         ", whose registers are allocated"));
+    }
+  }
   std::vector<LibcallName> libcalls;
   for (const Record* libcall : records.Defs(machine, "Libcalls")) {
     libcalls.push_back({records.Text(libcall, "Standard"), records.Text(libcall, "Name")});

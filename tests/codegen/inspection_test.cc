@@ -12,7 +12,7 @@
 #include "chaindag/codegen/extra_patterns.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
-#include "test_backend.h"
+#include "test_machine.h"
 
 namespace chaindag::test_machine {
 namespace {
@@ -185,7 +185,7 @@ class Without final : public Backend {
 TEST(ExplanationTest, UnselectedNodeGivesNearestPatterns) {
   const Body body = [](Builder& b, Value, Value, Value) { return b.Constant(i16, 300); };
   const Without base(MOVi);
-  EXPECT_THAT(Compile(body, base), HasSubstr("no pattern has Constant at its root"));
+  EXPECT_THAT(Compile(body, base), HasSubstr("no pattern is a constant alone"));
   const auto backend = Extended(R"(
     def byte : UnsignedImmediate<8>;
     def : Pat<(i16 byte:$c), (MOVi $c)>;

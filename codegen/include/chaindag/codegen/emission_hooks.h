@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "chaindag/machine/function.h"
 
 namespace chaindag {
@@ -39,6 +40,10 @@ class AsmText {
   // A string in quotes, with escapes.
   AsmText& Quoted(absl::string_view bytes);
 
+  // Records that something cannot be printed, which fails the function.
+  void Fail(absl::string_view cause) { status_.Update(absl::UnimplementedError(cause)); }
+  const absl::Status& status() const { return status_; }
+
   // Whether the text names the symbol.
   bool Mentions(SymbolId symbol) const {
     return symbol.index() < names_.size() && !names_[symbol].empty();
@@ -51,6 +56,7 @@ class AsmText {
   const Module& module_;
   std::string text_;
   IdVector<SymbolId, std::string> names_;
+  absl::Status status_;
 };
 
 class EmissionHooks {
@@ -73,8 +79,10 @@ class EmissionHooks {
   }
 
   // For ${name:X} in a template.
-  virtual void PrintModified(AsmText& /*out*/, const Operand& /*operand*/,
-                             char /*modifier*/) const {}
+  virtual void PrintModified(AsmText& out, const Operand& /*operand*/, char modifier) const {
+    out.Fail(std::string("a template has the modifier :") + modifier +
+             ", but the back end has no PrintModified hook");
+  }
   // `address` is the three operands.
   virtual void PrintAddress(AsmText& out, uint8_t mode,
                             absl::Span<const Operand> address) const = 0;

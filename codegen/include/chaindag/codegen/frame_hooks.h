@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "chaindag/machine/function.h"
 
 namespace chaindag {
@@ -58,6 +59,8 @@ class FrameHooks {
  public:
   virtual ~FrameHooks() = default;
 
+  // Why these hooks do not suit the machine, if they do not. A compiler asks once.
+  virtual absl::Status Check() const { return absl::OkStatus(); }
   // It is not allocated in a function that needs a frame pointer.
   virtual PhysReg FramePointer() const = 0;
   // Adds padding to `size`, or registers to `saved`, before anything is emitted.

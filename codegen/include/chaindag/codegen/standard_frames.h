@@ -28,6 +28,7 @@ class StandardFrames : public FrameHooks {
   // The target must outlive it.
   StandardFrames(const Target& target, Options options) : target_(target), options_(options) {}
 
+  absl::Status Check() const override;
   PhysReg FramePointer() const override { return options_.frame_pointer; }
   void Complete(FrameLayout& layout) const override;
   void EmitPrologue(const FrameLayout& layout, InstrSink& sink) const override;

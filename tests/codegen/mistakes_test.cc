@@ -1,0 +1,123 @@
+// The mistakes that the author of a new back end makes, each as an edit of the tutorial's.
+
+#include <fstream>
+#include <memory>
+#include <sstream>
+#include <string>
+
+#include "absl/strings/str_replace.h"
+#include "chaindag/codegen/compiler.h"
+#include "chaindag/codegen/standard_frames.h"
+#include "chaindag/target/reader.h"
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+
+namespace chaindag {
+namespace {
+
+using ::testing::HasSubstr;
+
+struct Mistake {
+  absl::string_view before = "include";
+  absl::string_view after = "include";
+  absl::string_view load_address = "LEA";
+  absl::string_view frame_pointer = "S0";
+};
+
+template <typename Index, typename Desc>
+Index Named(absl::Span<const Desc> all, absl::string_view name, Index none) {
+  for (size_t index = 0; index < all.size(); ++index) {
+    if (all[index].name == name) return static_cast<Index>(index);
+  }
+  return none;
+}
+
+class EditedBackend final : public Backend, SelectionHooks, EmissionHooks {
+ public:
+  EditedBackend(const TargetTables& tables, const Mistake& mistake)
+      : target_(tables),
+        frames_(target_,
+                {.load_address = Named(tables.instructions, mistake.load_address, kNoOpcode),
+                 .frame_pointer = Named(tables.registers, mistake.frame_pointer, PhysReg::kNone)}) {
+  }
+
+  const Target& target() const override { return target_; }
+  const LoweringHooks& lowering() const override { return lowering_; }
+  const SelectionHooks& selection() const override { return *this; }
+  const FrameHooks& frames() const override { return frames_; }
+  const EmissionHooks& emission() const override { return *this; }
+
+ private:
+  bool IsLegalAddress(uint8_t /*mode*/, const Address& address) const override {
+    return address.has_base() && !address.index && !address.symbol;
+  }
+  void PrintAddress(AsmText& out, uint8_t /*mode*/,
+                    absl::Span<const Operand> address) const override {
+    out << address[kBase].phys();
+  }
+
+  Target target_;
+  LoweringHooks lowering_;
+  StandardFrames frames_;
+};
+
+// What comes of compiling `int f(int a, int b) { int local; return a < b ? &local : &f; }`.
+std::string Outcome(const Mistake& mistake) {
+  std::ostringstream file;
+  file << std::ifstream(CHAINDAG_SOURCE_DIR "/examples/tutorial/rv32.td").rdbuf();
+  std::string text = file.str();
+  EXPECT_GT(absl::StrReplaceAll({{mistake.before, mistake.after}}, &text), 0);
+  const auto tables = ParseDescription(text, "rv32.td", {CHAINDAG_SOURCE_DIR "/target/include"});
+  if (!tables.ok()) return std::string(tables.status().message());
+
+  const EditedBackend backend(**tables, mistake);
+  Compiler compiler(backend);
+  const SymbolId f = compiler.module().Add({.name = "f", .kind = Symbol::Kind::kFunction});
+  Builder& builder = compiler.BeginFunction(f, {.parameters = {{i32}, {i32}}, .results = {{i32}}});
+  const Value less = builder.Compare(Cond::kSlt, builder.Argument(0), builder.Argument(1));
+  const Value local = builder.Alloca(4, 4).address;
+  builder.Return({builder.Select(less, local, builder.GlobalAddress(f))});
+  const absl::Status status = compiler.EndFunction();
+  return status.ok() ? "compiled" : std::string(status.message());
+}
+
+TEST(MistakesTest, None) { EXPECT_EQ(Outcome({}), "compiled"); }
+
+TEST(MistakesTest, NoJumpThoughTheFunctionHasNone) {
+  EXPECT_THAT(Outcome({"[(br bb:$to)]", "[]"}), HasSubstr("(br bb:$to)"));
+}
+
+TEST(MistakesTest, NoPatternForALeaf) {
+  EXPECT_THAT(Outcome({"[(set GR:$dst, sum:$m)]", "[]"}),
+              HasSubstr("frame_address among its Roots"));
+  EXPECT_THAT(Outcome({"[(set GR:$dst, symbol:$s)]", "[]"}), HasSubstr("no pattern is a symbol"));
+}
+
+TEST(MistakesTest, NoSpellingForACondition) {
+  const absl::string_view pair = R"(Spelling<slt, "lt">, Spelling<sge, "ge">,)";
+  EXPECT_THAT(Outcome({pair, ""}), HasSubstr("Conditions have no Spelling for slt"));
+  EXPECT_EQ(Outcome({pair, R"(Spelling<sgt, "gt">, Spelling<sle, "le">,)"}), "compiled");
+}
+
+TEST(MistakesTest, AllocatedStackPointer) {
+  EXPECT_THAT(Outcome({"# [S0,", "# [SP, S0,"}), HasSubstr("the StackPointer is in the class GR"));
+}
+
+TEST(MistakesTest, ModifierWithoutItsHook) {
+  EXPECT_THAT(Outcome({"lla $dst, $s", "lla $dst, ${s:x}"}), HasSubstr("no PrintModified hook"));
+}
+
+TEST(MistakesTest, WrongOptionsForStandardFrames) {
+  EXPECT_THAT(Outcome({.load_address = "none"}), HasSubstr("load_address must be"));
+  EXPECT_THAT(Outcome({.load_address = "ADDI"}), HasSubstr("load_address must be"));
+  EXPECT_THAT(Outcome({.frame_pointer = "none"}), HasSubstr("frame_pointer must be"));
+  EXPECT_THAT(Outcome({.frame_pointer = "A7"}), HasSubstr("frame_pointer must be"));
+}
+
+TEST(MistakesTest, UnsavedLinkRegister) {
+  EXPECT_THAT(Outcome({"Defs = [RA]", "Defs = []"}), HasSubstr("return address of CALL"));
+  EXPECT_THAT(Outcome({"S3, RA]", "S3]"}), HasSubstr("return address of CALL"));
+}
+
+}  // namespace
+}  // namespace chaindag
