@@ -1,0 +1,55 @@
+"""Holds the tutorial and the references to the code that they describe."""
+
+import collections
+import re
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def read(path: str | Path) -> str:
+    return (ROOT / path).read_text(encoding="utf-8")
+
+
+def words_in_code_spans(page: str) -> set[str]:
+    prose = re.sub(r"(?ms)^```.*?^```", "", page)
+    return set(re.findall(r"\w+", " ".join(re.findall(r"`([^`]+)`", prose))))
+
+
+class DocsTest(unittest.TestCase):
+    maxDiff = None
+
+    def test_tutorial_shows_each_file_of_its_example_whole(self) -> None:
+        pieces = collections.defaultdict(list)
+        page = read("docs/tutorial.md")
+        for name, text in re.findall(r"(?ms)^```\w+ file=(\S+)\n(.*?)^```", page):
+            pieces[name].append(text)
+        files = [path for path in (ROOT / "examples/tutorial").iterdir() if path.is_file()]
+        self.assertCountEqual(pieces, [path.name for path in files])
+        for path in files:
+            with self.subTest(path.name):
+                self.assertEqual("\n".join(pieces[path.name]), read(path))
+
+    def test_reference_names_all_of_the_vocabulary(self) -> None:
+        vocabulary = re.sub(r"//.*", "", read("target/include/chaindag/target/machine.td"))
+        classes_and_defs = re.findall(r"\b(?:class|def) (\w+)[ <;]", vocabulary)
+        fields = re.findall(r"(?:\b(?:bit|int|string|dag|[A-Z]\w+)|>) ([A-Z]\w*) =", vocabulary)
+        lists = " ".join(re.findall(r"(?s)foreach name = \[\n(.*?)\]", vocabulary))
+        names = {*classes_and_defs, *fields, *re.findall(r"\w+", lists)} - {"name"}
+        self.assertLessEqual({"Instr", "SpillSize", "Defs", "nvload", "splat", "ult"}, names)
+        self.assertEqual(names - words_in_code_spans(read("docs/describing-a-machine.md")), set())
+
+    def test_api_lists_every_public_header(self) -> None:
+        page = read("docs/api.md")
+        headers = [
+            f"{path.parent.name}/{path.name}"
+            for folder in ("*", "backends/*")
+            for path in ROOT.glob(f"{folder}/include/chaindag/*/*.h")
+        ]
+        self.assertIn("builder/builder.h", headers)
+        self.assertEqual([header for header in headers if header not in page], [])
+
+
+if __name__ == "__main__":
+    unittest.main()
