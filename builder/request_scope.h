@@ -13,14 +13,12 @@
 
 namespace chaindag {
 
-inline constexpr bool kRecordsRequests = false;
-
 class RequestScope {
  public:
   // A block must be open. `describe` gives the Request, and runs only if that is wanted.
   template <typename Describe>
   RequestScope(Lowering& lowering, Describe describe) {
-    if (!kRecordsRequests) return;
+    if (!lowering.options.record_requests) return;
     Dag& dag = lowering.dag;
     if (!dag.requests.empty() && !dag.requests.back().end) return;
     Request& request = dag.requests.emplace_back(describe());

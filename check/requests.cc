@@ -117,7 +117,11 @@ class RequestChecker {
     Pieces found = Those(is_part);
     const bool retries = asked_.writes && !found.empty() && Repeats(*found.back());
     if (retries) {
-      found = Those([&](const Operation& piece) { return is_part(piece) && piece.effects.writes; });
+      found = Those([&](const Operation& piece) {
+        const bool is_guess =
+            piece.effects.kind == Kind::kCall ? !Repeats(piece) : !piece.effects.writes;
+        return is_part(piece) && !is_guess;
+      });
     }
     CHAINDAG_RETURN_IF_ERROR(CheckOnly(found, retries));
     const MemOperand& made = found[0]->effects;

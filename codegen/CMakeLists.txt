@@ -4,4 +4,4 @@ chaindag_layer(codegen
           function_writer.cc literal_reach.cc module_writer.cc placement.cc predicate_runs.cc
           predication.cc slot_sharing.cc standard_frames.cc tracer.cc
   PUBLIC chaindag::builder chaindag::isel chaindag::sched
-  PRIVATE chaindag::regalloc chaindag_llvm absl::btree)
+  PRIVATE chaindag::check chaindag::regalloc chaindag_llvm absl::btree)

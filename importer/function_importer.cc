@@ -42,9 +42,12 @@ absl::Status FunctionImporter::Import(llvm::Function& function) {
   const PositionId position = positions_.BeginFunction(function);
   has_positions_ = static_cast<bool>(position);
   has_canary_ = NeedsCanary(function);
-  builder_ = &compiler_.BeginFunction(
-      symbols_.Find(function), signature_,
-      OptionsOf(function, llvm_alias_analysis_ ? &oracle_ : nullptr, has_canary_, position));
+  FunctionOptions options =
+      OptionsOf(function, llvm_alias_analysis_ ? &oracle_ : nullptr, has_canary_, position);
+  options.describe_operation = [this](uint32_t operation) {
+    return Spelling(oracle_.InstructionOf(operation));
+  };
+  builder_ = &compiler_.BeginFunction(symbols_.Find(function), signature_, options);
   CHAINDAG_RETURN_IF_ERROR(builder_->status());
   source_lines_.BeginFunction(function, compiler_.source_map());
   BindArguments();

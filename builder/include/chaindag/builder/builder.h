@@ -12,7 +12,9 @@
 #ifndef CHAINDAG_BUILDER_BUILDER_H_
 #define CHAINDAG_BUILDER_BUILDER_H_
 
+#include <functional>
 #include <memory>
+#include <string>
 #include <utility>
 
 #include "absl/status/status.h"
@@ -36,6 +38,10 @@ struct FunctionOptions {
   bool jump_tables = true;
   bool unwind_tables = true;
   bool naked = false;  // It has no prologue or epilogue, so its body must be assembly alone.
+  // Fills Dag::requests. A compiler that checks order sets it.
+  bool record_requests = false;
+  // Spells a number from SetOperation in the front end's terms, for the order checker's messages.
+  std::function<std::string(uint32_t)> describe_operation;
   bool has_canary =
       false;  // It calls __stack_chk_fail instead of returning, if an array overflowed.
   bool avoid_plt = false;  // Library functions that lowering calls are reached by their addresses.
