@@ -8,7 +8,7 @@
 namespace rv32 {
 namespace {
 
-using namespace chaindag;
+using namespace chaindag;  // NOLINT(google-build-using-namespace)
 
 class Addresses : public SelectionHooks {
  public:

@@ -115,7 +115,7 @@ TEST(MistakesTest, WrongOptionsForStandardFrames) {
 }
 
 TEST(MistakesTest, UnsavedLinkRegister) {
-  EXPECT_THAT(Outcome({"Defs = [RA]", "Defs = []"}), HasSubstr("return address of CALL"));
+  EXPECT_THAT(Outcome({"Defs = [RA]", "Latency = 1"}), HasSubstr("return address of CALL"));
   EXPECT_THAT(Outcome({"S3, RA]", "S3]"}), HasSubstr("return address of CALL"));
 }
 

@@ -3,8 +3,8 @@
 // RUN: clang-22 %s -o native && ./native > expected
 // RUN: sh run %s --verify | diff expected -
 // RUN: sh run %s --verify -O0 | diff expected -
-// RUN: sh run %s --verify --max-registers=4 --random-schedule=2 --post-ra-sched=late | diff
-// expected -
+// RUN: sh run %s --verify --max-registers=4 --random-schedule=2 | diff expected -
+// RUN: sh run %s --verify --random-schedule=3 --post-ra-sched=late | diff expected -
 
 #include "../toy16/inputs/print.h"
 
