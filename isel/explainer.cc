@@ -333,7 +333,7 @@ std::string Explainer::Mismatch(const Pattern& pattern, const Match& match, size
     case Kind::kSymbol:
       return absl::StrCat(subject, "is no symbol of variant ", step.index);
     case Kind::kCondition:
-      if (!target_.Has(def.cond()))
+      if (step.min != step.max && !target_.Has(def.cond()))
         return absl::StrCat("the Machine's Conditions have no Spelling for ", NameOf(def.cond()));
       return absl::StrCat(subject, "is not ", NameOf(static_cast<Cond>(step.min)),
                           step.min == step.max ? "" : " or a condition of its kind");
