@@ -265,6 +265,8 @@ class Assembler {
         labels_.push_back(word);
         continue;
       }
+      // What is written for a debugger is not loaded.
+      if (absl::StartsWith(section_, ".debug_") && word != ".section") return;
       absl::StartsWith(word, ".") ? ReadDirective(word) : ReadInstruction(word);
       if (!AtEnd()) Fail(absl::StrCat("unexpected '", rest_, "'"));
     }
