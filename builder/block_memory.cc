@@ -71,11 +71,13 @@ bool ByBlocks(Lowering& lowering, Opcode opcode, Value to, Value from, Value siz
   if (*total <= 2 * widest_store ||
       *total > longest * lowering.target.properties().max_inline_stores)
     return false;
+  // A copy touches two places, and an oracle knows an access by one. So it may touch any.
+  const uint32_t number = lowering.operation_number;
+  if (from) lowering.operation_number = MemOperand::kNoOperation;
   Builder& builder = lowering.builder;
   for (int64_t offset = 0; offset < *total; offset += longest) {
     const int64_t bytes = std::min(longest, *total - offset);
     const Value first = builder.Binary(kAdd, to, offset);
-    // A copy touches two places, so it is described as touching any.
     MemOperand effects = from ? MemOperand{.reads = true, .may_trap = true}
                               : DescribeAccess(lowering, first, bytes, Displaced(write, offset));
     effects.writes = true;
@@ -84,6 +86,7 @@ bool ByBlocks(Lowering& lowering, Opcode opcode, Value to, Value from, Value siz
     operands.push_back(Parts::Only(builder.Constant(to.type(), bytes)));
     lowering.Chained(opcode, effects, {}, operands);
   }
+  lowering.operation_number = number;
   return true;
 }
 
