@@ -30,6 +30,19 @@ size_t AddNode(Graph& graph, FunctionTrace::Piece piece) {
   return graph.nodes.size() - 1;
 }
 
+// The builder leaves nodes that nothing reaches, such as each lane of a vector compare.
+IdVector<NodeId, uint8_t> LiveNodes(const Dag& dag) {
+  IdVector<NodeId, uint8_t> live(dag.num_nodes());
+  for (const BlockId block : dag.block_order()) live[dag.block(block).terminator] = true;
+  for (const PhiInput& input : dag.phi_inputs) live[dag.NodeOf(input.value)] = true;
+  for (uint32_t index = dag.num_nodes(); index-- > 0;) {
+    if (!live[NodeId(index)]) continue;
+    for (const ValueId operand : dag.Operands(dag.node(NodeId(index))))
+      live[dag.NodeOf(operand)] = true;
+  }
+  return live;
+}
+
 void SortUnique(std::vector<SourceLineId>& lines) {
   std::ranges::sort(lines);
   lines.erase(std::unique(lines.begin(), lines.end()), lines.end());
@@ -127,9 +140,10 @@ std::vector<Graph> Tracer::DrawDag() const {
       piece = {.text = piece.text, .computes = piece.computes, .is_outside = true};
     return AddNode(graphs[block], std::move(piece));
   };
+  const IdVector<NodeId, uint8_t> live = LiveNodes(dag_);
   for (const NodeId id : IdRange<NodeId>(0, dag_.num_nodes())) {
     const BlockId block = dag_.node(id).block;
-    if (!block) continue;
+    if (!block || !live[id]) continue;
     places[id] = add(block, id);
     for (const ValueId operand : dag_.Operands(dag_.node(id))) {
       const NodeId def = dag_.NodeOf(operand);
