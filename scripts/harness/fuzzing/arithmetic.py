@@ -131,6 +131,8 @@ class Arithmetic(Writer, ABC):
             name = self.random.choice(["fshl", "fshr"])
             arguments = [value if self.maybe(0.5) else self.operand(type),
                          self.operand_or_constant(type)]
+            if type.bits > 128:  # llc crashes on the remainder that this amount implies.
+                arguments[1] = self.constant(type)
         else:
             name = self.random.choice(["abs", "ctlz", "cttz", "ctpop",
                                        "bitreverse" if type.bits % 16 else "bswap"])

@@ -30,7 +30,8 @@ class Build:
     def output(self, module: Path) -> str:
         run([*self.compile, module], cwd=module.parent)
         run(self.link, cwd=module.parent)
-        return run(self.execute, cwd=module.parent)
+        lines = run(self.execute, cwd=module.parent).splitlines(keepends=True)
+        return "".join(line for line in lines if not line.startswith("qemu-system-arm: warning"))
 
 
 def _limited(seconds: int, command: Command) -> Command:

@@ -133,6 +133,9 @@ class Writer:
             return integer(value.type, int(value.name) % limit)
         if limit.bit_count() == 1:
             return self.binary("and", value, integer(value.type, limit - 1))
+        if value.type.bits > 64:  # 32-bit libraries cannot divide these.
+            return self.convert(self.below(self.convert(value, value.type.integers(32)), limit),
+                                value.type)
         return self.binary("urem", value, integer(value.type, limit))
 
     def guarded(self, opcode: str, left: Value, right: Value) -> Value:
