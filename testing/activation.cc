@@ -291,6 +291,19 @@ Bits Activation::Notify(Event::Kind kind, const Node& node, uint64_t address, co
 }
 
 absl::Status Activation::Access(const Node& node, const std::vector<Lanes>& in) {
+  if (node.opcode == kBlockCopy || node.opcode == kBlockClear) {
+    const uint64_t bytes = AsAddress(in.back());
+    if (bytes > UINT16_MAX) return absl::InvalidArgumentError("the block is too large");
+    for (uint64_t i = 0; i < bytes; ++i) {
+      const uint64_t to = AsAddress(in[0]) + i;
+      const uint64_t from = AsAddress(in[1]) + i;
+      const Bits byte = node.opcode == kBlockClear
+                            ? ToBits(APInt(8, 0))
+                            : Notify(Event::Kind::kRead, node, from, world_.Read(from, 1));
+      world_.Write(to, 1, Notify(Event::Kind::kWrite, node, to, byte));
+    }
+    return absl::OkStatus();
+  }
   const bool is_store = node.opcode == kStore;
   const uint64_t address = AsAddress(in[is_store ? 1 : 0]);
   const Type type = dag_.TypeOf(is_store ? dag_.DataOperands(node)[0] : node.first_result);
