@@ -23,7 +23,7 @@ absl::Status Tracer::Check(const MachineFunction& function, bool is_placed) {
     if (i + 1 < function.layout.size()) code_[id].next = function.layout[i + 1];
     if (!knows_branches_ && id.index() < inputs_.size()) inputs_[id].branch = BranchOf(id);
   }
-  knows_branches_ = true;
+  if (!std::exchange(knows_branches_, true)) first_vregs_ = function.num_vregs();
   CHAINDAG_RETURN_IF_ERROR(IndexMerges());
   work_.clear();
   block_ = function.layout[0];
@@ -78,6 +78,8 @@ absl::Status Tracer::Trace(BlockId input) {
   const MachineBlock& code = function_->block(block_);
   const Branch branch = BranchOf(block_);
   CHAINDAG_RETURN_IF_ERROR(CheckJumps(branch));
+  // A branch may take in its compare, and later give it up again with new flags.
+  const bool names_flags = branch.flags && branch.flags.index() < first_vregs_;
   steps_ = 0;
   divisions_.clear();
   for (bool is_own = input == block_;; is_own = false) {
@@ -89,7 +91,7 @@ absl::Status Tracer::Trace(BlockId input) {
     if (ways.size() == 1) {
       input = ways[0].block;
     } else if (unplaced_ == 0 && ways.size() == code.successors.size() &&
-               (!flags || !branch.instr || flags == branch.flags)) {
+               (!flags || !names_flags || flags == branch.flags)) {
       return Leave(input, branch);
     } else {
       CHAINDAG_RETURN_IF_ERROR(PassArms(input));

@@ -97,6 +97,7 @@ class Tracer {
   const MachineFunction* function_ = nullptr;
   bool is_placed_ = false;
   bool knows_branches_ = false;
+  size_t first_vregs_ = 0;  // How many there were when the branches were first seen.
   IdVector<BlockId, InputBlock> inputs_;
   IdVector<BlockId, CodeBlock> code_;
   IdVector<OperationId, uint64_t> performed_;  // Stamps.

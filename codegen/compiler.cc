@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "block_layout.h"
+#include "chaindag/check/order_checker.h"
 #include "chaindag/dag/print.h"
 #include "chaindag/dag/status.h"
 #include "chaindag/dag/verify.h"
@@ -80,10 +81,13 @@ class Compiler::Pipeline {
         post_ra_(function_, backend.MakeHazardRecognizer(),
                  {options_.random_schedule_seed, options_.chain == ChainKind::kSerial}),
         module_writer_(backend, module_, options_),
-        function_writer_(function_, backend.emission(), module_writer_) {}
+        function_writer_(function_, backend.emission(), module_writer_) {
+    if (options_.verify || options_.verify_order) order_.emplace(backend.target());
+  }
 
   void Prepare(const FunctionOptions& options) {
     function_options_ = options;
+    function_options_.record_requests |= order_.has_value();
     if (options_.oracle != nullptr) function_options_.oracle = options_.oracle;
     function_options_.unwind_tables = module_writer_.DescribesFrame(options);
     if (options_.time_stages) stage_start_ = Clock::now();
@@ -101,6 +105,7 @@ class Compiler::Pipeline {
     Prepare(options);
     TraceIfReported(symbol);
     options.oracle = function_options_.oracle;
+    options.record_requests = function_options_.record_requests;
     builder_.BeginFunction(symbol, signature, options);
     return builder_;
   }
@@ -218,14 +223,17 @@ class Compiler::Pipeline {
 
   // Times, dumps and verifies a stage.
   absl::Status Finished(Stage stage) {
+    if (options_.after_stage && stage != Stage::kBuild && stage != Stage::kEmit)
+      options_.after_stage(stage, function_);
     Charge(stage);
     if (stage == Stage::kBuild && options_.print_dot && options_.print) {
       options_.print(PrintDot(builder_.dag(), backend_.target().names()));
     }
     if (tracer_) Report(stage);
     if (Prints(stage)) Print(stage, Dump(stage));
-    if (!options_.verify) return absl::OkStatus();
-    const absl::Status status = Verify(stage);
+    if (!order_) return absl::OkStatus();
+    absl::Status status = options_.verify ? Verify(stage) : absl::OkStatus();
+    if (status.ok()) status = CheckOrder(stage);
     if (options_.time_stages) stage_start_ = Clock::now();
     return status.ok()
                ? status
@@ -274,6 +282,17 @@ class Compiler::Pipeline {
                                                                      : MachineForm::kAllocated);
   }
 
+  absl::Status CheckOrder(Stage stage) {
+    if (stage == Stage::kEmit) return absl::OkStatus();
+    if (stage == Stage::kBuild) {
+      return order_->Begin(builder_.dag(), function_options_.oracle,
+                           function_options_.describe_operation);
+    }
+    const bool is_placed = stage == Stage::kPlace || FollowsPlacement(stage);
+    return order_->Check(
+        function_, is_placed ? OrderChecker::Branches::kPlaced : OrderChecker::Branches::kImplied);
+  }
+
   const Backend& backend_;
   const absl::Status backend_status_;
   const CompileOptions options_;
@@ -295,6 +314,7 @@ class Compiler::Pipeline {
   PostRaScheduler post_ra_;
   ModuleWriter module_writer_;
   FunctionWriter function_writer_;
+  std::optional<OrderChecker> order_;
 
   std::optional<Tracer> tracer_;
   FunctionOptions function_options_;
