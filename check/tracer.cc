@@ -7,6 +7,15 @@
 #include "chaindag/dag/status.h"
 
 namespace chaindag::check {
+namespace {
+
+// The far form of a branch has no pattern, and so does not know that it is a terminator.
+bool IsBranch(const MachineFunction& function, InstrId id) {
+  return function.desc(id).is_terminator ||
+         std::ranges::count(function.operands(id), Operand::Kind::kSuccessor, &Operand::kind) != 0;
+}
+
+}  // namespace
 
 void Tracer::BeginFunction() {
   knows_branches_ = false;
@@ -55,7 +64,7 @@ Tracer::Branch Tracer::BranchOf(BlockId block) const {
   if (code.successors.size() != 2) return {};
   // Once placed, a jump and a literal pool may follow it.
   for (auto id = code.instrs.rbegin(); id != code.instrs.rend(); ++id) {
-    if (!function_->desc(*id).is_terminator) continue;
+    if (!IsBranch(*function_, *id)) continue;
     Branch branch;
     bool chooses = false;
     for (const Operand& operand : function_->operands(*id)) {
@@ -181,7 +190,7 @@ absl::Status Tracer::CheckJumps(const Branch& branch) const {
   if (!is_placed_ || code.successors.empty()) return absl::OkStatus();
   BlockId reached = code_[block_].next;
   for (auto id = code.instrs.rbegin(); id != code.instrs.rend() && *id != branch.instr; ++id) {
-    if (!function_->desc(*id).is_terminator) continue;
+    if (!IsBranch(*function_, *id)) continue;
     const absl::Span<const Operand> operands = function_->operands(*id);
     if (!operands.empty() && operands[0].kind == Operand::Kind::kSuccessor) {
       reached = code.successors[operands[0].id].block;
