@@ -5,6 +5,8 @@
 namespace chaindag {
 namespace {
 
+constexpr size_t kLongRange = 256;  // In segments.
+
 bool Conflict(absl::Span<const Segment> many, absl::Span<const Segment> few) {
   const Segment* next = many.begin();
   for (const Segment& segment : few) {
@@ -42,6 +44,7 @@ void Coalescer::Run() {
     const absl::Span<const Operand> operands = function_.operands(ranges_.instr(position));
     TryToMerge(Leader(operands[0].vreg()), Leader(operands[1].vreg()));
   }
+  while (!pending_.empty()) Settle(VReg(pending_.begin()->first));
   Rename();
 }
 
@@ -61,20 +64,31 @@ bool Coalescer::SurvivesSecondReturn(VReg reg) const {
 void Coalescer::TryToMerge(VReg a, VReg b) {
   if (a == b) return;
   if (ranges_.segments(a).size() < ranges_.segments(b).size()) std::swap(a, b);
+  Settle(b);
+  const bool is_long = ranges_.segments(a).size() > kLongRange;
   const Target& target = function_.target();
   const ClassId first = function_.vreg_classes[a];
   const ClassId second = function_.vreg_classes[b];
   const ClassId common = target.Constrain(first, second);
   if (common == ClassId::kNone ||
       target.reg_class(first).spill_size != target.reg_class(second).spill_size ||
-      Conflict(ranges_.segments(a), ranges_.segments(b)) || SurvivesSecondReturn(a) ||
+      Conflict(ranges_.segments(a), ranges_.segments(b)) ||
+      (is_long && Conflict(pending_[a.index()], ranges_.segments(b))) || SurvivesSecondReturn(a) ||
       SurvivesSecondReturn(b)) {
     return;
   }
-  Absorb(ranges_.segments(a), ranges_.segments(b));
+  std::vector<Segment>& into = is_long ? pending_[a.index()] : ranges_.segments(a);
+  Absorb(into, ranges_.segments(b));
+  if (is_long && into.size() * into.size() > ranges_.segments(a).size()) Settle(a);
   ranges_.segments(b).clear();
   function_.vreg_classes[a] = common;
   leaders_[b] = a;
+}
+
+void Coalescer::Settle(VReg reg) {
+  if (ranges_.segments(reg).size() <= kLongRange) return;
+  const auto entry = pending_.extract(reg.index());
+  if (entry && !entry.mapped().empty()) Absorb(ranges_.segments(reg), entry.mapped());
 }
 
 // Only the segments from the first added one onwards move, and a chain of copies adds at the end.

@@ -6,6 +6,7 @@
 
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "live_ranges.h"
 
 namespace chaindag {
@@ -21,6 +22,8 @@ class Coalescer {
   VReg Leader(VReg reg);
   void TryToMerge(VReg a, VReg b);
   bool SurvivesSecondReturn(VReg reg) const;
+  // Moves the register's pending segments among the others.
+  void Settle(VReg reg);
   void Absorb(std::vector<Segment>& into, const std::vector<Segment>& added);
   void Rename();
 
@@ -30,6 +33,9 @@ class Coalescer {
   std::vector<uint32_t> copies_;         // Positions.
   std::vector<uint32_t> returns_twice_;  // The positions of such calls.
   std::vector<Segment> tail_;
+  // What was merged into the middle of a long range waits here, so that the range's own segments
+  // move once for many merges.
+  absl::flat_hash_map<uint32_t, std::vector<Segment>> pending_;
 };
 
 }  // namespace chaindag

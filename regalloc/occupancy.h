@@ -21,7 +21,8 @@ class Occupancy {
 
   // The first taken slot from `start` up to `end`, or kNoSlot.
   Slot FirstTaken(UnitMask units, Slot start, Slot end) const {
-    return First(taken_, units, start, end);
+    return end > start + kLongSearch ? FirstByLeaps(units, start, end)
+                                     : First(taken_, units, start, end);
   }
   Slot LastTaken(UnitMask units, Slot start, Slot end) const;
   bool IsFree(UnitMask units, absl::Span<const Segment> segments) const {
@@ -44,6 +45,8 @@ class Occupancy {
  private:
   using Bits = std::vector<uint64_t>;  // For each 64 slots, a word for each unit.
 
+  static constexpr Slot kLongSearch = 1024;
+
   // The part of a word that lies from `start` up to `end`.
   static uint64_t Within(size_t word, Slot start, Slot end) {
     const uint64_t from = word == start / 64 ? ~uint64_t{0} << start % 64 : ~uint64_t{0};
@@ -61,12 +64,14 @@ class Occupancy {
     }
     return kNoSlot;
   }
+  Slot FirstByLeaps(UnitMask units, Slot start, Slot end) const;
   void Set(UnitMask units, Slot start, Slot end, bool taken);
 
   size_t num_units_ = 0;
   size_t num_slots_ = 0;
   Bits taken_;
   Bits fixed_;
+  Bits touched_;  // Laid out alike, with a bit for each word of `taken_` that was ever not zero.
   // Left uninitialised, so that only the pages of units in use are ever touched.
   std::unique_ptr<uint32_t[]> owners_;
   size_t owners_capacity_ = 0;
