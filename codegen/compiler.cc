@@ -17,6 +17,7 @@
 #include "chaindag/regalloc/allocator.h"
 #include "chaindag/sched/post_ra_scheduler.h"
 #include "chaindag/sched/scheduler.h"
+#include "constant_hoisting.h"
 #include "frame_lowering.h"
 #include "function_writer.h"
 #include "literal_reach.h"
@@ -73,13 +74,15 @@ class Compiler::Pipeline {
         scheduler_(backend.target(),
                    {options_.random_schedule_seed, options_.max_registers, options_.priority}),
         flow_(function_),
+        hoisting_(function_),
         slots_(function_),
         allocator_(function_, {options_.max_registers, options_.verify}),
         layout_(function_),
         frames_(function_, backend.frames()),
         placement_(function_, backend.emission()),
         post_ra_(function_, backend.MakeHazardRecognizer(),
-                 {options_.random_schedule_seed, options_.chain == ChainKind::kSerial}),
+                 {options_.random_schedule_seed, options_.chain == ChainKind::kSerial,
+                  options_.chain_policy != nullptr}),
         module_writer_(backend, module_, options_),
         function_writer_(function_, backend.emission(), module_writer_) {
     if (options_.verify || options_.verify_order) order_.emplace(backend.target());
@@ -157,6 +160,7 @@ class Compiler::Pipeline {
       case Stage::kSchedule:
         if (backend_.predication() != nullptr) GatherPredicateRuns(function_);
         flow_.Run();
+        if (!function_options_.optimize_for_size) hoisting_.Run();
         break;
       case Stage::kShareSlots:
         slots_.Run();
@@ -306,6 +310,7 @@ class Compiler::Pipeline {
   Selector selector_;
   Scheduler scheduler_;
   FlowEstimator flow_;
+  ConstantHoisting hoisting_;
   SlotSharing slots_;
   RegisterAllocator allocator_;
   BlockLayout layout_;
