@@ -26,6 +26,11 @@ AsmText& AsmText::operator<<(SymbolId symbol) {
   return *this << names_[symbol];
 }
 
+void EmissionHooks::PrintModified(AsmText& out, const Operand& /*operand*/, char modifier) const {
+  out.Fail(absl::StrCat("a template has the modifier :", absl::string_view(&modifier, 1),
+                        ", but the back end has no PrintModified hook"));
+}
+
 AsmText& AsmText::Offset(int64_t offset) {
   if (offset > 0) *this << '+';
   return offset != 0 ? *this << offset : *this;

@@ -79,10 +79,7 @@ class EmissionHooks {
   }
 
   // For ${name:X} in a template.
-  virtual void PrintModified(AsmText& out, const Operand& /*operand*/, char modifier) const {
-    out.Fail(std::string("a template has the modifier :") + modifier +
-             ", but the back end has no PrintModified hook");
-  }
+  virtual void PrintModified(AsmText& out, const Operand& operand, char modifier) const;
   // `address` is the three operands.
   virtual void PrintAddress(AsmText& out, uint8_t mode,
                             absl::Span<const Operand> address) const = 0;
