@@ -17,12 +17,18 @@ Value IsNegative(Builder& builder, Value a) {
 // All ones if it is negative, and zero if not.
 Value SignMask(Builder& builder, Value a) { return builder.Binary(kSra, a, a.type().bits() - 1); }
 
-Value MinOrMax(Builder& builder, Opcode opcode, Value a, Value b) {
+Value MinOrMax(Lowering& lowering, Opcode opcode, Value a, Value b) {
+  Builder& builder = lowering.builder;
+  const Type type = a.type();
+  // The compare extends both anyway. Choosing between those leaves the result extended too.
+  const Opcode extension = opcode == kSMin || opcode == kSMax ? kSext : kZext;
+  a = lowering.Filled(extension, a);
+  b = lowering.Filled(extension, b);
   const Cond cond = opcode == kSMin   ? Cond::kSlt
                     : opcode == kSMax ? Cond::kSgt
                     : opcode == kUMin ? Cond::kUlt
                                       : Cond::kUgt;
-  return builder.Select(builder.Compare(cond, a, b), a, b);
+  return lowering.Narrowed(builder.Select(builder.Compare(cond, a, b), a, b), type);
 }
 
 Value Saturate(Builder& builder, Opcode opcode, Value a, Value b) {
@@ -84,7 +90,7 @@ Value CompositeBinary(Lowering& lowering, Opcode opcode, Value a, Value b) {
     return lowering.Wrap(lowering.nodes.Binary(opcode, Parts::Only(a), Parts::Only(b)));
   }
   if (opcode == kMulHighU || opcode == kMulHighS) return MultiplyHigh(lowering, opcode, a, b);
-  return opcode <= kUMax ? MinOrMax(builder, opcode, a, b) : Saturate(builder, opcode, a, b);
+  return opcode <= kUMax ? MinOrMax(lowering, opcode, a, b) : Saturate(builder, opcode, a, b);
 }
 
 std::pair<Value, Value> MultiplyWithOverflow(Lowering& lowering, bool is_signed, Value a, Value b) {

@@ -23,6 +23,7 @@ bool IsIdentity(const LaneChoice& choice) {
 void PackedVectors::Clear() {
   first_lane_.clear();
   lanes_.clear();
+  zero_extended_.clear();
 }
 
 absl::Span<const ValueId> PackedVectors::KnownLanes(ValueId vector) const {

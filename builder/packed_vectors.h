@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
 #include "absl/container/inlined_vector.h"
 #include "chaindag/dag/dag.h"
 
@@ -43,6 +44,9 @@ class PackedVectors {
   // The scalars that it was packed from, if it was. A lane that is none has to be extracted.
   absl::Span<const ValueId> KnownLanes(ValueId vector) const;
   bool IsConstant(ValueId vector) const;
+  // Whether the high half of each lane was noted to be zero.
+  bool IsZeroExtended(ValueId vector) const { return zero_extended_.contains(vector.index()); }
+  void NoteZeroExtended(ValueId vector) { zero_extended_.insert(vector.index()); }
 
  private:
   // A lane that is none is undefined.
@@ -56,6 +60,7 @@ class PackedVectors {
   Lowering& lowering_;
   absl::flat_hash_map<uint32_t, uint32_t> first_lane_;  // From a value's index into `lanes_`.
   std::vector<ValueId> lanes_;
+  absl::flat_hash_set<uint32_t> zero_extended_;
 };
 
 }  // namespace chaindag

@@ -54,6 +54,54 @@ ValueId BinaryNode(Lowering& lowering, Opcode opcode, ValueId a, ValueId b) {
   return dag.Add(opcode, {dag.TypeOf(a)}, {a, b});
 }
 
+// The lanes' low halves, in a vector whose high halves may be anything. None unless those are zero.
+ValueId LowHalves(Lowering& lowering, ValueId vector) {
+  const Dag& dag = lowering.dag;
+  const unsigned half = dag.TypeOf(vector).element_bits() / 2;
+  const auto is_below = [&](ValueId constant, uint64_t least) {
+    return lowering.vectors.IsConstant(constant) &&
+           std::ranges::all_of(lowering.vectors.KnownLanes(constant), [&](ValueId lane) {
+             const auto bits = static_cast<uint64_t>(dag.Def(lane).imm);
+             return least <= bits && bits <= LowBits(half);
+           });
+  };
+  if (dag.Is(vector, kAnd)) {
+    const ValueId mask = dag.DataOperand(vector, 1);
+    if (is_below(mask, LowBits(half))) return dag.DataOperand(vector, 0);
+    return is_below(mask, 0) ? vector : ValueId();
+  }
+  if (dag.Is(vector, kSrlAll))
+    return dag.AsConstant(dag.DataOperand(vector, 1)).value_or(0) >= half ? vector : ValueId();
+  return is_below(vector, 0) || lowering.vectors.IsZeroExtended(vector) ? vector : ValueId();
+}
+
+// From products of half lanes, as on paper, without those that are zero.
+Value MultiplyByHalves(Lowering& lowering, Value a, Value b) {
+  Builder& builder = lowering.builder;
+  const Type part = lowering.parts.LayoutOf(a.type()).part;
+  const unsigned half = part.element_bits() / 2;
+  const auto product = [&](ValueId x, ValueId y) {
+    return lowering.Wrap(BinaryNode(lowering, kMulHalves, x, y));
+  };
+  PartList parts = lowering.parts.Split(a);
+  const PartList others = lowering.parts.Split(b);
+  for (size_t i = 0; i < parts.size(); ++i) {
+    const ValueId whole[] = {parts[i], others[i]};
+    ValueId low[] = {LowHalves(lowering, whole[0]), LowHalves(lowering, whole[1])};
+    const auto low_of = [&](int side) { return low[side] ? low[side] : whole[side]; };
+    Value cross;
+    for (const int side : {0, 1}) {
+      if (low[side]) continue;
+      const Value high = builder.Binary(kSrl, lowering.Wrap(whole[side]), half);
+      const Value term = product(Parts::Only(high), low_of(1 - side));
+      cross = cross ? builder.Add(cross, term) : term;
+    }
+    const Value lows = product(low_of(0), low_of(1));
+    parts[i] = Parts::Only(cross ? builder.Add(lows, builder.Binary(kShl, cross, half)) : lows);
+  }
+  return lowering.parts.Join(a.type(), parts);
+}
+
 // Machines often lack multiplies and shifts for their narrowest lanes.
 Value AtTwiceTheWidth(Lowering& lowering, Opcode opcode, Value a, Value b) {
   const Type wide = a.type().WithElement(Type::Integer(2 * a.type().element_bits()));
@@ -100,6 +148,8 @@ Value PackedBinary(Lowering& lowering, Opcode opcode, Value a, Value b) {
       parts[i] = BinaryNode(lowering, opcode, parts[i], others[i]);
     return lowering.parts.Join(type, parts);
   }
+  if (opcode == kMul && lowering.target.IsLegal(kMulHalves, lowering.parts.LayoutOf(type).part))
+    return MultiplyByHalves(lowering, a, b);
   if (opcode == kMul || opcode == kShl || opcode == kSrl || opcode == kSra)
     return AtTwiceTheWidth(lowering, opcode, a, b);
   if (opcode < kSMin || opcode > kUMax) return {};

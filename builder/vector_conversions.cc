@@ -44,6 +44,7 @@ Value Doubled(Lowering& lowering, Opcode extension, Value value, Type type) {
     const ValueId interleaved = lowering.vectors.Shuffle(first[i / 2], second[i / 2], choice);
     if (!interleaved) return {};
     parts.push_back(lowering.vectors.Reinterpret(interleaved, layout.part));
+    if (extension != kSext) lowering.vectors.NoteZeroExtended(parts.back());
   }
   return lowering.parts.Join(type, parts);
 }

@@ -109,6 +109,27 @@ Value VectorMasks::CompareLanes(Cond cond, Value a, Value b) {
   return compare->inverted ? builder.Not(lanes) : lanes;
 }
 
+// A mask whose lanes were shuffled has no recipe, but each lane still shows its compare.
+Value VectorMasks::CompareAgain(Value mask) {
+  const Dag& dag = lowering_.dag;
+  std::optional<Cond> cond;
+  Values sides[2];
+  for (const ValueId lane : lowering_.parts.Split(mask)) {
+    if (!dag.Is(lane, kSetCC)) return {};
+    const Cond own = dag.Def(dag.DataOperand(lane, 0)).cond();
+    const ValueId flags = dag.DataOperand(lane, 1);
+    if (own != cond.value_or(own) || dag.Def(flags).opcode < kCmpS || dag.Def(flags).opcode > kCmpF)
+      return {};
+    cond = own;
+    for (const int side : {0, 1})
+      sides[side].push_back(lowering_.Wrap(dag.DataOperand(flags, side)));
+    if (sides[0].back().type() != sides[0][0].type()) return {};
+  }
+  if (!lowering_.parts.IsPacked(mask.type().WithElement(sides[0][0].type()))) return {};
+  const Value left = lowering_.builder.BuildVector(sides[0]);
+  return CompareLanes(*cond, left, lowering_.builder.BuildVector(sides[1]));
+}
+
 Value VectorMasks::AllOnesWhere(Value mask, Type type) {
   Builder& builder = lowering_.builder;
   if (const Recipe* known = RecipeOf(mask)) {
@@ -119,6 +140,8 @@ Value VectorMasks::AllOnesWhere(Value mask, Type type) {
     }
     if (const Value lanes = CompareLanes(*recipe.cond, recipe.a, recipe.b))
       return builder.Resize(kSext, lanes, type);
+  } else if (const Value lanes = CompareAgain(mask)) {
+    return builder.Resize(kSext, lanes, type);
   }
   return ForEachLane(builder, type, [&](unsigned lane) {
     return builder.Resize(kSext, builder.Lane(mask, lane), type.element());

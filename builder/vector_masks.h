@@ -61,6 +61,7 @@ class VectorMasks {
   Value SelectByFlags(Cond cond, Value a, Value b, Value if_true, Value if_false);
   Value Blend(Value lanes, Value if_true, Value if_false);
   Value AllOnesWhere(Value mask, Type type);
+  Value CompareAgain(Value mask);
 
   Lowering& lowering_;
   absl::flat_hash_map<uint32_t, Recipe> recipes_;

@@ -20,7 +20,9 @@ inline bool Matcher::MatchesStep(const MatchStep& step, ValueId value, const Mat
       return step.memory_bytes == 0 ||
              dag_.mem_operand(dag_.MemOperandOf(def)).size == step.memory_bytes;
     case Kind::kProducedBy:
-      return dag_.TypeOf(value) == step.type && absl::c_linear_search(step.opcodes, def.opcode);
+      return dag_.TypeOf(value) == step.type && absl::c_linear_search(step.opcodes, def.opcode) &&
+             (step.memory_bytes == 0 || !dag_.MemOperandOf(def) ||
+              dag_.mem_operand(dag_.MemOperandOf(def)).size <= step.memory_bytes);
     case Kind::kImmediate:
       return def.opcode == Opcode::kConstant && dag_.TypeOf(value) == step.type &&
              step.min <= def.imm && def.imm <= step.max && (def.imm & step.mask) == step.match &&
@@ -28,7 +30,10 @@ inline bool Matcher::MatchesStep(const MatchStep& step, ValueId value, const Mat
     case Kind::kSymbol:
       return def.opcode == Opcode::kSymbol && def.variant == step.index;
     case Kind::kCondition:
-      return step.min <= def.imm && def.imm <= step.max && target_.Has(def.cond());
+      // One that the pattern names may be part of its mnemonic, and so needs no spelling.
+      return step.min == step.max
+                 ? def.imm == step.min
+                 : step.min <= def.imm && def.imm <= step.max && target_.Has(def.cond());
     case Kind::kSame:
       return value == match.values[step.index];
     default:

@@ -74,7 +74,11 @@ class TreeParser {
       return tree;
     }
     if (is("ProducedBy")) {
+      const RecordList nodes = records_.Defs(leaf, "Nodes");
+      int64_t bytes = 0;
+      for (const Record* node : nodes) bytes = std::max(bytes, records_.Int(node, "MemoryBytes"));
       return {.step = {.kind = Kind::kProducedBy,
+                       .memory_bytes = narrow(bytes),
                        .type = records_.TypeOf(records_.Def(leaf, "Type")),
                        .opcodes = Opcodes(leaf, "Nodes")}};
     }

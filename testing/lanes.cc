@@ -123,6 +123,7 @@ Lane IntegerLane(Opcode opcode, unsigned width, const APInt& a, const APInt& b) 
     case kAdd: return a + b;
     case kSub: return a - b;
     case kMul: return a * b;
+    case kMulHalves: return a.getLoBits(width / 2) * b.getLoBits(width / 2);
     case kMulHighU: return ops::mulhu(a, b);
     case kMulHighS: return ops::mulhs(a, b);
     case kSDiv: return a.sdiv(b);

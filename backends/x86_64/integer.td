@@ -106,6 +106,9 @@ multiclass Integers<Width w, Immediate keeps, Operand low, Operand high, string 
                                   [(mul r:$a, (load addr:$m))]>;
     def IMUL#NAME#ri : Instr<(outs r:$dst), (ins r:$a, simm32:$c), "imul"#s#"\t$$$c, $a, $dst",
                              [(mul r:$a, simm32:$c)]>;
+      let RegisterForm = !cast<Instr>("IMUL"#NAME#"ri") in
+      def IMUL#NAME#mi : Instr<(outs r:$dst), (ins addr:$m, simm32:$c), "imul"#s#"\t$$$c, $m, $dst",
+                               [(mul (load addr:$m), simm32:$c)]>;
     def IDIV#NAME : Divide<spread_sign, "idiv"#s, r, low, high, sdivrem>;
     def DIV#NAME : Divide<"xorl\t%edx, %edx", "div"#s, r, low, high, udivrem>;
 
@@ -180,6 +183,17 @@ def CMP_8mi : Compare<(ins addr:$m, imm8:$b), "cmpb\t$$$b, $m",
                        (scmp (i32 (sextloadi8 addr:$m)), simm8:$b)]>;
 def CMP_8rr : Compare<(ins GR8:$a, GR8:$b), "cmpb\t$b, $a",
                       [(ucmp (and GR32:$a, 0xff), (and GR32:$b, 0xff))]>;
+def CMP_8rm : Compare<(ins GR8:$a, addr:$m), "cmpb\t$m, $a",
+                      [(ucmp loaded8:$a, (zextloadi8 addr:$m)),
+                       (ucmp (and GR32:$a, 0xff), (zextloadi8 addr:$m))]>;
+def CMP_8mr : Compare<(ins addr:$m, GR8:$b), "cmpb\t$b, $m",
+                      [(ucmp (zextloadi8 addr:$m), (and GR32:$b, 0xff))]>;
+def CMP_16rr : Compare<(ins GR16:$a, GR16:$b), "cmpw\t$b, $a",
+                       [(ucmp (and GR32:$a, 0xffff), (and GR32:$b, 0xffff)),
+                        (scmp (sext_inreg GR32:$a, 16), (sext_inreg GR32:$b, 16))]>;
+def CMP_16mi : Compare<(ins addr:$m, simm8:$b), "cmpw\t$$$b, $m",
+                       [(ucmp (i32 (zextloadi16 addr:$m)), uimm7:$b),
+                        (scmp (i32 (sextloadi16 addr:$m)), simm8:$b)]>;
 def TEST_8ri : Compare<(ins GR8:$a, uimm8:$b), "testb\t$$$b, $a",
                        [(ucmp (and GR32:$a, uimm8:$b), 0), (ucmp (and GR64:$a, uimm8:$b), 0)]>;
 def TEST_8mi : Compare<(ins addr:$m, uimm8:$b), "testb\t$$$b, $m",

@@ -91,12 +91,7 @@ foreach word = 0...7 in {
             (PINSRW $v, (OR32rr (SHL_32ri $y, 8), (MOVZX8rr $x)), word)>;
 }
 
-// ---- Multiplies, from one that takes the low halves of 64-bit lanes ----
-
+// The even lanes and the odd ones are multiplied apart.
 def : Pat<(v4i32 (mul VR128:$a, VR128:$b)),
-          (PUNPCKLDQ (PSHUFD (PMULUDQ $a, $b), 0xe8),
-                     (PSHUFD (PMULUDQ (PSHUFD $a, 0xf5), (PSHUFD $b, 0xf5)), 0xe8))>;
-def : Pat<(v2i64 (mul VR128:$a, VR128:$b)),
-          (PADDQrr (PSLLQri (PADDQrr (PMULUDQ (PSHUFD $a, 0xf5), $b),
-                                     (PMULUDQ (PSHUFD $b, 0xf5), $a)), 32),
-                   (PMULUDQ $a, $b))>;
+          (PUNPCKLDQ (PSHUFD (PMULUDQrr $a, $b), 0xe8),
+                     (PSHUFD (PMULUDQrr (PSHUFD $a, 0xf5), (PSHUFD $b, 0xf5)), 0xe8))>;

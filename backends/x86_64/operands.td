@@ -7,6 +7,7 @@ def tpoff : SymbolOperand<3>;
 def tlsgd : SymbolOperand<4>;
 
 def simm8 : SignedImmediate<8>;
+def uimm7 : UnsignedImmediate<7>;
 def uimm8 : UnsignedImmediate<8>;
 def imm8 : Immediate<-128, 255>;
 def imm16 : Immediate<-32768, 65535>;
@@ -21,6 +22,8 @@ let Mask = 63, Match = 63 in def keeps6 : Immediate<0, 0x7fffffff>;
 def cleared32 : ProducedBy<i32, [
   add, sub, mul, and, or, xor, shl, srl, sra, rotl, rotr, sdivrem, udivrem, bswap, ctpop, ctlz,
   cttz, ctlz_nonzero, cttz_nonzero, sext_inreg, setcc, selectcc, load]>;
+
+def loaded8 : ProducedBy<i32, [zextloadi8]>;
 
 foreach type = [i32, i64] in {
   def A#type.Bits : FixedRegister<RAX, [type]>;

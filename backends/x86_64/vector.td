@@ -94,6 +94,7 @@ defm PMAXSW : Packed<"pmaxsw", smax, [v8i16]>;
 defm PMULLW : Packed<"pmullw", mul, [v8i16], 4>;
 defm PMULHW : Packed<"pmulhw", mulhs, [v8i16], 4>;
 defm PMULHUW : Packed<"pmulhuw", mulhu, [v8i16], 4>;
+defm PMULUDQ : Packed<"pmuludq", mul_halves, [v2i64], 4>;
 let Requires = [HasSse41] in {
   defm PMINSD : Packed<"pminsd", smin, [v4i32]>;
   defm PMAXSD : Packed<"pmaxsd", smax, [v4i32]>;
@@ -102,7 +103,7 @@ let Requires = [HasSse41] in {
   defm PMULLD : Packed<"pmulld", mul, [v4i32], 8>;
 }
 let Latency = 4 in {
-  def PMULUDQ : PackedOnly<"pmuludq">;
+  
   def PMADDWD : PackedOnly<"pmaddwd">;
   def PSADBW : PackedOnly<"psadbw">;
 }

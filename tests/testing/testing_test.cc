@@ -71,6 +71,7 @@ TEST_F(InterpreterTest, ComputesEachOperation) {
       {"v2i8", "f: flags = ucmp a, b\n r: v2i8 = select_lanes ult, f, a, b", bytes({1, 9}),
        bytes({5, 5}), bytes({1, 5})},
       {"v2i8", "r: v2i8 = compare_lanes slt, a, b", bytes({-1, 9}), bytes({5, 5}), bytes({-1, 0})},
+      {"v2i8", "r: v2i8 = mul_halves a, b", bytes({-1, 0x32}), bytes({15, 3}), bytes({225, 6})},
       {"v2i8", "r: v2i8 = sra_all a, 1", bytes({-8, 8}), 0, bytes({-4, 4})},
       {"v2i8", "e: i16 = extract_lane a, 1\n r: v2i8 = insert_lane b, e, 0", bytes({1, 2}),
        bytes({3, 4}), bytes({2, 4})},

@@ -122,6 +122,7 @@ namespace chaindag {
   X(kShlAll,        "shl_all",       "I:IJ",     kNoProperty)  /* one amount for all lanes */   \
   X(kSrlAll,        "srl_all",       "I:IJ",     kNoProperty)                                   \
   X(kSraAll,        "sra_all",       "I:IJ",     kNoProperty)                                   \
+  X(kMulHalves,     "mul_halves",    "I:II",     kCommutes)  /* of the low halves, unsigned */  \
   X(kCompareLanes,  "compare_lanes", "I:cTT",    kNoProperty)  /* all ones, or zero */          \
   X(kSelectLanes,   "select_lanes",  "T:cfTT",   kNoProperty)  /* each by its own flags */      \
   /* Memory; ref is the memory operand. Narrow reads zero-extend, narrow writes truncate. */    \

@@ -133,6 +133,7 @@ foreach name = [
   "sint_to_fp", "uint_to_fp", "bitcast", "load", "store", "atomic_swap", "atomic_add", "cmpxchg",
   "fence", "call", "trap", "br", "brcc", "brind", "ret", "tailcall", "vzero", "extract_lane",
   "insert_lane", "splat", "shl_all", "srl_all", "sra_all", "compare_lanes", "select_lanes",
+  "mul_halves",
   "block_copy", "block_clear"
 ] in def name : SDNode<name>;
 
