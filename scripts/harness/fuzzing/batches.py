@@ -23,7 +23,7 @@ from .builds import Build, Builds
 _GENERATORS: dict[str, Callable[[int], str]] = {"dense": dense.generate, "stress": stress.generate}
 # Programs share a batch, and so a configuration, if their seeds agree when divided by this.
 # Csmith's go alone, as they may never end.
-BATCH_SIZES = {"dense": 25, "stress": 25, "csmith": 1}
+BATCH_SIZES = {"dense": 50, "stress": 50, "csmith": 1}
 _NO_REFERENCE = "no reference: "
 
 

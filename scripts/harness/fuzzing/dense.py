@@ -49,7 +49,7 @@ class _Function(Arithmetic):
         self._budget = 0
         kinds: dict[Callable[[], None], int] = {
             self.add_load: 3, self.add_store: 5, self.add_update: 5, self.add_atomic: 5,
-            self.add_pointer: 1, self.add_transfer: 1, self.add_call: 1, self.add_local: 2,
+            self.add_pointer: 1, self.add_transfer: 2, self.add_call: 1, self.add_local: 2,
             self.add_branch: 2, self.add_loop: 1, self.add_binary: 4, self.add_division: 1,
             self.add_intrinsic: 2, self.add_field: 2, self.add_select: 3, self.add_comparison: 1,
             self.add_conversion: 2, self.add_bitcast: 1, self.add_overflow: 2,
@@ -186,8 +186,13 @@ class _Function(Arithmetic):
     def add_transfer(self) -> None:
         size = self.random.choice([1, 2, 3, 4, 7, 8, 12, 16, 24, 31, 32, 40])
         to, align = self._address(size)
-        if self.maybe(0.4):
+        if self.maybe(0.3):
             name, source = "memset", str(self.operand_or_constant(Type(8)))
+        elif self.maybe(0.6):  # Within one object, so that the two sides are known not to overlap.
+            name, align = "memcpy", ir.MAX_ALIGNMENT
+            base = self.random.choice(["%p", "%q", "@first"])
+            to, other = self.random.sample([base, self.offset(base, 48)], 2)
+            source = f"ptr align {align} {other}"
         else:
             name, source = "memmove", "ptr align {1} {0}".format(*self._address(size))
         self.do(f"call void @llvm.{name}(ptr align {align} {to}, {source}, i32 {size}, "

@@ -17,7 +17,7 @@ _RESULT_BYTES = 8192
 MAX_ALIGNMENT = 16
 _REALS = {32: "float", 64: "double"}
 _DECLARATIONS = """\
-@first = external global [256 x i8], align 16
+@first = external dso_local global [256 x i8], align 16
 @second = external global [256 x i8], align 16
 @results = external global [8192 x i8], align 16
 declare void @Run(i32, ptr, i32)
