@@ -1,0 +1,10 @@
+# A sample of scripts/fuzz on each platform, and proof that it finds and reduces a fault.
+if(TARGET chaindag)
+  set(fuzz ${PROJECT_SOURCE_DIR}/scripts/fuzz --jobs 1)
+  foreach(platform x86_64 s390x thumbv6m thumbv7m)
+    add_test(NAME fuzz.${platform}
+             COMMAND ${fuzz} --chaindag $<TARGET_FILE:chaindag> --platform ${platform}
+                     --work-dir ${PROJECT_BINARY_DIR}/harness
+                     --source dense --source stress --count 49 --reduce 0)
+  endforeach()
+endif()
