@@ -7,4 +7,7 @@ if(TARGET chaindag)
                      --work-dir ${PROJECT_BINARY_DIR}/harness
                      --source dense --source stress --count 49 --reduce 0)
   endforeach()
+  add_test(NAME fuzz.finds_faults
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/finds-faults $<TARGET_FILE:chaindag>
+                   ${CMAKE_CURRENT_BINARY_DIR}/faults)
 endif()

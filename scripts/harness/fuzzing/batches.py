@@ -116,9 +116,17 @@ class Judge:
         if not output.startswith(_NO_REFERENCE) and len(lines) == len(batch.texts):
             return dict(zip(batch.texts, lines)), []
         if len(batch.texts) == 1:
-            return {}, [Result(seed, Outcome.SKIPPED, "\n".join(lines[:3])) for seed in batch.texts]
+            return {}, [self._skip(batch, "\n".join(lines[:3]))]
         (low, low_skipped), (high, high_skipped) = map(self._expectations, batch.halves())
         return low | high, low_skipped + high_skipped
+
+    def _skip(self, batch: _Batch, reason: str) -> Result:
+        """A program with no answer to compare must still compile."""
+        try:
+            self._output(replace(batch.ours, link=["true"], execute=["true"]), batch.module())
+        except CommandFailed as error:
+            return self._keep(batch, batch.module(), str(error))
+        return Result(next(iter(batch.texts)), Outcome.SKIPPED, reason)
 
     def _compare(self, batch: _Batch, expected: dict[int, str]) -> list[Result]:
         seeds = list(batch.texts)

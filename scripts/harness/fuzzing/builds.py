@@ -46,7 +46,7 @@ def _options(seed: int) -> list[str]:
         ["", "", "", "--max-registers=4", "--max-registers=6"],
         ["", "", "--post-ra-sched=off", "--post-ra-sched=standard", "--post-ra-sched=late"],
     ]
-    return [option for option in map(chance.choice, choices) if option]
+    return [option for each in choices if (option := chance.choice(each))]
 
 
 class Builds:

@@ -26,7 +26,7 @@ def _output(build: Build) -> str:
 
 
 def _compiler_fails(ours: Build, error: CommandFailed) -> list[str]:
-    """The compiler must end in the same way, and with the same words, whatever their numbers."""
+    """The compiler must fail with the same words, whatever the numbers among them."""
     message = next(iter(str(error).splitlines()[1:]), "").rpartition(": ")[2]
     words = re.findall(r"[A-Za-z][A-Za-z ]{3,}", message)
     return [f'{spell(ours.compile)} "$module" 2> errors.txt && exit 1',
