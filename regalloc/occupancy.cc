@@ -9,7 +9,7 @@ void Occupancy::Reset(const MachineFunction& function, const LiveRanges& ranges,
   num_units_ = std::bit_width(allocatable);
   num_slots_ = ReadSlot(ranges.num_positions());
   taken_.assign((num_slots_ / 64 + 1) * num_units_, 0);
-  touched_.assign((num_slots_ / 64 / 64 + 1) * num_units_, 0);
+  summary_.assign((num_slots_ / 64 / 64 + 1) * num_units_, 0);
   if (owners_capacity_ < num_units_ * num_slots_) {
     owners_capacity_ = num_units_ * num_slots_;
     owners_ = std::make_unique_for_overwrite<uint32_t[]>(owners_capacity_);
@@ -42,7 +42,7 @@ void Occupancy::Reset(const MachineFunction& function, const LiveRanges& ranges,
   for (size_t word = 0; num_slots_ > kLongSearch && word * 64 < num_slots_; ++word) {
     for (size_t unit = 0; unit < num_units_; ++unit) {
       if (taken_[word * num_units_ + unit] != 0)
-        touched_[word / 64 * num_units_ + unit] |= uint64_t{1} << word % 64;
+        summary_[word / 64 * num_units_ + unit] |= uint64_t{1} << word % 64;
     }
   }
 }
@@ -53,7 +53,9 @@ void Occupancy::Set(UnitMask units, Slot start, Slot end, bool taken) {
     for (UnitMask rest = units; rest != 0; rest &= rest - 1) {
       uint64_t& bits = taken_[word * num_units_ + std::countr_zero(rest)];
       bits = taken ? bits | mask : bits & ~mask;
-      touched_[word / 64 * num_units_ + std::countr_zero(rest)] |= uint64_t{1} << word % 64;
+      uint64_t& summary = summary_[word / 64 * num_units_ + std::countr_zero(rest)];
+      const uint64_t bit = uint64_t{1} << word % 64;
+      summary = bits != 0 ? summary | bit : summary & ~bit;
     }
   }
 }
@@ -61,7 +63,7 @@ void Occupancy::Set(UnitMask units, Slot start, Slot end, bool taken) {
 Slot Occupancy::FirstByLeaps(UnitMask units, Slot start, Slot end) const {
   const Slot last_word = (end - 1) / 64;
   for (Slot word = start / 64; word <= last_word; ++word) {
-    word = First(touched_, units, word, last_word + 1);
+    word = First(summary_, units, word, last_word + 1);
     if (word == kNoSlot) break;
     const uint64_t found = Word(taken_, units, word) & Within(word, start, end);
     if (found != 0) return word * 64 + std::countr_zero(found);

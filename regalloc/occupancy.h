@@ -71,7 +71,7 @@ class Occupancy {
   size_t num_slots_ = 0;
   Bits taken_;
   Bits fixed_;
-  Bits touched_;  // Laid out alike, with a bit for each word of `taken_` that was ever not zero.
+  Bits summary_;  // Laid out alike, with a bit for each word of `taken_` that is not zero.
   // Left uninitialised, so that only the pages of units in use are ever touched.
   std::unique_ptr<uint32_t[]> owners_;
   size_t owners_capacity_ = 0;
