@@ -18,7 +18,7 @@ configure_package_config_file(cmake/chaindag-config.cmake.in package/chaindag-co
                               INSTALL_DESTINATION ${package_dir} PATH_VARS CMAKE_INSTALL_INCLUDEDIR
                               NO_SET_AND_CHECK_MACRO)
 write_basic_package_version_file(package/chaindag-config-version.cmake
-                                 COMPATIBILITY SameMinorVersion)
+                                 COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/package/chaindag-config.cmake
               ${PROJECT_BINARY_DIR}/package/chaindag-config-version.cmake
               cmake/AddBackend.cmake cmake/LlvmHint.cmake
