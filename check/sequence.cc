@@ -6,6 +6,17 @@
 #include "rule.h"
 
 namespace chaindag::check {
+namespace {
+
+// For accesses of known sizes, whose offsets count from one address.
+bool Overlap(const MemOperand& a, const MemOperand& b) {
+  const auto starts_within = [](const MemOperand& inner, const MemOperand& outer) {
+    return static_cast<uint64_t>(inner.offset) - static_cast<uint64_t>(outer.offset) < outer.size;
+  };
+  return starts_within(a, b) || starts_within(b, a);
+}
+
+}  // namespace
 
 void Sequence::BeginBlock(const MachineFunction* function) {
   function_ = function;
@@ -65,20 +76,19 @@ absl::Status Sequence::Meet(const Entry& earlier, Heap heap) {
 bool Sequence::MayAlias(OperationId earlier, OperationId later) const {
   const MemOperand& a = program_[earlier].effects;
   const MemOperand& b = program_[later].effects;
+  const bool has_sizes = a.size != 0 && b.size != 0;
   if (a.object.is_identified() && b.object.is_identified() && a.object != b.object) {
-    return function_ != nullptr &&
-           function_->mem_operands[earlier].object == function_->mem_operands[later].object;
+    // Objects that share a slot both begin at its start.
+    const bool share_slot = function_ != nullptr && function_->mem_operands[earlier].object ==
+                                                        function_->mem_operands[later].object;
+    const bool are_placed = a.base == MemOperand::kObjectStart && b.base == a.base;
+    return share_slot && (!are_placed || !has_sizes || Overlap(a, b));
   }
   // Addresses, and what an oracle says of them, hold only within one run of a source block.
   if (a.block != b.block || program_[later].node < program_[earlier].node) return true;
   const bool share_base =
       a.base && a.base == b.base && (a.base != MemOperand::kObjectStart || a.object == b.object);
-  if (share_base && a.size != 0 && b.size != 0) {
-    const auto starts_within = [](const MemOperand& inner, const MemOperand& outer) {
-      return static_cast<uint64_t>(inner.offset) - static_cast<uint64_t>(outer.offset) < outer.size;
-    };
-    return starts_within(a, b) || starts_within(b, a);
-  }
+  if (share_base && has_sizes) return Overlap(a, b);
   return oracle_ == nullptr || oracle_->MayAlias(a, b);
 }
 
