@@ -97,6 +97,8 @@ class RequestChecker {
 
   absl::Status CheckPlain() const {
     if (request_.type.is_none()) return absl::OkStatus();
+    if (asked_.writes && Those([](const Operation& piece) { return piece.effects.writes; }).empty())
+      return Bad("is dropped");
     for (const Operation* piece : pieces_) {
       const MemOperand& made = piece->effects;
       if (made.kind == Kind::kAccess && made.object.kind != MemObject::Kind::kFrame &&

@@ -164,7 +164,6 @@ class Compiler::Pipeline {
         break;
       case Stage::kShareSlots:
         slots_.Run();
-
         break;
       case Stage::kAllocate:
         return allocator_.Run(frames_.ReservedUnits());

@@ -122,9 +122,12 @@ absl::Status FrameLowering::Run(bool unwind_tables, bool naked) {
              .has_dynamic_allocation = function_.frame.has_dynamic_allocation,
              .unwind_tables = unwind_tables};
   Survey();
-  if (layout_.has_dynamic_allocation && (layout_.written & ReservedUnits()) != 0) {
+  const bool realigns =
+      function_.frame.outgoing_align > function_.target().convention().stack_align;
+  if ((layout_.has_dynamic_allocation || realigns) && (layout_.written & ReservedUnits()) != 0) {
     return absl::InvalidArgumentError(
-        "inline assembly overwrites the frame pointer, which a dynamic allocation needs");
+        absl::StrCat("inline assembly overwrites the frame pointer, which ",
+                     realigns ? "an over-aligned argument" : "a dynamic allocation", " needs"));
   }
   PlaceObjects();
   if (naked) {

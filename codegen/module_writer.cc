@@ -50,7 +50,10 @@ ModuleWriter::ModuleWriter(const Backend& backend, const Module& module,
       out_(backend.target(), module),
       debug_(backend.target(), out_) {
   // Assemblers define these before they read anything.
-  section_flags_ = {{".text", {"axprogbits"}}, {".data", {"awprogbits"}}, {".bss", {"awnobits"}}};
+  section_flags_ = {{".text", {"axprogbits"}},
+                    {".rodata", {"aprogbits"}},
+                    {".data", {"awprogbits"}},
+                    {".bss", {"awnobits"}}};
   backend.emission().BeginFile(out_);
 }
 
@@ -209,8 +212,10 @@ absl::Status ModuleWriter::WriteData(const Symbol& symbol, const Initializer& in
     out_.Offset(relocation->addend) << '\n';
     written += (relocation++)->size;
   }
-  // Two objects never share an address, even if they are empty.
-  if (is_valid && skip_to(std::max<uint64_t>(symbol.size, 1))) return absl::OkStatus();
+  // An empty object gets an address of its own, except in a named section: there it marks a place
+  // in a table, which padding would break.
+  const uint64_t least_size = symbol.section.empty() ? 1 : 0;
+  if (is_valid && skip_to(std::max<uint64_t>(symbol.size, least_size))) return absl::OkStatus();
   return absl::InvalidArgumentError(
       "its initializer overlaps itself, overruns it, or has an address of an odd size");
 }

@@ -131,8 +131,11 @@ void SlotSharing::AssignSlots(absl::Span<const FrameId> batch,
     slot->members |= member;
     slot->conflicts |= conflicts[i];
     objects_[batch[i]].slot = objects_[slot->owner].slot = slot->owner;
-    uint32_t& align = function_.frame.objects[slot->owner].align;
-    align = std::max(align, function_.frame.objects[batch[i]].align);
+    FrameObject& owner = function_.frame.objects[slot->owner];
+    const FrameObject& guest = function_.frame.objects[batch[i]];
+    owner.align = std::max(owner.align, guest.align);
+    // A slot that ever holds an array must lie with the arrays, next to the canary.
+    if (guest.kind == FrameObject::Kind::kArray) owner.kind = guest.kind;
     ++shared_;
   }
 }

@@ -42,6 +42,7 @@ absl::Status CheckOptions(const llvm::TargetMachine& host) {
       {options.FloatABIType == llvm::FloatABI::Hard && host.getTargetTriple().isArmMClass(),
        "-mfloat-abi=hard"},
       {options.EmulatedTLS, "-femulated-tls"},
+      {!options.UseInitArray, "-fno-use-init-array"},
       {options.NoZerosInBSS, "-fno-zero-initialized-in-bss"},
       {options.EmitStackSizeSection, "-fstack-size-section"},
       {!options.StackUsageOutput.empty(), "-fstack-usage"},

@@ -18,7 +18,8 @@ Operand Imm(int64_t value) { return Operand::Immediate(value); }
 int64_t CalleeArea() { return Tables().convention.callee_area; }
 int DwarfNumber(PhysReg reg) { return Tables().registers[static_cast<size_t>(reg)].dwarf_number; }
 bool IsFloat(PhysReg reg) { return reg >= F0; }
-PhysReg Base(const FrameLayout& layout) { return layout.has_frame_pointer ? R11 : R15; }
+// Unless r15 moves, nothing depends on the frame pointer, so inline assembly may overwrite it.
+PhysReg Base(const FrameLayout& layout) { return layout.has_dynamic_allocation ? R11 : R15; }
 
 // All from this one to r15 are saved. None if no general register is.
 PhysReg LowestSaved(const FrameLayout& layout) {
@@ -71,10 +72,8 @@ void Frames::EmitPrologue(const FrameLayout& layout, InstrSink& sink) const {
   }
   if (layout.size != 0) AddConstant(R15, -layout.size, sink);
   if (layout.size != 0) DescribeBase(layout, R15, layout.size, sink);
-  if (layout.has_frame_pointer) {
-    sink.Add(LGR, {Reg(R11), Reg(R15)});
-    DescribeBase(layout, R11, layout.size, sink);
-  }
+  if (layout.has_frame_pointer) sink.Add(LGR, {Reg(R11), Reg(R15)});
+  if (Base(layout) == R11) DescribeBase(layout, R11, layout.size, sink);
   MoveFloats(layout, STD, sink);
 }
 

@@ -92,7 +92,8 @@ absl::StatusOr<std::unique_ptr<Backend>> Create(const BackendOptions& options) {
   bool unaligned_access = is_thumb2;
   for (const std::string& feature : options.features) {
     if (absl::EndsWith(feature, "strict-align")) unaligned_access = is_thumb2 && feature[0] == '-';
-    for (const char* refused : {"+execute-only", "+long-calls", "+reserve-", "+harden-"}) {
+    for (const char* refused :
+         {"+execute-only", "+long-calls", "+reserve-", "+harden-", "+aapcs-frame-chain"}) {
       if (absl::StartsWith(feature, refused))
         return absl::UnimplementedError(absl::StrCat("the feature ", feature, " is not supported"));
     }

@@ -126,9 +126,11 @@ void Frames::ResolveFrameAddress(const FrameLayout& layout, InstrId id, unsigned
   const int64_t depth = PushedSize(layout) + layout.size;
   const int64_t from_bottom =
       object.offset + (object.kind == FrameObject::Kind::kIncomingArgument ? depth : 0);
-  address[kBase] = Reg(layout.has_frame_pointer ? RBP : RSP);
-  address[kDisplacement].imm +=
-      layout.has_frame_pointer ? from_bottom - depth + 2 * kWord : from_bottom;
+  // Inline assembly may overwrite a frame pointer that the function can do without.
+  const bool is_overwritten = (layout.written & sink.function().target().units(RBP)) != 0;
+  const bool from_rbp = layout.has_frame_pointer && !is_overwritten;
+  address[kBase] = Reg(from_rbp ? RBP : RSP);
+  address[kDisplacement].imm += from_rbp ? from_bottom - depth + 2 * kWord : from_bottom;
 }
 
 void Frames::Improve(InstrId id, UnitMask live_flags, InstrSink& sink) const {

@@ -197,7 +197,8 @@ class Shuffler {
     a = Run(a, a, from_a);
     b = Run(b, b, from_b);
     if (!a || !b) return {};
-    return Emit(PXORrr, Masked(Emit(PXORrr, a, b), builder_.BuildVector(takes_b)), a);
+    const Value mask = builder_.BuildVector(takes_b);
+    return Emit(PXORrr, Masked(Emit(PXORrr, a, b), mask), a);
   }
 
   Value OfTwo(Value a, Value b, const Lanes& lanes) {
