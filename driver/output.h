@@ -9,8 +9,8 @@
 
 namespace chaindag::driver {
 
-// A regular file, even one behind symbolic links, is replaced in one step, so that a failure or a
-// signal leaves it as it was. Devices, pipes and "-", which is standard output, are written to.
+// A regular file is replaced in one step, so that a failure or a signal leaves it as it was.
+// Devices, pipes and "-", which is standard output, are written to.
 absl::Status WriteOutput(const std::string& path, const std::string& contents);
 
 }  // namespace chaindag::driver

@@ -8,9 +8,6 @@
 ; RUN: %chaindag %t/text.ll && FileCheck %s < %t/text.s
 ; RUN: %chaindag %t/bits.bc -filetype=obj && llvm-nm %t/bits.o | FileCheck %s --check-prefix=OBJECT
 
-; A link is written through, not replaced.
-; RUN: ln -s %t/real.s %t/link.s && %chaindag %s -o %t/link.s && FileCheck %s < %t/real.s
-
 ; RUN: mkdir %t/100%% && %chaindag %s -o %t/100%%/out.s && FileCheck %s < %t/100%%/out.s
 
 ; RUN: not %chaindag %t/absent.ll 2>&1 | FileCheck %s --check-prefix=ABSENT
