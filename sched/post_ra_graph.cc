@@ -25,6 +25,7 @@ void PostRaGraph::Build(absl::Span<const InstrId> instrs, AliasOracle& oracle) {
     unit.readers.clear();
     unit.clobberers.clear();
   }
+  if (divides_.empty()) FindDivisions();
   FindDeadFlags();
 
   bool follows_pinned = true;
@@ -49,6 +50,8 @@ void PostRaGraph::Build(absl::Span<const InstrId> instrs, AliasOracle& oracle) {
       for (const MemOperandId access : instr.memory) {
         if (access) AddAccess(function_.mem_operands[access]);
       }
+      if (divides_[instr.opcode])
+        AddAccess({.kind = MemOperand::Kind::kDivision, .may_trap = true});
     }
     node.num_edges = edges_.size() - node.first_edge;
   }
@@ -78,6 +81,18 @@ bool PostRaGraph::IsPinned(absl::Span<const InstrId> bundle) const {
   }
   return (written == 0 && !has_access) ||
          (written & target_.units(target_.properties().stack_pointer)) != 0;
+}
+
+// A division may trap, but has no memory operand to say so. Any instruction that one is selected
+// into may be the one that traps.
+void PostRaGraph::FindDivisions() {
+  divides_.resize(target_.tables().instructions.size());
+  for (const Pattern& pattern : target_.tables().patterns) {
+    if (pattern.root < Opcode::kSDiv || pattern.root > Opcode::kUDivRem) continue;
+    for (const EmitStep& step : pattern.emit) {
+      if (step.opcode >= kNumPseudos) divides_[step.opcode] = true;
+    }
+  }
 }
 
 // Flags never live from one block into the next.

@@ -78,6 +78,7 @@ class PostRaGraph {
   };
 
   bool IsPinned(absl::Span<const InstrId> bundle) const;
+  void FindDivisions();
   void FindDeadFlags();
   void StartRegion(AliasOracle& oracle);
   // These add to the last node.
@@ -93,6 +94,7 @@ class PostRaGraph {
   const Target& target_;
   const PostRaOptions options_;
 
+  std::vector<bool> divides_;  // By opcode.
   std::vector<InstrId> instrs_;
   std::vector<UnitMask> dead_flags_;  // By position: those that nothing reads afterwards.
   std::vector<Node> nodes_;
