@@ -21,6 +21,7 @@
 #include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Signals.h"
 #include "llvm/Support/raw_ostream.h"
 #include "machine_choice.h"
 #include "output.h"
@@ -114,9 +115,20 @@ absl::StatusOr<llvm::Module*> Load(const Invocation& invocation, Timings& timing
   return module;
 }
 
+// What a fatal error in LLVM needs for its message.
+struct Activity {
+  const char* program;
+  std::string subject;
+};
+
+absl::Status Write(const std::string& path, const std::string& contents, Activity& activity) {
+  activity.subject = absl::StrCat("cannot write '", path, "': ");
+  return WriteOutput(path, contents);
+}
+
 // Nothing is written until all of it has been made.
 absl::Status Compile(llvm::Module& module, const MachineChoice& machine, const Backend& backend,
-                     const Invocation& invocation, Timings& timings) {
+                     const Invocation& invocation, Timings& timings, Activity& activity) {
   const ImportOptions import = {.llvm_alias_analysis = invocation.llvm_alias_analysis,
                                 .position_independent = machine.options.position_independent};
   absl::StatusOr<std::string> contents =
@@ -129,12 +141,13 @@ absl::Status Compile(llvm::Module& module, const MachineChoice& machine, const B
     const absl::StatusOr<std::string> page =
         timings.Measure("view", [&] { return ViewFunction(module, backend, invocation, import); });
     if (!page.ok()) return page.status();
-    CHAINDAG_RETURN_IF_ERROR(WriteOutput(invocation.view, *page));
+    CHAINDAG_RETURN_IF_ERROR(Write(invocation.view, *page, activity));
   }
-  return WriteOutput(invocation.output, *contents);
+  return Write(invocation.output, *contents, activity);
 }
 
-absl::Status Run(int argc, char** argv, absl::Span<const BackendEntry> entries) {
+absl::Status Run(int argc, char** argv, absl::Span<const BackendEntry> entries,
+                 Activity& activity) {
   Timings timings;
   for (const BackendEntry& entry : entries) {
     if (entry.handles == nullptr || entry.create == nullptr)
@@ -157,7 +170,8 @@ absl::Status Run(int argc, char** argv, absl::Span<const BackendEntry> entries) 
     CHAINDAG_RETURN_IF_ERROR(
         timings.Measure("patterns", [&] { return AddPatternFile(path, backends); }));
   }
-  CHAINDAG_RETURN_IF_ERROR(Compile(**module, *machine, *backends.back(), *invocation, timings));
+  CHAINDAG_RETURN_IF_ERROR(
+      Compile(**module, *machine, *backends.back(), *invocation, timings, activity));
   if (invocation->compile.time_stages) timings.Print();
   return absl::OkStatus();
 }
@@ -166,9 +180,11 @@ void PrintError(const char* program, const std::string& message) {
   llvm::errs() << llvm::sys::path::filename(program) << ": error: " << message << '\n';
 }
 
-// LLVM gives up on some damaged input in a way that allows no return.
-void ExitOnFatalError(void* program, const char* reason, bool /*wants_crash_report*/) {
-  PrintError(static_cast<const char*>(program), reason);
+// LLVM gives up on some damaged input, and on a failed write, in a way that allows no return.
+void ExitOnFatalError(void* data, const char* reason, bool /*wants_crash_report*/) {
+  const Activity& activity = *static_cast<const Activity*>(data);
+  PrintError(activity.program, activity.subject + reason);
+  llvm::sys::RunInterruptHandlers();  // They remove a half-written temporary file.
   std::_Exit(EXIT_FAILURE);
 }
 
@@ -176,8 +192,9 @@ void ExitOnFatalError(void* program, const char* reason, bool /*wants_crash_repo
 }  // namespace driver
 
 int RunCompiler(int argc, char** argv, absl::Span<const BackendEntry> backends) {
-  const llvm::ScopedFatalErrorHandler handler(driver::ExitOnFatalError, argv[0]);
-  const absl::Status status = driver::Run(argc, argv, backends);
+  driver::Activity activity = {argv[0]};
+  const llvm::ScopedFatalErrorHandler handler(driver::ExitOnFatalError, &activity);
+  const absl::Status status = driver::Run(argc, argv, backends, activity);
   if (status.ok()) return EXIT_SUCCESS;
   driver::PrintError(argv[0], std::string(status.message()));
   return EXIT_FAILURE;
