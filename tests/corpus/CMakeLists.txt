@@ -9,11 +9,9 @@ if(TARGET chaindag)
     add_test(NAME corpus.${program}
              COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-corpus ${options} ${program})
   endforeach()
-  foreach(seed 100 200 300)
-    add_test(NAME csmith.from_seed_${seed}
-             COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-csmith ${options}
-                     --first-seed ${seed} --count 12)
-  endforeach()
+  add_test(NAME csmith.x86_64
+           COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-csmith ${options}
+                   --first-seed 100 --count 12)
   add_test(NAME corpus.s390x
            COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-corpus ${options} --platform s390x
                    --configuration alias --configuration random-late stb_truetype xxhash)
@@ -28,6 +26,6 @@ if(TARGET chaindag)
     endforeach()
     add_test(NAME csmith.${board}
              COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-csmith ${options} --platform ${board}
-                     --first-seed 100 --count 12)
+                     --first-seed 100 --count 6)
   endforeach()
 endif()

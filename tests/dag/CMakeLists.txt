@@ -9,6 +9,10 @@ target_compile_options(dag_round_trip PRIVATE -O0)
 file(GLOB cases CONFIGURE_DEPENDS ../cases/*/*.ll)
 add_test(NAME dag.round_trip COMMAND dag_round_trip ${cases})
 
+# Every build compiles the fuzzer's entry point, so that it keeps up and is linted.
+add_library(dag_parse_fuzzer_entry OBJECT parse_fuzzer.cc)
+target_link_libraries(dag_parse_fuzzer_entry PRIVATE chaindag::dag)
+
 # It has a copy of the DAG layer, built with the sanitizers. Only clang can make it.
 get_target_property(sources chaindag_dag SOURCES)
 get_target_property(libraries chaindag_dag LINK_LIBRARIES)
