@@ -10,6 +10,7 @@ void Occupancy::Reset(const MachineFunction& function, const LiveRanges& ranges,
   num_slots_ = ReadSlot(ranges.num_positions());
   taken_.assign((num_slots_ / 64 + 1) * num_units_, 0);
   summary_.assign((num_slots_ / 64 / 64 + 1) * num_units_, 0);
+  word_owners_.resize(taken_.size());
   if (owners_capacity_ < num_units_ * num_slots_) {
     owners_capacity_ = num_units_ * num_slots_;
     owners_ = std::make_unique_for_overwrite<uint32_t[]>(owners_capacity_);
@@ -83,8 +84,14 @@ void Occupancy::Take(UnitMask units, absl::Span<const Segment> segments, PieceId
   for (const Segment& segment : segments) {
     Set(units, segment.start, segment.end, true);
     for (UnitMask rest = units; rest != 0; rest &= rest - 1) {
-      uint32_t* owners = &owners_[std::countr_zero(rest) * num_slots_];
-      std::fill(owners + segment.start, owners + segment.end, owner.index());
+      const int unit = std::countr_zero(rest);
+      uint32_t* owners = &owners_[unit * num_slots_];
+      for (Slot start = segment.start, end = 0; start < segment.end; start = end) {
+        end = std::min(segment.end, (start | 63) + 1);
+        const bool is_whole = end - start == 64;
+        word_owners_[start / 64 * num_units_ + unit] = is_whole ? owner : PieceId();
+        if (!is_whole) std::fill(owners + start, owners + end, owner.index());
+      }
     }
   }
 }

@@ -36,7 +36,8 @@ class Occupancy {
   }
   // The piece in a slot that is taken, and not fixed.
   PieceId Owner(unsigned unit, Slot slot) const {
-    return PieceId(owners_[unit * num_slots_ + slot]);
+    const PieceId whole = word_owners_[slot / 64 * num_units_ + unit];
+    return whole ? whole : PieceId(owners_[unit * num_slots_ + slot]);
   }
 
   void Take(UnitMask units, absl::Span<const Segment> segments, PieceId owner);
@@ -72,6 +73,8 @@ class Occupancy {
   Bits taken_;
   Bits fixed_;
   Bits summary_;  // Laid out alike, with a bit for each word of `taken_` that is not zero.
+  // For each word of `taken_`, the piece that has all its slots. Otherwise `owners_` says.
+  std::vector<PieceId> word_owners_;
   // Left uninitialised, so that only the pages of units in use are ever touched.
   std::unique_ptr<uint32_t[]> owners_;
   size_t owners_capacity_ = 0;
