@@ -16,6 +16,7 @@ using Stage = Piece::Stage;
 constexpr uint8_t kMaxRegionSplits = 4;
 constexpr uint8_t kMaxEvictions = 4;
 constexpr size_t kMaxVictims = 8;
+constexpr size_t kMaxUsesInRun = 1024;  // Each eviction of a run costs as much as its length.
 
 // Added to a length, so that short pieces weigh by their uses and long ones by their density.
 constexpr float kLengthBias = 50;
@@ -335,7 +336,7 @@ void Assigner::SplitIntoBlocks(const Piece& piece) {
 // Each run is as many uses as some register stays free for.
 void Assigner::SplitIntoRuns(const Piece& piece, absl::Span<const PhysReg> candidates) {
   for (size_t first = 0; first < piece.num_uses;) {
-    const absl::Span<const RegisterUse> rest = result_.UsesOf(piece).subspan(first);
+    const absl::Span<const RegisterUse> rest = result_.UsesOf(piece).subspan(first, kMaxUsesInRun);
     size_t count = 0;
     PhysReg best = PhysReg::kNone;
     for (const PhysReg reg : candidates) {
