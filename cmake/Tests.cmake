@@ -20,6 +20,17 @@ function(chaindag_test name)
   gtest_discover_tests(${name})
 endfunction()
 
+find_program(CHAINDAG_LIT NAMES lit llvm-lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+
+# chaindag_lit_test(NAME [PARAMETER=VALUE...])
+#
+# Declares a test that runs lit on this folder. Its lit.cfg gets llvm_tools and scratch too.
+function(chaindag_lit_test name)
+  set(parameters ${ARGN} llvm_tools=${LLVM_TOOLS_BINARY_DIR} scratch=${CMAKE_CURRENT_BINARY_DIR})
+  list(TRANSFORM parameters PREPEND "--param;")
+  add_test(NAME ${name} COMMAND ${CHAINDAG_LIT} --verbose ${CMAKE_CURRENT_SOURCE_DIR} ${parameters})
+endfunction()
+
 # The fixture "package" installs this build into CHAINDAG_TEST_PREFIX.
 set(CHAINDAG_TEST_PREFIX ${PROJECT_BINARY_DIR}/prefix)
 add_test(NAME package.clear COMMAND ${CMAKE_COMMAND} -E rm -rf ${CHAINDAG_TEST_PREFIX})

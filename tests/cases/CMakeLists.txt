@@ -1,6 +1,1 @@
-find_program(CHAINDAG_LIT NAMES lit llvm-lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
-add_test(NAME cases
-         COMMAND ${CHAINDAG_LIT} --verbose ${CMAKE_CURRENT_SOURCE_DIR}
-                 --param chaindag=$<TARGET_FILE:chaindag>
-                 --param llvm_tools=${LLVM_TOOLS_BINARY_DIR}
-                 --param scratch=${CMAKE_CURRENT_BINARY_DIR})
+chaindag_lit_test(cases chaindag=$<TARGET_FILE:chaindag>)

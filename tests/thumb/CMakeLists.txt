@@ -7,10 +7,5 @@ target_compile_definitions(thumb_test PRIVATE
   CALL_EACH="${CMAKE_CURRENT_SOURCE_DIR}/call_each.c")
 
 if(TARGET chaindag)
-  find_program(CHAINDAG_LIT NAMES lit llvm-lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
-  add_test(NAME thumb
-           COMMAND ${CHAINDAG_LIT} --verbose ${CMAKE_CURRENT_SOURCE_DIR}
-                   --param chaindag=$<TARGET_FILE:chaindag>
-                   --param llvm_tools=${LLVM_TOOLS_BINARY_DIR}
-                   --param scratch=${CMAKE_CURRENT_BINARY_DIR})
+  chaindag_lit_test(thumb chaindag=$<TARGET_FILE:chaindag>)
 endif()
