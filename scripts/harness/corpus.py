@@ -1,30 +1,84 @@
-"""The real libraries that we compile, each through a driver in tests/corpus."""
+"""The real libraries, each with a driver in tests/corpus, and the kernels in benches/kernels."""
 
 from dataclasses import dataclass
+from enum import Enum
+from pathlib import Path
 
 from . import ROOT
+from .platforms import THUMBV6M, THUMBV7M, Platform
 from .toolchain import Program
 
+_C = ("-std=gnu23",)
+_CXX = ("-std=gnu++14", "-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics", "-w")
 
-@dataclass(frozen=True)
-class Library:
-    name: str
-    # Rounds of work that take llc's build between half a second and a second.
+
+class Group(Enum):
+    """Each has a mean of its own in a table."""
+
+    TUNED = "tuned on"
+    # The compiler is never tuned on these, so they show what to expect of a new program.
+    HELD_OUT = "held out"
+    KERNELS = "kernels"
+
+
+@dataclass(frozen=True, eq=False)
+class Workload:
+    """A program whose one argument says how many rounds of work to do."""
+
+    source: Path
+    # Rounds that take llc's build about half a second.
     benchmark_scale: int
-    clang_flags: tuple[str, ...] = ()
+    clang_flags: tuple[str, ...]
+    companions: tuple[Path, ...] = ()
+    group: Group = Group.TUNED
+    # Those whose run-time library lacks something that it needs.
+    excluded_platforms: tuple[Platform, ...] = ()
 
-    def program(self, clang_flags: tuple[str, ...] = ("-O2",),
-                arguments: tuple[str, ...] = ()) -> Program:
+    @property
+    def name(self) -> str:
+        return self.source.stem
+
+    def builds_for(self, platform: Platform) -> bool:
+        return platform not in self.excluded_platforms
+
+    def program(self, clang_flags: tuple[str, ...] = ("-O2",)) -> Program:
         # The host's headers come last, so that a cross build finds the libraries there and
         # its own C library first.
-        flags = (*clang_flags, "-std=gnu23", "-idirafter", "/usr/include", *self.clang_flags)
-        return Program(self.name + clang_flags[0], ROOT / "tests/corpus" / f"{self.name}.c", flags,
-                       arguments)
+        flags = (*clang_flags, "-idirafter", "/usr/include", *self.clang_flags)
+        return Program(self.name + clang_flags[0], self.source, flags, companions=self.companions)
 
 
-CORPUS = {library.name: library for library in [
-    Library("duktape", 80, ("-isystem", "/usr/share")),
-    Library("stb_image", 65),
-    Library("stb_truetype", 120, ("--embed-dir=/usr/share/fonts/truetype/dejavu",)),
-    Library("xxhash", 1800),
+_DRIVERS = ROOT / "tests/corpus"
+
+CORPUS = {workload.name: workload for workload in [
+    Workload(_DRIVERS / "duktape.c", 50, (*_C, "-isystem", "/usr/share")),
+    Workload(_DRIVERS / "stb_image.c", 45, _C),
+    Workload(_DRIVERS / "stb_truetype.c", 80,
+             (*_C, "--embed-dir=/usr/share/fonts/truetype/dejavu")),
+    Workload(_DRIVERS / "xxhash.c", 1000, _C),
+    Workload(_DRIVERS / "stb_vorbis.c", 100,
+             (*_C, "-w", "--embed-dir=/usr/share/sounds/freedesktop/stereo"), group=Group.HELD_OUT),
+    # One member function of this release is ill-formed, and never used.
+    Workload(_DRIVERS / "rapidjson.cc", 300, (*_CXX, "-fdelayed-template-parsing"),
+             group=Group.HELD_OUT),
+    Workload(_DRIVERS / "tinyobjloader.cc", 400, _CXX, group=Group.HELD_OUT,
+             excluded_platforms=(THUMBV6M, THUMBV7M)),
+]}
+
+
+def _kernel(name: str, benchmark_scale: int, uses_atomics: bool = False) -> Workload:
+    folder = ROOT / "benches/kernels"
+    # In so little code, where a function happens to start would outweigh what is in it.
+    flags = (*_C, "-falign-functions=64", f"-I{_DRIVERS}")
+    return Workload(folder / f"{name}.c", benchmark_scale, flags, (folder / f"{name}_rig.c",),
+                    Group.KERNELS, (THUMBV6M,) if uses_atomics else ())
+
+
+KERNELS = {workload.name: workload for workload in [
+    _kernel("uart", 25000),
+    _kernel("dma", 140000),
+    _kernel("bitbang", 25000),
+    _kernel("counters", 50000, uses_atomics=True),
+    _kernel("spsc", 65000, uses_atomics=True),
+    _kernel("seqlock", 120000, uses_atomics=True),
 ]}

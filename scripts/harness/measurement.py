@@ -1,35 +1,48 @@
 """Measures commands against each other on a machine whose speed drifts."""
 
 import re
+import subprocess
 import time
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from operator import attrgetter
 from pathlib import Path
 
-from .commands import Command, run
+from .commands import Command, CommandFailed, run
+
+_SHORTEST_TURN_SECONDS = 0.4
 
 
-@dataclass(frozen=True)
-class Measurement:
-    seconds: float
-    peak_megabytes: float
-    output: str
+def _seconds(command: Command) -> float:
+    # With a timeout, Python would poll for the end of the process, and see it late.
+    start = time.perf_counter()
+    result = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL,
+                            stderr=subprocess.PIPE, encoding="utf-8", errors="backslashreplace")
+    seconds = time.perf_counter() - start
+    if result.returncode != 0:
+        raise CommandFailed(command, f"exit status {result.returncode}", result.stderr)
+    return seconds
 
 
-def _measure(command: Command, scratch: Path) -> Measurement:
+def _turn(command: Command) -> float:
+    """Repeats a short command, and returns the mean: its best run would dodge noise that a long
+    command has to sit through."""
+    runs: list[float] = []
+    while sum(runs) < _SHORTEST_TURN_SECONDS:
+        runs.append(_seconds(command))
+    return sum(runs) / len(runs)
+
+
+def best_in_turn(commands: Sequence[Command], turns: int) -> list[float]:
+    """Returns each command's seconds in its best turn. Taking turns, all meet the same drift."""
+    rounds = [[_turn(command) for command in commands] for _ in range(turns)]
+    return [min(each) for each in zip(*rounds)]
+
+
+def peak_megabytes(command: Command, scratch: Path) -> float:
     # A child of this process would report Python's memory as its own peak; GNU time is tiny.
     report = scratch / "peak-kilobytes"
-    start = time.perf_counter()
-    output = run(["time", "--format=%M", f"--output={report}", *command])
-    seconds = time.perf_counter() - start
-    return Measurement(seconds, int(report.read_text()) / 1024, output)
-
-
-def best_in_turn(commands: Sequence[Command], repeats: int, scratch: Path) -> list[Measurement]:
-    """Returns each command's fastest run. They take turns, so that all meet the same drift."""
-    rounds = [[_measure(command, scratch) for command in commands] for _ in range(repeats)]
-    return [min(runs, key=attrgetter("seconds")) for runs in zip(*rounds)]
+    run(["time", "--format=%M", f"--output={report}", *command])
+    return int(report.read_text()) / 1024
 
 
 def section_bytes(code: Path, family: str) -> int:
@@ -38,8 +51,16 @@ def section_bytes(code: Path, family: str) -> int:
     return sum(map(int, re.findall(rf"^\.{family}\S*\s+(\d+)", sections, re.MULTILINE)))
 
 
-def count_instructions(command: Command, scratch: Path) -> int:
+def count_instructions(command: Command, scratch: Path) -> Counter[str]:
+    """Returns how many instructions the command executes in each function."""
     report = scratch / "cachegrind.out"
-    run(["valgrind", "--tool=cachegrind", "--cache-sim=no", f"--cachegrind-out-file={report}",
-         *command], timeout=3600)
-    return int(re.findall(r"^summary: (\d+)", report.read_text(), re.MULTILINE)[0])
+    run(["valgrind", "--tool=cachegrind", "--cache-sim=no", "--demangle=no",
+         f"--cachegrind-out-file={report}", *command], timeout=3600)
+    counts: Counter[str] = Counter()
+    function = ""
+    for line in report.read_text(encoding="utf-8", errors="replace").splitlines():
+        if line.startswith("fn="):
+            function = line.removeprefix("fn=")
+        elif line[:1].isdigit():
+            counts[function] += int(line.split()[1])
+    return counts

@@ -1,15 +1,22 @@
 """The command-line options that the scripts share."""
 
 import argparse
+import contextlib
 import os
 import sys
-from collections.abc import Collection, Sequence
+import tempfile
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from . import ROOT
+from .cache import Cache
 from .comparison import Comparison
 from .configurations import CONFIGURATIONS
+from .corpus import CORPUS, KERNELS, Workload
+from .laboratory import Laboratory
 from .platforms import PLATFORMS, X86_64
+from .tables import Report
+from .toolchain import Toolchain
 
 
 def positive(text: str) -> int:
@@ -63,6 +70,19 @@ def comparison_parser(description: str | None) -> argparse.ArgumentParser:
     return parser
 
 
+def measuring_parser(description: str | None, programs: Collection[str],
+                     part_names: Sequence[str]) -> argparse.ArgumentParser:
+    parser = base_parser(description)
+    add_program_names(parser, programs)
+    parser.add_argument("--only", action="append", choices=["timed", "counted", *part_names],
+                        metavar="PART", help="a part, `timed` or `counted`; may be repeated")
+    parser.add_argument("--repeats", type=positive, default=3,
+                        help="turns for each timed command (default: 3)")
+    parser.add_argument("--update-docs", action="store_true",
+                        help="also put the tables in docs/, in place of the old ones")
+    return parser
+
+
 def add_program_names(parser: argparse.ArgumentParser, names: Collection[str]) -> None:
     # `choices` would reject an empty list before Python 3.12.
     def known(name: str) -> str:
@@ -88,6 +108,40 @@ def work_dir(options: argparse.Namespace) -> Path:
     folder: Path = options.work_dir.resolve()
     folder.mkdir(parents=True, exist_ok=True)
     return folder
+
+
+def workloads(options: argparse.Namespace) -> list[Workload]:
+    """Returns the chosen programs, less those that the platform cannot run."""
+    platform = PLATFORMS[options.platform]
+    chosen = [each for name, each in (CORPUS | KERNELS).items()
+              if name in options.programs and each.builds_for(platform)]
+    if not chosen:
+        sys.exit(f"{', '.join(options.programs)} cannot be built for {platform.name}")
+    return chosen
+
+
+def parts(options: argparse.Namespace, timed: Sequence[str], counted: Sequence[str],
+          usual: Collection[str], impossible: Collection[str]) -> list[str]:
+    """Returns the parts that --only names, where `timed` and `counted` mean the usual ones."""
+    only = options.only or ["timed", "counted"]
+    if refused := [name for name in only if name in impossible]:
+        sys.exit(f"`{refused[0]}` cannot be measured with this platform and these options")
+    return [name for kind, names in (("timed", timed), ("counted", counted)) for name in names
+            if name in only or (kind in only and name in usual and name not in impossible)]
+
+
+def report(options: argparse.Namespace, documented_programs: Collection[str]) -> Report:
+    if options.update_docs and set(options.programs) != set(documented_programs):
+        sys.exit("--update-docs needs the default programs")
+    return Report(options.platform, options.update_docs)
+
+
+@contextlib.contextmanager
+def laboratory(options: argparse.Namespace) -> Iterator[Laboratory]:
+    platform, folder = PLATFORMS[options.platform], work_dir(options)
+    toolchain = Toolchain(platform, platform.usual_relocation, Cache(folder / "cache"))
+    with tempfile.TemporaryDirectory(dir=folder) as scratch:
+        yield Laboratory(toolchain, Path(scratch), options.repeats)
 
 
 def comparison(options: argparse.Namespace, default_names: Sequence[str] = ()) -> Comparison:

@@ -33,6 +33,9 @@ class Platform:
     libraries: tuple[str, ...] = ("-lm",)
     usual_filetype: str = "asm"
     clang_flags: tuple[str, ...] = ()
+    # What a C++ program needs besides.
+    cxx_flags: tuple[str, ...] = ()
+    cxx_libraries: tuple[str, ...] = ("-lstdc++",)
     # For llc and chaindag alike.
     codegen_flags: tuple[str, ...] = ()
     # For llc alone, where it builds a reference.
@@ -88,6 +91,8 @@ S390X = Platform(
 _MEMORY_MAP = {"__flash": 0, "__flash_size": 4 << 20, "__ram": 0x20000000, "__ram_size": 4 << 20,
                "__stack_size": 512 << 10, "__exidx_start": 0, "__exidx_end": 0}
 
+_ARM_CXX_HEADERS = "/usr/include/newlib/c++/12.2.1"
+
 
 def _cortex_m(name: str, cpu: str, machine: tuple[str, ...], device_address: int) -> Platform:
     return Platform(
@@ -102,6 +107,9 @@ def _cortex_m(name: str, cpu: str, machine: tuple[str, ...], device_address: int
         # This saves starting an assembler for every build.
         usual_filetype="obj",
         clang_flags=(f"-mcpu={cpu}", "-isystem", "/usr/lib/picolibc/arm-none-eabi/include"),
+        # The templates of the C++ library serve, but its compiled part is made for newlib.
+        cxx_flags=("-isystem", _ARM_CXX_HEADERS, "-isystem", f"{_ARM_CXX_HEADERS}/arm-none-eabi"),
+        cxx_libraries=(),
         codegen_flags=(f"-mcpu={cpu}",),
         board=("qemu-system-arm", "-M", *machine, "-display", "none", "-monitor", "none"),
     )

@@ -13,12 +13,15 @@ from .platforms import LLC, Platform
 @dataclass(frozen=True)
 class Program:
     name: str
-    # C or LLVM IR: the module under test.
+    # C, C++ or LLVM IR: the module under test.
     source: Path
     clang_flags: tuple[str, ...] = ("-O2",)
-    arguments: tuple[str, ...] = ()
     # C files that clang always compiles to the end, and that are linked with the module.
     companions: tuple[Path, ...] = ()
+
+
+def _is_cxx(source: Path) -> bool:
+    return source.suffix == ".cc"
 
 
 @functools.cache
@@ -68,29 +71,35 @@ class Toolchain:
             run([*self.platform.clang, "-Qunused-arguments", "-c", code, "-o", assembled])
             code = assembled
         companions = [self.companion(source, program.clang_flags) for source in program.companions]
+        cxx_libraries = self.platform.cxx_libraries if _is_cxx(program.source) else ()
         run([*self.platform.linker, *self.platform.relocations[self.relocation].link_flags,
-             code, *companions, *self.platform.libraries, "-o", executable])
-        return [*self.platform.run_command(executable), *program.arguments]
+             code, *companions, *cxx_libraries, *self.platform.libraries, "-o", executable])
+        return self.platform.run_command(executable)
+
+    def reference_code(self, module: Path, name: str, flags: Sequence[str]) -> Path:
+        """Returns what llc makes of a cached module."""
+        return self.cache.file(
+            name, lambda: self.reference_inputs(module, flags),
+            lambda output: run(self.codegen_command(LLC, module, output, flags)))
+
+    def reference_inputs(self, module: Path, flags: Sequence[str]) -> list[str]:
+        # The module's name holds the digest of its own inputs.
+        return [_version(LLC), module.name, self.platform.name, self.relocation,
+                *self.platform.codegen_flags, *flags]
 
     def reference_object(self, program: Program, module: Path) -> Path:
-        flags = ["-filetype=obj", *self.platform.reference_flags]
-
-        def compile_to(output: Path) -> None:
-            run(self.codegen_command(LLC, module, output, flags))
-
-        # The module's name holds the digest of its own inputs.
-        inputs = [module.name, self.platform.name, self.relocation, *self.platform.codegen_flags,
-                  *flags]
-        return self.cache.file(f"{program.name}.llc.o", lambda: [_version(LLC), *inputs],
-                               compile_to)
+        return self.reference_code(module, f"{program.name}.llc.o",
+                                   ["-filetype=obj", *self.platform.reference_flags])
 
     def build_reference(self, program: Program, module: Path, executable: Path) -> Command:
         """Builds the module with llc, and returns the command that runs the result."""
         return self.link(program, self.reference_object(program, module), executable)
 
     def _clang(self, source: Path, flags: Sequence[str], name: str) -> Path:
-        command = [*self.platform.clang, *self.platform.relocations[self.relocation].clang_flags,
-                   *flags]
+        clang, *target_flags = self.platform.clang
+        # The C++ headers must be found before the C library's, which they wrap.
+        command = [clang, *(self.platform.cxx_flags if _is_cxx(source) else ()), *target_flags,
+                   *self.platform.relocations[self.relocation].clang_flags, *flags]
         # The preprocessed text stands for the source and for every file that it includes.
         preprocess: Command = [*command, "-Qunused-arguments", "-w", "-E", "-P", source]
         return self.cache.file(name, lambda: [_version(command[0]), *command, run(preprocess)],

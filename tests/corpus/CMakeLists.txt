@@ -1,4 +1,4 @@
-# Real libraries and random programs, each compared with llc's build of the same IR.
+# Real libraries, kernels and random programs, each compared with llc's build of the same IR.
 if(TARGET chaindag)
   set(options --chaindag $<TARGET_FILE:chaindag> --work-dir ${PROJECT_BINARY_DIR}/harness --jobs 1)
   if(TARGET chaindag-plugin)
@@ -18,6 +18,22 @@ if(TARGET chaindag)
   add_test(NAME csmith.s390x
            COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-csmith ${options} --platform s390x
                    --first-seed 100 --count 5)
+  # The held-out programs run in fewer ways, to keep the suite short.
+  add_test(NAME corpus.held_out
+           COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-corpus ${options}
+                   --configuration alias --configuration random-late
+                   stb_vorbis rapidjson tinyobjloader)
+  foreach(platform s390x thumbv6m thumbv7m)
+    add_test(NAME corpus.${platform}.held_out
+             COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-corpus ${options} --platform ${platform}
+                     --configuration alias -O2 stb_vorbis rapidjson)
+  endforeach()
+  foreach(platform x86_64 thumbv7m)
+    add_test(NAME kernels.${platform}
+             COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-corpus ${options} --platform ${platform}
+                     --configuration serial --configuration volatile --configuration alias -O2
+                     uart dma bitbang counters spsc seqlock)
+  endforeach()
   foreach(board thumbv6m thumbv7m)
     foreach(program IN LISTS corpus)
       add_test(NAME corpus.${board}.${program}

@@ -24,7 +24,7 @@ static inline uint32_t Mix(uint32_t checksum, uint32_t word) {
 }
 
 static inline uint32_t MixBytes(uint32_t checksum, const void* data, size_t size) {
-  const unsigned char* bytes = data;
+  const unsigned char* bytes = (const unsigned char*)data;
   uint32_t sum = 0;
   for (size_t i = 0; i < size; ++i) sum = sum * 33 + bytes[i];
   return Mix(Mix(checksum, sum), (uint32_t)size);

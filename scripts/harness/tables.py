@@ -1,0 +1,70 @@
+"""Prints measurements as the Markdown tables of the docs, and can put them there."""
+
+import itertools
+import re
+import statistics
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from . import ROOT
+from .corpus import Workload
+
+Rows = Mapping[Workload, Sequence[float]]
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    format: str = ",.0f"
+    # What stands below each group of programs.
+    summarise: Callable[[Sequence[float]], float] | None = None
+
+
+def ratio(title: str, format: str = ".2f") -> Column:
+    return Column(title, format, statistics.geometric_mean)
+
+
+def count(title: str) -> Column:
+    return Column(title, summarise=sum)
+
+
+def _cells(columns: Sequence[Column], rows: Rows) -> Iterator[list[str]]:
+    yield ["Program", *(column.title for column in columns)]
+    summary = "Total" if any(column.summarise is sum for column in columns) else "Mean"
+    for group, members in itertools.groupby(rows, lambda workload: workload.group):
+        figures = {workload.name: rows[workload] for workload in members}
+        for name, row in figures.items():
+            yield [name, *(f"{figure:{column.format}}" for column, figure in zip(columns, row))]
+        yield [f"**{summary}, {group.value}**",
+               *(f"**{column.summarise(each):{column.format}}**" if column.summarise else ""
+                 for column, each in zip(columns, zip(*figures.values())))]
+
+
+def _markdown(columns: Sequence[Column], rows: Rows) -> str:
+    cells = list(_cells(columns, rows))
+    first, *others = (max(map(len, column)) for column in zip(*cells))
+    cells.insert(1, ["-" * first, *(":".rjust(width, "-") for width in others)])
+    return "".join(f"| {' | '.join([name.ljust(first), *map(str.rjust, figures, others)])} |\n"
+                   for name, *figures in cells)
+
+
+@dataclass(frozen=True)
+class Report:
+    platform: str
+    updates_docs: bool
+
+    def table(self, title: str, columns: Sequence[Column], rows: Rows) -> None:
+        """In the docs, a table is found by the comment that is printed above it."""
+        label = f"<!-- {self.platform}: {title} -->\n\n"
+        text = label + _markdown(columns, rows)
+        print(text, flush=True)
+        if not self.updates_docs:
+            return
+        for page in sorted((ROOT / "docs").glob("*.md")):
+            updated, found = re.subn(re.escape(label) + r"(\|.*\n)*", lambda _: text,
+                                     page.read_text(encoding="utf-8"))
+            if found:
+                page.write_text(updated, encoding="utf-8")
+                return
+        print("No page of the docs has that table.", file=sys.stderr)
