@@ -1,5 +1,5 @@
 chaindag_layer(driver
-  SOURCES assembler.cc command_line.cc driver.cc graphviz.cc input.cc inspection.cc
+  SOURCES assembler.cc command_line.cc driver.cc graphviz.cc heap.cc input.cc inspection.cc
           machine_choice.cc output.cc view.cc
   PUBLIC chaindag::codegen
   PRIVATE chaindag::importer chaindag_llvm LLVMAsmParser LLVMBitReader LLVMCore LLVMMC LLVMMCParser

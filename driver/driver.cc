@@ -14,6 +14,7 @@
 #include "chaindag/dag/status.h"
 #include "chaindag/importer/importer.h"
 #include "command_line.h"
+#include "heap.h"
 #include "input.h"
 #include "inspection.h"
 #include "llvm/IR/LLVMContext.h"
@@ -192,6 +193,7 @@ void ExitOnFatalError(void* data, const char* reason, bool /*wants_crash_report*
 }  // namespace driver
 
 int RunCompiler(int argc, char** argv, absl::Span<const BackendEntry> backends) {
+  driver::PreferHugePages();
   driver::Activity activity = {argv[0]};
   const llvm::ScopedFatalErrorHandler handler(driver::ExitOnFatalError, &activity);
   const absl::Status status = driver::Run(argc, argv, backends, activity);

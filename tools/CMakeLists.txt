@@ -4,6 +4,7 @@ chaindag_publish(chaindag-tblgen chaindag-tblgen)
 set(backends chaindag::systemz chaindag::thumb chaindag::x86_64)
 
 chaindag_program(chaindag SOURCES chaindag_main.cc LIBRARIES chaindag::driver ${backends})
+chaindag_quick_start(chaindag)
 chaindag_publish(chaindag chaindag)
 
 # The plugin must share its LLVM with clang, which takes an LLVM that is a shared library.
