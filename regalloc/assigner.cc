@@ -67,7 +67,8 @@ void Assigner::Begin(UnitMask reserved) {
   result_.constants.assign(function_.num_vregs(), InstrId());
   latest_.assign(function_.num_vregs(), PhysReg::kNone);
   has_fold_.assign(ranges_.num_positions(), false);
-  queue_.clear();
+  first_queue_.clear();
+  later_queue_.clear();
   occupancy_.Reset(function_, ranges_, allocatable_);
   splitter_.BeginFunction();
 }
@@ -82,14 +83,10 @@ absl::Status Assigner::Run(UnitMask reserved) {
         absl::c_none_of(uses.subspan(1), std::mem_fn(&RegisterUse::writes))) {
       result_.constants[vreg] = first;
     }
-    segments_ = ranges_.segments(vreg);
-    uses_.assign(uses.begin(), uses.end());
-    Enqueue(AddPiece(vreg, Stage::kFresh, 0));
+    first_queue_.push_back(RankOf(AddPiece(vreg, ranges_.segments(vreg), uses, Stage::kFresh, 0)));
   }
-  while (!queue_.empty()) {
-    std::ranges::pop_heap(queue_);
-    const PieceId id(queue_.back().second);
-    queue_.pop_back();
+  std::ranges::sort(first_queue_);
+  while (const PieceId id = Dequeue()) {
     if (Place(id)) continue;
     const InstrId instr = ranges_.instr(result_.UsesOf(result_.pieces[id])[0].position);
     return absl::ResourceExhaustedError(absl::StrCat(
@@ -98,20 +95,21 @@ absl::Status Assigner::Run(UnitMask reserved) {
   return absl::OkStatus();
 }
 
-PieceId Assigner::AddPiece(VReg vreg, Stage stage, uint8_t splits) {
+PieceId Assigner::AddPiece(VReg vreg, absl::Span<const Segment> segments,
+                           absl::Span<const RegisterUse> uses, Stage stage, uint8_t splits) {
   Piece piece = {.vreg = vreg,
                  .first_segment = static_cast<uint32_t>(result_.segments.size()),
-                 .num_segments = static_cast<uint32_t>(segments_.size()),
+                 .num_segments = static_cast<uint32_t>(segments.size()),
                  .first_use = static_cast<uint32_t>(result_.uses.size()),
-                 .num_uses = static_cast<uint32_t>(uses_.size()),
+                 .num_uses = static_cast<uint32_t>(uses.size()),
                  .stage = stage,
                  .splits = splits};
-  for (const Segment& segment : segments_) result_.segments.push_back(segment);
-  for (const RegisterUse& use : uses_) {
+  for (const Segment& segment : segments) result_.segments.push_back(segment);
+  for (const RegisterUse& use : uses) {
     result_.uses.push_back(use);
     piece.weight += ranges_.FrequencyAt(use.position) * (use.reads && use.writes ? 2.0F : 1.0F);
   }
-  const auto length = static_cast<float>(Length(segments_));
+  const auto length = static_cast<float>(Length(segments));
   piece.weight /= (length + kLengthBias) * (result_.constants[vreg] ? 2.0F : 1.0F);
   // Among single uses, the one with fewer choices wins.
   if (stage == Stage::kSingleUse) {
@@ -130,23 +128,37 @@ bool Assigner::CrossesBorder(const Piece& piece) const {
 
 // Those copied to or from a physical register go first, while it is still free. Then long ranges,
 // which are the hardest to fit, and then those within a block in order, which packs them best.
-void Assigner::Enqueue(PieceId id) {
+uint64_t Assigner::RankOf(PieceId id) const {
   const Piece& piece = result_.pieces[id];
   const absl::Span<const Segment> segments = result_.SegmentsOf(piece);
   constexpr uint32_t kLongest = (1U << 29) - 1;
   uint32_t priority = std::min(Length(segments), kLongest);
   if (piece.stage != Stage::kWaiting) {
     const bool meets_physical = absl::c_any_of(result_.UsesOf(piece), [&](const RegisterUse& use) {
-      const InstrId instr = ranges_.instr(use.position);
-      return function_.instr(instr).opcode == kCopy &&
-             function_.operands(instr)[use.writes ? 1 : 0].is_physical();
+      return use.is_copy &&
+             function_.operands(ranges_.instr(use.position))[use.writes ? 1 : 0].is_physical();
     });
     priority = CrossesBorder(piece) ? priority | 1U << 29
                                     : kLongest - std::min(segments[0].start, kLongest);
     priority |= 1U << 31 | (meets_physical ? 1U << 30 : 0);
   }
-  queue_.emplace_back(priority, id.index());
-  std::ranges::push_heap(queue_);
+  return uint64_t{priority} << 32 | id.index();
+}
+
+void Assigner::Enqueue(PieceId id) {
+  later_queue_.push_back(RankOf(id));
+  std::ranges::push_heap(later_queue_);
+}
+
+PieceId Assigner::Dequeue() {
+  const bool is_later =
+      !later_queue_.empty() && (first_queue_.empty() || later_queue_.front() > first_queue_.back());
+  if (is_later) std::ranges::pop_heap(later_queue_);
+  std::vector<uint64_t>& queue = is_later ? later_queue_ : first_queue_;
+  if (queue.empty()) return {};
+  const PieceId id(static_cast<uint32_t>(queue.back()));
+  queue.pop_back();
+  return id;
 }
 
 Assigner::Registers Assigner::Hints(const Piece& piece) const {
@@ -160,11 +172,12 @@ Assigner::Registers Assigner::Hints(const Piece& piece) const {
     (known != votes.end() ? *known : votes.emplace_back(0, reg)).first -= weight;
   };
   for (const RegisterUse& use : result_.UsesOf(piece)) {
+    if (!use.is_copy && !use.writes) continue;
     const InstrId id = ranges_.instr(use.position);
-    if (function_.instr(id).opcode != kCopy) {
+    if (!use.is_copy) {
       // Many machines have a shorter form for an output that replaces the first input.
       const size_t first_input = function_.desc(id).num_outputs;
-      if (use.writes && function_.desc(id).commutation.first != kNoIndex &&
+      if (function_.desc(id).commutation.first != kNoIndex &&
           function_.operands(id)[first_input].is_virtual()) {
         vote(latest_[function_.operands(id)[first_input].vreg()],
              ranges_.FrequencyAt(use.position) / 4);
@@ -185,15 +198,21 @@ Assigner::Registers Assigner::Hints(const Piece& piece) const {
     }
   }
   vote(latest_[piece.vreg], 0);
-  std::ranges::sort(votes);
+  if (votes.size() > 1) std::ranges::sort(votes);
   Registers hints;
   for (const auto& [weight, reg] : votes) hints.push_back(reg);
   return hints;
 }
 
 PhysReg Assigner::FindFree(const Piece& piece, absl::Span<const PhysReg> candidates) const {
+  const absl::Span<const Segment> segments = result_.SegmentsOf(piece);
+  // Its first few slots are often all of it, and otherwise rule most registers out.
+  const Slot start = segments[0].start;
+  const Slot end = std::min(segments[0].end, start + Occupancy::kShort);
   for (const PhysReg reg : candidates) {
-    if (occupancy_.IsFree(target_.units(reg), result_.SegmentsOf(piece))) return reg;
+    const UnitMask units = target_.units(reg);
+    if (occupancy_.Taken(units, start, end) != 0) continue;
+    if (end == segments.back().end || occupancy_.IsFree(units, segments)) return reg;
   }
   return PhysReg::kNone;
 }
@@ -215,8 +234,9 @@ std::optional<float> Assigner::FindVictims(const Piece& piece, PhysReg reg, floa
         if (occupancy_.IsFixed(units & -units, slot)) return std::nullopt;
         const PieceId owner = occupancy_.Owner(std::countr_zero(units), slot);
         const Piece& victim = result_.pieces[owner];
+        if (victim.weight >= limit) return std::nullopt;
         if (!absl::c_linear_search(victims, owner)) victims.push_back(owner);
-        if (victim.weight >= limit || victims.size() > kMaxVictims) return std::nullopt;
+        if (victims.size() > kMaxVictims) return std::nullopt;
         heaviest = std::max(heaviest, victim.weight);
         const absl::Span<const Segment> held = result_.SegmentsOf(victim);
         slot = std::ranges::upper_bound(held, slot, {}, &Segment::end)->end;
@@ -273,8 +293,10 @@ bool Assigner::Place(PieceId id) {
     return true;
   }
   result_.is_split[piece.vreg] = true;
+  const size_t num_hints = hints.size();
   for (const PhysReg candidate : candidates) {
-    if (!absl::c_linear_search(hints, candidate)) hints.push_back(candidate);
+    if (std::find(hints.begin(), hints.begin() + num_hints, candidate) == hints.begin() + num_hints)
+      hints.push_back(candidate);
   }
   if (!CrossesBorder(piece)) {
     SplitIntoRuns(piece, hints);
@@ -303,9 +325,9 @@ bool Assigner::SplitRegion(const Piece& piece, absl::Span<const PhysReg> candida
       if (Covers(segments_, use.start())) uses_.push_back(use);
     }
     if (inside) {
-      Assign(AddPiece(piece.vreg, Stage::kWaiting, piece.splits + 1), reg);
+      Assign(AddPiece(piece.vreg, segments_, uses_, Stage::kWaiting, piece.splits + 1), reg);
     } else if (!uses_.empty()) {
-      Enqueue(AddPiece(piece.vreg, Stage::kWaiting, piece.splits + 1));
+      Enqueue(AddPiece(piece.vreg, segments_, uses_, Stage::kWaiting, piece.splits + 1));
     }
   }
   return true;
@@ -316,7 +338,7 @@ PieceId Assigner::AddRun(const Piece& parent, size_t first, size_t last, Stage s
   uses_.assign(uses.begin(), uses.end());
   segments_.clear();
   Clip(result_.SegmentsOf(parent), uses.front().start(), uses.back().end(), segments_);
-  return AddPiece(parent.vreg, stage, parent.splits);
+  return AddPiece(parent.vreg, segments_, uses_, stage, parent.splits);
 }
 
 void Assigner::SplitIntoBlocks(const Piece& piece) {

@@ -36,9 +36,13 @@ class Assigner {
   };
 
   void Begin(UnitMask reserved);
-  // Makes a piece of what lies in `segments_` and `uses_`.
-  PieceId AddPiece(VReg vreg, Piece::Stage stage, uint8_t splits);
+  // The spans must not point into `result_`.
+  PieceId AddPiece(VReg vreg, absl::Span<const Segment> segments,
+                   absl::Span<const RegisterUse> uses, Piece::Stage stage, uint8_t splits);
+  // Its priority, above its index.
+  uint64_t RankOf(PieceId id) const;
   void Enqueue(PieceId id);
+  PieceId Dequeue();
   bool Place(PieceId id);
 
   const Order& OrderFor(const Piece& piece) const {
@@ -72,9 +76,12 @@ class Assigner {
   std::vector<Order> orders_;
   std::optional<UnitMask> orders_reserve_;
   UnitMask allocatable_ = 0;
-  std::vector<std::pair<uint32_t, uint32_t>> queue_;  // A heap of priorities and pieces.
-  IdVector<VReg, PhysReg> latest_;                    // Given to one of its pieces.
-  std::vector<bool> has_fold_;                        // By position.
+  // The ranks of the pieces that wait: the whole ranges, sorted, and a heap of those that came
+  // later.
+  std::vector<uint64_t> first_queue_;
+  std::vector<uint64_t> later_queue_;
+  IdVector<VReg, PhysReg> latest_;  // Given to one of its pieces.
+  std::vector<bool> has_fold_;      // By position.
   std::vector<Segment> region_;
   std::vector<Segment> segments_;
   std::vector<RegisterUse> uses_;

@@ -1,6 +1,7 @@
 #include "coalescer.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace chaindag {
 namespace {
@@ -30,17 +31,17 @@ void Coalescer::Run() {
     if (!id) continue;
     const absl::Span<const Operand> operands = function_.operands(id);
     if (function_.IsFullCopy(id) && operands[0].is_virtual() && operands[1].is_virtual())
-      copies_.push_back(position);
+      copies_.push_back(uint64_t{~std::bit_cast<uint32_t>(ranges_.FrequencyAt(position))} << 32 |
+                        position);
     if (!function_.frame.has_call_that_returns_twice) continue;
     for (const MemOperandId memory : function_.instr(id).memory) {
       if (memory && function_.mem_operands[memory].returns_twice)
         returns_twice_.push_back(position);
     }
   }
-  std::ranges::sort(copies_, {}, [&](uint32_t position) {
-    return std::pair(-ranges_.FrequencyAt(position), position);
-  });
-  for (const uint32_t position : copies_) {
+  std::ranges::sort(copies_);
+  for (const uint64_t copy : copies_) {
+    const auto position = static_cast<uint32_t>(copy);
     const absl::Span<const Operand> operands = function_.operands(ranges_.instr(position));
     TryToMerge(Leader(operands[0].vreg()), Leader(operands[1].vreg()));
   }
@@ -93,13 +94,12 @@ void Coalescer::Settle(VReg reg) {
 
 // Only the segments from the first added one onwards move, and a chain of copies adds at the end.
 void Coalescer::Absorb(std::vector<Segment>& into, const std::vector<Segment>& added) {
-  const auto first = std::ranges::lower_bound(into, added[0].start, {}, &Segment::start);
-  tail_.assign(first, into.end());
-  into.erase(first, into.end());
-  for (size_t i = 0, j = 0; i < tail_.size() || j < added.size();) {
-    const bool takes_tail =
-        j == added.size() || (i < tail_.size() && tail_[i].start < added[j].start);
-    const Segment& next = takes_tail ? tail_[i++] : added[j++];
+  tail_.clear();
+  for (; !into.empty() && into.back().start >= added[0].start; into.pop_back())
+    tail_.push_back(into.back());
+  for (size_t i = tail_.size(), j = 0; i != 0 || j < added.size();) {
+    const bool takes_tail = j == added.size() || (i != 0 && tail_[i - 1].start < added[j].start);
+    const Segment& next = takes_tail ? tail_[--i] : added[j++];
     if (!into.empty() && into.back().end >= next.start && into.back().value == next.value) {
       into.back().end = std::max(into.back().end, next.end);
     } else {
@@ -109,16 +109,11 @@ void Coalescer::Absorb(std::vector<Segment>& into, const std::vector<Segment>& a
 }
 
 void Coalescer::Rename() {
-  for (const BlockId block : function_.layout) {
-    for (const InstrId id : function_.block(block).instrs) {
-      for (Operand& operand : function_.operands(id)) {
-        if (operand.is_virtual()) operand.id = Leader(operand.vreg()).index();
-      }
-    }
-  }
   // Values no longer matter, so segments that touch become one.
   for (const VReg reg : leaders_.ids()) {
+    leaders_[reg] = Leader(reg);
     std::vector<Segment>& segments = ranges_.segments(reg);
+    if (segments.size() < 2) continue;
     size_t count = 0;
     for (const Segment& segment : segments) {
       if (count != 0 && segments[count - 1].end == segment.start) {
@@ -129,7 +124,7 @@ void Coalescer::Rename() {
     }
     segments.resize(count);
   }
-  ranges_.ListUses();
+  ranges_.Rename(leaders_);
 }
 
 }  // namespace chaindag

@@ -30,9 +30,10 @@ class Coalescer {
   MachineFunction& function_;
   LiveRanges& ranges_;
   IdVector<VReg, VReg> leaders_;
-  std::vector<uint32_t> copies_;         // Positions.
+  // Each has its position below the inverted bits of its frequency, which sort as the number does.
+  std::vector<uint64_t> copies_;
   std::vector<uint32_t> returns_twice_;  // The positions of such calls.
-  std::vector<Segment> tail_;
+  std::vector<Segment> tail_;            // Last first.
   // What was merged into the middle of a long range waits here, so that the range's own segments
   // move once for many merges.
   absl::flat_hash_map<uint32_t, std::vector<Segment>> pending_;

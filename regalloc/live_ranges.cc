@@ -12,6 +12,7 @@ bool Covers(absl::Span<const Segment> segments, Slot slot) {
 void LiveRanges::Compute(const IdVector<VReg, SsaValue>& values) {
   Number();
   ListUses();
+  SortUses();
   if (segments_.size() < function_.num_vregs()) segments_.resize(function_.num_vregs());
   marks_.assign(blocks_.size(), {});
   for (const VReg reg : use_lists_.ids()) {
@@ -36,38 +37,78 @@ void LiveRanges::Number() {
     block_at_.resize(instrs_.size(), index_of_[id]);
     blocks_.push_back({start, ReadSlot(instrs_.size()), block.frequency});
   }
+  predecessors_.clear();
+  first_predecessor_.assign(1, 0);
+  for (const BlockId id : function_.layout) {
+    for (const BlockId from : function_.block(id).predecessors)
+      predecessors_.push_back(index_of_[from]);
+    first_predecessor_.push_back(predecessors_.size());
+  }
 }
 
-// A counting sort by register.
 void LiveRanges::ListUses() {
-  use_lists_.assign(function_.num_vregs(), {});
-  unsorted_uses_.clear();
+  uses_in_order_.clear();
   for (uint32_t position = 0; position < instrs_.size(); ++position) {
-    if (!instrs_[position] || IsCopyToItself(instrs_[position])) continue;
-    for (const Operand& operand : function_.operands(instrs_[position])) {
+    const InstrId id = instrs_[position];
+    if (!id) continue;
+    const bool is_copy = function_.instr(id).opcode == kCopy;
+    for (const Operand operand : function_.operands(id)) {
       if (!operand.is_virtual() || function_.IsFlags(operand.vreg())) continue;
-      UseList& list = use_lists_[operand.vreg()];
-      // For now `first` is the register's latest entry.
-      if (list.count == 0 || unsorted_uses_[list.first].second.position != position) {
-        list = {static_cast<uint32_t>(unsorted_uses_.size()), list.count + 1};
-        unsorted_uses_.emplace_back(operand.vreg(), RegisterUse{position});
-      }
-      RegisterUse& use = unsorted_uses_[list.first].second;
-      use.reads |= operand.reads();
-      use.writes |= operand.is_def;
-      use.writes_early |= operand.is_early_clobber;
+      NamedUse& named = uses_in_order_.emplace_back();
+      named.reg = operand.vreg();
+      named.use = {position, operand.reads(), operand.is_def, operand.is_early_clobber, is_copy};
     }
   }
+}
+
+// A counting sort by register, which makes one use of all that an instruction does with it.
+void LiveRanges::SortUses() {
+  use_lists_.assign(function_.num_vregs(), {});
+  for (const NamedUse& named : uses_in_order_) ++use_lists_[named.reg].count;
   uint32_t total = 0;
   for (UseList& list : use_lists_) list = {std::exchange(total, total + list.count), 0};
-  uses_.resize(total);
-  for (const auto& [reg, use] : unsorted_uses_)
-    uses_[use_lists_[reg].first + use_lists_[reg].count++] = use;
+  if (uses_.size() < total) uses_.resize(total);
+  for (const auto& [reg, use] : uses_in_order_) {
+    UseList& list = use_lists_[reg];
+    RegisterUse* const next = &uses_[list.first + list.count];
+    if (list.count == 0 || next[-1].position != use.position) {
+      *next = use;
+      ++list.count;
+      continue;
+    }
+    next[-1].reads |= use.reads;
+    next[-1].writes |= use.writes;
+    next[-1].writes_early |= use.writes_early;
+  }
+}
+
+void LiveRanges::Rename(const IdVector<VReg, VReg>& leaders) {
+  NamedUse* kept = uses_in_order_.data();
+  for (const NamedUse& named : uses_in_order_) {
+    const VReg leader = leaders[named.reg];
+    const RegisterUse use = named.use;
+    if (leader != named.reg) {
+      for (Operand& operand : function_.operands(instrs_[use.position])) {
+        if (operand.is_virtual() && operand.vreg() == named.reg) operand.id = leader.index();
+      }
+    }
+    // A copy's source comes second.
+    if (use.is_copy && !use.writes && IsCopyToItself(instrs_[use.position])) {
+      --kept;
+    } else {
+      *kept++ = {leader, use};
+    }
+  }
+  uses_in_order_.resize(kept - uses_in_order_.data());
+  SortUses();
 }
 
 // Walks back from each read that its own block does not supply, as far as the writes.
 void LiveRanges::FindLiveBlocks(VReg reg) {
   live_blocks_.clear();
+  const uint32_t home = block_at_[uses(reg).front().position];
+  if (!uses(reg).front().reads && block_at_[uses(reg).back().position] == home)
+    return live_blocks_.push_back(home);
   const auto list = [&](uint32_t block) {
     if (std::exchange(marks_[block].listed, reg) != reg) live_blocks_.push_back(block);
   };
@@ -83,10 +124,10 @@ void LiveRanges::FindLiveBlocks(VReg reg) {
   }
   const size_t in_order = live_blocks_.size();
   while (!work_.empty()) {
-    const BlockId id = function_.layout[work_.back()];
+    const uint32_t entered = work_.back();
     work_.pop_back();
-    for (const BlockId predecessor : function_.block(id).predecessors) {
-      const uint32_t block = index_of_[predecessor];
+    for (uint32_t i = first_predecessor_[entered]; i < first_predecessor_[entered + 1]; ++i) {
+      const uint32_t block = predecessors_[i];
       marks_[block].live_out = reg;
       list(block);
       enter(block);
@@ -104,13 +145,13 @@ void LiveRanges::FindLiveBlocks(VReg reg) {
   }
 }
 
-uint32_t LiveRanges::ValueWritten(VReg reg, uint32_t position,
+uint32_t LiveRanges::ValueWritten(VReg reg, const RegisterUse& use,
                                   const IdVector<VReg, SsaValue>& values) const {
-  const InstrId id = instrs_[position];
-  if (function_.IsFullCopy(id) && function_.operands(id)[1].is_virtual()) {
+  const InstrId id = instrs_[use.position];
+  if (use.is_copy && function_.IsFullCopy(id) && function_.operands(id)[1].is_virtual()) {
     return values[function_.operands(id)[1].vreg()].origin.index();
   }
-  return values[reg].is_phi_temporary ? values.size() + position : values[reg].origin.index();
+  return values[reg].is_phi_temporary ? values.size() + use.position : values[reg].origin.index();
 }
 
 void LiveRanges::BuildSegments(VReg reg, const IdVector<VReg, SsaValue>& values) {
@@ -127,8 +168,7 @@ void LiveRanges::BuildSegments(VReg reg, const IdVector<VReg, SsaValue>& values)
       const RegisterUse& use = rest[0];
       const Slot written = use.writes_early ? ReadSlot(use.position) : WriteSlot(use.position);
       if (use.reads) segments.back().end = written;
-      if (use.writes)
-        segments.push_back({written, use.end(), ValueWritten(reg, use.position, values)});
+      if (use.writes) segments.push_back({written, use.end(), ValueWritten(reg, use, values)});
     }
     if (marks_[block].live_out == reg) segments.back().end = span.end;
   }

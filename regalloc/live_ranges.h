@@ -34,6 +34,7 @@ struct RegisterUse {
   bool reads = false;
   bool writes = false;
   bool writes_early = false;
+  bool is_copy = false;
 
   // The least that a register must cover for it.
   Slot start() const { return reads || writes_early ? ReadSlot(position) : WriteSlot(position); }
@@ -52,11 +53,11 @@ class LiveRanges {
     float frequency;
   };
 
-  explicit LiveRanges(const MachineFunction& function) : function_(function) {}
+  explicit LiveRanges(MachineFunction& function) : function_(function) {}
 
   void Compute(const IdVector<VReg, SsaValue>& values);
-  // Lists the uses again, after operands were renamed. A copy to itself is none.
-  void ListUses();
+  // Gives each register's uses to its leader, in the code too. A copy to itself is then no use.
+  void Rename(const IdVector<VReg, VReg>& leaders);
 
   size_t num_positions() const { return instrs_.size(); }
   // None for a label.
@@ -91,12 +92,20 @@ class LiveRanges {
     VReg live_out;
   };
 
+  struct NamedUse {
+    VReg reg;
+    RegisterUse use;
+  };
+
   void Number();
+  void ListUses();
+  void SortUses();
   void FindLiveBlocks(VReg reg);
   void BuildSegments(VReg reg, const IdVector<VReg, SsaValue>& values);
-  uint32_t ValueWritten(VReg reg, uint32_t position, const IdVector<VReg, SsaValue>& values) const;
+  uint32_t ValueWritten(VReg reg, const RegisterUse& use,
+                        const IdVector<VReg, SsaValue>& values) const;
 
-  const MachineFunction& function_;
+  MachineFunction& function_;
   std::vector<InstrId> instrs_;
   std::vector<uint32_t> block_at_;
   std::vector<BlockSpan> blocks_;
@@ -104,7 +113,10 @@ class LiveRanges {
   IdVector<VReg, std::vector<Segment>> segments_;  // Spare ones follow, to keep their storage.
   IdVector<VReg, UseList> use_lists_;
   std::vector<RegisterUse> uses_;
-  std::vector<std::pair<VReg, RegisterUse>> unsorted_uses_;
+  std::vector<NamedUse> uses_in_order_;
+  // Those of block i begin at first_predecessor_[i].
+  std::vector<uint32_t> predecessors_;
+  std::vector<uint32_t> first_predecessor_;
   std::vector<Marks> marks_;
   std::vector<uint32_t> live_blocks_;
   std::vector<uint32_t> work_;

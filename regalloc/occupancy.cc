@@ -8,7 +8,7 @@ void Occupancy::Reset(const MachineFunction& function, const LiveRanges& ranges,
                       UnitMask allocatable) {
   num_units_ = std::bit_width(allocatable);
   num_slots_ = ReadSlot(ranges.num_positions());
-  taken_.assign((num_slots_ / 64 + 1) * num_units_, 0);
+  taken_.assign((num_slots_ / 64 + 2) * num_units_, 0);  // Taken reads one word further.
   summary_.assign((num_slots_ / 64 / 64 + 1) * num_units_, 0);
   word_owners_.resize(taken_.size());
   if (owners_capacity_ < num_units_ * num_slots_) {

@@ -19,8 +19,24 @@ class Occupancy {
   // from each write to its last read, and all that they clobber.
   void Reset(const MachineFunction& function, const LiveRanges& ranges, UnitMask allocatable);
 
+  // A bit for each taken slot from `start` up to `end`, which are at most kShort apart.
+  static constexpr Slot kShort = 64;
+  uint64_t Taken(UnitMask units, Slot start, Slot end) const {
+    const uint64_t* const words = &taken_[start / 64 * num_units_];
+    uint64_t first = 0;
+    uint64_t second = 0;
+    do {
+      first |= words[std::countr_zero(units)];
+      second |= words[num_units_ + std::countr_zero(units)];
+    } while ((units &= units - 1) != 0);
+    return (first >> start % 64 | second << 1 << (63 - start % 64)) & LowBits(end - start);
+  }
   // The first taken slot from `start` up to `end`, or kNoSlot.
   Slot FirstTaken(UnitMask units, Slot start, Slot end) const {
+    if (end <= start + kShort) {
+      const uint64_t taken = Taken(units, start, end);
+      return taken != 0 ? start + std::countr_zero(taken) : kNoSlot;
+    }
     return end > start + kLongSearch ? FirstByLeaps(units, start, end)
                                      : First(taken_, units, start, end);
   }
@@ -32,7 +48,7 @@ class Occupancy {
   }
   // Whether the instructions themselves are in the way.
   bool IsFixed(UnitMask units, Slot slot) const {
-    return First(fixed_, units, slot, slot + 1) != kNoSlot;
+    return (Word(fixed_, units, slot / 64) >> slot % 64 & 1) != 0;
   }
   // The piece in a slot that is taken, and not fixed.
   PieceId Owner(unsigned unit, Slot slot) const {

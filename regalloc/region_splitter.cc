@@ -55,7 +55,8 @@ void RegionSplitter::Survey(absl::Span<const Segment> segments,
   with_uses_.clear();
   for (Slot next = 0; !segments.empty();) {
     const uint32_t index = ranges_.BlockAt(PositionOf(std::max(next, segments[0].start)));
-    Visit visit = {ranges_.blocks()[index]};
+    Visit& visit = visits_.emplace_back();
+    visit.block = ranges_.blocks()[index];
     next = visit.block.end;
     size_t count = 0;
     while (count < segments.size() && segments[count].start < next) ++count;
@@ -67,50 +68,71 @@ void RegionSplitter::Survey(absl::Span<const Segment> segments,
     uses.remove_prefix(count);
     if (visit.segments.front().start <= visit.block.start) visit.entry = LocalJunction(2 * index);
     if (visit.segments.back().end >= next) visit.exit = LocalJunction(2 * index + 1);
-    if (!visit.uses.empty()) with_uses_.push_back(visits_.size());
-    visits_.push_back(visit);
+    if (!visit.uses.empty()) with_uses_.push_back(visits_.size() - 1);
+    if (next - visit.block.start > Occupancy::kShort) continue;
+    for (const Segment& segment : visit.segments) {
+      visit.live_slots |= LowBits(std::min(segment.end, next) - visit.block.start) &
+                          ~LowBits(std::max(segment.start, visit.block.start) - visit.block.start);
+    }
   }
 }
 
-void RegionSplitter::Link() {
+void RegionSplitter::ListLinks() {
   const auto for_each_link = [&](auto visit_link) {
     for (uint32_t index = 0; index < visits_.size(); ++index) {
-      if (!visits_[index].uses.empty()) continue;
-      for (const uint32_t junction : {visits_[index].entry, visits_[index].exit}) {
-        if (junction != kNoJunction) visit_link(junctions_[junction], index);
-      }
+      const Visit& visit = visits_[index];
+      if (!visit.uses.empty()) continue;
+      if (visit.entry != kNoJunction) visit_link(junctions_[visit.entry], Link{index, visit.exit});
+      if (visit.exit != kNoJunction) visit_link(junctions_[visit.exit], Link{index, visit.entry});
     }
   };
-  for_each_link([](Junction& junction, uint32_t /*visit*/) { ++junction.num_links; });
+  for_each_link([](Junction& junction, Link /*link*/) { ++junction.num_links; });
   uint32_t total = 0;
   for (Junction& junction : junctions_) {
     junction.first_link = total;
     total += std::exchange(junction.num_links, 0);
   }
   links_.resize(total);
-  for_each_link([&](Junction& junction, uint32_t visit) {
-    links_[junction.first_link + junction.num_links++] = visit;
+  for_each_link([&](Junction& junction, Link link) {
+    links_[junction.first_link + junction.num_links++] = link;
   });
 }
 
-const RegionSplitter::Visit& RegionSplitter::Probe(Visit& visit) const {
-  if (std::exchange(visit.probed, candidate_) == candidate_) return visit;
-  const UnitMask units = function_.target().units(candidate_);
+void RegionSplitter::Consider(PhysReg candidate) {
+  candidate_ = candidate;
+  candidate_units_ = function_.target().units(candidate);
+}
+
+void RegionSplitter::ProbeSegments(Visit& visit) const {
   visit.first_taken = visit.last_taken = kNoSlot;
   for (const Segment& segment : visit.segments) {
     const Slot start = std::max(segment.start, visit.block.start);
     const Slot end = std::min(segment.end, visit.block.end);
-    const Slot first = occupancy_.FirstTaken(units, start, end);
+    const Slot first = occupancy_.FirstTaken(candidate_units_, start, end);
     if (first == kNoSlot) continue;
     visit.first_taken = std::min(visit.first_taken, first);
-    visit.last_taken = occupancy_.LastTaken(units, first, end);
+    visit.last_taken = occupancy_.LastTaken(candidate_units_, first, end);
   }
+}
+
+[[gnu::always_inline]] inline const RegionSplitter::Visit& RegionSplitter::Probe(
+    Visit& visit) const {
+  if (std::exchange(visit.probed, candidate_) == candidate_) return visit;
+  if (visit.live_slots == 0) {
+    ProbeSegments(visit);
+    return visit;
+  }
+  const Slot start = visit.block.start;
+  const uint64_t taken =
+      occupancy_.Taken(candidate_units_, start, start + Occupancy::kShort) & visit.live_slots;
+  visit.first_taken = taken != 0 ? start + std::countr_zero(taken) : kNoSlot;
+  visit.last_taken = taken != 0 ? start + std::bit_width(taken) - 1 : kNoSlot;
   return visit;
 }
 
 // No move can go before a label or after a terminator, so a register that is taken there cannot
 // hold the value at that border.
-std::pair<float, float> RegionSplitter::Votes(const Visit& visit) {
+[[gnu::always_inline]] inline std::pair<float, float> RegionSplitter::Votes(const Visit& visit) {
   const float weight = visit.block.frequency;
   if (visit.first_taken == kNoSlot) return {weight, weight};
   const uint32_t first = PositionOf(visit.first_taken);
@@ -126,11 +148,6 @@ std::pair<float, float> RegionSplitter::Votes(const Visit& visit) {
           last == PositionOf(visit.block.end - 1) ? kVeto : exit};
 }
 
-void RegionSplitter::Enqueue(uint32_t junction) {
-  if (junction != kNoJunction && !std::exchange(junctions_[junction].queued, true))
-    queue_.push_back(junction);
-}
-
 float RegionSplitter::CastVotes() {
   for (Junction& junction : junctions_) {
     junction.bias = 0;
@@ -142,14 +159,15 @@ float RegionSplitter::CastVotes() {
   for (const uint32_t index : with_uses_) {
     const Visit& visit = Probe(visits_[index]);
     const auto [entry, exit] = Votes(visit);
-    for (const auto& [junction, vote] :
-         {std::pair(visit.entry, entry), std::pair(visit.exit, exit)}) {
-      if (junction == kNoJunction) continue;
+    const auto cast = [&](uint32_t junction, float vote) {
+      if (junction == kNoJunction) return;
       junctions_[junction].bias += vote;
       Enqueue(junction);
       if (visit.first_taken != kNoSlot && vote < visit.block.frequency)
         least += visit.block.frequency;
-    }
+    };
+    cast(visit.entry, entry);
+    cast(visit.exit, exit);
   }
   budget_ -= static_cast<int64_t>(with_uses_.size());
   return least;
@@ -161,14 +179,10 @@ void RegionSplitter::Settle() {
     const uint32_t index = queue_[next];
     Junction& junction = junctions_[index];
     junction.queued = false;
-    const absl::Span<const uint32_t> links(links_.data() + junction.first_link, junction.num_links);
-    const auto other_end = [&](const Visit& visit) {
-      return visit.entry == index ? visit.exit : visit.entry;
-    };
+    const absl::Span<const Link> links(links_.data() + junction.first_link, junction.num_links);
     float sum = junction.bias;
-    for (const uint32_t link : links) {
-      const Visit& visit = Probe(visits_[link]);
-      const uint32_t other = other_end(visit);
+    for (const auto [through, other] : links) {
+      const Visit& visit = Probe(visits_[through]);
       if (visit.first_taken != kNoSlot) {
         const auto [entry, exit] = Votes(visit);
         sum += (visit.entry == index ? entry : 0) + (visit.exit == index ? exit : 0);
@@ -179,16 +193,15 @@ void RegionSplitter::Settle() {
     budget_ -= static_cast<int64_t>(links.size());
     const int8_t side = sum > kTie ? 1 : sum < -kTie ? -1 : 0;
     if (std::exchange(junction.side, side) == side) continue;
-    for (const uint32_t link : links) {
-      const uint32_t other = other_end(visits_[link]);
-      if (visits_[link].first_taken != kNoSlot || other == kNoJunction) continue;
+    for (const auto [through, other] : links) {
+      if (visits_[through].first_taken != kNoSlot || other == kNoJunction) continue;
       // The register spreads outwards. Its absence only pushes back.
       if (side > 0 ? junctions_[other].side <= 0 : junctions_[other].side > 0) Enqueue(other);
     }
   }
 }
 
-float RegionSplitter::Cost() {
+float RegionSplitter::Cost(float least, float limit) {
   const auto holds = [&](uint32_t junction) {
     return junction != kNoJunction && junctions_[junction].side > 0;
   };
@@ -201,15 +214,15 @@ float RegionSplitter::Cost() {
     if (visit.exit != kNoJunction && holds(visit.exit) != (exit > 0) && exit != 0)
       cost += visit.block.frequency;
   }
-  for (uint32_t index = 0; index < junctions_.size(); ++index) {
+  for (uint32_t index = 0; index < junctions_.size() && least + cost < limit; ++index) {
     if (!holds(index)) continue;
     for (uint32_t link = 0; link < junctions_[index].num_links; ++link) {
-      const Visit& visit = visits_[links_[junctions_[index].first_link + link]];
+      const Visit& visit = visits_[links_[junctions_[index].first_link + link].visit];
       if (visit.first_taken != kNoSlot || !holds(visit.entry) || !holds(visit.exit))
         cost += visit.block.frequency;
     }
   }
-  return cost;
+  return least + cost;
 }
 
 // From a border that is in the register, the region runs as far as the uses that it can reach.
@@ -243,7 +256,7 @@ PhysReg RegionSplitter::Split(absl::Span<const Segment> segments,
   if (budget_ < 0) return PhysReg::kNone;
   if (junction_of_.empty()) FindJunctions();
   Survey(segments, uses);
-  Link();
+  ListLinks();
   budget_ -= static_cast<int64_t>(4 * visits_.size());
 
   // Without a region, each block with uses reloads the value, or stores it, or both.
@@ -257,11 +270,11 @@ PhysReg RegionSplitter::Split(absl::Span<const Segment> segments,
   }
   PhysReg best = PhysReg::kNone;
   for (const PhysReg candidate : candidates) {
-    candidate_ = candidate;
+    Consider(candidate);
     const float least = CastVotes();
     if (least >= best_cost) continue;
     Settle();
-    const float cost = least + Cost();
+    const float cost = Cost(least, best_cost);
     if (cost >= best_cost ||
         std::ranges::none_of(junctions_, [](const Junction& each) { return each.side > 0; }))
       continue;
@@ -270,7 +283,7 @@ PhysReg RegionSplitter::Split(absl::Span<const Segment> segments,
     for (Junction& junction : junctions_) junction.chosen = junction.side > 0;
   }
   if (best == PhysReg::kNone) return best;
-  candidate_ = best;
+  Consider(best);
   region.clear();
   for (Visit& visit : visits_) Cut(Probe(visit), region);
   return best;

@@ -40,12 +40,18 @@ class RegionSplitter {
     LiveRanges::BlockSpan block;
     absl::Span<const Segment> segments;  // The first and last may reach beyond the block.
     absl::Span<const RegisterUse> uses;
+    uint64_t live_slots = 0;       // In a short block, a bit for each that the segments cover.
     uint32_t entry = kNoJunction;  // None where the value does not cross that border.
     uint32_t exit = kNoJunction;
     // Where the candidate is taken, once `probed` names it.
     PhysReg probed = PhysReg::kNone;
     Slot first_taken = kNoSlot;
     Slot last_taken = kNoSlot;
+  };
+  // From a junction, through a block without uses.
+  struct Link {
+    uint32_t visit;
+    uint32_t other_end;  // A junction, or none.
   };
   struct Junction {
     uint32_t id;
@@ -57,18 +63,23 @@ class RegionSplitter {
     bool chosen = false;  // For the best candidate so far.
   };
 
+  void Consider(PhysReg candidate);
   void FindJunctions();
   uint32_t LocalJunction(uint32_t border);
   void Survey(absl::Span<const Segment> segments, absl::Span<const RegisterUse> uses);
-  void Link();
+  void ListLinks();
   const Visit& Probe(Visit& visit) const;
+  void ProbeSegments(Visit& visit) const;
   // The votes of a block with uses, at its entry and its exit.
   static std::pair<float, float> Votes(const Visit& visit);
   // The least that the candidate can cost.
   float CastVotes();
-  void Enqueue(uint32_t junction);
+  void Enqueue(uint32_t junction) {
+    if (!std::exchange(junctions_[junction].queued, true)) queue_.push_back(junction);
+  }
   void Settle();
-  float Cost();
+  // It may stop early at `limit`.
+  float Cost(float least, float limit);
   void Cut(const Visit& visit, std::vector<Segment>& region) const;
 
   const MachineFunction& function_;
@@ -81,10 +92,11 @@ class RegionSplitter {
   int64_t budget_ = 0;
 
   PhysReg candidate_ = PhysReg::kNone;
+  UnitMask candidate_units_ = 0;
   std::vector<Visit> visits_;
   std::vector<uint32_t> with_uses_;
   std::vector<Junction> junctions_;
-  std::vector<uint32_t> links_;  // Visits without uses, by junction.
+  std::vector<Link> links_;  // By junction.
   std::vector<uint32_t> queue_;
 };
 
