@@ -34,10 +34,10 @@ bool AddressMatcher::MayAbsorb(ValueId value) const {
          (uses.count == uses.as_address || !dag_.Def(dag_.DataOperand(value, 0)).block);
 }
 
-bool AddressMatcher::AddRegister(ValueId value, Address& address) const {
+bool AddressMatcher::AddRegister(ValueId value, Address& address) {
   if (!address.has_base()) {
     address.base = value;
-  } else if (!address.index && (allowed_ & kIndex) != 0) {
+  } else if (!address.index && Allows(kIndex)) {
     address.index = value;
   } else {
     return false;
@@ -45,7 +45,7 @@ bool AddressMatcher::AddRegister(ValueId value, Address& address) const {
   return true;
 }
 
-bool AddressMatcher::AddSum(ValueId a, ValueId b, int depth, Address& address) const {
+bool AddressMatcher::AddSum(ValueId a, ValueId b, int depth, Address& address) {
   for (const auto& [depth_a, depth_b] :
        {std::pair(depth, depth), {kMaxDepth, depth}, {depth, kMaxDepth}}) {
     Address sum = address;
@@ -57,24 +57,26 @@ bool AddressMatcher::AddSum(ValueId a, ValueId b, int depth, Address& address) c
   return false;
 }
 
-bool AddressMatcher::AddOperation(ValueId value, int depth, Address& address) const {
+bool AddressMatcher::AddOperation(ValueId value, int depth, Address& address) {
   const Opcode opcode = dag_.Def(value).opcode;
   const ValueId left = dag_.DataOperand(value, 0);
   if (opcode == Opcode::kAdd) return AddSum(left, dag_.DataOperand(value, 1), depth + 1, address);
   const auto constant =
       static_cast<uint64_t>(dag_.AsConstant(dag_.DataOperand(value, 1)).value_or(0));
-  if (address.index || (allowed_ & kScale) == 0) return false;
+  if (address.index || constant == 0 || constant > (opcode == Opcode::kMul ? 9 : 3) ||
+      !Allows(kScale))
+    return false;
   if (opcode == Opcode::kMul) {
     // x * 9 is x + x * 8.
-    if (address.has_base() || constant > 9 || !std::has_single_bit(constant - 1)) return false;
+    if (address.has_base() || !std::has_single_bit(constant - 1)) return false;
     address.base = address.index = left;
     address.shift = std::countr_zero(constant - 1);
     return true;
   }
-  if (constant == 0 || constant > 3) return false;
+
   address.index = left;
   address.shift = constant;
-  if (dag_.Is(left, Opcode::kAdd) && (allowed_ & kOffset) != 0 && MayAbsorb(left)) {
+  if (dag_.Is(left, Opcode::kAdd) && MayAbsorb(left) && Allows(kOffset)) {
     if (const std::optional<int64_t> inner = dag_.AsConstant(dag_.DataOperand(left, 1))) {
       address.index = dag_.DataOperand(left, 0);
       address.offset = WrappingSum(address.offset, static_cast<uint64_t>(*inner) << constant);
@@ -84,15 +86,15 @@ bool AddressMatcher::AddOperation(ValueId value, int depth, Address& address) co
   return true;
 }
 
-bool AddressMatcher::AddTerm(ValueId value, int depth, Address& address) const {
+bool AddressMatcher::AddTerm(ValueId value, int depth, Address& address) {
   const Node& def = dag_.Def(value);
   switch (def.opcode) {
     case Opcode::kConstant:
-      if ((allowed_ & kOffset) == 0) break;
+      if (!Allows(kOffset)) break;
       address.offset = WrappingSum(address.offset, def.imm);
       return true;
     case Opcode::kSymbol:
-      if (address.symbol || (allowed_ & kSymbol) == 0) break;
+      if (address.symbol || !Allows(kSymbol)) break;
       address.symbol = def.symbol();
       address.variant = def.variant;
       address.symbol_align = dag_.module()[def.symbol()].align;
@@ -101,14 +103,14 @@ bool AddressMatcher::AddTerm(ValueId value, int depth, Address& address) const {
     case Opcode::kCopyFromReg:
       // The stores of a call's arguments hang on the chain at which the stack pointer was read, so
       // they may as well read it themselves.
-      if (root_ || address.has_base() || (allowed_ & kFrame) == 0 || !dag_.ChainIn(def) ||
-          dag_.ChainOut(def))
+      if (root_ || address.has_base() || !dag_.ChainIn(def) || dag_.ChainOut(def) ||
+          !Allows(kFrame))
         break;
       address.stack_pointer = true;
       return true;
     case Opcode::kFrameIndex:
       if (address.frame || address.stack_pointer || (address.base && address.index) ||
-          (allowed_ & kFrame) == 0)
+          !Allows(kFrame))
         break;
       if (address.base) address.index = std::exchange(address.base, ValueId());
       address.frame = def.frame();
@@ -130,10 +132,12 @@ bool AddressMatcher::Match(ValueId value, uint8_t mode, BlockId block, bool is_r
   block_ = block;
   root_ = is_root ? value : ValueId();
   const unsigned parts = hooks_.AddressParts(mode);
-  uint32_t tried = 0;
+  asked_ = 0;
   for (const unsigned attempt : kAttempts) {
+    // An attempt that differs from the last only in what never came up would end the same way.
+    if (attempt != kAttempts[0] && ((attempt ^ allowed_) & parts & asked_) == 0) continue;
     allowed_ = attempt & parts;
-    if ((std::exchange(tried, tried | 1U << allowed_) >> allowed_ & 1) != 0) continue;
+    asked_ = 0;
     address = {};
     if (!AddTerm(value, 0, address)) continue;
     address.offset = SignExtend(address.offset, dag_.TypeOf(value).bits());

@@ -19,12 +19,16 @@ class AddressMatcher {
   bool Match(ValueId value, uint8_t mode, BlockId block, bool is_root, Address& address);
 
  private:
+  bool Allows(Address::Part part) {
+    asked_ |= part;
+    return (allowed_ & part) != 0;
+  }
   bool MayAbsorb(ValueId value) const;
   // Each adds the value to the address, or leaves the address alone and returns false.
-  bool AddTerm(ValueId value, int depth, Address& address) const;
-  bool AddOperation(ValueId value, int depth, Address& address) const;
-  bool AddSum(ValueId a, ValueId b, int depth, Address& address) const;
-  bool AddRegister(ValueId value, Address& address) const;
+  bool AddTerm(ValueId value, int depth, Address& address);
+  bool AddOperation(ValueId value, int depth, Address& address);
+  bool AddSum(ValueId a, ValueId b, int depth, Address& address);
+  bool AddRegister(ValueId value, Address& address);
 
   const Dag& dag_;
   const Uses& uses_;
@@ -32,6 +36,7 @@ class AddressMatcher {
   BlockId block_;
   ValueId root_;  // None unless the address is the whole instruction.
   unsigned allowed_ = 0;
+  unsigned asked_ = 0;  // The parts whose being allowed has mattered so far.
 };
 
 }  // namespace chaindag

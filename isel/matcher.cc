@@ -6,11 +6,56 @@ namespace chaindag {
 
 using Kind = MatchStep::Kind;
 
+constexpr unsigned kOutlinedOperands = 3;
+
+Matcher::Matcher(const Dag& dag, const Target& target, const Uses& uses,
+                 const IdVector<ValueId, VReg>& registers, AddressMatcher& addresses,
+                 FoldChecker& folds, bool fold_loads, Selector::Counters& counters)
+    : dag_(dag),
+      target_(target),
+      uses_(uses),
+      registers_(registers),
+      addresses_(addresses),
+      folds_(folds),
+      fold_loads_(fold_loads),
+      counters_(counters) {
+  for (const Pattern& pattern : target.tables().patterns) outlines_.push_back(OutlineOf(pattern));
+}
+
+Matcher::Outline Matcher::OutlineOf(const Pattern& pattern) {
+  Outline outline;
+  const auto require = [&](unsigned index, auto byte) {
+    outline.mask |= 0xffU << 8 * index;
+    outline.bytes |= static_cast<uint32_t>(byte) << 8 * index;
+  };
+  const MatchStep& root = pattern.match[0];
+  if (root.kind == Kind::kNode && root.memory_bytes != 0)
+    require(kOutlinedOperands, root.memory_bytes);
+  for (const MatchStep& step : pattern.match.subspan(1)) {
+    if (step.parent != 0 || step.operand >= kOutlinedOperands) continue;
+    if (step.kind == Kind::kNode) require(step.operand, step.opcode);
+    if (step.kind == Kind::kImmediate) require(step.operand, Opcode::kConstant);
+    if (step.kind == Kind::kSymbol) require(step.operand, Opcode::kSymbol);
+  }
+  return outline;
+}
+
+uint32_t Matcher::OutlineOf(const Node& node) const {
+  const MemOperandId access = dag_.MemOperandOf(node);
+  uint32_t bytes = access ? dag_.mem_operand(access).size << 8 * kOutlinedOperands : 0;
+  const absl::Span<const ValueId> operands =
+      dag_.Operands(node).subspan(dag_.ChainIn(node) ? 1 : 0, kOutlinedOperands);
+  for (size_t i = 0; i < operands.size(); ++i)
+    bytes |= static_cast<uint32_t>(dag_.Def(operands[i]).opcode) << 8 * i;
+  return bytes;
+}
+
 const Address& Match::AddressAt(size_t step) const {
   return std::ranges::find(addresses, step, &std::pair<uint8_t, Address>::first)->second;
 }
 
-inline bool Matcher::MatchesStep(const MatchStep& step, ValueId value, const Match& match) const {
+[[gnu::always_inline]] inline bool Matcher::MatchesStep(const MatchStep& step, ValueId value,
+                                                        const Match& match) const {
   const Node& def = dag_.Def(value);
   switch (step.kind) {
     case Kind::kNode:
@@ -53,7 +98,8 @@ inline Verdict Matcher::MatchShape(const Pattern& pattern, Match& match) const {
 }
 
 Verdict Matcher::Cover(const Pattern& pattern, Match& match) const {
-  match.nodes = {dag_.NodeOf(match.values[0])};
+  match.nodes.resize(1);
+  match.nodes[0] = dag_.NodeOf(match.values[0]);
   // A compare is cheap enough to repeat for each reader, but then nothing may be folded with it.
   uint8_t repeated_compare = 0;
   size_t accesses = 0;
@@ -133,7 +179,10 @@ bool Matcher::Find(NodeId root, BlockId block, Match& match) {
   match.values[0] = node.first_result;
   bool refused_cycle = false;
   match.pattern = nullptr;
+  const uint32_t bytes = OutlineOf(node);
   for (const Pattern* pattern : target_.PatternsFor(node.opcode, ResultType(dag_, node))) {
+    const Outline outline = outlines_[pattern - target_.tables().patterns.data()];
+    if ((bytes & outline.mask) != outline.bytes) continue;
     if (MatchShape(*pattern, match).kind != Verdict::kMatches) continue;
     const Verdict::Kind verdict = Judge(*pattern, match).kind;
     if (verdict == Verdict::kMatches) {

@@ -8,6 +8,7 @@
 #define CHAINDAG_ISEL_MATCHER_H_
 
 #include <array>
+#include <vector>
 
 #include "address_matcher.h"
 #include "chaindag/isel/selector.h"
@@ -54,21 +55,22 @@ class Matcher {
   // `registers` holds a register for each value that selected code already reads.
   Matcher(const Dag& dag, const Target& target, const Uses& uses,
           const IdVector<ValueId, VReg>& registers, AddressMatcher& addresses, FoldChecker& folds,
-          bool fold_loads, Selector::Counters& counters)
-      : dag_(dag),
-        target_(target),
-        uses_(uses),
-        registers_(registers),
-        addresses_(addresses),
-        folds_(folds),
-        fold_loads_(fold_loads),
-        counters_(counters) {}
+          bool fold_loads, Selector::Counters& counters);
 
   bool Find(NodeId root, BlockId block, Match& match);
   // Tries one pattern on `match.values[0]`, in the block of the last Find.
   Verdict Try(const Pattern& pattern, Match& match);
 
  private:
+  // A node's outline has a byte for the opcode of each of its first data operands, and one for the
+  // size of its access. A compare with that turns most patterns away.
+  struct Outline {
+    uint32_t mask = 0;
+    uint32_t bytes = 0;
+  };
+
+  static Outline OutlineOf(const Pattern& pattern);
+  uint32_t OutlineOf(const Node& node) const;
   Verdict MatchShape(const Pattern& pattern, Match& match) const;
   bool MatchesStep(const MatchStep& step, ValueId value, const Match& match) const;
   Verdict Cover(const Pattern& pattern, Match& match) const;
@@ -84,6 +86,7 @@ class Matcher {
   FoldChecker& folds_;
   const bool fold_loads_;
   Selector::Counters& counters_;
+  std::vector<Outline> outlines_;  // By pattern.
   BlockId block_;
 };
 
