@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cstring>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
@@ -18,7 +19,28 @@ std::string AssemblyName(const Symbol& symbol, SymbolId id) {
   return absl::StrCat("\"", absl::StrReplaceAll(name, {{"\\", "\\\\"}, {"\"", "\\\""}}), "\"");
 }
 
+// Of one byte in a string: itself, or an octal escape.
+struct Spelling {
+  std::array<char, 4> text;
+  uint32_t size;
+};
+
+constexpr std::array<Spelling, 256> kSpellings = [] {
+  std::array<Spelling, 256> spellings = {};
+  for (int c = 0; c < 256; ++c) {
+    const auto digit = [c](int shift) { return static_cast<char>('0' + (c >> shift & 7)); };
+    const bool is_plain = c >= ' ' && c <= '~' && c != '"' && c != '\\';
+    spellings[c] = is_plain ? Spelling{{static_cast<char>(c)}, 1}
+                            : Spelling{{'\\', digit(6), digit(3), digit(0)}, 4};
+  }
+  return spellings;
+}();
+
 }  // namespace
+
+std::string& AsmText::text() {
+  return text_.append(pending_.data(), std::exchange(num_pending_, 0));
+}
 
 AsmText& AsmText::operator<<(SymbolId symbol) {
   if (names_.size() <= symbol.index()) names_.resize(symbol.index() + 1);
@@ -37,15 +59,12 @@ AsmText& AsmText::Offset(int64_t offset) {
 }
 
 AsmText& AsmText::Quoted(absl::string_view bytes) {
-  text_ += '"';
+  *this << '"';
   for (const char c : bytes) {
-    if (c >= ' ' && c <= '~' && c != '"' && c != '\\') {
-      text_ += c;
-      continue;
-    }
-    text_ += '\\';
-    for (const int shift : {6, 3, 0})
-      text_ += static_cast<char>('0' + (static_cast<uint8_t>(c) >> shift & 7));
+    const Spelling& spelling = kSpellings[static_cast<uint8_t>(c)];
+    char* const place = Room(spelling.text.size());
+    std::memcpy(place, spelling.text.data(), spelling.text.size());
+    Commit(place + spelling.size);
   }
   return *this << '"';
 }

@@ -79,7 +79,7 @@ absl::Status FunctionWriter::WriteBlock(BlockId id) {
     }
     const absl::Span<const Operand> operands = function_.operands(instr);
     const MachineOpcode opcode = function_.instr(instr).opcode;
-    const size_t begin = out_.text().size() - start_;
+    const size_t begin = extents_ != nullptr ? out_.text().size() - start_ : 0;
     if (opcode == kInlineAsm) {
       CHAINDAG_RETURN_IF_ERROR(WriteInlineAsm(instr));
     } else if (opcode == kLabel) {
@@ -112,13 +112,11 @@ void FunctionWriter::WriteInstr(InstrId id, const MachineBlock& block) {
   const InstrDesc& desc = function_.desc(id);
   if (desc.assembly.empty()) return;
   if (!absl::StartsWith(desc.assembly[0].text, ".")) ++instructions_;
+  const std::optional<Cond> predicate = function_.instr(id).predicate;
   out_ << '\t';
   for (const AsmPiece& piece : desc.assembly) {
     out_ << piece.text;
-    if (const std::optional<Cond> predicate = function_.instr(id).predicate;
-        predicate && piece.predicate) {
-      out_ << target_.spelling(*predicate);
-    }
+    if (predicate && piece.predicate) out_ << target_.spelling(*predicate);
     if (piece.operand == kNoIndex) continue;
     const OperandDesc& declared = desc.operands[piece.operand];
     const Operand& operand = operands[declared.position];

@@ -21,6 +21,13 @@ uint32_t DeclaredSize(const MachineFunction& function, InstrId id) {
                  function.target().properties().longest_instruction);
 }
 
+Placement::Placement(MachineFunction& function, const EmissionHooks& hooks)
+    : function_(function),
+      hooks_(hooks),
+      has_literals_(
+          std::ranges::any_of(function.target().tables().instructions,
+                              [](const InstrDesc& desc) { return desc.literal_reach != 0; })) {}
+
 absl::Status Placement::Run() {
   const std::vector<BlockId>& layout = function_.layout;
   falls_through_.resize(function_.num_blocks());
@@ -30,8 +37,9 @@ absl::Status Placement::Run() {
   }
   // Without sizes, distances are the assembler's business.
   if (function_.target().instr(function_.target().jump()).size == 0) return absl::OkStatus();
-  PlaceLiterals();
+  if (has_literals_) PlaceLiterals();
   for (int pass = 0;; ++pass) {
+    if (pass == 0 || pass == kMaxExactPasses) FindLandmarks(pass != 0);
     const absl::StatusOr<bool> grew = GrowBranches(pass >= kMaxExactPasses);
     if (!grew.ok() || !*grew) return grew.status();
   }
@@ -95,15 +103,14 @@ void Placement::FlushPool(std::vector<InstrId>& out) {
   pool_.clear();
 }
 
-void Placement::PlaceLiterals(BlockId id) {
+void Placement::PlaceLiterals(BlockId id, const uint32_t* sizes) {
   rewritten_.clear();
   const absl::Span<const InstrId> instrs = function_.block(id).instrs;
   for (size_t first = 0; first < instrs.size();) {
     const absl::Span<const InstrId> bundle =
         instrs.subspan(first, function_.instr(instrs[first]).bundle_size + 1);
-    first += bundle.size();
     int64_t size = 0;
-    for (const InstrId member : bundle) size += LongestSizeOf(member);
+    for (const size_t last = first + bundle.size(); first < last; ++first) size += sizes[first];
     if (!pool_.empty() && offset_ + size + PoolSize(bundle.size()) > deadline_) {
       const Operand over = Operand::Symbol(function_.module().AddLabel());
       rewritten_.push_back(function_.AddInstr(function_.target().jump(), {over}));
@@ -136,20 +143,30 @@ void Placement::PlaceLiterals() {
   for (size_t first = 0, last = 0; first < layout.size(); first = last) {
     int64_t size = 0;
     size_t literals = 0;
+    sizes_.clear();
     for (bool goes_on = true; goes_on; goes_on = falls_through_[layout[last++]]) {
       for (const InstrId id : function_.block(layout[last]).instrs) {
-        size += LongestSizeOf(id);
+        size += sizes_.emplace_back(LongestSizeOf(id));
         literals += function_.desc(id).literal_reach != 0 ? 1 : 0;
       }
     }
     if (!pool_.empty() && offset_ + size + PoolSize(literals + 1) > deadline_)
       FlushPool(function_.block(layout[first - 1]).instrs);
-    for (size_t i = first; i < last; ++i) PlaceLiterals(layout[i]);
+    for (size_t i = first, next_size = 0; i < last; ++i) {
+      const size_t count = function_.block(layout[i]).instrs.size();
+      PlaceLiterals(layout[i], sizes_.data() + std::exchange(next_size, next_size + count));
+    }
   }
   FlushPool(function_.block(layout.back()).instrs);
 }
 
-void Placement::Split(BlockId block, InstrId id) {
+void Placement::Advance(Offset& offset, InstrId id, bool assume_longest) const {
+  offset.most += assume_longest ? LongestSizeOf(id) : SizeOf(id);
+  offset.least += std::min<int>(function_.desc(id).size, 2);
+}
+
+void Placement::Split(Landmark& landmark, bool assume_longest) {
+  const InstrId id = landmark.branch;
   const Target& target = function_.target();
   const InstrDesc& desc = function_.desc(id);
   const absl::Span<const Operand> operands = function_.operands(id);
@@ -159,50 +176,58 @@ void Placement::Split(BlockId block, InstrId id) {
   const VReg flags = function_.AddVReg(target.ClassFor(Type::Flags()));
   compared.push_back(Operand::Def(flags).AsImplicit());
   tested.push_back(Operand::Use(flags).AsImplicit());
-  std::vector<InstrId>& instrs = function_.block(block).instrs;
+  std::vector<InstrId>& instrs = function_.block(landmark.block).instrs;
   const auto place = std::find(instrs.rbegin(), instrs.rend(), id).base() - 1;
-  *place = function_.AddInstr(desc.far_form, tested);
-  instrs.insert(place, function_.Replace(id, desc.far_compare, compared));
+  *place = landmark.branch = function_.AddInstr(desc.far_form, tested);
+  const InstrId compare = function_.Replace(id, desc.far_compare, compared);
+  instrs.insert(place, compare);
+  Advance(landmark.gap, compare, assume_longest);
+}
+
+void Placement::FindLandmarks(bool assume_longest) {
+  landmarks_.clear();
+  Offset gap;
+  for (const BlockId block : function_.layout) {
+    landmarks_.push_back({.block = block, .gap = std::exchange(gap, {})});
+    for (const InstrId id : function_.block(block).instrs) {
+      if (function_.desc(id).max_reach == 0) {
+        Advance(gap, id, assume_longest);
+      } else {
+        landmarks_.push_back({.block = block, .branch = id, .gap = std::exchange(gap, {})});
+      }
+    }
+  }
 }
 
 absl::StatusOr<bool> Placement::GrowBranches(bool assume_longest) {
   offsets_.resize(function_.num_blocks());
-  const auto advance = [&](Offset& offset, InstrId id) {
-    offset.most += assume_longest ? LongestSizeOf(id) : SizeOf(id);
-    offset.least += std::min<int>(function_.desc(id).size, 2);
-  };
   Offset offset;
-  for (const BlockId block : function_.layout) {
-    offsets_[block] = offset;
-    for (const InstrId id : function_.block(block).instrs) advance(offset, id);
+  for (Landmark& landmark : landmarks_) {
+    offset = {offset.most + landmark.gap.most, offset.least + landmark.gap.least};
+    (landmark.branch ? landmark.offset : offsets_[landmark.block]) = offset;
+    if (landmark.branch) Advance(offset, landmark.branch, assume_longest);
   }
   bool grew = false;
-  for (const BlockId block : function_.layout) {
-    offset = offsets_[block];
-    InstrId to_split;
-    for (const InstrId id : function_.block(block).instrs) {
-      const Offset here = offset;
-      advance(offset, id);
-      const InstrDesc& desc = function_.desc(id);
-      if (desc.max_reach == 0) continue;
-      const absl::Span<const Operand> operands = function_.operands(id);
-      const auto* edge = std::ranges::find(operands, Operand::Kind::kSuccessor, &Operand::kind);
-      if (edge == operands.end()) continue;
-      const Offset there = offsets_[function_.block(block).successors[edge->id].block];
-      const int64_t distance = there.most - here.most;
-      if (distance <= desc.max_reach &&
-          std::min(distance, there.least - here.least) >= desc.min_reach)
-        continue;
-      if (desc.far_form == kNoOpcode)
-        return absl::OutOfRangeError("the function is too large for the machine's branches");
-      if (desc.far_compare != kNoOpcode) {
-        to_split = id;
-      } else {
-        function_.instr(id).opcode = desc.far_form;
-      }
-      grew = true;
+  for (Landmark& landmark : landmarks_) {
+    if (!landmark.branch) continue;
+    const InstrDesc& desc = function_.desc(landmark.branch);
+    const absl::Span<const Operand> operands = function_.operands(landmark.branch);
+    const auto* edge = std::ranges::find(operands, Operand::Kind::kSuccessor, &Operand::kind);
+    if (desc.max_reach == 0 || edge == operands.end()) continue;
+    const Offset here = landmark.offset;
+    const Offset there = offsets_[function_.block(landmark.block).successors[edge->id].block];
+    const int64_t distance = there.most - here.most;
+    if (distance <= desc.max_reach &&
+        std::min(distance, there.least - here.least) >= desc.min_reach)
+      continue;
+    if (desc.far_form == kNoOpcode)
+      return absl::OutOfRangeError("the function is too large for the machine's branches");
+    if (desc.far_compare != kNoOpcode) {
+      Split(landmark, assume_longest);
+    } else {
+      function_.instr(landmark.branch).opcode = desc.far_form;
     }
-    if (to_split) Split(block, to_split);
+    grew = true;
   }
   return grew;
 }

@@ -100,8 +100,11 @@ std::optional<Cond> MachineFunction::PredicateOf(InstrId id) const {
 UnitMask MachineFunction::Writes(InstrId id) const {
   UnitMask units = desc(id).defs;
   for (const Operand& operand : operands(id)) {
-    if (operand.is_def) units |= UnitsOf(operand);
-    if (operand.kind == Operand::Kind::kClobbers) units |= static_cast<UnitMask>(operand.imm);
+    if (operand.is_def) {
+      units |= UnitsOf(operand);
+    } else if (operand.kind == Operand::Kind::kClobbers) [[unlikely]] {
+      units |= static_cast<UnitMask>(operand.imm);
+    }
   }
   return units;
 }

@@ -26,23 +26,24 @@ void PostRaGraph::Build(absl::Span<const InstrId> instrs, AliasOracle& oracle) {
     unit.clobberers.clear();
   }
   if (divides_.empty()) FindDivisions();
-  FindDeadFlags();
+  FindWrites();
 
   bool follows_pinned = true;
   for (uint32_t position = 0; position < instrs.size();) {
     const absl::Span<const InstrId> bundle =
         instrs.subspan(position, function_.instr(instrs[position]).bundle_size + 1);
-    const bool is_pinned = IsPinned(bundle);
+
     current_ = nodes_.size();
     Node& node = nodes_.emplace_back();
     node.first_instr = position;
     node.num_instrs = bundle.size();
     node.first_edge = edges_.size();
+    const bool is_pinned = IsPinned(node);
     if (is_pinned || follows_pinned || current_ - region_start_ == kMaxRegion) StartRegion(oracle);
     follows_pinned = is_pinned;
     for (const InstrId id : bundle) {
       AddReads(id);
-      AddWrites(id, dead_flags_[position++]);
+      AddWrites(id, written_[position++]);
       const Instr& instr = function_.instr(id);
       if (is_pinned) continue;
       node.height = std::max<uint32_t>(node.height, target_.timing(instr.opcode).latency);
@@ -66,17 +67,18 @@ void PostRaGraph::Build(absl::Span<const InstrId> instrs, AliasOracle& oracle) {
 
 // Whether it has an effect that its operands do not show, or one that depends on where it lies.
 // One with no effect to be seen, such as a label or a directive, must have a hidden one.
-bool PostRaGraph::IsPinned(absl::Span<const InstrId> bundle) const {
+bool PostRaGraph::IsPinned(const Node& node) const {
   UnitMask written = 0;
   bool has_access = false;
-  for (const InstrId id : bundle) {
-    const Instr& instr = function_.instr(id);
+  for (uint32_t position = node.first_instr; position < node.first_instr + node.num_instrs;
+       ++position) {
+    const Instr& instr = function_.instr(instrs_[position]);
     const InstrDesc& desc = target_.instr(instr.opcode);
     if (instr.pinned || desc.is_call || desc.is_terminator || desc.max_reach != 0 ||
         instr.opcode == kInlineAsm) {
       return true;
     }
-    written |= function_.Writes(id);
+    written |= written_[position].units;
     has_access |= static_cast<bool>(instr.memory[0]);
   }
   return (written == 0 && !has_access) ||
@@ -96,13 +98,13 @@ void PostRaGraph::FindDivisions() {
 }
 
 // Flags never live from one block into the next.
-void PostRaGraph::FindDeadFlags() {
-  dead_flags_.resize(instrs_.size());
+void PostRaGraph::FindWrites() {
+  written_.resize(instrs_.size());
   UnitMask live = 0;
   for (size_t position = instrs_.size(); position-- > 0;) {
     const InstrId id = instrs_[position];
-    dead_flags_[position] = target_.flags_units() & ~live;
-    if (live != 0 && !function_.PredicateOf(id)) live &= ~function_.Writes(id);
+    written_[position] = {function_.Writes(id), target_.flags_units() & ~live};
+    if (live != 0 && !function_.PredicateOf(id)) live &= ~written_[position].units;
     live |= function_.Reads(id) & target_.flags_units();
   }
 }
@@ -114,7 +116,7 @@ void PostRaGraph::StartRegion(AliasOracle& oracle) {
   spills_.Reset(oracle);
 }
 
-void PostRaGraph::AddEdge(uint32_t from, Reason reason, int latency) {
+[[gnu::always_inline]] inline void PostRaGraph::AddEdge(uint32_t from, Reason reason, int latency) {
   if (from == kNone || from == current_ || (from < region_start_ && reason != Reason::kData)) {
     return;
   }
@@ -140,7 +142,7 @@ void PostRaGraph::AddReads(InstrId id) {
     Read(function_.UnitsOf(operand),
          i < advances.size() ? advances[i] : (only_orders ? kOrderOnly : 0));
   }
-  Read(function_.desc(id).uses, 0);
+  if (function_.desc(id).uses != 0) Read(function_.desc(id).uses, 0);
 }
 
 void PostRaGraph::Read(UnitMask units, int advance) {
@@ -148,17 +150,16 @@ void PostRaGraph::Read(UnitMask units, int advance) {
   for (; units != 0; units &= units - 1) {
     RegisterUnit& unit = units_[std::countr_zero(units)];
     AddEdge(unit.producer, Reason::kData, unit.latency - advance);
-    AddEdge(unit.writer, Reason::kData);
+    if (unit.writer != unit.producer) AddEdge(unit.writer, Reason::kData);
     if (unit.readers.empty() || unit.readers.back() != current_) unit.readers.push_back(current_);
   }
 }
 
-void PostRaGraph::AddWrites(InstrId id, UnitMask dead) {
-  UnitMask units = function_.Writes(id);
-  touched_ |= units;
-  for (; units != 0; units &= units - 1) {
+void PostRaGraph::AddWrites(InstrId id, Written written) {
+  touched_ |= written.units;
+  for (UnitMask units = written.units; units != 0; units &= units - 1) {
     const int index = std::countr_zero(units);
-    Write(units_[index], (dead >> index & 1) != 0);
+    Write(units_[index], (written.dead_flags >> index & 1) != 0);
   }
   const TimingDesc& timing = target_.timing(function_.instr(id).opcode);
   Produce(function_.desc(id).defs, timing.defs_latency);

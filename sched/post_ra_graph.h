@@ -77,15 +77,20 @@ class PostRaGraph {
     std::vector<uint32_t> clobberers;
   };
 
-  bool IsPinned(absl::Span<const InstrId> bundle) const;
+  struct Written {
+    UnitMask units;
+    UnitMask dead_flags;  // Those that nothing reads afterwards.
+  };
+
+  bool IsPinned(const Node& node) const;
   void FindDivisions();
-  void FindDeadFlags();
+  void FindWrites();
   void StartRegion(AliasOracle& oracle);
   // These add to the last node.
   void AddEdge(uint32_t from, Reason reason, int latency = 0);
   void AddReads(InstrId id);
   void Read(UnitMask units, int advance);
-  void AddWrites(InstrId id, UnitMask dead);
+  void AddWrites(InstrId id, Written written);
   void Write(RegisterUnit& unit, bool is_dead);
   void Produce(UnitMask units, uint8_t latency);
   void AddAccess(const MemOperand& access);
@@ -96,7 +101,7 @@ class PostRaGraph {
 
   std::vector<bool> divides_;  // By opcode.
   std::vector<InstrId> instrs_;
-  std::vector<UnitMask> dead_flags_;  // By position: those that nothing reads afterwards.
+  std::vector<Written> written_;  // By position.
   std::vector<Node> nodes_;
   std::vector<Edge> edges_;
   std::vector<uint32_t> last_edge_from_;  // By node.

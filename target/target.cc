@@ -13,10 +13,17 @@ Target::Target(const TargetTables& tables, absl::Span<const std::string> feature
       features_(features.begin(), features.end()),
       members_(tables.classes.size()),
       folds_(tables.instructions.size()) {
+  std::ranges::transform(tables.registers, units_.begin(), &RegisterDesc::units);
+  first_classes_.fill(ClassId::kNone);
   for (size_t index = 0; index < tables.classes.size(); ++index) {
     const RegisterClassDesc& desc = tables.classes[index];
-    for (const PhysReg member : desc.registers) members_[index].set(static_cast<size_t>(member));
-    if (desc.is_flags) flags_units_ |= units(desc.registers[0]);
+    for (const PhysReg member : desc.registers) {
+      members_[index].set(static_cast<size_t>(member));
+      ClassId& first = first_classes_[static_cast<size_t>(member)];
+      first = std::min(first, static_cast<ClassId>(index));
+    }
+    if (desc.is_flags) class_flags_[index] = units(desc.registers[0]);
+    flags_units_ |= class_flags_[index];
     for (const Type type : desc.types) {
       if (TypeIndex(type) != types_.size()) continue;
       types_.push_back(type);
@@ -95,17 +102,10 @@ TargetNames Target::names() const {
           .pointer_type = pointer_type()};
 }
 
-ClassId Target::Constrain(ClassId value_class, ClassId wanted) const {
-  if (value_class == wanted || IsSubclass(value_class, wanted)) return value_class;
+ClassId Target::Narrower(ClassId value_class, ClassId wanted) const {
+  if (IsSubclass(value_class, wanted)) return value_class;
   const bool same_size = reg_class(value_class).spill_size == reg_class(wanted).spill_size;
   return same_size && IsSubclass(wanted, value_class) ? wanted : ClassId::kNone;
-}
-
-ClassId Target::ClassFor(PhysReg member) const {
-  for (size_t index = 0; index < members_.size(); ++index) {
-    if (Contains(static_cast<ClassId>(index), member)) return static_cast<ClassId>(index);
-  }
-  return ClassId::kNone;
 }
 
 const FoldDesc* Target::FoldOf(MachineOpcode register_form, unsigned position) const {

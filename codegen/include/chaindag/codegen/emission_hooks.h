@@ -4,6 +4,8 @@
 #ifndef CHAINDAG_CODEGEN_EMISSION_HOOKS_H_
 #define CHAINDAG_CODEGEN_EMISSION_HOOKS_H_
 
+#include <algorithm>
+#include <array>
 #include <charconv>
 #include <string>
 #include <vector>
@@ -19,17 +21,23 @@ class AsmText {
   AsmText(const Target& target, const Module& module) : target_(target), module_(module) {}
 
   AsmText& operator<<(absl::string_view text) {
-    text_.append(text.data(), text.size());
+    if (text.size() > pending_.size()) {
+      this->text().append(text.data(), text.size());
+    } else {
+      Commit(std::ranges::copy(text, Room(text.size())).out);
+    }
     return *this;
   }
   AsmText& operator<<(char c) {
-    text_ += c;
+    *Room(1) = c;
+    ++num_pending_;
     return *this;
   }
   template <std::integral Number>
   AsmText& operator<<(Number number) {
-    char digits[24];
-    text_.append(digits, std::to_chars(digits, std::end(digits), number).ptr - digits);
+    constexpr size_t kMaxDigits = 24;
+    char* const digits = Room(kMaxDigits);
+    Commit(std::to_chars(digits, digits + kMaxDigits, number).ptr);
     return *this;
   }
   AsmText& operator<<(PhysReg reg) { return *this << target_.reg(reg).asm_name; }
@@ -49,12 +57,21 @@ class AsmText {
     return symbol.index() < names_.size() && !names_[symbol].empty();
   }
   const Module& module() const { return module_; }
-  std::string& text() { return text_; }
+  std::string& text();
 
  private:
+  char* Room(size_t bytes) {
+    if (num_pending_ + bytes > pending_.size()) text();
+    return pending_.data() + num_pending_;
+  }
+  void Commit(const char* end) { num_pending_ = end - pending_.data(); }
+
   const Target& target_;
   const Module& module_;
   std::string text_;
+  // Most pieces are a few bytes. They gather here, where adding one takes no call.
+  std::array<char, 4096> pending_;
+  size_t num_pending_ = 0;
   IdVector<SymbolId, std::string> names_;
   absl::Status status_;
 };

@@ -133,15 +133,15 @@ class MachineFunction {
 
   VReg AddVReg(ClassId reg_class) { return vreg_classes.Add(reg_class); }
   size_t num_vregs() const { return vreg_classes.size(); }
-  bool IsFlags(VReg reg) const { return target_.reg_class(vreg_classes[reg]).is_flags; }
+  bool IsFlags(VReg reg) const { return target_.flags_units(vreg_classes[reg]) != 0; }
   // The units of a physical or flags register. Other operands have none.
   UnitMask UnitsOf(const Operand& operand) const {
     if (operand.is_physical()) {
-      return target_.units(target_.SubRegister(operand.phys(), operand.sub_reg));
+      const PhysReg whole = operand.phys();
+      return target_.units(operand.sub_reg == 0 ? whole
+                                                : target_.SubRegister(whole, operand.sub_reg));
     }
-    if (!operand.is_virtual()) return 0;
-    const RegisterClassDesc& desc = target_.reg_class(vreg_classes[operand.vreg()]);
-    return desc.is_flags ? target_.units(desc.registers[0]) : 0;
+    return operand.is_virtual() ? target_.flags_units(vreg_classes[operand.vreg()]) : 0;
   }
 
   std::vector<BlockId> layout;  // The blocks that can run, entry first.

@@ -17,7 +17,7 @@ namespace chaindag {
 // Immutable, so any number of compilers may share one.
 class Target {
  public:
-  // The tables must outlive it. Features that they do not know are ignored.
+  // What the tables point to must outlive it. Features that they do not know are ignored.
   explicit Target(const TargetTables& tables, absl::Span<const std::string> features = {});
 
   const TargetTables& tables() const { return tables_; }
@@ -31,7 +31,7 @@ class Target {
   // ---- Registers ----
 
   const RegisterDesc& reg(PhysReg id) const { return tables_.registers[static_cast<size_t>(id)]; }
-  UnitMask units(PhysReg id) const { return reg(id).units; }
+  UnitMask units(PhysReg id) const { return units_[static_cast<size_t>(id)]; }
   // None if it has no such part.
   PhysReg SubRegister(PhysReg id, SubRegIndex index) const { return reg(id).sub_registers[index]; }
   const RegisterClassDesc& reg_class(ClassId id) const {
@@ -45,15 +45,19 @@ class Target {
     return (members_[static_cast<size_t>(a)] & ~members_[static_cast<size_t>(b)]).none();
   }
   // The class in which a value of `value_class` can serve as one of `wanted` too, or none.
-  ClassId Constrain(ClassId value_class, ClassId wanted) const;
+  ClassId Constrain(ClassId value_class, ClassId wanted) const {
+    return value_class == wanted ? wanted : Narrower(value_class, wanted);
+  }
   // The first class that holds the type, or the register. None if there is none.
   ClassId ClassFor(Type type) const {
     const size_t index = TypeIndex(type);
     return index < type_classes_.size() ? type_classes_[index] : ClassId::kNone;
   }
-  ClassId ClassFor(PhysReg member) const;
+  ClassId ClassFor(PhysReg member) const { return first_classes_[static_cast<size_t>(member)]; }
   UnitMask callee_saved_units() const { return callee_saved_units_; }
   UnitMask flags_units() const { return flags_units_; }
+  // Those of the class's one register, if it is a flags class.
+  UnitMask flags_units(ClassId id) const { return class_flags_[static_cast<size_t>(id)]; }
 
   // ---- Instructions ----
 
@@ -124,9 +128,15 @@ class Target {
   const Selection& SelectionFor(Opcode opcode, Type result) const {
     return selections_[TypeIndex(result)][static_cast<size_t>(opcode)];
   }
+  ClassId Narrower(ClassId value_class, ClassId wanted) const;
   void AddPattern(const Pattern& pattern);
 
-  const TargetTables& tables_;
+  // These are asked about every operand, so they lie behind no pointer.
+  const TargetTables tables_;
+  std::array<UnitMask, 256> units_ = {};
+  std::array<UnitMask, 256> class_flags_ = {};
+  std::array<ClassId, 256> first_classes_;
+
   std::vector<std::string> features_;
   const MachineModel* model_ = nullptr;
   std::vector<std::bitset<256>> members_;
