@@ -63,11 +63,22 @@ class AtomicAccess {
                                              "fetch_nand", "fetch_or",  "fetch_xor"};
     if (op > AtomicOp::kXor || !IsAligned()) return {};
     if (!IsNative()) return Call(kNames[static_cast<int>(op)], type_, {operand}, true, true);
-    const Opcode opcode = op == AtomicOp::kSwap ? kAtomicSwap : kAtomicAdd;
-    if (op > AtomicOp::kSub || !Has(opcode))
-      return UpdateByHook(kNames[static_cast<int>(op)], operand);
-    if (op == AtomicOp::kSub) operand = builder_.Sub(builder_.Constant(type_, 0), operand);
-    return Node(opcode, {operand});
+    static constexpr Opcode kOpcodes[] = {kAtomicSwap, kAtomicAdd, kAtomicAdd, kAtomicAnd,
+                                          kAtomicNand, kAtomicOr,  kAtomicXor};
+    const Opcode opcode = kOpcodes[static_cast<int>(op)];
+    return Has(opcode) ? Node(opcode, {WithoutSubtraction(op, operand)}) : Value();
+  }
+
+  // False unless the machine has an instruction for it that gives no old value.
+  bool Apply(AtomicOp op, Value operand) {
+    if (op == AtomicOp::kSwap || op == AtomicOp::kNand || op > AtomicOp::kXor) return false;
+    const Opcode opcode = op == AtomicOp::kAnd   ? kApplyAnd
+                          : op == AtomicOp::kOr  ? kApplyOr
+                          : op == AtomicOp::kXor ? kApplyXor
+                                                 : kApplyAdd;
+    if (!IsNative() || !Has(opcode)) return false;
+    Fenced(opcode, {}, {Parts::Only(WithoutSubtraction(op, operand)), Parts::Only(address_)});
+    return true;
   }
 
   Value CompareExchange(Value expected, Value desired) {
@@ -92,7 +103,11 @@ class AtomicAccess {
     return IsAligned() && type_.bits() <= std::min(machine().max_atomic_bits, part_.bits());
   }
   bool Has(Opcode opcode) const {
-    return type_.bits() >= machine().min_atomic_update_bits && lowering_.IsLegal(opcode, part_);
+    return type_.bits() >= machine().min_atomic_update_bits &&
+           lowering_.target.IsLegal(opcode, IsLikeStore(opcode) ? Type() : part_, part_);
+  }
+  Value WithoutSubtraction(AtomicOp op, Value operand) {
+    return op == AtomicOp::kSub ? builder_.Sub(builder_.Constant(type_, 0), operand) : operand;
   }
 
   // Exchanges the whole word that the value lies in, and tries again only if its neighbours there
@@ -176,18 +191,15 @@ class AtomicAccess {
   Value Node(Opcode opcode, absl::Span<const Value> values) {
     PartList operands = {Parts::Only(address_)};
     for (const Value value : values) operands.push_back(Parts::Only(value));
-    FenceBefore();
-    const ValueId old = lowering_.Chained(opcode, Describe(true, true), {part_}, operands);
-    FenceAfter(true);
-    return Parts::Single(type_, old);
+    return Parts::Single(type_, Fenced(opcode, {part_}, operands));
   }
 
-  // A loop of compare-and-exchange reads once more than the program asked, so the back end is
-  // offered the operation first. It answers with something that orders as a fence does.
-  Value UpdateByHook(absl::string_view operation, Value operand) {
-    const std::optional<Values> old =
-        builder_.Intrinsic(absl::StrCat("atomic.", operation), {address_, operand});
-    return old ? (*old)[0] : Value();
+  ValueId Fenced(Opcode opcode, absl::Span<const Type> results,
+                 absl::Span<const ValueId> operands) {
+    FenceBefore();
+    const ValueId made = lowering_.Chained(opcode, Describe(true, true), results, operands);
+    FenceAfter(true);
+    return made;
   }
 
   std::string Name(absl::string_view operation) const {
@@ -268,6 +280,15 @@ Value Builder::AtomicUpdate(AtomicOp op, Value address, Value operand, const Acc
   if (const Value old = atomic.Update(op, atomic.AsInteger(operand)))
     return Convert(kBitcast, old, type);
   return UpdateByLoop(*lowering_, op, address, operand, access);
+}
+
+void Builder::AtomicApply(AtomicOp op, Value address, Value operand, const Access& access) {
+  if (!lowering_->Accept(operand && lowering_->IsPointer(address), "AtomicApply")) return;
+  const RequestScope request(
+      *lowering_, [&] { return AccessRequest(Direction::kBoth, operand.type(), access); });
+  AtomicAccess atomic(*lowering_, operand.type(), address, access);
+  if (status().ok() && !atomic.Apply(op, atomic.AsInteger(operand)))
+    AtomicUpdate(op, address, operand, access);
 }
 
 std::pair<Value, Value> Builder::CompareExchange(Value address, Value expected, Value desired,

@@ -61,6 +61,21 @@ Value IntegerConstant(Lowering& lowering, Type type, absl::Span<const uint64_t> 
 
 }  // namespace
 
+ValueId Lowering::PooledConstant(Type type, absl::Span<const uint64_t> words) {
+  std::string bytes;
+  for (unsigned lane = 0; lane < type.lanes(); ++lane) {
+    for (unsigned first = 0; first < type.element_bits(); first += 8)
+      bytes += static_cast<char>(BitsAt(words, 0, 64 * lane + first));
+    if (target.properties().big_endian)
+      std::reverse(bytes.end() - type.element().bytes(), bytes.end());
+  }
+  const Opcode zero = type.is_vector() ? Opcode::kVectorZero : Opcode::kFloatZero;
+  if (bytes.find_first_not_of('\0') == std::string::npos && target.IsLegal(zero, type, Type()))
+    return dag.Leaf(zero, type);
+  bytes.resize(std::bit_ceil(bytes.size()));
+  return dag.FloatingLoad(type, Parts::Only(builder.SymbolLeaf(dag.module().PoolConstant(bytes))));
+}
+
 Builder::Builder(const Target& target, const LoweringHooks& hooks, Module& module,
                  ChainPolicy& policy)
     : lowering_(std::make_unique<Lowering>(*this, target, hooks, module, policy)) {}
@@ -97,6 +112,7 @@ absl::Status Builder::EndFunction() {
   if (dag.current_block()) Fail("the last block has no terminator");
   if (dag.num_blocks() == 0) Fail("no function was begun");
   if (status().ok()) ResolvePhiInputs(*lowering_);
+  if (status().ok()) lowering_->status = lowering_->hooks.Check(dag, lowering_->options);
   const int64_t align =
       std::max<int64_t>(dag.frame.outgoing_align, target().convention().stack_align);
   dag.frame.outgoing_size = AlignUp(dag.frame.outgoing_size, align);
@@ -127,6 +143,7 @@ void Builder::BeginBlock(BlockId block) {
   }
   dag.BeginBlock(block);
   lowering_->policy.BeginBlock(*lowering_->options.oracle);
+  lowering_->stores.BeginBlock();
 }
 
 void Builder::BindLabel(BlockId block, SymbolId label) {
@@ -198,16 +215,7 @@ Value Builder::ConstantBits(Type type, absl::Span<const uint64_t> words) {
   }
   if (!type.is_float() || !lowering_->IsLegal(type))
     return IntegerConstant(*lowering_, type, words, 0);
-  std::string bytes;
-  for (unsigned first = 0; first < type.bits(); first += 8)
-    bytes += static_cast<char>(BitsAt(words, 0, first));
-  if (bytes.find_first_not_of('\0') == std::string::npos &&
-      target().IsLegal(Opcode::kFloatZero, type, Type())) {
-    return lowering_->Wrap(lowering_->dag.Leaf(Opcode::kFloatZero, type));
-  }
-  if (target().properties().big_endian) std::ranges::reverse(bytes);
-  bytes.resize(std::bit_ceil(bytes.size()));
-  return LoadConstant(type, SymbolLeaf(dag().module().PoolConstant(bytes)));
+  return lowering_->Wrap(lowering_->PooledConstant(type, words));
 }
 
 Value Builder::Undef(Type type) {

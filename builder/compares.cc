@@ -80,8 +80,8 @@ Value Builder::Select(Value condition, Value if_true, Value if_false) {
   if (type == i1) {
     if (const Value logic = SelectAsLogic(*lowering_, condition, if_true, if_false)) return logic;
   }
-  if (const Type part = lowering_->parts.LayoutOf(type).part;
-      part.is_vector() && !target().IsLegal(kSelectCC, part)) {
+  if (lowering_->parts.IsPacked(type) &&
+      !target().IsLegal(kSelectCC, lowering_->parts.LayoutOf(type).part)) {
     return Select(ForEachLane(*this, type, [&](unsigned) { return condition; }), if_true, if_false);
   }
   const Test test = lowering_->nodes.TestOf(Parts::Only(condition));

@@ -2,6 +2,7 @@
 // made of simpler ones.
 
 #include "absl/strings/str_cat.h"
+#include "adjacent_accesses.h"
 #include "lowering.h"
 #include "vector_operations.h"
 
@@ -70,6 +71,10 @@ Value BasicBinary(Lowering& lowering, Opcode opcode, Value a, Value b) {
     const Value left = lowering.Filled(extension, a);
     const Value right = lowering.Filled(is_shift ? kZext : kAnyExt, b);
     return lowering.Narrowed(BasicBinary(lowering, opcode, left, right), type);
+  }
+  if (opcode == kAdd || opcode == kOr) {
+    if (const ValueId load = CombineLoads(lowering, Parts::Only(a), Parts::Only(b)))
+      return lowering.Wrap(load);
   }
   if ((opcode != kMul && !is_shift) || lowering.IsLegal(opcode, type) ||
       (is_shift && lowering.AsConstant(b))) {

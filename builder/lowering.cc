@@ -22,7 +22,8 @@ Lowering::Lowering(Builder& owner, const Target& machine, const LoweringHooks& m
       parts(machine),
       nodes(dag, machine, machine_hooks),
       vectors(*this),
-      masks(*this) {}
+      masks(*this),
+      stores(*this) {}
 
 void Lowering::Reject(const char* operation) {
   builder.Fail(absl::StrCat(operation, dag.current_block()

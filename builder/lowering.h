@@ -15,6 +15,7 @@
 #include "packed_vectors.h"
 #include "parts.h"
 #include "simplifier.h"
+#include "store_merging.h"
 #include "vector_masks.h"
 
 namespace chaindag {
@@ -59,6 +60,10 @@ class Lowering {
   // An integer whose low bits are those of `value`, which has the same layout.
   Value Narrowed(Value value, Type type);
 
+  // A constant of a legal float type, with these bits; or of a legal vector, with a word for each
+  // lane.
+  ValueId PooledConstant(Type type, absl::Span<const uint64_t> words);
+
   // Stamps the operation with where it comes from, and asks the policy for its input chain.
   ValueId ChainFor(MemOperand& operation);
   // A node that takes part in the memory order. Its chain is added before the operands and after
@@ -87,6 +92,7 @@ class Lowering {
   Simplifier nodes;
   PackedVectors vectors;
   VectorMasks masks;
+  StoreMerger stores;
   BasicOracle basic_oracle;
 
   // The rest belongs to the function being built.

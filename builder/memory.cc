@@ -136,7 +136,8 @@ void StoreNode(Lowering& lowering, ValueId value, Value address, unsigned bytes,
                const Access& access) {
   MemOperand store = DescribeAccess(lowering, address, bytes, access);
   store.writes = true;
-  lowering.Chained(kStore, store, {}, {value, Parts::Only(address)});
+  const ValueId chain = lowering.Chained(kStore, store, {}, {value, Parts::Only(address)});
+  if (store.is_plain()) lowering.stores.Add(lowering.dag.NodeOf(chain));
 }
 
 Value LoadParts(Lowering& lowering, Type type, Value address, const Access& access) {

@@ -60,22 +60,12 @@ std::optional<uint64_t> PackedVectors::BitsOf(ValueId scalar) const {
 }
 
 ValueId PackedVectors::Constant(Type type, LaneList lanes) {
-  Builder& builder = lowering_.builder;
-  std::string bytes;
+  absl::InlinedVector<uint64_t, 16> words;
   for (ValueId& lane : lanes) {
-    const uint64_t bits = lane ? BitsOf(lane).value_or(0) : 0;
-    lane = Parts::Only(builder.ConstantBits(type.element(), {bits}));
-    for (unsigned first = 0; first < type.element_bits(); first += 8)
-      bytes += static_cast<char>(bits >> first);
-    if (lowering_.target.properties().big_endian)
-      std::reverse(bytes.end() - type.element().bytes(), bytes.end());
+    words.push_back(lane ? BitsOf(lane).value_or(0) : 0);
+    lane = Parts::Only(lowering_.builder.ConstantBits(type.element(), {words.back()}));
   }
-  if (bytes.find_first_not_of('\0') == std::string::npos &&
-      lowering_.target.IsLegal(kVectorZero, type, Type())) {
-    return Remember(lowering_.dag.Leaf(kVectorZero, type), lanes);
-  }
-  const Value address = builder.SymbolLeaf(lowering_.dag.module().PoolConstant(bytes));
-  return Remember(lowering_.dag.FloatingLoad(type, Parts::Only(address)), lanes);
+  return Remember(lowering_.PooledConstant(type, words), lanes);
 }
 
 ValueId PackedVectors::Shuffle(ValueId a, ValueId b, const LaneChoice& choice) {

@@ -53,11 +53,6 @@ bool Holds(Cond cond, int64_t a, int64_t b) {
 
 bool IsShift(Opcode opcode) { return opcode == kShl || opcode == kSrl || opcode == kSra; }
 
-Cond Unsigned(Cond cond) {
-  constexpr int kDistance = static_cast<int>(Cond::kUlt) - static_cast<int>(Cond::kSlt);
-  return static_cast<Cond>(static_cast<int>(cond) + kDistance);
-}
-
 }  // namespace
 
 // Looking into another block would keep that node's operand alive across the edge.
@@ -181,6 +176,8 @@ ValueId Simplifier::ExtendInRegister(Opcode extension, ValueId value, unsigned b
   if (mask && (~*mask & LowBits(bits)) == 0) {
     return ExtendInRegister(kSext, dag_.DataOperand(value, 0), bits);
   }
+  if (ConstantOperand(value, kSrl) == type.bits() - bits)
+    return Binary(kSra, dag_.DataOperand(value, 0), type.bits() - bits);
   if (target_.HasSignExtension(type, bits)) {
     return dag_.Add(kSextInReg, {type}, {value, Like(value, bits)});
   }
@@ -238,7 +235,8 @@ ValueId Simplifier::Compare(Cond cond, ValueId a, ValueId b) {
   if (dag_.AsConstant(b) == 1 && (cond == Cond::kSlt || cond == Cond::kSge)) {
     return Compare(cond == Cond::kSlt ? Cond::kSle : Cond::kSgt, a, Like(a, 0));
   }
-  if (IsSigned(cond) && known_.IsNonNegative(a) && known_.IsNonNegative(b)) cond = Unsigned(cond);
+  if (IsSigned(cond) && known_.IsNonNegative(a) && known_.IsNonNegative(b))
+    cond = OtherSignedness(cond);
   if (!IsSigned(cond) && dag_.AsConstant(b) == 0) {
     if (cond == Cond::kUlt || cond == Cond::kUge)
       return dag_.Constant(boolean, cond == Cond::kUge ? 1 : 0);

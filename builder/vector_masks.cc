@@ -13,13 +13,6 @@ using enum Opcode;
 // Each use repeats the recipe, so it has to stay small.
 constexpr int kMaxRecipeDepth = 5;
 
-bool IsUnsigned(Cond cond) { return cond >= Cond::kUlt && cond <= Cond::kUgt; }
-
-Cond Signed(Cond cond) {
-  constexpr int kDistance = static_cast<int>(Cond::kUlt) - static_cast<int>(Cond::kSlt);
-  return static_cast<Cond>(static_cast<int>(cond) - kDistance);
-}
-
 }  // namespace
 
 const VectorMasks::Recipe* VectorMasks::RecipeOf(Value mask) const {
@@ -61,12 +54,13 @@ std::optional<VectorMasks::Comparison> VectorMasks::Available(Opcode opcode, Typ
     if (lowering_.target.HasCondition(opcode, part, Swapped(tested)))
       return {{Swapped(tested), b, a, inverted}};
   }
-  if (!IsUnsigned(cond) || !Available(opcode, result, Signed(cond), a, b)) return std::nullopt;
+  if (!IsUnsigned(cond) || !Available(opcode, result, OtherSignedness(cond), a, b))
+    return std::nullopt;
   // Flipping the sign bits turns unsigned order into signed order.
   const auto sign = static_cast<int64_t>(~LowBits(a.type().element_bits() - 1));
   a = lowering_.builder.Binary(kXor, a, sign);
   b = lowering_.builder.Binary(kXor, b, sign);
-  return Available(opcode, result, Signed(cond), a, b);
+  return Available(opcode, result, OtherSignedness(cond), a, b);
 }
 
 Value VectorMasks::SelectByFlags(Cond cond, Value a, Value b, Value if_true, Value if_false) {

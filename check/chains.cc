@@ -8,6 +8,8 @@
 namespace chaindag::check {
 
 absl::Status ChainChecker::Check(const Program& program, Sequence& sequence) {
+  CHAINDAG_RETURN_IF_ERROR(merges_.Read(program, program.dag().merged_accesses));
+  CHAINDAG_RETURN_IF_ERROR(merges_.CheckBytes(program));
   nodes_.assign(program.dag().num_nodes(), {});
   for (const BlockId block : program.dag().block_order()) {
     Link(program, block);
@@ -42,7 +44,7 @@ absl::Status ChainChecker::Run(const Program& program, Sequence& sequence) {
     const NodeId id = ready_.back();
     ready_.pop_back();
     if (const OperationId operation = program.OperationOf(id))
-      CHAINDAG_RETURN_IF_ERROR(sequence.Add(operation));
+      CHAINDAG_RETURN_IF_ERROR(Perform(program, operation, sequence));
     for (uint32_t user = nodes_[id].first_user; user != kEnd; user = users_[user].next) {
       if (--nodes_[users_[user].node].waits_for != 0) continue;
       ready_.push_back(users_[user].node);
@@ -50,6 +52,15 @@ absl::Status ChainChecker::Run(const Program& program, Sequence& sequence) {
     }
   }
   return absl::OkStatus();
+}
+
+// A store that was merged happens only with its whole.
+absl::Status ChainChecker::Perform(const Program& program, OperationId id,
+                                   Sequence& sequence) const {
+  if (program[id].opcode == Opcode::kTokenFactor) return absl::OkStatus();
+  for (const MergedAccess& merge : merges_.PartsOf(id))
+    CHAINDAG_RETURN_IF_ERROR(sequence.Add(merge.part));
+  return sequence.Add(id);
 }
 
 }  // namespace chaindag::check

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "merges.h"
 #include "program.h"
 #include "sequence.h"
 
@@ -33,7 +34,9 @@ class ChainChecker {
 
   void Link(const Program& program, BlockId block);
   absl::Status Run(const Program& program, Sequence& sequence);
+  absl::Status Perform(const Program& program, OperationId id, Sequence& sequence) const;
 
+  Merges merges_;
   IdVector<NodeId, NodeState> nodes_;
   std::vector<User> users_;
   std::vector<NodeId> ready_;  // A heap.

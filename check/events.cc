@@ -12,19 +12,6 @@ std::string Tracer::Quoted(InstrId instr) const {
   return absl::StrCat("`", PrintInstr(*function_, instr), "`");
 }
 
-absl::Status Tracer::IndexMerges() {
-  merges_ = function_->merged_accesses;
-  std::ranges::sort(merges_, {},
-                    [](MergedAccess each) { return std::pair(each.whole, each.part); });
-  for (const MergedAccess& merge : merges_) {
-    for (const MemOperandId id : {merge.part, merge.whole}) {
-      if (program_.Knows(id) && !program_[id].effects.is_plain())
-        return Fault(program_.Name(id), " is merged with another access");
-    }
-  }
-  return absl::OkStatus();
-}
-
 absl::Status Tracer::Gather() {
   events_.clear();
   unplaced_ = 0;
@@ -65,11 +52,8 @@ absl::Status Tracer::Gather(InstrId instr, bool is_bundled, bool is_late) {
   for (const MemOperandId id : function_->instr(instr).memory) {
     if (!id) continue;
     if (program_.Knows(id)) CHAINDAG_RETURN_IF_ERROR(CheckInstr(id, instr));
+    for (const MergedAccess& merge : merges_.PartsOf(id)) CHAINDAG_RETURN_IF_ERROR(add(merge.part));
     CHAINDAG_RETURN_IF_ERROR(add(id));
-    for (const MergedAccess& merge :
-         std::ranges::equal_range(merges_, id, {}, &MergedAccess::whole)) {
-      CHAINDAG_RETURN_IF_ERROR(add(merge.part));
-    }
   }
   return absl::OkStatus();
 }

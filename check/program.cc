@@ -51,6 +51,9 @@ absl::Status Program::Read(const Dag& dag, std::function<std::string(uint32_t)> 
   operations_.assign(dag.mem_operands().size(), {});
   of_node_.assign(dag.num_nodes(), {});
   blocks_.assign(dag.num_blocks(), {});
+  for (const MergedAccess& merge : dag.merged_accesses) {
+    if (merge.place) of_node_[merge.place] = merge.part;
+  }
   auto request = dag.requests.begin();
   for (const NodeId id : of_node_.ids()) {
     while (request != dag.requests.end() && request->end <= id) ++request;
@@ -68,7 +71,7 @@ absl::Status Program::ReadNode(NodeId id, const Request* request) {
   ProgramBlock& block = blocks_[node.block];
   Operation operation = {
       .opcode = node.opcode, .node = id, .block = node.block, .request = request};
-  const MemOperandId memory = dag_->MemOperandOf(node);
+  const MemOperandId memory = of_node_[id] ? of_node_[id] : dag_->MemOperandOf(node);
   if (!memory) {
     if (!IsDivision(node.opcode) || !dag_->ChainIn(node)) return absl::OkStatus();
     operation.effects = {

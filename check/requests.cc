@@ -101,6 +101,8 @@ class RequestChecker {
       return Bad("is dropped");
     for (const Operation* piece : pieces_) {
       const MemOperand& made = piece->effects;
+      // Preparing a value to be stored may combine the loads that it came from.
+      if (asked_.writes && made.is_plain_load()) continue;
       if (made.kind == Kind::kAccess && made.object.kind != MemObject::Kind::kFrame &&
           !Covers(made, asked_)) {
         return Bad("has lost some of its effects or ordering");

@@ -33,7 +33,7 @@ absl::Status Tracer::Check(const MachineFunction& function, bool is_placed) {
     if (!knows_branches_ && id.index() < inputs_.size()) inputs_[id].branch = BranchOf(id);
   }
   if (!std::exchange(knows_branches_, true)) first_vregs_ = function.num_vregs();
-  CHAINDAG_RETURN_IF_ERROR(IndexMerges());
+  CHAINDAG_RETURN_IF_ERROR(merges_.Read(program_, function.merged_accesses));
   work_.clear();
   block_ = function.layout[0];
   CHAINDAG_RETURN_IF_ERROR(Enter(block_, program_.dag().block_order()[0]));

@@ -24,6 +24,7 @@
 #include "absl/status/status.h"
 #include "chaindag/machine/function.h"
 #include "declared_accesses.h"
+#include "merges.h"
 #include "program.h"
 #include "sequence.h"
 
@@ -82,7 +83,7 @@ class Tracer {
   std::string Landmark(BlockId input) const;
 
   // events.cc
-  absl::Status IndexMerges();
+
   absl::Status Gather();
   absl::Status Gather(InstrId instr, bool is_bundled, bool is_late);
   absl::Status AddEvent(OperationId id, InstrId instr, Guard guard);
@@ -101,7 +102,7 @@ class Tracer {
   IdVector<BlockId, InputBlock> inputs_;
   IdVector<BlockId, CodeBlock> code_;
   IdVector<OperationId, uint64_t> performed_;  // Stamps.
-  std::vector<MergedAccess> merges_;           // Sorted by their wholes.
+  Merges merges_;
   std::vector<BlockId> work_;
 
   // The rest belongs to the machine block being traced.

@@ -117,6 +117,13 @@ ValueId Dag::TokenFactor(absl::Span<const ValueId> chains) {
   return Add(Opcode::kTokenFactor, {Type::Chain()}, chains);
 }
 
+void Dag::DropStore(NodeId store) {
+  Node& node = nodes_[store];
+  node.opcode = Opcode::kTokenFactor;
+  node.num_operands = 1;
+  node.ref = Payload().ref;
+}
+
 ValueId Dag::Placeholder(Type type) {
   // No rule looks into a symbol that is absent from the module.
   return nodes_[Append(Opcode::kSymbol, {type}, {}, {.variant = UINT8_MAX}, BlockId())]

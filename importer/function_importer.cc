@@ -22,15 +22,8 @@ FunctionOptions OptionsOf(const llvm::Function& function, AliasOracle* oracle, b
           .has_canary = has_canary,
           .avoid_plt = function.getParent()->getRtLibUseGOT(),
           .features = {features.data(), features.size()},
-          .position = position};
-}
-
-// Values of this type move to their own registers through the memory below the stack pointer.
-bool NeedsRedZone(const Dag& dag) {
-  for (const ValueId value : IdRange<ValueId>(0, dag.num_values())) {
-    if (dag.TypeOf(value) == f80) return true;
-  }
-  return false;
+          .position = position,
+          .no_red_zone = function.hasFnAttribute(llvm::Attribute::NoRedZone)};
 }
 
 }  // namespace
@@ -59,9 +52,6 @@ absl::Status FunctionImporter::Import(llvm::Function& function) {
     if (StateOf(*block).id) CHAINDAG_RETURN_IF_ERROR(ImportBlock(*block));
   }
   BindLabels();
-  if (function.hasFnAttribute(llvm::Attribute::NoRedZone) && NeedsRedZone(builder_->dag())) {
-    Refuse("x86_fp80 in a function with the attribute noredzone");
-  }
   return compiler_.EndFunction();
 }
 

@@ -20,7 +20,9 @@ std::optional<llvm::MemoryLocation> LocationOf(const MemOperand& operand,
   if (operand.kind == MemOperand::Kind::kLifetime) {
     return llvm::MemoryLocation::getBeforeOrAfter(instruction.getOperand(0));
   }
-  if (operand.kind != MemOperand::Kind::kAccess) return std::nullopt;
+  // A library call that stands for an atomic access touches just what that does.
+  const bool is_atomic_call = operand.kind == MemOperand::Kind::kCall && operand.is_atomic();
+  if (operand.kind != MemOperand::Kind::kAccess && !is_atomic_call) return std::nullopt;
   if (const auto* block = llvm::dyn_cast<llvm::MemIntrinsic>(&instruction)) {
     if (operand.writes) return llvm::MemoryLocation::getForDest(block);
     const auto* copy = llvm::dyn_cast<llvm::MemTransferInst>(block);

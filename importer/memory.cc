@@ -163,15 +163,7 @@ void FunctionImporter::ImportAtomicUpdate(const AtomicRMWInst& update) {
   const Access access = AccessTo(update.getPointerOperand(), update.getAlign(), update.isVolatile(),
                                  update.getOrdering());
   NumberOperation(update);
-  // Where the old value is not wanted, a machine may have one instruction for what is a loop
-  // otherwise.
-  const unsigned bytes = operand.type().bytes();
-  if (update.use_empty() && operand.type().bits() == 8 * bytes && access.align >= bytes &&
-      builder_->Intrinsic(
-          absl::StrCat("atomic.", AtomicRMWInst::getOperationName(update.getOperation()).str()),
-          {address, operand})) {
-    return;
-  }
+  if (update.use_empty()) return builder_->AtomicApply(*op, address, operand, access);
   Set(update, builder_->AtomicUpdate(*op, address, operand, access));
 }
 

@@ -133,10 +133,13 @@ Value FunctionImporter::ImportBinary(Opcode opcode, const llvm::Operator& op) {
       llvm::cast<llvm::PossiblyExactOperator>(op).isExact()) {
     return builder_->ExactDivide(opcode, a, b);
   }
-  // As a sum it can become part of an address.
+  // As a sum it can become part of an address. A wider sum would carry between its parts.
   const auto* bitwise_or =
       llvm::dyn_cast<llvm::PossiblyDisjointInst>(static_cast<const llvm::User*>(&op));
-  if (bitwise_or != nullptr && bitwise_or->isDisjoint()) return builder_->Add(a, b);
+  if (bitwise_or != nullptr && bitwise_or->isDisjoint() &&
+      a.type().element_bits() <= builder_->pointer_type().bits()) {
+    return builder_->Add(a, b);
+  }
   return builder_->Binary(opcode, a, b);
 }
 

@@ -88,7 +88,7 @@ class FormReader {
           .kind = Kind::kSame, .index = static_cast<uint8_t>(names_[tree.name]), .type = step.type};
     }
     if (step.kind == Kind::kNode && InfoOf(step.opcode).property == OpcodeInfo::kMemory) {
-      const Type accessed = step.opcode == Opcode::kStore ? tree.children[0].step.type : step.type;
+      const Type accessed = IsLikeStore(step.opcode) ? tree.children[0].step.type : step.type;
       if (step.memory_bytes > accessed.bytes())
         Fail("ill-typed: an access is wider than its value");
       if (step.memory_bytes == 0) step.memory_bytes = static_cast<uint8_t>(accessed.bytes());

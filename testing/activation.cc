@@ -17,6 +17,15 @@ bool IsLiveIn(const Node& node) { return node.opcode == kCopyFromReg && node.num
 
 uint64_t AsAddress(const Lanes& value) { return value[0].getLimitedValue(); }
 
+// What an atomic update leaves in memory.
+APInt Updated(Opcode opcode, const APInt& old, const APInt& operand) {
+  if (opcode == kAtomicAdd || opcode == kApplyAdd) return old + operand;
+  if (opcode == kAtomicAnd || opcode == kApplyAnd) return old & operand;
+  if (opcode == kAtomicOr || opcode == kApplyOr) return old | operand;
+  if (opcode == kAtomicXor || opcode == kApplyXor) return old ^ operand;
+  return opcode == kAtomicNand ? ~(old & operand) : operand;
+}
+
 }  // namespace
 
 // ---- Control ----
@@ -304,7 +313,7 @@ absl::Status Activation::Access(const Node& node, const std::vector<Lanes>& in) 
     }
     return absl::OkStatus();
   }
-  const bool is_store = node.opcode == kStore;
+  const bool is_store = IsLikeStore(node.opcode);
   const uint64_t address = AsAddress(in[is_store ? 1 : 0]);
   const Type type = dag_.TypeOf(is_store ? dag_.DataOperands(node)[0] : node.first_result);
   const unsigned size = dag_.mem_operand(dag_.MemOperandOf(node)).size;
@@ -318,7 +327,7 @@ absl::Status Activation::Access(const Node& node, const std::vector<Lanes>& in) 
     const Bits bytes = ToBits(value.zextOrTrunc(8 * size));
     world_.Write(address, size, Notify(Event::Kind::kWrite, node, address, bytes));
   };
-  if (is_store) {
+  if (node.opcode == kStore) {
     write(Join(in_memory_order(in[0])));
     return absl::OkStatus();
   }
@@ -328,13 +337,13 @@ absl::Status Activation::Access(const Node& node, const std::vector<Lanes>& in) 
     values_[node.first_result] = in_memory_order(Split(old, type));
     return absl::OkStatus();
   }
-  const APInt operand = Join(in[1]).zextOrTrunc(8 * size);
+  const APInt operand = Join(in[is_store ? 0 : 1]).zextOrTrunc(8 * size);
   if (node.opcode == kCmpXchg) {
     write(old == operand ? Join(in[2]) : old);
   } else {
-    write(node.opcode == kAtomicAdd ? old + operand : operand);
+    write(Updated(node.opcode, old, operand));
   }
-  Set(node.first_result, AnyExtend(old, type.bits()));
+  if (!is_store) Set(node.first_result, AnyExtend(old, type.bits()));
   return absl::OkStatus();
 }
 

@@ -22,10 +22,6 @@ constexpr int64_t kSavedReturnAddress = 112;
 // The small code model keeps every symbol this far from the limits of a relative address.
 constexpr int64_t kSymbolReach = 1 << 24;
 
-Value At(Builder& builder, Value base, int64_t offset) {
-  return builder.Binary(Opcode::kAdd, base, offset);
-}
-
 Value ThreadPointer(Builder& builder) {
   const Value upper = builder.Binary(Opcode::kShl, builder.Instruction(EAR_high, i64, {}), 32);
   return builder.Instruction(EAR_low, i64, {upper});
@@ -50,18 +46,6 @@ Value MultiplyAndAdd(Builder& builder, Value a, Value b, Value addend) {
     lanes.push_back(
         MultiplyAndAdd(builder, builder.Lane(a, i), builder.Lane(b, i), builder.Lane(addend, i)));
   return builder.BuildVector(lanes);
-}
-
-// LAN, LAO or LAX, which give the old value.
-Values FetchAndCombine(Builder& builder, char operation, Value address, Value operand) {
-  const Type type = operand.type();
-  return builder.Asm({.text = absl::StrCat("la", std::string(1, operation), type == i64 ? "g" : "",
-                                           "\t$0, $1, $2"),
-                      .operands = {{.constraints = {"r"}, .is_output = true, .type = type},
-                                   {.constraints = {"r"}, .type = type, .value = operand},
-                                   {.constraints = {"m"}, .is_indirect = true, .value = address}},
-                      .clobbers = {"memory"},
-                      .has_side_effects = true});
 }
 
 }  // namespace
@@ -119,16 +103,16 @@ Value Lowering::SaveVarArgs(Builder& builder, const VarArgs& state,
   for (size_t list = 0; list < std::size(kFirstSaved); ++list) {
     int64_t offset = kFirstSaved[list] + kWord * state.registers_used[list];
     for (const Value value : registers[list])
-      builder.Store(value, At(builder, area, std::exchange(offset, offset + kWord)));
+      builder.Store(value, builder.Add(area, std::exchange(offset, offset + kWord)));
   }
   return area;
 }
 
 void Lowering::VaStart(Builder& builder, const VarArgs& state, Value list) const {
   builder.Store(builder.Constant(i64, state.registers_used[0]), list);
-  builder.Store(builder.Constant(i64, state.registers_used[1]), At(builder, list, kWord));
-  builder.Store(state.stack, At(builder, list, kNextOnStack));
-  builder.Store(state.saved, At(builder, list, kSaveArea));
+  builder.Store(builder.Constant(i64, state.registers_used[1]), builder.Add(list, kWord));
+  builder.Store(state.stack, builder.Add(list, kNextOnStack));
+  builder.Store(state.saved, builder.Add(list, kSaveArea));
 }
 
 Value Lowering::VaArg(Builder& builder, Value list, Type type) const {
@@ -139,18 +123,18 @@ Value Lowering::VaArg(Builder& builder, Value list, Type type) const {
   const size_t kind = type.is_float() ? 1 : 0;
   const auto limit =
       static_cast<int64_t>(builder.target().convention().arguments[kind].registers.size());
-  const Value used_field = At(builder, list, type.is_float() ? kWord : 0);
-  const Value stack_field = At(builder, list, kNextOnStack);
+  const Value used_field = builder.Add(list, type.is_float() ? kWord : 0);
+  const Value stack_field = builder.Add(list, kNextOnStack);
   const Value used = builder.Load(i64, used_field);
   const Value stack = builder.Load(i64, stack_field);
   const Value area =
-      At(builder, builder.Load(i64, At(builder, list, kSaveArea)), kFirstSaved[kind]);
+      builder.Add(builder.Load(i64, builder.Add(list, kSaveArea)), kFirstSaved[kind]);
   const Value fits = builder.Compare(Cond::kUlt, used, builder.Constant(i64, limit));
-  builder.Store(builder.Select(fits, At(builder, used, 1), used), used_field);
-  builder.Store(builder.Select(fits, stack, At(builder, stack, kWord)), stack_field);
+  builder.Store(builder.Select(fits, builder.Add(used, 1), used), used_field);
+  builder.Store(builder.Select(fits, stack, builder.Add(stack, kWord)), stack_field);
   const Value saved = builder.Add(area, builder.Binary(Opcode::kMul, used, kWord));
   const Value slot = builder.Select(fits, saved, stack);
-  return builder.Load(type, At(builder, slot, kWord - type.bytes()), {.align = 1});
+  return builder.Load(type, builder.Add(slot, kWord - type.bytes()), {.align = 1});
 }
 
 uint32_t Lowering::VaListSize(const Target& /*target*/) const { return kVaListSize; }
@@ -161,7 +145,7 @@ Value Lowering::FrameAddress(Builder& builder) const {
 
 // A function with a frame pointer saves r11 to r15.
 Value Lowering::ReturnAddress(Builder& builder) const {
-  return builder.Load(i64, At(builder, FrameAddress(builder), kSavedReturnAddress));
+  return builder.Load(i64, builder.Add(FrameAddress(builder), kSavedReturnAddress));
 }
 
 std::optional<Values> Lowering::Intrinsic(Builder& builder, absl::string_view name,
@@ -170,18 +154,12 @@ std::optional<Values> Lowering::Intrinsic(Builder& builder, absl::string_view na
   const Type type = arguments.empty() ? Type() : arguments.back().type();
   if (name == "fma" && (type.element() == f32 || type.element() == f64))
     return Values{MultiplyAndAdd(builder, arguments[0], arguments[1], arguments[2])};
-  static constexpr std::pair<absl::string_view, char> kCombinations[] = {
-      {"atomic.fetch_and", 'n'}, {"atomic.fetch_or", 'o'}, {"atomic.fetch_xor", 'x'}};
-  for (const auto& [combination, letter] : kCombinations) {
-    if (name == combination && (type == i32 || type == i64))
-      return FetchAndCombine(builder, letter, arguments[0], arguments[1]);
-  }
   return std::nullopt;
 }
 
 Value Lowering::LoadStackGuard(Builder& builder) const {
   constexpr int64_t kInThreadBlock = 40;
-  return builder.Load(i64, At(builder, ThreadPointer(builder), kInThreadBlock));
+  return builder.Load(i64, builder.Add(ThreadPointer(builder), kInThreadBlock));
 }
 
 std::string Lowering::SetAndJump(size_t operand, unsigned number, absl::string_view label) const {
@@ -189,9 +167,6 @@ std::string Lowering::SetAndJump(size_t operand, unsigned number, absl::string_v
 }
 
 std::optional<AsmConstraint> Lowering::ResolveConstraint(absl::string_view code, Type type) const {
-  const auto range = [](int64_t least, int64_t greatest) {
-    return AsmConstraint{.immediate = {{least, greatest}}};
-  };
   const ClassId floats = type.bits() == 32 && !type.is_vector() ? FP32 : FP64;
   switch (code.size() == 1 ? code[0] : '\0') {
     case 'd':
@@ -208,15 +183,15 @@ std::optional<AsmConstraint> Lowering::ResolveConstraint(absl::string_view code,
     case 'T':
       return AsmConstraint{.memory = true};
     case 'I':
-      return range(0, 255);
+      return AsmConstraint::Range(0, 255);
     case 'J':
-      return range(0, 4095);
+      return AsmConstraint::Range(0, 4095);
     case 'K':
-      return range(INT16_MIN, INT16_MAX);
+      return AsmConstraint::Range(INT16_MIN, INT16_MAX);
     case 'L':
-      return range(-(1 << 19), (1 << 19) - 1);
+      return AsmConstraint::Range(-(1 << 19), (1 << 19) - 1);
     case 'M':
-      return range(INT32_MAX, INT32_MAX);
+      return AsmConstraint::Range(INT32_MAX, INT32_MAX);
     default:
       return std::nullopt;
   }

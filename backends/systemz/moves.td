@@ -128,12 +128,18 @@ def : Pat<(i32 (trunc GR64:$a)), (COPY $a)>;
 
 // ---- Atomics ----
 
-class FetchAndAdd<Operand reg>
-    : Op<6, (outs reg:$dst), (ins reg:$a, bd20:$m), "$dst, $a, $m", [(atomic_add bd20:$m, reg:$a)]>;
+class FetchAndUpdate<Operand reg, SDNode op>
+    : Op<6, (outs reg:$dst), (ins reg:$a, bd20:$m), "$dst, $a, $m", [(op bd20:$m, reg:$a)]>;
+multiclass Interlocked<SDNode op> {
+  def "" : FetchAndUpdate<GR32, op>;
+  def G : FetchAndUpdate<GR64, op>;
+}
 
 let Defs = [CC] in {
-  def LAA : FetchAndAdd<GR32>;
-  def LAAG : FetchAndAdd<GR64>;
+  defm LAA : Interlocked<atomic_add>;
+  defm LAN : Interlocked<atomic_and>;
+  defm LAO : Interlocked<atomic_or>;
+  defm LAX : Interlocked<atomic_xor>;
   defm CS : WithLongForm<(outs GR32:$dst), (ins GR32:$a, GR32:$new, bd20:$m), "$dst, $new, $m",
                          [(cmpxchg bd20:$m, GR32:$a, GR32:$new)], "$a = $dst">;
   def CSG : Tied<6, GR64, (ins GR64:$new, bd20:$m), "$new, $m",

@@ -50,7 +50,7 @@ def : Timing<"S(LL|R[LA])[KG](_by)? RISBGN FIELD", [1], [FXa]>;
 def : Timing<"[AS]GFR LPG?R", [2], [FXa]>;
 def : AfterLoad<"([AS]L?|[NOX])[YG]? [AS]LGF", 5, [FXa]>;
 def : AfterLoad<"[AS]GF", 6, [FXa]>;
-def : Timing<"AG?SI [NOX]IY? LAAG?", [6], [FXb, LSU]>;
+def : Timing<"AG?SI [NOX]IY? LA[ANOX]G?", [6], [FXb, LSU]>;
 def : Timing<"RLLG?(_by)?", [6], [FXa, LSU]>;
 def : Timing<"POPCNT", [3], [FXa]>;
 def : Alone<"ALCGR SLBGR", 2, [FXa]>;

@@ -3,7 +3,6 @@
 #include <bit>
 
 #include "absl/strings/str_cat.h"
-#include "absl/strings/strip.h"
 #include "hooks.h"
 
 namespace chaindag::thumb {
@@ -14,34 +13,6 @@ bool IsModified(uint32_t word) {
   if (word == 0 || word >> std::countr_zero(word) <= 0xff) return true;
   return word == (word & 0xff) * 0x01010101 || word == (word & 0xff) * 0x00010001 ||
          word == (word & 0xff00) * 0x00010001;
-}
-
-// The old value comes first. Nothing for an operation that is not listed.
-std::optional<Values> ExclusiveUpdate(Builder& builder, absl::string_view operation, Value address,
-                                      Value operand) {
-  static constexpr std::pair<absl::string_view, absl::string_view> kOperations[] = {
-      {"fetch_and", "and\t$1, $0, $4"},
-      {"fetch_nand", "and\t$1, $0, $4\n\tmvn\t$1, $1"},
-      {"fetch_or", "orr\t$1, $0, $4"},
-      {"fetch_xor", "eor\t$1, $0, $4"}};
-  const Type type = operand.type();
-  const char* width = type == i8 ? "b" : type == i16 ? "h" : "";
-  const AsmStatement::Operand scratch = {
-      .constraints = {"r"}, .is_output = true, .early_clobber = true, .type = type};
-  for (const auto& [name, compute] : kOperations) {
-    if (name != operation) continue;
-    return builder.Asm({.text = absl::StrCat(
-                            "dmb\tsy\n9990:\tldrex", width, "\t$0, [$3]\n\t", compute, "\n\tstrex",
-                            width, "\t$2, $1, [$3]\n\tcmp\t$2, #0\n\tbne\t9990b\n\tdmb\tsy"),
-                        .operands = {scratch,
-                                     scratch,
-                                     scratch,
-                                     {.constraints = {"r"}, .type = i32, .value = address},
-                                     {.constraints = {"r"}, .type = type, .value = operand}},
-                        .clobbers = {"memory"},
-                        .has_side_effects = true});
-  }
-  return std::nullopt;
 }
 
 }  // namespace
@@ -69,11 +40,8 @@ std::optional<Values> Lowering::Intrinsic(Builder& builder, absl::string_view na
                                           absl::Span<const Value> arguments) const {
   static constexpr absl::string_view kHints[] = {"nop", "yield", "wfe", "wfi", "sev"};
   const auto barrier = [&](absl::string_view text) {
-    return builder.Asm(
-        {.text = std::string(text), .clobbers = {"memory"}, .has_side_effects = true});
+    return builder.Asm(AsmStatement::Barrier(text));
   };
-  if (absl::ConsumePrefix(&name, "atomic."))
-    return ExclusiveUpdate(builder, name, arguments[0], arguments[1]);
   if (name == "debugtrap") return barrier("bkpt\t#0");
   if (name == "thread.pointer") return Values{builder.Instruction(THREAD_POINTER, i32, {})};
   if (name == "arm.clrex" && is_thumb2_) return barrier("clrex");
@@ -135,22 +103,19 @@ std::string Lowering::SetAndJump(size_t operand, unsigned number, absl::string_v
 
 std::optional<AsmConstraint> Lowering::ResolveConstraint(absl::string_view code,
                                                          Type /*type*/) const {
-  const auto range = [](int64_t least, int64_t greatest) {
-    return AsmConstraint{.immediate = {{least, greatest}}};
-  };
   switch (code.size() == 1 ? code[0] : '\0') {
     case 'l':
       return AsmConstraint{LowGPR};
     case 'Q':
       return AsmConstraint{.memory = true};
     case 'I':
-      return range(0, 255);
+      return AsmConstraint::Range(0, 255);
     case 'J':
-      return is_thumb2_ ? range(-4095, 4095) : range(-255, -1);
+      return is_thumb2_ ? AsmConstraint::Range(-4095, 4095) : AsmConstraint::Range(-255, -1);
     case 'M':
-      return is_thumb2_ ? std::optional(range(0, 32)) : std::nullopt;
+      return is_thumb2_ ? std::optional(AsmConstraint::Range(0, 32)) : std::nullopt;
     case 'N':
-      return range(0, 31);
+      return AsmConstraint::Range(0, 31);
 
     default:
       return std::nullopt;

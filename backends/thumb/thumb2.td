@@ -146,19 +146,23 @@ class Exclusive<dag inputs, string body, list<dag> patterns = []>
   let Constraints = "@earlyclobber $old, @earlyclobber $failed, @earlyclobber $new";
   let Defs = [CPSR];
 }
-multiclass Atomics<string s, SDNode swap, SDNode fetch_add> {
+multiclass Atomics<string s, string node_suffix = ""> {
   defvar read = "\tldrex"#s#"\t$old, [$p]\n\t";
   defvar write = "strex"#s#"\t$failed, ";
-  def t2SWAP#NAME : Exclusive<(ins GPR:$p, GPR:$b), read#write#"$b, [$p]", [(swap GPR:$p, GPR:$b)]>;
-  def t2FETCHADD#NAME : Exclusive<(ins GPR:$p, GPR:$b),
-                                  read#"add\t$new, $old, $b\n\t"#write#"$new, [$p]",
-                                  [(fetch_add GPR:$p, GPR:$b)]>;
+  def t2SWAP#NAME : Exclusive<(ins GPR:$p, GPR:$b), read#write#"$b, [$p]",
+                              [(!cast<SDNode>("atomic_swap"#node_suffix) GPR:$p, GPR:$b)]>;
+  foreach op = [["add", "add", ""], ["and", "and", ""], ["nand", "and", "mvn\t$new, $new\n\t"],
+                ["or", "orr", ""], ["xor", "eor", ""]] in
+    def t2FETCH_#op[0]#NAME
+        : Exclusive<(ins GPR:$p, GPR:$b),
+                    read#op[1]#"\t$new, $old, $b\n\t"#op[2]#write#"$new, [$p]",
+                    [(!cast<SDNode>("atomic_"#op[0]#node_suffix) GPR:$p, GPR:$b)]>;
   def t2CMPXCHG#NAME : Exclusive<(ins GPR:$p, GPR:$a, GPR:$b),
                                  read#"cmp\t$old, $a\n\tbne\t9991f\n\t"#write#"$b, [$p]">;
 }
-defm B : Atomics<"b", atomic_swap_i8, atomic_add_i8>;
-defm H : Atomics<"h", atomic_swap_i16, atomic_add_i16>;
-defm W : Atomics<"", atomic_swap, atomic_add>;
+defm B : Atomics<"b", "_i8">;
+defm H : Atomics<"h", "_i16">;
+defm W : Atomics<"">;
 def : Pat<(cmpxchg_i8 GPR:$p, GPR:$a, GPR:$b), (t2CMPXCHGB $p, (UXTB $a), $b)>;
 def : Pat<(cmpxchg_i16 GPR:$p, GPR:$a, GPR:$b), (t2CMPXCHGH $p, (UXTH $a), $b)>;
 def : Pat<(cmpxchg GPR:$p, GPR:$a, GPR:$b), (t2CMPXCHGW $p, $a, $b)>;

@@ -40,6 +40,7 @@ class Lowering final : public LoweringHooks, public SelectionHooks {
   bool IsPositionIndependent() const override { return platform_.position_independent; }
   bool HasFloat(Type type) const override { return type != f80 || platform_.has_x87; }
   bool Satisfies(absl::string_view name) const override { return name == "x86_64_sysvcc"; }
+  absl::Status Check(const Dag& dag, const FunctionOptions& options) const override;
   Value LoadStackGuard(Builder& builder) const override;
   unsigned VectorRegisterBits(absl::string_view features) const override;
   PhysReg UpperHalf(PhysReg reg) const override;

@@ -1,6 +1,5 @@
 // The intrinsics that reach the machine's own state.
 
-#include "absl/strings/str_cat.h"
 #include "hooks.h"
 #include "sse_intrinsics.h"
 
@@ -19,8 +18,7 @@ constexpr std::pair<absl::string_view, absl::string_view> kBarriers[] = {
     {"x86.sse2.pause", "pause"}};
 
 Values Barrier(Builder& builder, absl::string_view text, absl::Span<const Value> addresses) {
-  AsmStatement statement = {
-      .text = std::string(text), .clobbers = {"memory"}, .has_side_effects = true};
+  AsmStatement statement = AsmStatement::Barrier(text);
   for (const Value address : addresses)
     statement.operands.push_back({.constraints = {"m"}, .is_indirect = true, .value = address});
   return builder.Asm(statement);
@@ -78,15 +76,6 @@ std::optional<Values> Lowering::Intrinsic(Builder& builder, absl::string_view na
   for (const auto& [barrier, text] : kBarriers) {
     if (name == barrier) return Barrier(builder, text, arguments);
   }
-  if ((name == "atomic.and" || name == "atomic.or" || name == "atomic.xor") &&
-      arguments[1].type().bits() <= 64 && !arguments[1].type().is_vector()) {
-    return builder.Asm(
-        {.text = absl::StrCat("lock ", name.substr(name.find('.') + 1), "\t$1, $0"),
-         .operands = {{.constraints = {"m"}, .is_indirect = true, .value = arguments[0]},
-                      {.constraints = {"r"}, .type = arguments[1].type(), .value = arguments[1]}},
-         .clobbers = {"memory"},
-         .has_side_effects = true});
-  }
   if (name == "fma" && platform_.has_fma &&
       (arguments[0].type().element() == f32 || arguments[0].type().element() == f64)) {
     return Values{MultiplyAndAdd(builder, arguments[0], arguments[1], arguments[2])};
@@ -96,7 +85,7 @@ std::optional<Values> Lowering::Intrinsic(Builder& builder, absl::string_view na
   if (name == "frameaddress") return Values{FrameOfCaller(builder, arguments[0])};
   if (name == "returnaddress") {
     const Value frame = FrameOfCaller(builder, arguments[0]);
-    return Values{builder.Load(i64, builder.Binary(Opcode::kAdd, frame, 8))};
+    return Values{builder.Load(i64, builder.Add(frame, 8))};
   }
   return std::nullopt;
 }

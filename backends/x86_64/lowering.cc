@@ -37,10 +37,6 @@ std::optional<AsmConstraint> FlagOutput(absl::string_view test) {
       .read_flags = absl::StrCat("set", test, "\t${%:b}\n\tmovzbl\t${%:b}, ${%:k}")};
 }
 
-Value At(Builder& builder, Value base, int64_t offset) {
-  return builder.Binary(Opcode::kAdd, base, offset);
-}
-
 }  // namespace
 
 Value Lowering::GlobalAddress(Builder& builder, SymbolId symbol) const {
@@ -75,6 +71,18 @@ bool Lowering::IsLegalAddress(uint8_t mode, const Address& address) const {
   return mode != lea || address.frame || address.operations > 1 || multiplies;
 }
 
+// Values move to and from the x87 through the memory below the stack pointer.
+absl::Status Lowering::Check(const Dag& dag, const FunctionOptions& options) const {
+  if (!options.no_red_zone) return absl::OkStatus();
+  for (const ValueId value : IdRange<ValueId>(0, dag.num_values())) {
+    if (dag.TypeOf(value) == f80) {
+      return absl::UnimplementedError(
+          "x86_fp80 in a function with the attribute noredzone is not supported");
+    }
+  }
+  return absl::OkStatus();
+}
+
 Value Lowering::LoadStackGuard(Builder& builder) const {
   return platform_.guard_is_thread_local ? builder.Instruction(STACK_GUARD, i64, {})
                                          : LoweringHooks::LoadStackGuard(builder);
@@ -104,18 +112,18 @@ Value Lowering::SaveVarArgs(Builder& builder, const VarArgs& state,
     const int64_t size = list == 0 ? 8 : 16;
     int64_t offset = (list == 0 ? 0 : kGeneralEnd) + size * state.registers_used[list];
     for (const Value value : registers[list])
-      builder.Store(value, At(builder, area, std::exchange(offset, offset + size)));
+      builder.Store(value, builder.Add(area, std::exchange(offset, offset + size)));
   }
   return area;
 }
 
 void Lowering::VaStart(Builder& builder, const VarArgs& state, Value list) const {
   builder.Store(builder.Constant(i32, int64_t{8} * state.registers_used[0]),
-                At(builder, list, kNextGeneral));
+                builder.Add(list, kNextGeneral));
   builder.Store(builder.Constant(i32, kGeneralEnd + 16 * state.registers_used[1]),
-                At(builder, list, kNextVector));
-  builder.Store(state.stack, At(builder, list, kNextOnStack));
-  builder.Store(state.saved, At(builder, list, kSaveArea));
+                builder.Add(list, kNextVector));
+  builder.Store(state.stack, builder.Add(list, kNextOnStack));
+  builder.Store(state.saved, builder.Add(list, kSaveArea));
 }
 
 Value Lowering::VaArg(Builder& builder, Value list, Type type) const {
@@ -126,19 +134,19 @@ Value Lowering::VaArg(Builder& builder, Value list, Type type) const {
   const bool is_general = type.is_integer() && !type.is_vector();
   const int64_t on_stack = type.bits() > 64 || type.is_vector() ? 16 : 8;
   const int64_t in_area = is_general ? on_stack : 16;
-  const Value next_field = At(builder, list, is_general ? kNextGeneral : kNextVector);
-  const Value stack_field = At(builder, list, kNextOnStack);
+  const Value next_field = builder.Add(list, is_general ? kNextGeneral : kNextVector);
+  const Value stack_field = builder.Add(list, kNextOnStack);
   const Value next = builder.Load(i32, next_field);
   const Value stack = builder.Load(i64, stack_field);
-  const Value area = builder.Load(i64, At(builder, list, kSaveArea));
-  const Value aligned = builder.Binary(Opcode::kAnd, At(builder, stack, on_stack - 1), -on_stack);
+  const Value area = builder.Load(i64, builder.Add(list, kSaveArea));
+  const Value aligned = builder.Binary(Opcode::kAnd, builder.Add(stack, on_stack - 1), -on_stack);
   const Value fits =
       type == f80 ? builder.Constant(i1, 0)
                   : builder.Compare(
                         Cond::kUle, next,
                         builder.Constant(i32, (is_general ? kGeneralEnd : kVectorEnd) - in_area));
-  builder.Store(builder.Select(fits, At(builder, next, in_area), next), next_field);
-  builder.Store(builder.Select(fits, stack, At(builder, aligned, on_stack)), stack_field);
+  builder.Store(builder.Select(fits, builder.Add(next, in_area), next), next_field);
+  builder.Store(builder.Select(fits, stack, builder.Add(aligned, on_stack)), stack_field);
   const Value saved = builder.Add(area, builder.Resize(Opcode::kZext, next, i64));
   return builder.Load(type, builder.Select(fits, saved, aligned), {.align = 8});
 }
@@ -148,7 +156,7 @@ uint32_t Lowering::VaListSize(const Target& /*target*/) const { return kVaListSi
 Value Lowering::FrameAddress(Builder& builder) const { return builder.ReadRegister(RBP); }
 
 Value Lowering::ReturnAddress(Builder& builder) const {
-  return builder.Load(i64, At(builder, FrameAddress(builder), 8));
+  return builder.Load(i64, builder.Add(FrameAddress(builder), 8));
 }
 
 std::string Lowering::SetAndJump(size_t operand, unsigned number, absl::string_view label) const {
@@ -157,9 +165,6 @@ std::string Lowering::SetAndJump(size_t operand, unsigned number, absl::string_v
 
 std::optional<AsmConstraint> Lowering::ResolveConstraint(absl::string_view code, Type type) const {
   if (absl::ConsumePrefix(&code, "{@cc")) return FlagOutput(absl::StripSuffix(code, "}"));
-  const auto range = [](int64_t least, int64_t greatest) {
-    return AsmConstraint{.immediate = {{least, greatest}}};
-  };
   switch (code.size() == 1 ? code[0] : '\0') {
     case 'p':
     case 'q':
@@ -175,19 +180,19 @@ std::optional<AsmConstraint> Lowering::ResolveConstraint(absl::string_view code,
     case 'V':
       return AsmConstraint{.memory = true};
     case 'I':
-      return range(0, 31);
+      return AsmConstraint::Range(0, 31);
     case 'J':
-      return range(0, 63);
+      return AsmConstraint::Range(0, 63);
     case 'K':
-      return range(-128, 127);
+      return AsmConstraint::Range(-128, 127);
     case 'M':
-      return range(0, 3);
+      return AsmConstraint::Range(0, 3);
     case 'N':
-      return range(0, 255);
+      return AsmConstraint::Range(0, 255);
     case 'e':
-      return range(INT32_MIN, INT32_MAX);
+      return AsmConstraint::Range(INT32_MIN, INT32_MAX);
     case 'Z':
-      return range(0, UINT32_MAX);
+      return AsmConstraint::Range(0, UINT32_MAX);
     default:
       return std::nullopt;
   }

@@ -93,6 +93,22 @@ defm _8 : Atomics<Byte, A32, atomic_swap_i8, atomic_add_i8, cmpxchg_i8>;
 defm _16 : Atomics<Word, A32, atomic_swap_i16, atomic_add_i16, cmpxchg_i16>;
 defm _32 : Atomics<Long, A32, atomic_swap, atomic_add, cmpxchg>;
 defm _64 : Atomics<Quad, A64, atomic_swap, atomic_add, cmpxchg>;
+
+multiclass Locked<Width w, ValueType type, string node_suffix = ""> {
+  foreach op = ["add", "and", "or", "xor"] in let Defs = [EFLAGS] in {
+    defvar apply = !cast<SDNode>("apply_"#op#node_suffix);
+    defvar mnemonic = "lock "#op#w.Suffix;
+    def LOCK_#op#NAME#"r" : Instr<(outs), (ins w.Reg:$v, addr:$m), mnemonic#"\t$v, $m",
+                                [(apply w.Reg:$v, addr:$m)]>;
+    def LOCK_#op#NAME#"i" : Instr<(outs), (ins w.Imm:$v, addr:$m), mnemonic#"\t$$$v, $m",
+                                [(apply (type w.Imm:$v), addr:$m)]>;
+  }
+}
+defm _8 : Locked<Byte, i32, "_i8">;
+defm _16 : Locked<Word, i32, "_i16">;
+defm _32 : Locked<Long, i32>;
+defm _64 : Locked<Quad, i64>;
+
 def MFENCE : Instr<(outs), (ins), "mfence", [(fence)]>;
 
 // ---- Thread-local storage ----

@@ -43,7 +43,7 @@ let Slots = 2 in {
 let Slots = 8 in {
   def : Timing<"I?DIV_32", [20], [Busy<Divider, 6>]>;
   def : Timing<"I?DIV_64", [30], [Busy<Divider, 20>]>;
-  def : Timing<"XCHG_.* XADD_.* CMPXCHG_.* MFENCE", [18], [LoadPort, StorePort]>;
+  def : Timing<"XCHG_.* XADD_.* CMPXCHG_.* LOCK_.* MFENCE", [18], [LoadPort, StorePort]>;
 }
 
 defm : Foldable<"(ADD|SUB|MUL)S[SD]", "rr", 4, [FloatUnit]>;

@@ -133,7 +133,7 @@ MemOperandId NodeReader::CompleteMemory(const Line& line) {
   MemOperand& operand = memory.operand;
   if (!memory.has_kind) Assume(line.opcode, operand);
   if (operand.kind == Kind::kAccess) {
-    const bool stores = line.opcode == kStore && line.operands.size() > 1;
+    const bool stores = IsLikeStore(line.opcode) && line.operands.size() > 1;
     const Type type = stores ? dag_.TypeOf(line.operands[1]) : line.types[0];
     if (!memory.has_size) operand.size = type.bytes();
     if (!memory.has_align && operand.size != 0) {

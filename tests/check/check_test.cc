@@ -138,6 +138,37 @@ TEST_F(CheckTest, VolatileAccessIsNeverMerged) {
   EXPECT_THAT(checker.Check(function), Says("is merged"));
 }
 
+class BuiltMergeTest : public CheckTest {
+ protected:
+  BuiltMergeTest() {
+    builder.Store(builder.Constant(i8, 1), x, {.align = 2});
+    const Value loaded = builder.Load(i16, y, Volatile());
+    builder.Store(builder.Constant(i8, 2), builder.Add(x, 1));
+    Compile(loaded);
+  }
+
+  MemOperand& Operand(uint32_t id) {
+    return const_cast<MemOperand&>(dag.mem_operand(MemOperandId(id)));
+  }
+};
+
+TEST_F(BuiltMergeTest, PartMustNotSinkPastItsReader) {
+  ASSERT_EQ(dag.merged_accesses.size(), 2U);
+  // The load now reads the first byte, and is chained to nothing, as before.
+  Operand(1).object = Operand(0).object;
+  EXPECT_THAT(checker.Begin(dag), Says("they may alias"));
+}
+
+TEST_F(BuiltMergeTest, WholeMustCoverItsParts) {
+  Operand(3).size = 1;
+  EXPECT_THAT(checker.Begin(dag), Says("store of @x+1 in bb.0 is no part of"));
+}
+
+TEST_F(BuiltMergeTest, WholeMustTouchNothingElse) {
+  Operand(3).size = 4;
+  EXPECT_THAT(checker.Begin(dag), Says("touches bytes that its parts do not"));
+}
+
 class CopiedTailTest : public CheckTest {
  protected:
   CopiedTailTest() {

@@ -10,7 +10,7 @@ if(TARGET chaindag)
   endforeach()
   # Those that depend most on byte order and on the ABI.
   add_test(NAME programs.s390x
-           COMMAND ${check} --platform s390x --configuration alias abi atomics calls_s390x
-                   first_class_values float128 frames inline_asm_s390x integer_idioms linkage
-                   memory_intrinsics thread_locals)
+           COMMAND ${check} --platform s390x --configuration alias abi adjacent_accesses atomics
+                   calls_s390x first_class_values float128 frames inline_asm_s390x integer_idioms
+                   linkage memory_intrinsics thread_locals)
 endif()

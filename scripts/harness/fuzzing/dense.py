@@ -53,7 +53,8 @@ class _Function(Arithmetic):
             self.add_branch: 2, self.add_loop: 1, self.add_binary: 4, self.add_division: 1,
             self.add_intrinsic: 2, self.add_field: 2, self.add_select: 3, self.add_comparison: 1,
             self.add_conversion: 2, self.add_bitcast: 1, self.add_overflow: 2,
-            self.add_carry_chain: 3, self.add_wide_product: 1,
+            self.add_carry_chain: 3, self.add_wide_product: 1, self.add_split_store: 3,
+            self.add_joined_load: 3,
             self.add_lane_operation: 5 * any(each.lanes for each in types)}
         self._kinds = list(kinds)
         self._weights = [weight * chance.choice([0.1, 1, 1, 3]) for weight in kinds.values()]
@@ -139,6 +140,70 @@ class _Function(Arithmetic):
         self.store(new, *place, volatile if self.maybe(0.8) else not volatile)
         if self.maybe(0.25):
             self.pool.append(self.random.choice([old, new]))
+
+    def _pieces(self) -> tuple[Type, list[tuple[Type, str, int, int]]]:
+        """Divides some memory into adjacent pieces of an integer, in either byte order.
+
+        Returns its type, and each piece's type, pointer, alignment and place in the integer. Now
+        and then a piece is out of place, missing or repeated.
+        """
+        size = self.random.choice([2, 2, 4, 4, 8, 8, 16])
+        pointer, align = self._address(size)
+        widths = self.random.choice([[1], [1], [2], [4], [8], [1, 2, 4]])
+        descends, pieces, offset = self.maybe(0.5), [], 0
+        while offset < size:
+            width = min(self.random.choice(widths), size // 2, size - offset & offset - size)
+            place = size - offset - width if descends else offset
+            if self.maybe(0.03):
+                place = self.random.randrange(size)
+            pieces += [(Type(8 * width), self.offset(pointer, offset),
+                        min(align, offset & -offset or align), 8 * place)
+                       ] * self.random.choices([0, 1, 2], [bool(offset), 40, 1])[0]
+            offset += width
+        if self.maybe(0.4):
+            self.random.shuffle(pieces)
+        return Type(8 * size), pieces
+
+    def _intrude(self, pointers: Sequence[str]) -> None:
+        """May touch a byte at one of these places, or do anything else to memory."""
+        if self.maybe(0.06):
+            self.store(self.operand_or_constant(Type(8)), self.random.choice(pointers), 1)
+        elif self.maybe(0.06):
+            self.pool.append(self.load(Type(8), self.random.choice(pointers), 1, self._volatile()))
+        elif self.maybe(0.15):
+            self.random.choice([self.add_load, self.add_store, self.add_atomic])()
+
+    def add_split_store(self) -> None:
+        """Narrow stores that could be one: of zeros, other constants, or one value's pieces."""
+        whole, pieces = self._pieces()
+        kind = self.random.choice(["zeros", "constants", "value", "value"])
+        value = self.operand(whole) if kind == "value" else None
+        shift = self.random.choice(["lshr", "ashr"])
+        for type, pointer, align, place in pieces:
+            if value:
+                piece = self.convert(self.binary(shift, value, integer(whole, place)), type)
+            else:
+                piece = integer(type, 0 if kind == "zeros" else self.number(type.bits))
+            self.store(piece, pointer, align, self.maybe(0.03))
+            self._intrude([each[1] for each in pieces])
+
+    def add_joined_load(self) -> None:
+        """Narrow loads that could be one, shifted into place and joined."""
+        whole, pieces = self._pieces()
+        wide = Type(whole.bits * self.random.choice([1, 1, 2]))
+        raised = self.random.choice([0, 0, 0, 3, 8])
+        terms = []
+        for type, pointer, align, place in pieces:
+            piece = self.load(type, pointer, align, self.maybe(0.03))
+            self.pool += [piece] * self.maybe(0.1)
+            terms.append(self.binary("shl", self.convert(piece, wide, signed=self.maybe(0.03)),
+                                     integer(wide, place + raised if place + raised < wide.bits
+                                             else place)))
+            self._intrude([each[1] for each in pieces])
+        while len(terms) > 1:
+            at = 0 if self.maybe(0.7) else self.random.randrange(len(terms) - 1)
+            terms[at:at + 2] = [self.binary(self.random.choice(["or", "add"]), *terms[at:at + 2])]
+        self.pool += terms
 
     def add_atomic(self) -> None:
         scope = 'syncscope("singlethread") ' * self.maybe(0.15)

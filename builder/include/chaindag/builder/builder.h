@@ -49,6 +49,7 @@ struct FunctionOptions {
   absl::string_view features;
   // Where it opens, in the module's debug_info. Without this a debugger is told nothing of it.
   PositionId position;
+  bool no_red_zone = false;  // Interrupts overwrite the memory below the stack pointer.
 };
 
 class Builder {
@@ -109,6 +110,7 @@ class Builder {
   // kAbs to kCtzNonZero, and kFNeg to kFRint.
   Value Unary(Opcode opcode, Value a);
   Value Add(Value a, Value b) { return Binary(Opcode::kAdd, a, b); }
+  Value Add(Value a, int64_t b) { return Binary(Opcode::kAdd, a, b); }
   Value Sub(Value a, Value b) { return Binary(Opcode::kSub, a, b); }
   Value Mul(Value a, Value b) { return Binary(Opcode::kMul, a, b); }
   Value And(Value a, Value b) { return Binary(Opcode::kAnd, a, b); }
@@ -170,6 +172,8 @@ class Builder {
   void Store(Value value, Value address, const Access& access = {});
   // Returns the old value.
   Value AtomicUpdate(AtomicOp op, Value address, Value operand, const Access& access);
+  // The same without the old value, for which a machine may have a better instruction.
+  void AtomicApply(AtomicOp op, Value address, Value operand, const Access& access);
   // Returns the old value, and an i1 for success. `access` has an ordering that covers both
   // success and failure.
   std::pair<Value, Value> CompareExchange(Value address, Value expected, Value desired,

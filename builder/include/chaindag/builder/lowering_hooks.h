@@ -28,6 +28,10 @@ struct AsmConstraint {
   // For an output that reports the flags: text that runs after the statement and sets the register.
   // Each % in it stands for the operand's number.
   std::string read_flags;
+
+  static AsmConstraint Range(int64_t least, int64_t greatest) {
+    return {.immediate = {{least, greatest}}};
+  }
 };
 
 // Each default either suits a simple machine, or reports the feature as unsupported.
@@ -48,6 +52,10 @@ class LoweringHooks {
   // Whether ordinary code already does what a function attribute or a calling convention asks,
   // which is otherwise refused. The name is LLVM's: "interrupt", say.
   virtual bool Satisfies(absl::string_view /*name*/) const { return false; }
+  // Why the function, as it was built, cannot be compiled with these options, if it cannot.
+  virtual absl::Status Check(const Dag& /*dag*/, const FunctionOptions& /*options*/) const {
+    return absl::OkStatus();
+  }
   // The word that canaries are copies of. The default reads __stack_chk_guard.
   virtual Value LoadStackGuard(Builder& builder) const;
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "absl/container/inlined_vector.h"
+#include "absl/strings/string_view.h"
 #include "chaindag/dag/mem_operand.h"
 #include "chaindag/dag/type.h"
 
@@ -124,6 +125,11 @@ struct AsmStatement {
   std::vector<std::string> clobbers;  // Register names without braces, "cc" or "memory".
   bool has_side_effects = false;
   uint32_t num_labels = 0;  // That it may jump to. The text numbers them after the operands.
+
+  // One that stays in order with every access.
+  static AsmStatement Barrier(absl::string_view text) {
+    return {.text = std::string(text), .clobbers = {"memory"}, .has_side_effects = true};
+  }
 };
 
 }  // namespace chaindag

@@ -167,6 +167,9 @@ class Dag {
 
   MemOperandId AddMemOperand(const MemOperand& operand) { return mem_operands_.Add(operand); }
 
+  // Leaves of a store only a TokenFactor that passes its chain on.
+  void DropStore(NodeId store);
+
   // A constant whose value only becomes known later. Until then it is opaque.
   ValueId Placeholder(Type type);
   void ResolvePlaceholder(ValueId placeholder, int64_t value);

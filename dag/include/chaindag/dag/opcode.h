@@ -128,8 +128,16 @@ namespace chaindag {
   /* Memory; ref is the memory operand. Narrow reads zero-extend, narrow writes truncate. */    \
   X(kLoad,          "load",          "T:J",      kMemory)                                       \
   X(kStore,         "store",         ":TJ",      kMemory)                                       \
+  X(kApplyAdd,      "apply_add",     ":IJ",      kMemory)  /* atomic, without the old value */  \
+  X(kApplyAnd,      "apply_and",     ":IJ",      kMemory)                                       \
+  X(kApplyOr,       "apply_or",      ":IJ",      kMemory)                                       \
+  X(kApplyXor,      "apply_xor",     ":IJ",      kMemory)                                       \
   X(kAtomicSwap,    "atomic_swap",   "I:JI",     kMemory)  /* high bits are undefined */        \
   X(kAtomicAdd,     "atomic_add",    "I:JI",     kMemory)                                       \
+  X(kAtomicAnd,     "atomic_and",    "I:JI",     kMemory)                                       \
+  X(kAtomicNand,    "atomic_nand",   "I:JI",     kMemory)                                       \
+  X(kAtomicOr,      "atomic_or",     "I:JI",     kMemory)                                       \
+  X(kAtomicXor,     "atomic_xor",    "I:JI",     kMemory)                                       \
   X(kCmpXchg,       "cmpxchg",       "I:JII",    kMemory)                                       \
   X(kBlockCopy,     "block_copy",    ":JJJ",     kMemory)  /* to, from, a constant size */      \
   X(kBlockClear,    "block_clear",   ":JJ",      kMemory)  /* to, a constant size */            \
@@ -184,6 +192,10 @@ constexpr const OpcodeInfo& InfoOf(Opcode opcode) {
 }
 constexpr bool IsLeaf(Opcode opcode) { return InfoOf(opcode).property == OpcodeInfo::kLeaf; }
 constexpr bool Commutes(Opcode opcode) { return InfoOf(opcode).property == OpcodeInfo::kCommutes; }
+// Whether it takes a value and an address, and gives only a chain.
+constexpr bool IsLikeStore(Opcode opcode) {
+  return opcode >= Opcode::kStore && opcode <= Opcode::kApplyXor;
+}
 constexpr bool IsTerminator(Opcode opcode) {
   return InfoOf(opcode).property == OpcodeInfo::kTerminator;
 }

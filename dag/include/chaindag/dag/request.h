@@ -27,6 +27,8 @@ struct Request {
 struct MergedAccess {
   MemOperandId part;
   MemOperandId whole;
+  // On a DAG, the node that was built for `part`. A store's is now a TokenFactor.
+  NodeId place;
 };
 
 }  // namespace chaindag

@@ -122,6 +122,10 @@ class SDNode<string opcode = NAME> {
   bit IsAligned = 0;    // It matches only an access that is aligned to its width.
 }
 
+defvar AtomicUpdates = [
+  "atomic_swap", "atomic_add", "atomic_and", "atomic_nand", "atomic_or", "atomic_xor", "cmpxchg",
+  "apply_add", "apply_and", "apply_or", "apply_xor"
+];
 foreach name = [
   "undef", "fzero", "add", "sub", "mul", "mulhu", "mulhs", "umul_lohi", "sdiv", "udiv", "srem",
   "urem", "sdivrem", "udivrem", "and", "or", "xor", "shl", "srl", "sra", "rotl", "rotr", "smin",
@@ -130,12 +134,10 @@ foreach name = [
   "sube", "scmp", "ucmp", "fcmp", "setcc", "selectcc", "fadd", "fsub", "fmul", "fdiv", "frem",
   "fcopysign", "fand", "for", "fxor", "fneg", "fabs", "fsqrt", "ffloor", "fceil", "ftrunc", "frint",
   "zext", "sext", "anyext", "trunc", "fpextend", "fpround", "fp_to_sint", "fp_to_uint",
-  "sint_to_fp", "uint_to_fp", "bitcast", "load", "store", "atomic_swap", "atomic_add", "cmpxchg",
-  "fence", "call", "trap", "br", "brcc", "brind", "ret", "tailcall", "vzero", "extract_lane",
-  "insert_lane", "splat", "shl_all", "srl_all", "sra_all", "compare_lanes", "select_lanes",
-  "mul_halves",
-  "block_copy", "block_clear"
-] in def name : SDNode<name>;
+  "sint_to_fp", "uint_to_fp", "bitcast", "load", "store", "fence", "call", "trap", "br", "brcc",
+  "brind", "ret", "tailcall", "vzero", "extract_lane", "insert_lane", "splat", "shl_all", "srl_all",
+  "sra_all", "compare_lanes", "select_lanes", "mul_halves", "block_copy", "block_clear"
+] # AtomicUpdates in def name : SDNode<name>;
 
 // Leaves that an address mode can have as its Roots.
 def symbol_address : SDNode<"Symbol">;
@@ -147,7 +149,7 @@ let IsAligned = 1 in def alignedload : SDNode<"load">;
 foreach width = [8, 16, 32] in let MemoryBytes = !div(width, 8) in {
   def zextloadi#width : SDNode<"load">;
   def truncstorei#width : SDNode<"store">;
-  foreach name = ["atomic_swap", "atomic_add", "cmpxchg"] in def name#"_i"#width : SDNode<name>;
+  foreach name = AtomicUpdates in def name#"_i"#width : SDNode<name>;
 }
 
 // Shorthand for one tree, or for any of several.
