@@ -53,12 +53,12 @@ def draw(points: Sequence[Point]) -> str:
     for tick in (halves / 2 for halves in range(int(slowest * 2) + 1)):
         shapes += [_grid_line(_LEFT, y_of(tick), f"H{_RIGHT}"),
                    _text(_LEFT - 8, y_of(tick) + 5, f"{tick:g}", "end")]
-    for index, point in enumerate(points):
+    for point in points:
         x, y = x_of(point.compile_time), y_of(point.run_time)
         fill = f'fill="{_ACCENT if point.is_ours else _GREY}"'
-        # Of two close points, one has its label above.
+        # Of two close points, the higher has its label above.
         is_crowded = any(abs(x_of(other.compile_time) - x) < 90
-                         and abs(y_of(other.run_time) - y) < 40 for other in points[:index])
+                         and 0 < y_of(other.run_time) - y < 50 for other in points)
         top = y - 28 if is_crowded else y + 23
         shapes += [f'<circle cx="{x:.0f}" cy="{y:.0f}" r="6" {fill}/>',
                    _text(x, top, point.name, style=f'{fill} font-weight="bold"'),
