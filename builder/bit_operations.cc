@@ -130,6 +130,13 @@ Value Rotate(Lowering& lowering, bool left, Value a, Value amount) {
       lowering.nodes.Binary(direct ? wanted : opposite, Parts::Only(a), Parts::Only(amount)));
 }
 
+// The amount is less than its own width, so the lowest of several parts holds all of it.
+std::optional<int64_t> ConstantAmount(Lowering& lowering, Value amount) {
+  if (Parts::IsSingle(amount)) return lowering.AsConstant(amount);
+  if (amount.type().bits() > LowBits(lowering.widest_integer().bits() - 1)) return std::nullopt;
+  return lowering.dag.AsConstant(lowering.parts.Split(amount)[0]);
+}
+
 }  // namespace
 
 Value CountOrSwapBits(Lowering& lowering, Opcode opcode, Value a) {
@@ -155,7 +162,12 @@ Value Builder::FunnelShift(Opcode direction, Value high, Value low, Value amount
     return rotated;
   const unsigned bits = type.bits();
   amount = std::has_single_bit(bits) ? Binary(kAnd, amount, bits - 1) : Binary(kURem, amount, bits);
-  if (lowering_->AsConstant(amount) == 0) return left ? high : low;
+  if (const std::optional<int64_t> constant = ConstantAmount(*lowering_, amount)) {
+    if (*constant == 0) return left ? high : low;
+    const int64_t up = left ? *constant : bits - *constant;
+    const Value upper = Binary(kShl, high, up);
+    return Or(upper, Binary(kSrl, low, bits - up));
+  }
   // The other half moves by bits - amount, in two steps because that may be the whole width.
   const Opcode other = left ? kSrl : kShl;
   const Value rest = Sub(Constant(type, bits - 1), amount);

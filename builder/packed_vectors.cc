@@ -23,7 +23,8 @@ bool IsIdentity(const LaneChoice& choice) {
 void PackedVectors::Clear() {
   first_lane_.clear();
   lanes_.clear();
-  zero_extended_.clear();
+  low_halves_.clear();
+  low_lanes_.clear();
 }
 
 absl::Span<const ValueId> PackedVectors::KnownLanes(ValueId vector) const {
@@ -125,6 +126,44 @@ ValueId PackedVectors::Gather(Type type, LaneList& lanes) {
   return gathered;
 }
 
+ValueId PackedVectors::Unmasked(ValueId lane) {
+  const Dag& dag = lowering_.dag;
+  if (!lane || !dag.Is(lane, kExtractLane)) return lane;
+  const ValueId masked = dag.DataOperand(lane, 0);
+  if (!dag.Is(masked, kAnd) || !IsConstant(dag.DataOperand(masked, 1))) return lane;
+  const auto index = static_cast<unsigned>(dag.Def(dag.DataOperand(lane, 1)).imm);
+  const ValueId mask = KnownLanes(dag.DataOperand(masked, 1))[index];
+  const uint64_t all = LowBits(dag.TypeOf(masked).element_bits());
+  const uint64_t kept = static_cast<uint64_t>(dag.Def(mask).imm) & all;
+  return kept == 0 ? mask : kept == all ? Unpack(dag.DataOperand(masked, 0), index) : lane;
+}
+
+// The nodes that this adds are dead, unless the vector comes to be multiplied at twice the width.
+void PackedVectors::NoteZeroPartners(ValueId vector, LaneList lanes) {
+  Dag& dag = lowering_.dag;
+  const size_t high = lowering_.target.properties().big_endian ? 0 : 1;
+  for (size_t i = high; i < lanes.size(); i += 2) {
+    if (!lanes[i] || dag.AsConstant(Unmasked(lanes[i])) != 0) return;
+  }
+  const ValueId any = dag.Leaf(kUndef, dag.TypeOf(lanes[high]));
+  for (size_t i = 0; i < lanes.size(); ++i)
+    lanes[i] = i % 2 == high || !lanes[i] ? any : Unmasked(lanes[i]);
+  const ValueId low = Pack(dag.TypeOf(vector), lanes);
+  low_lanes_.try_emplace(vector.index(), low);
+}
+
+ValueId PackedVectors::LowHalves(ValueId vector) {
+  if (const auto noted = low_halves_.find(vector.index()); noted != low_halves_.end())
+    return noted->second;
+  const Dag& dag = lowering_.dag;
+  const Type type = dag.TypeOf(vector);
+  if (!dag.Is(vector, kBitcast)) return {};
+  const ValueId narrow = dag.DataOperand(vector, 0);
+  const auto noted = low_lanes_.find(narrow.index());
+  if (noted == low_lanes_.end() || dag.TypeOf(narrow).lanes() != 2 * type.lanes()) return {};
+  return Reinterpret(noted->second, type);
+}
+
 ValueId PackedVectors::Pack(Type type, absl::Span<const ValueId> given) {
   Dag& dag = lowering_.dag;
   LaneList lanes(type.lanes());
@@ -139,7 +178,10 @@ ValueId PackedVectors::Pack(Type type, absl::Span<const ValueId> given) {
 
   LaneList missing = lanes;
   ValueId vector = Gather(type, missing);
-  if (absl::c_count(missing, ValueId()) == std::ssize(missing)) return vector;
+  if (absl::c_count(missing, ValueId()) == std::ssize(missing)) {
+    NoteZeroPartners(vector, lanes);
+    return vector;
+  }
   if (defined.size() > 1 && absl::c_count(defined, defined[0]) == std::ssize(defined) &&
       lowering_.target.IsLegal(kSplat, type, dag.TypeOf(defined[0]))) {
     return Remember(dag.Add(kSplat, {type}, {defined[0]}), LaneList(type.lanes(), defined[0]));

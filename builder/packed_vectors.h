@@ -14,7 +14,6 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "absl/container/flat_hash_set.h"
 #include "absl/container/inlined_vector.h"
 #include "chaindag/dag/dag.h"
 
@@ -44,9 +43,10 @@ class PackedVectors {
   // The scalars that it was packed from, if it was. A lane that is none has to be extracted.
   absl::Span<const ValueId> KnownLanes(ValueId vector) const;
   bool IsConstant(ValueId vector) const;
-  // Whether the high half of each lane was noted to be zero.
-  bool IsZeroExtended(ValueId vector) const { return zero_extended_.contains(vector.index()); }
-  void NoteZeroExtended(ValueId vector) { zero_extended_.insert(vector.index()); }
+  // If the high half of each lane is known to be zero: a vector with the same low halves, whose
+  // high ones may be anything. Otherwise none.
+  ValueId LowHalves(ValueId vector);
+  void NoteZeroExtended(ValueId vector) { low_halves_.try_emplace(vector.index(), vector); }
 
  private:
   // A lane that is none is undefined.
@@ -55,12 +55,16 @@ class PackedVectors {
   // Shuffles into place what it can of the lanes that come from other vectors, and makes those
   // lanes none. The result is none if no lane does.
   ValueId Gather(Type type, LaneList& lanes);
+  // Sees through a constant mask that keeps all of the lane or none of it.
+  ValueId Unmasked(ValueId lane);
+  void NoteZeroPartners(ValueId vector, LaneList lanes);
   ValueId Remember(ValueId vector, const LaneList& lanes);
 
   Lowering& lowering_;
   absl::flat_hash_map<uint32_t, uint32_t> first_lane_;  // From a value's index into `lanes_`.
   std::vector<ValueId> lanes_;
-  absl::flat_hash_set<uint32_t> zero_extended_;
+  absl::flat_hash_map<uint32_t, ValueId> low_halves_;
+  absl::flat_hash_map<uint32_t, ValueId> low_lanes_;  // The same, for lanes taken in pairs.
 };
 
 }  // namespace chaindag

@@ -72,7 +72,15 @@ ValueId LowHalves(Lowering& lowering, ValueId vector) {
   }
   if (dag.Is(vector, kSrlAll))
     return dag.AsConstant(dag.DataOperand(vector, 1)).value_or(0) >= half ? vector : ValueId();
-  return is_below(vector, 0) || lowering.vectors.IsZeroExtended(vector) ? vector : ValueId();
+  return is_below(vector, 0) ? vector : lowering.vectors.LowHalves(vector);
+}
+
+bool HasOnlyHighHalves(Lowering& lowering, ValueId vector) {
+  const uint64_t low = LowBits(lowering.dag.TypeOf(vector).element_bits() / 2);
+  return lowering.vectors.IsConstant(vector) &&
+         std::ranges::all_of(lowering.vectors.KnownLanes(vector), [&](ValueId lane) {
+           return (static_cast<uint64_t>(lowering.dag.Def(lane).imm) & low) == 0;
+         });
 }
 
 // From products of half lanes, as on paper, without those that are zero.
@@ -87,6 +95,13 @@ Value MultiplyByHalves(Lowering& lowering, Value a, Value b) {
   const PartList others = lowering.parts.Split(b);
   for (size_t i = 0; i < parts.size(); ++i) {
     const ValueId whole[] = {parts[i], others[i]};
+    if (HasOnlyHighHalves(lowering, whole[1])) {
+      const ValueId left = LowHalves(lowering, whole[0]);
+      const Value high = builder.Binary(kSrl, lowering.Wrap(whole[1]), half);
+      parts[i] = Parts::Only(
+          builder.Binary(kShl, product(left ? left : whole[0], Parts::Only(high)), half));
+      continue;
+    }
     ValueId low[] = {LowHalves(lowering, whole[0]), LowHalves(lowering, whole[1])};
     const auto low_of = [&](int side) { return low[side] ? low[side] : whole[side]; };
     Value cross;

@@ -2,20 +2,11 @@
 
 #include "tracer.h"
 
-#include <algorithm>
+#include <optional>
 
 #include "chaindag/dag/status.h"
 
 namespace chaindag::check {
-namespace {
-
-// The far form of a branch has no pattern, and so does not know that it is a terminator.
-bool IsBranch(const MachineFunction& function, InstrId id) {
-  return function.desc(id).is_terminator ||
-         std::ranges::count(function.operands(id), Operand::Kind::kSuccessor, &Operand::kind) != 0;
-}
-
-}  // namespace
 
 void Tracer::BeginFunction() {
   knows_branches_ = false;
@@ -30,7 +21,8 @@ absl::Status Tracer::Check(const MachineFunction& function, bool is_placed) {
   for (size_t i = 0; i < function.layout.size(); ++i) {
     const BlockId id = function.layout[i];
     if (i + 1 < function.layout.size()) code_[id].next = function.layout[i + 1];
-    if (!knows_branches_ && id.index() < inputs_.size()) inputs_[id].branch = BranchOf(id);
+    if (!knows_branches_ && id.index() < inputs_.size())
+      inputs_[id].branch = BranchOf(function, id);
   }
   if (!std::exchange(knows_branches_, true)) first_vregs_ = function.num_vregs();
   CHAINDAG_RETURN_IF_ERROR(merges_.Read(program_, function.merged_accesses));
@@ -59,34 +51,11 @@ absl::Status Tracer::Enter(BlockId block, BlockId input) {
                                                                         : Astray(input, start);
 }
 
-Tracer::Branch Tracer::BranchOf(BlockId block) const {
-  const MachineBlock& code = function_->block(block);
-  if (code.successors.size() != 2) return {};
-  // Once placed, a jump and a literal pool may follow it.
-  for (auto id = code.instrs.rbegin(); id != code.instrs.rend(); ++id) {
-    if (!IsBranch(*function_, *id)) continue;
-    Branch branch;
-    bool chooses = false;
-    for (const Operand& operand : function_->operands(*id)) {
-      if (operand.kind == Operand::Kind::kSuccessor) {
-        branch.instr = *id;
-        branch.taken = operand.id;
-        continue;
-      }
-      chooses = true;
-      if (operand.kind == Operand::Kind::kCondition) branch.cond = operand.cond();
-      if (operand.is_virtual() && !operand.is_def && function_->IsFlags(operand.vreg()))
-        branch.flags = operand.vreg();
-    }
-    if (chooses && branch.instr) return branch;
-  }
-  return {};
-}
-
 absl::Status Tracer::Trace(BlockId input) {
   const MachineBlock& code = function_->block(block_);
-  const Branch branch = BranchOf(block_);
-  CHAINDAG_RETURN_IF_ERROR(CheckJumps(branch));
+  const Branch branch = BranchOf(*function_, block_);
+  if (is_placed_)
+    CHAINDAG_RETURN_IF_ERROR(CheckJumps(*function_, block_, code_[block_].next, branch));
   // A branch may take in its compare, and later give it up again with new flags.
   const bool names_flags = branch.flags && branch.flags.index() < first_vregs_;
   steps_ = 0;
@@ -167,40 +136,18 @@ absl::Status Tracer::Leave(BlockId input, const Branch& branch) {
   const auto& ways = program_.dag().block(input).successors;
   const auto& edges = function_->block(block_).successors;
   const Branch& original = inputs_[input].branch;
-  uint32_t swapped = 0;
-  if (original.instr && branch.instr) {
-    const bool is_inverse = original.cond && branch.cond == Inverse(*original.cond);
-    if (branch.cond != original.cond && !is_inverse) {
-      return Fault(Quoted(branch.instr), " chooses between ", Landmark(ways[0].block), " and ",
-                   Landmark(ways[1].block), " by another condition");
-    }
-    swapped = (branch.taken != original.taken) != is_inverse ? 1 : 0;
-  } else if (original.instr && edges[0].block != edges[1].block) {
+  const std::optional<bool> swapped = IsSwapped(original, branch);
+  if (!swapped) {
+    return Fault(Quoted(branch.instr), " chooses between ", Landmark(ways[0].block), " and ",
+                 Landmark(ways[1].block), " by another condition");
+  }
+  if (original.instr && !branch.instr && edges[0].block != edges[1].block) {
     return Fault("bb.", block_.index(), " no longer chooses between ", Landmark(ways[0].block),
                  " and ", Landmark(ways[1].block));
   }
   for (uint32_t i = 0; i < edges.size(); ++i)
-    CHAINDAG_RETURN_IF_ERROR(Enter(edges[i].block, ways[i ^ swapped].block));
+    CHAINDAG_RETURN_IF_ERROR(Enter(edges[i].block, ways[i ^ (*swapped ? 1 : 0)].block));
   return absl::OkStatus();
-}
-
-// Where placed code goes when it takes no conditional branch must be what its edges say.
-absl::Status Tracer::CheckJumps(const Branch& branch) const {
-  const MachineBlock& code = function_->block(block_);
-  if (!is_placed_ || code.successors.empty()) return absl::OkStatus();
-  BlockId reached = code_[block_].next;
-  for (auto id = code.instrs.rbegin(); id != code.instrs.rend() && *id != branch.instr; ++id) {
-    if (!IsBranch(*function_, *id)) continue;
-    const absl::Span<const Operand> operands = function_->operands(*id);
-    if (!operands.empty() && operands[0].kind == Operand::Kind::kSuccessor) {
-      reached = code.successors[operands[0].id].block;
-    } else if (operands.empty() || operands[0].kind != Operand::Kind::kSymbol) {
-      return absl::OkStatus();  // An indirect branch. A jump to a symbol leaps over a pool.
-    }
-  }
-  const BlockId wanted = code.successors[branch.instr ? 1 - branch.taken : 0].block;
-  if (reached == wanted) return absl::OkStatus();
-  return Fault("bb.", block_.index(), " does not go on to bb.", wanted.index());
 }
 
 absl::Status Tracer::Astray(BlockId wanted, BlockId reached) const {

@@ -22,6 +22,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/status.h"
+#include "branches.h"
 #include "chaindag/machine/function.h"
 #include "declared_accesses.h"
 #include "merges.h"
@@ -50,14 +51,6 @@ class Tracer {
     uint32_t step = kEnd;  // Where on the path it was found.
   };
 
-  // How a block chooses between two ways.
-  struct Branch {
-    InstrId instr;  // None if it does not.
-    VReg flags;
-    std::optional<Cond> cond;
-    uint32_t taken = 0;  // An index into the successors.
-  };
-
   // Stamps say for which machine block the other fields hold.
   struct InputBlock {
     Branch branch;  // As it was first seen.
@@ -76,8 +69,6 @@ class Tracer {
   absl::Status PassArms(BlockId& input);
   absl::Status Leave(BlockId input, const Branch& branch);
   absl::Status Enter(BlockId block, BlockId input);
-  absl::Status CheckJumps(const Branch& branch) const;
-  Branch BranchOf(BlockId block) const;
   absl::Status Astray(BlockId wanted, BlockId reached) const;
   absl::Status Lost(BlockId input) const;
   std::string Landmark(BlockId input) const;

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
+
+#include "same_code.h"
 
 namespace chaindag {
 namespace {
@@ -17,20 +20,9 @@ constexpr float kBackEdge = 0.6F;
 // Falling through saves a whole instruction where the block has only one way out.
 constexpr float kOnlyEdge = 1.1F;
 
-// Flags are the only virtual registers left, and which of those it is does not matter.
-bool IsSame(const Operand& a, const Operand& b) {
-  return a.kind == b.kind && a.is_def == b.is_def && a.detail == b.detail && a.imm == b.imm &&
-         (a.id == b.id || a.is_virtual());
-}
-
 size_t HashOfCode(const MachineFunction& function, const MachineBlock& block) {
   uint64_t hash = block.successors[0].block.index();
-  const auto mix = [&](uint64_t word) { hash = (hash ^ hash >> 32 ^ word) * 0x9e3779b97f4a7c15; };
-  for (const InstrId id : block.instrs) {
-    mix(function.instr(id).opcode);
-    for (const Operand& operand : function.operands(id))
-      mix(operand.is_virtual() ? 0 : uint64_t{operand.id} << 32 ^ operand.imm);
-  }
+  for (const InstrId id : block.instrs) hash = HashCode(function, id, hash);
   return hash >> 32;
 }
 
@@ -40,11 +32,20 @@ void BlockLayout::Run(bool optimize_for_size) {
   SkipEmptyBlocks();
   MergeTwins();
   if (!optimize_for_size) CopyShortTails();
+  Order(optimize_for_size);
+}
+
+void BlockLayout::Reorder() {
+  SkipEmptyBlocks();
+  Order(/*optimize_for_size=*/true);
+}
+
+void BlockLayout::Order(bool optimize_for_size) {
   DropUnreachable();
   info_.resize(function_.num_blocks());
   uint32_t rank = 0;
   for (const BlockId id : function_.layout) info_[id] = {.rank = rank++, .other_end = id};
-  FormChains();
+  FormChains(optimize_for_size);
   OrderChains();
 }
 
@@ -70,10 +71,7 @@ bool BlockLayout::MayShare(BlockId id) const {
 }
 
 bool BlockLayout::AreTwins(BlockId a, BlockId b) const {
-  const auto is_same = [&](InstrId x, InstrId y) {
-    return function_.instr(x).opcode == function_.instr(y).opcode &&
-           std::ranges::equal(function_.operands(x), function_.operands(y), IsSame);
-  };
+  const auto is_same = [&](InstrId x, InstrId y) { return IsSameCode(function_, x, y); };
   return function_.block(a).successors[0].block == function_.block(b).successors[0].block &&
          std::ranges::equal(function_.block(a).instrs, function_.block(b).instrs, is_same);
 }
@@ -141,7 +139,14 @@ void BlockLayout::DropUnreachable() {
   function_.UpdatePredecessors();
 }
 
-void BlockLayout::FormChains() {
+// A block with one way out gains the most. Among the others, near neighbours keep branches short.
+float BlockLayout::WeightForSize(BlockId from, BlockId to) const {
+  const float distance =
+      std::abs(static_cast<float>(info_[to].rank) - static_cast<float>(info_[from].rank));
+  return (function_.block(from).successors.size() == 1 ? 2.0F : 1.0F) + 1 / (2 + distance);
+}
+
+void BlockLayout::FormChains(bool optimize_for_size) {
   edges_.clear();
   for (const BlockId id : function_.layout) {
     const MachineBlock& block = function_.block(id);
@@ -149,6 +154,7 @@ void BlockLayout::FormChains() {
     for (const Successor& edge : block.successors) {
       float weight =
           block.frequency * edge.probability * (block.successors.size() == 1 ? kOnlyEdge : 1);
+      if (optimize_for_size) weight = WeightForSize(id, edge.block);
       if (info_[edge.block].rank <= info_[id].rank) weight *= kBackEdge;
       edges_.push_back({weight, id, edge.block});
     }

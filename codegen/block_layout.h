@@ -1,7 +1,8 @@
 // Orders the blocks so that the most frequent edges fall through.
 //
 // Each block starts as a chain of its own. The edges are taken heaviest first, and each joins two
-// chains if it runs from the end of one to the start of another.
+// chains if it runs from the end of one to the start of another. For size, an edge weighs
+// what falling through it saves, however often it runs.
 
 #ifndef CHAINDAG_CODEGEN_BLOCK_LAYOUT_H_
 #define CHAINDAG_CODEGEN_BLOCK_LAYOUT_H_
@@ -18,6 +19,8 @@ class BlockLayout {
 
   // The function is in reverse post-order, and its registers are allocated.
   void Run(bool optimize_for_size);
+  // Orders them again, for size, once tails are shared.
+  void Reorder();
 
  private:
   struct Info {
@@ -43,7 +46,9 @@ class BlockLayout {
   void MergeTwins();
   void CopyShortTails();
   void DropUnreachable();
-  void FormChains();
+  void Order(bool optimize_for_size);
+  float WeightForSize(BlockId from, BlockId to) const;
+  void FormChains(bool optimize_for_size);
   void OrderChains();
 
   MachineFunction& function_;

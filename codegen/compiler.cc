@@ -25,7 +25,9 @@
 #include "placement.h"
 #include "predicate_runs.h"
 #include "predication.h"
+#include "redundant_moves.h"
 #include "slot_sharing.h"
+#include "tail_sharing.h"
 #include "tracer.h"
 
 namespace chaindag {
@@ -77,8 +79,10 @@ class Compiler::Pipeline {
         hoisting_(function_),
         slots_(function_),
         allocator_(function_, {options_.max_registers, options_.verify}),
+        redundant_moves_(function_),
         layout_(function_),
         frames_(function_, backend.frames()),
+        tails_(function_),
         placement_(function_, backend.emission()),
         post_ra_(function_, backend.MakeHazardRecognizer(),
                  {options_.random_schedule_seed, options_.chain == ChainKind::kSerial,
@@ -168,6 +172,7 @@ class Compiler::Pipeline {
       case Stage::kAllocate:
         return allocator_.Run(frames_.ReservedUnits());
       case Stage::kLayout:
+        redundant_moves_.Run();
         layout_.Run(function_options_.optimize_for_size);
         break;
       case Stage::kFrame:
@@ -176,7 +181,7 @@ class Compiler::Pipeline {
         Predicate(function_, *backend_.predication());
         break;
       case Stage::kPlace:
-        return placement_.Run();
+        return Place();
       case Stage::kPostRaSchedule:
         ScheduleAfterAllocation();
         break;
@@ -212,8 +217,20 @@ class Compiler::Pipeline {
     return absl::OkStatus();
   }
 
+  absl::Status Place() {
+    if (function_options_.optimize_for_size && !SchedulesLate()) {
+      if (order_) order_->Freeze(function_);
+      tails_.Run();
+      layout_.Reorder();
+    }
+    frames_.ResumeAfterEpilogues();
+    return placement_.Run();
+  }
+
+  bool SchedulesLate() const { return stages_[stages_.size() - 2] == Stage::kPostRaSchedule; }
+
   void ScheduleAfterAllocation() {
-    if (FollowsPlacement(Stage::kPostRaSchedule)) PinDistantLiteralLoads(function_);
+    if (SchedulesLate()) PinDistantLiteralLoads(function_);
     BasicOracle basic;
     schedule_listing_.clear();
     post_ra_.Run(function_options_.oracle != nullptr ? *function_options_.oracle : basic,
@@ -312,8 +329,10 @@ class Compiler::Pipeline {
   ConstantHoisting hoisting_;
   SlotSharing slots_;
   RegisterAllocator allocator_;
+  RedundantMoves redundant_moves_;
   BlockLayout layout_;
   FrameLowering frames_;
+  TailSharing tails_;
   Placement placement_;
   PostRaScheduler post_ra_;
   ModuleWriter module_writer_;

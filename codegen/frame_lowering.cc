@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "placement.h"
@@ -85,7 +86,7 @@ void FrameLowering::PlaceObjects() {
   }
 }
 
-bool FrameLowering::Rewrite(MachineBlock& block, InstrSink& sink) {
+void FrameLowering::Rewrite(MachineBlock& block, InstrSink& sink) {
   const UnitMask flags = function_.target().flags_units();
   live_flags_.resize(block.instrs.size());
   UnitMask live = 0;
@@ -107,12 +108,11 @@ bool FrameLowering::Rewrite(MachineBlock& block, InstrSink& sink) {
       hooks_.EmitEpilogue(layout_, id, sink);
       function_.SetPositions(first_new, function_.PositionOf(id));
       Pin(function_, absl::MakeConstSpan(rewritten_).subspan(first));
-      return true;
+      return;
     }
     hooks_.Improve(id, live_flags_[i], sink);
     function_.SetPositions(first_new, function_.PositionOf(id));
   }
-  return false;
 }
 
 absl::Status FrameLowering::Run(bool unwind_tables, bool naked) {
@@ -143,17 +143,31 @@ absl::Status FrameLowering::Run(bool unwind_tables, bool naked) {
     return absl::InvalidArgumentError(
         absl::StrCat("the stack frame has ", layout_.size, " bytes, and the limit is ", limit));
   }
-  bool follows_epilogue = false;
+
   for (const BlockId id : function_.layout) {
     rewritten_.clear();
     InstrSink sink(function_, rewritten_);
     if (id == function_.layout[0]) hooks_.EmitPrologue(layout_, sink);
-    if (follows_epilogue) hooks_.ResumeFrame(layout_, sink);
+
     Pin(function_, rewritten_);
-    follows_epilogue = Rewrite(function_.block(id), sink);
+    Rewrite(function_.block(id), sink);
     function_.block(id).instrs = rewritten_;
   }
   return absl::OkStatus();
+}
+
+void FrameLowering::ResumeAfterEpilogues() {
+  bool follows_epilogue = false;
+  for (const BlockId id : function_.layout) {
+    std::vector<InstrId>& instrs = function_.block(id).instrs;
+    if (std::exchange(follows_epilogue, function_.IsExit(instrs.back()))) {
+      rewritten_.clear();
+      InstrSink sink(function_, rewritten_);
+      hooks_.ResumeFrame(layout_, sink);
+      Pin(function_, rewritten_);
+      instrs.insert(instrs.begin(), rewritten_.begin(), rewritten_.end());
+    }
+  }
 }
 
 }  // namespace chaindag

@@ -19,13 +19,14 @@ class FrameLowering {
   // What the allocator must leave alone in this function.
   UnitMask ReservedUnits() const;
   absl::Status Run(bool unwind_tables, bool naked);
+  // Call it once the order of the blocks is final.
+  void ResumeAfterEpilogues();
 
  private:
   bool NeedsFramePointer() const;
   void Survey();
   void PlaceObjects();
-  // Returns whether the block ends in an epilogue.
-  bool Rewrite(MachineBlock& block, InstrSink& sink);
+  void Rewrite(MachineBlock& block, InstrSink& sink);
 
   MachineFunction& function_;
   const FrameHooks& hooks_;

@@ -1,4 +1,4 @@
-// Prologues and epilogues, and the better forms that allocation makes possible.
+// Prologues and epilogues.
 //
 //     incoming arguments | return address | [%rbp] | saved registers | objects | outgoing  <- %rsp
 //
@@ -27,42 +27,6 @@ void DescribeBase(const FrameLayout& layout, PhysReg reg, int64_t offset, InstrS
   if (layout.unwind_tables) sink.Add(CFI_BASE, {Reg(reg), Imm(offset)});
 }
 
-bool OnlyChangesClass(const MachineFunction& function, InstrId id) {
-  const MachineOpcode opcode = function.instr(id).opcode;
-  return opcode >= SS_TO_VECTOR && opcode <= SD_FROM_VECTOR &&
-         function.operands(id)[0].id == function.operands(id)[1].id;
-}
-
-// A copy followed by an add or a short shift is one lea, if nobody reads the flags.
-bool MergeWithCopy(InstrId id, InstrSink& sink) {
-  MachineFunction& function = sink.function();
-  if (!sink.last() || function.instr(sink.last()).opcode != MOV64rr) return false;
-  const absl::Span<const Operand> copy = function.operands(sink.last());
-  const absl::Span<const Operand> operands = function.operands(id);
-  const MachineOpcode opcode = function.instr(id).opcode;
-  const bool adds_register = opcode == ADD32rr || opcode == ADD64rr;
-  const bool adds_constant = opcode == ADD32ri || opcode == ADD64ri;
-  const bool shifts = (opcode == SHL_32ri || opcode == SHL_64ri) && operands[2].imm <= 3;
-  if ((!adds_register && !adds_constant && !shifts) || operands[0].id != copy[0].id ||
-      copy[1].phys() == RSP)
-    return false;
-
-  const Operand source = Reg(copy[1].phys());
-  Operand base = source;
-  Operand index;
-  if (adds_register) index = operands[2].id == copy[0].id ? source : Reg(operands[2].phys());
-  if (shifts) index = source;
-  if (shifts && operands[2].imm != 1) {
-    base = Operand();
-    index.detail = static_cast<uint8_t>(operands[2].imm);
-  }
-  const bool is_quad = opcode == ADD64rr || opcode == ADD64ri || opcode == SHL_64ri;
-  sink.RemoveLast();
-  sink.Add(is_quad ? LEA64 : LEA32,
-           {Reg(copy[0].phys()), base, index, Imm(adds_constant ? operands[2].imm : 0)});
-  return true;
-}
-
 }  // namespace
 
 void Frames::Complete(FrameLayout& layout) const {
@@ -86,7 +50,12 @@ void Frames::EmitPrologue(const FrameLayout& layout, InstrSink& sink) const {
   }
   for (const PhysReg reg : layout.saved) push(reg, !layout.has_frame_pointer);
   if (layout.size == 0) return;
-  sink.Add(SUB64ri, {Reg(RSP), Reg(RSP), Imm(layout.size)});
+  // A push makes one word of room in one byte.
+  if (layout.size == kWord) {
+    sink.Add(PUSH, {Reg(RAX)});
+  } else {
+    sink.Add(SUB64ri, {Reg(RSP), Reg(RSP), Imm(layout.size)});
+  }
   if (layout.align > kStackAlign)
     sink.Add(AND64ri, {Reg(RSP), Reg(RSP), Imm(-int64_t{layout.align})});
   if (!layout.has_frame_pointer) DescribeBase(layout, RSP, pushed + layout.size, sink);
@@ -131,17 +100,6 @@ void Frames::ResolveFrameAddress(const FrameLayout& layout, InstrId id, unsigned
   const bool from_rbp = layout.has_frame_pointer && !is_overwritten;
   address[kBase] = Reg(from_rbp ? RBP : RSP);
   address[kDisplacement].imm += from_rbp ? from_bottom - depth + 2 * kWord : from_bottom;
-}
-
-void Frames::Improve(InstrId id, UnitMask live_flags, InstrSink& sink) const {
-  if (OnlyChangesClass(sink.function(), id)) return;
-  if (live_flags == 0) {
-    const absl::Span<const Operand> operands = sink.function().operands(id);
-    if (sink.function().instr(id).opcode == MOV32ri && operands[1].imm == 0)
-      return sink.Add(ZERO32, {Reg(operands[0].phys())});
-    if (MergeWithCopy(id, sink)) return;
-  }
-  sink.Add(id);
 }
 
 }  // namespace chaindag::x86_64

@@ -58,8 +58,20 @@ let Defs = [EFLAGS] in {
   defm SBB64 : WithCarry<"sbb", Quad, sube>;
 }
 
-def upper32 : Immediate<0x80000000, 0xfffffffe>;
-def : Pat<(and GR64:$a, upper32:$c), (AND32ri $a, $c)>;
+// Improve makes these, where the carry is not read.
+multiclass CountByOne<string name> {
+  foreach w = [Long, Quad] in
+  def NAME#!if(!eq(w, Long), "32r", "64r") : TwoAddress<w.Reg, (ins), name#w.Suffix#"\t$dst">;
+  foreach i = 0...3 in
+  def NAME#!shl(8, i)#"m" : Instr<(outs), (ins addr:$m), name#!substr("bwlq", i, 1)#"\t$m">;
+}
+let Defs = [EFLAGS] in {
+  defm INC : CountByOne<"inc">;
+  defm DEC : CountByOne<"dec">;
+}
+
+def mask32 : Immediate<0, 0xfffffffe>;
+def : Pat<(and GR64:$a, mask32:$c), (AND32ri $a, $c)>;
 
 // ---- The rest, at each width ----
 
@@ -164,7 +176,7 @@ multiclass Compares<Width w, ValueType type> {
   def CMP#NAME#mi : Compare<(ins addr:$m, simm32:$b), "cmp"#s#"\t$$$b, $m",
                             [(cmp (type (load addr:$m)), simm32:$b)]>;
 
-  def TEST#NAME#r : Compare<(ins r:$a), "test"#s#"\t$a, $a", [(cmp r:$a, 0)]>;
+  def TEST#NAME#"r" : Compare<(ins r:$a), "test"#s#"\t$a, $a", [(cmp r:$a, 0)]>;
   def TEST#NAME#rr : Compare<(ins r:$a, r:$b), "test"#s#"\t$b, $a", [(cmp (and r:$a, r:$b), 0)]>;
   def TEST#NAME#ri : Compare<(ins r:$a, simm32:$b), "test"#s#"\t$$$b, $a",
                              [(cmp (and r:$a, simm32:$b), 0)]>;
@@ -198,6 +210,12 @@ def TEST_8ri : Compare<(ins GR8:$a, uimm8:$b), "testb\t$$$b, $a",
                        [(ucmp (and GR32:$a, uimm8:$b), 0), (ucmp (and GR64:$a, uimm8:$b), 0)]>;
 def TEST_8mi : Compare<(ins addr:$m, uimm8:$b), "testb\t$$$b, $m",
                        [(ucmp (and (i32 (zextloadi8 addr:$m)), uimm8:$b), 0)]>;
+// It reads only the lowest byte of a word, as it may not of a volatile one.
+def TEST_lowmi : Compare<(ins addr:$m, uimm8:$b), "testb\t$$$b, $m",
+                         [(ucmp (and (i32 (nvload addr:$m)), uimm8:$b), 0),
+                          (ucmp (and (i64 (nvload addr:$m)), uimm8:$b), 0)]>;
+def uimm31 : UnsignedImmediate<31>;
+def : Pat<(ucmp (and GR64:$a, uimm31:$b), 0), (TEST_32ri $a, $b)>;
 
 let Uses = [EFLAGS] in
 def SETCC : Instr<(outs GR32:$dst), (ins cond:$cc),

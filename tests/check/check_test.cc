@@ -1,6 +1,7 @@
 // One fault at a time, and what the checker says of it.
 
 #include <algorithm>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -283,6 +284,56 @@ TEST(ChainCheckTest, FindsMissingChainBeforeAnySchedulerUsesIt) {
 }
 
 // ---- In the pipeline ----
+
+// Two arms end in the same volatile stores, which they come to share. `mutate` gets that block.
+absl::Status ShareTails(const std::function<void(MachineFunction&, MachineBlock&)>& mutate) {
+  const auto after_place = [&](Stage stage, MachineFunction& function) {
+    if (stage != Stage::kPlace) return;
+    const auto accesses = [&](BlockId block) {
+      return std::ranges::count_if(function.block(block).instrs, [&](InstrId id) {
+        return static_cast<bool>(function.instr(id).memory[0]);
+      });
+    };
+    ASSERT_EQ(std::ranges::count(function.layout, 2, accesses), 1);
+    mutate(function, function.block(*std::ranges::find(function.layout, 2, accesses)));
+  };
+  const std::unique_ptr<Backend> backend = MakeBackend(kX64);
+  Compiler compiler(*backend, {.verify = true, .after_stage = after_place});
+  Builder& builder =
+      compiler.BeginFunction(compiler.module().Add({.name = "f", .kind = Symbol::Kind::kFunction}),
+                             {.parameters = {{i64}, {i64}}}, {.optimize_for_size = true});
+  const Value device = builder.Argument(0);
+  const BlockId arms[] = {builder.AddBlock(), builder.AddBlock()};
+  builder.Branch(builder.Compare(Cond::kUlt, device, builder.Argument(1)), arms[0], arms[1]);
+  for (const int first : {0, 1}) {
+    builder.BeginBlock(arms[first]);
+    for (const int value : {first, 2, 3})
+      builder.Store(builder.Constant(i32, value), device, Volatile());
+    builder.Return({});
+  }
+  return compiler.EndFunction();
+}
+
+TEST(PipelineCheckTest, FollowsEachPathThroughSharedTail) {
+  EXPECT_EQ(ShareTails([](MachineFunction&, MachineBlock&) {}), absl::OkStatus());
+  EXPECT_THAT(ShareTails([](MachineFunction&, MachineBlock& shared) {
+                std::swap(shared.instrs[0], shared.instrs[1]);
+              }),
+              Says("should come to"));
+  EXPECT_THAT(ShareTails([](MachineFunction&, MachineBlock& shared) {
+                shared.instrs.erase(shared.instrs.begin() + 1);
+              }),
+              Says("comes to its end"));
+  EXPECT_THAT(ShareTails([](MachineFunction&, MachineBlock& shared) {
+                shared.instrs.insert(shared.instrs.begin() + 1, InstrId(shared.instrs[1]));
+              }),
+              Says("should come to its end"));
+  EXPECT_THAT(ShareTails([](MachineFunction& function, MachineBlock&) {
+                auto& ways = function.block(function.layout[0]).successors;
+                std::swap(ways[0], ways[1]);
+              }),
+              Says("order check"));
+}
 
 TEST(PipelineCheckTest, DivisionStaysBehindVolatileStore) {
   const auto hoist = [](Stage stage, MachineFunction& function) {

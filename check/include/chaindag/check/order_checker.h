@@ -44,6 +44,10 @@ class OrderChecker {
   // flags and condition each branch tests.
   absl::Status Check(const MachineFunction& function, Branches branches = Branches::kImplied);
 
+  // Call it after a Check, and before a pass that lets several paths share an instruction. From
+  // then on nothing may be reordered: each path must keep the operations that it has now.
+  void Freeze(const MachineFunction& function);
+
  private:
   struct State;
   std::unique_ptr<State> state_;

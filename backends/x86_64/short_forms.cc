@@ -1,0 +1,258 @@
+// The shorter forms that can be chosen once registers are allocated, and it is known where the
+// flags are dead.
+
+#include <algorithm>
+#include <optional>
+
+#include "hooks.h"
+
+namespace chaindag::x86_64 {
+namespace {
+
+// How far back a reader of flags looks for a test, and for what made its operand.
+constexpr size_t kMaxDistance = 6;
+
+Operand Reg(PhysReg reg) { return Operand::Use(reg); }
+Operand Imm(int64_t value) { return Operand::Immediate(value); }
+
+bool OnlyChangesClass(const MachineFunction& function, InstrId id) {
+  const MachineOpcode opcode = function.instr(id).opcode;
+  return opcode >= SS_TO_VECTOR && opcode <= SD_FROM_VECTOR &&
+         function.operands(id)[0].id == function.operands(id)[1].id;
+}
+
+// A copy followed by an add or a short shift is one lea, if nobody reads the flags.
+bool MergeWithCopy(InstrId id, InstrSink& sink) {
+  MachineFunction& function = sink.function();
+  if (!sink.last() || function.instr(sink.last()).opcode != MOV64rr) return false;
+  const absl::Span<const Operand> copy = function.operands(sink.last());
+  const absl::Span<const Operand> operands = function.operands(id);
+  const MachineOpcode opcode = function.instr(id).opcode;
+  const bool adds_register = opcode == ADD32rr || opcode == ADD64rr;
+  const bool adds_constant = opcode == ADD32ri || opcode == ADD64ri;
+  const bool shifts = (opcode == SHL_32ri || opcode == SHL_64ri) && operands[2].imm <= 3;
+  if ((!adds_register && !adds_constant && !shifts) || operands[0].id != copy[0].id ||
+      copy[1].phys() == RSP)
+    return false;
+
+  const Operand source = Reg(copy[1].phys());
+  Operand base = source;
+  Operand index;
+  if (adds_register) index = operands[2].id == copy[0].id ? source : Reg(operands[2].phys());
+  if (shifts) index = source;
+  if (shifts && operands[2].imm != 1) {
+    base = Operand();
+    index.detail = static_cast<uint8_t>(operands[2].imm);
+  }
+  const bool is_quad = opcode == ADD64rr || opcode == ADD64ri || opcode == SHL_64ri;
+  sink.RemoveLast();
+  sink.Add(is_quad ? LEA64 : LEA32,
+           {Reg(copy[0].phys()), base, index, Imm(adds_constant ? operands[2].imm : 0)});
+  return true;
+}
+
+// A constant that is combined with a load is shorter as an operand than in a register.
+//
+//     movl $5, %eax;  addl (%rdi), %eax          movl (%rdi), %eax;  addl $5, %eax
+InstrId LoadFirst(InstrId id, MachineOpcode load, MachineOpcode with_constant, InstrSink& sink) {
+  MachineFunction& function = sink.function();
+  const MachineOpcode last = sink.last() ? function.instr(sink.last()).opcode : kNoOpcode;
+  if (last != MOV32ri && last != MOV64ri32) return id;
+  const Operand result = function.operands(sink.last())[0];
+  const Operand constant = function.operands(sink.last())[1];
+  OperandList operands(function.operands(id).begin(), function.operands(id).end());
+  const absl::Span<const Operand> address = absl::MakeSpan(operands).subspan(2, kAddressOperands);
+  const bool fits =
+      last == MOV64ri32 || load == MOV32rm || (constant.imm >= 0 && constant.imm <= INT32_MAX);
+  if (!fits || operands[0].id != result.id ||
+      ((function.UnitsOf(address[kBase]) | function.UnitsOf(address[kIndex])) &
+       function.UnitsOf(result)) != 0) {
+    return id;
+  }
+  sink.RemoveLast();
+  sink.Add(function.Replace(
+      id, load, {operands[0], address[kBase], address[kIndex], address[kDisplacement]}));
+  operands.erase(operands.begin() + 2, operands.begin() + 1 + kAddressOperands);
+  operands[2] = Imm(SignExtend(constant.imm, 32));
+  return function.AddInstr(with_constant, operands);
+}
+
+InstrId LoadFirst(InstrId id, InstrSink& sink) {
+  switch (sink.function().instr(id).opcode) {
+    case ADD32rm:
+      return LoadFirst(id, MOV32rm, ADD32ri, sink);
+    case ADD64rm:
+      return LoadFirst(id, MOV64rm, ADD64ri, sink);
+    case AND32rm:
+      return LoadFirst(id, MOV32rm, AND32ri, sink);
+    case AND64rm:
+      return LoadFirst(id, MOV64rm, AND64ri, sink);
+    case OR32rm:
+      return LoadFirst(id, MOV32rm, OR32ri, sink);
+    case OR64rm:
+      return LoadFirst(id, MOV64rm, OR64ri, sink);
+    case XOR32rm:
+      return LoadFirst(id, MOV32rm, XOR32ri, sink);
+    case XOR64rm:
+      return LoadFirst(id, MOV64rm, XOR64ri, sink);
+    default:
+      return id;
+  }
+}
+
+// What an instruction's flags say of its result: the zero flag alone, or all that a test would.
+struct ResultFlags {
+  bool is_quad;
+  bool is_complete;
+};
+
+std::optional<ResultFlags> FlagsOfResult(const MachineFunction& function, InstrId id) {
+  switch (function.instr(id).opcode) {
+    case AND32rr:
+    case AND32ri:
+    case AND32rm:
+    case OR32rr:
+    case OR32ri:
+    case OR32rm:
+    case XOR32rr:
+    case XOR32ri:
+    case XOR32rm:
+      return ResultFlags{false, true};
+    case AND64rr:
+    case AND64ri:
+    case AND64rm:
+    case OR64rr:
+    case OR64ri:
+    case OR64rm:
+    case XOR64rr:
+    case XOR64ri:
+    case XOR64rm:
+      return ResultFlags{true, true};
+    case ADD32rr:
+    case ADD32ri:
+    case ADD32rm:
+    case SUB32rr:
+    case SUB32ri:
+    case SUB32rm:
+    case INC32r:
+    case DEC32r:
+    case NEG_32:
+      return ResultFlags{false, false};
+    case ADD64rr:
+    case ADD64ri:
+    case ADD64rm:
+    case SUB64rr:
+    case SUB64ri:
+    case SUB64rm:
+    case INC64r:
+    case DEC64r:
+    case NEG_64:
+      return ResultFlags{true, false};
+    // A shift by nothing leaves the flags alone.
+    case SHL_32ri:
+    case SHR_32ri:
+    case SAR_32ri:
+      return function.operands(id)[2].imm % 32 != 0 ? std::optional(ResultFlags{false, false})
+                                                    : std::nullopt;
+    case SHL_64ri:
+    case SHR_64ri:
+    case SAR_64ri:
+      return function.operands(id)[2].imm % 64 != 0 ? std::optional(ResultFlags{true, false})
+                                                    : std::nullopt;
+    default:
+      return std::nullopt;
+  }
+}
+
+// The instruction that computed a value may have set the flags as testing it would. `reader` is the
+// last to read them.
+void AbsorbTest(InstrId reader, InstrSink& sink) {
+  MachineFunction& function = sink.function();
+  const UnitMask flags = function.target().flags_units();
+  const absl::Span<const InstrId> near =
+      sink.added().last(std::min(sink.added().size(), kMaxDistance));
+  const auto test = std::find_if(near.rbegin(), near.rend(), [&](InstrId id) {
+    return ((function.desc(id).uses | function.Writes(id)) & flags) != 0;
+  });
+  if (test == near.rend()) return;
+  const MachineOpcode opcode = function.instr(*test).opcode;
+  if (opcode != TEST_32r && opcode != TEST_64r) return;
+  const Operand tested = function.operands(*test).front();
+  const auto writer = std::find_if(test + 1, near.rend(), [&](InstrId id) {
+    return (function.Writes(id) & (flags | function.UnitsOf(tested))) != 0;
+  });
+  if (writer == near.rend()) return;
+  const std::optional<ResultFlags> result = FlagsOfResult(function, *writer);
+  const absl::Span<const Operand> read = function.operands(reader);
+  const Operand* cond = std::ranges::find(read, Operand::Kind::kCondition, &Operand::kind);
+  const absl::Span<const Operand> operands = function.operands(*writer);
+  if (!result || result->is_quad != (opcode == TEST_64r) || cond == read.end() ||
+      !(result->is_complete || IsEquality(cond->cond())) || operands[0].id != tested.id ||
+      operands.back().is_virtual()) {
+    return;
+  }
+  OperandList with_flags(operands.begin(), operands.end());
+  with_flags.push_back(function.operands(*test).back());
+  const InstrId dropped = *test;
+  const absl::InlinedVector<InstrId, kMaxDistance> later(writer.base(), near.end());
+  const InstrId producer = function.Replace(*writer, function.instr(*writer).opcode, with_flags);
+  for (size_t i = 0; i <= later.size(); ++i) sink.RemoveLast();
+  sink.Add(producer);
+  for (const InstrId id : later) {
+    if (id != dropped) sink.Add(id);
+  }
+}
+
+// Adding 1 or -1 has a form without the constant, which leaves the carry flag alone.
+void CountByOne(MachineFunction& function, InstrId id) {
+  struct Forms {
+    MachineOpcode add, up, down;
+  };
+  static constexpr Forms kForms[] = {{ADD32ri, INC32r, DEC32r}, {ADD64ri, INC64r, DEC64r},
+                                     {ADD8mi, INC8m, DEC8m},    {ADD16mi, INC16m, DEC16m},
+                                     {ADD32mi, INC32m, DEC32m}, {ADD64mi, INC64m, DEC64m}};
+  Instr& instr = function.instr(id);
+  const Operand& amount = function.operands(id).back();
+  if (amount.kind != Operand::Kind::kImmediate || (amount.imm != 1 && amount.imm != -1)) return;
+  const Forms* forms = std::ranges::find(kForms, instr.opcode, &Forms::add);
+  instr.opcode = amount.imm == 1 ? forms->up : forms->down;
+  --instr.num_operands;
+}
+
+}  // namespace
+
+void Frames::Improve(InstrId id, UnitMask live_flags, InstrSink& sink) const {
+  MachineFunction& function = sink.function();
+  if (OnlyChangesClass(function, id)) return;
+  if (live_flags == 0 && MergeWithCopy(id, sink)) return;
+  if (live_flags == 0 && (function.desc(id).uses & function.target().flags_units()) != 0)
+    AbsorbTest(id, sink);
+  id = LoadFirst(id, sink);
+  const absl::Span<const Operand> operands = function.operands(id);
+  switch (function.instr(id).opcode) {
+    case MOV32ri:
+      if (live_flags == 0 && operands[1].imm == 0)
+        return sink.Add(ZERO32, {Reg(operands[0].phys())});
+      break;
+    case LEA64:
+      if (operands[1 + kBase].is_physical() && operands[1 + kIndex].is_none() &&
+          operands[1 + kDisplacement].kind == Operand::Kind::kImmediate &&
+          operands[1 + kDisplacement].imm == 0) {
+        return sink.Add(MOV64rr, {Reg(operands[0].phys()), Reg(operands[1 + kBase].phys())});
+      }
+      break;
+    case ADD32ri:
+    case ADD64ri:
+    case ADD8mi:
+    case ADD16mi:
+    case ADD32mi:
+    case ADD64mi:
+      if (live_flags == 0) CountByOne(function, id);
+      break;
+    default:
+      break;
+  }
+  sink.Add(id);
+}
+
+}  // namespace chaindag::x86_64
