@@ -181,6 +181,12 @@ bool PackedStore(Lowering& lowering, Value value, Value address, const Access& a
   if (!value.type().is_vector()) return false;
   const auto pieces = AccessTypes(lowering, value.type(), access);
   const PartList parts = lowering.parts.Split(value);
+  // The lanes of a short constant are stored one by one, and merge into an immediate.
+  if (!access.is_volatile && value.type().is_integer() &&
+      value.type().bits() <= lowering.widest_integer().bits() &&
+      lowering.vectors.IsConstant(parts[0])) {
+    return false;
+  }
   for (size_t i = 0; i < pieces.size(); ++i) {
     const Type part = lowering.dag.TypeOf(parts[i]);
     const unsigned offset = i * part.bytes();

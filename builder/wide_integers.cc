@@ -167,8 +167,10 @@ Value WideBinary(Lowering& lowering, Opcode opcode, Value a, Value b) {
   } else if (opcode == kShl || opcode == kSrl || opcode == kSra) {
     left = wide.Shift(opcode, left, right[0]);
   } else if (opcode != kMul) {
-    for (size_t i = 0; i < left.size(); ++i)
-      left[i] = lowering.nodes.Binary(opcode, left[i], right[i]);
+    for (size_t i = 0; i < left.size(); ++i) {
+      left[i] = Parts::Only(
+          lowering.builder.Binary(opcode, lowering.Wrap(left[i]), lowering.Wrap(right[i])));
+    }
   } else if (left.size() == 2 && !lowering.IsLegal(kMulWideU, word) &&
              !lowering.IsLegal(kMulHighU, word)) {
     const Type type = Type::Integer(2 * word.bits());

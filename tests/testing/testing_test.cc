@@ -171,6 +171,21 @@ TEST_F(InterpreterTest, RandomOrdersExposeAMissingEdge) {
   EXPECT_THAT(results, ElementsAre(0, 1));
 }
 
+TEST_F(InterpreterTest, AtomicsCombineWithMemory) {
+  ASSERT_EQ(Parse(R"(bb.0:
+                       s = store t0, 0x0ff0, @x
+                       o = apply_or s, 0x0001, @x
+                       e = apply_xor o, 0x0030, @x
+                       n: i16 = atomic_nand e, @x, 0x00ff
+                       a = apply_add n:1, 2, @x
+                       v: i16 = atomic_and a, @x, 0
+                       r: i16 = xor n, v
+                       g = CopyToReg<$R0> r
+                       ret v:1, g)"),
+            absl::OkStatus());
+  EXPECT_EQ(Interpret({}).value().at(0).AsUnsigned(), 0x0fc1U ^ 0xff40U);
+}
+
 TEST_F(InterpreterTest, ErrorNamesTheNode) {
   EXPECT_EQ(Evaluate("i16", "r: i16 = udiv t0, a, b", 1, 0).status().message(),
             "division by zero: r: i16 = udiv t0, a, b");

@@ -1,4 +1,4 @@
-; Required: Both bytes are read before the store. If they are ever combined into one load, the low
+; Required: Both bytes are read before the store. One load of both must not follow it, and the low
 ; byte, which has a user of its own after the store, must not lose its place.
 
 ; RUN: %{every-order:X64}
