@@ -14,6 +14,7 @@ namespace chaindag {
 namespace {
 
 constexpr size_t kBytesPerLine = 256;
+constexpr size_t kLeastStoredBytes = 1024;
 
 bool IsZero(const Initializer& initializer) {
   return initializer.relocations.empty() &&
@@ -183,6 +184,16 @@ ModuleWriter::Section ModuleWriter::DataSection(const Symbol& symbol,
   return {".rodata", "a"};
 }
 
+void ModuleWriter::WriteBytes(absl::string_view bytes) {
+  if (options_.store_data && bytes.size() >= kLeastStoredBytes) {
+    (out_ << "\t.incbin\t").Quoted(options_.store_data(bytes)) << '\n';
+    return;
+  }
+  for (size_t first = 0; first < bytes.size(); first += kBytesPerLine) {
+    (out_ << "\t.ascii\t").Quoted(bytes.substr(first, kBytesPerLine)) << '\n';
+  }
+}
+
 absl::Status ModuleWriter::WriteData(const Symbol& symbol, const Initializer& initializer) {
   uint64_t written = 0;
   const auto skip_to = [&](uint64_t offset) {
@@ -198,9 +209,7 @@ absl::Status ModuleWriter::WriteData(const Symbol& symbol, const Initializer& in
         (chunk != initializer.chunks.end() && chunk->offset < relocation->offset)) {
       is_valid = skip_to(chunk->offset);
       const absl::string_view bytes = (chunk++)->bytes;
-      for (size_t first = 0; first < bytes.size(); first += kBytesPerLine) {
-        (out_ << "\t.ascii\t").Quoted(bytes.substr(first, kBytesPerLine)) << '\n';
-      }
+      WriteBytes(bytes);
       written += bytes.size();
       continue;
     }

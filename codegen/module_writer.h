@@ -52,6 +52,7 @@ class ModuleWriter {
   void Enter(const Section& section);
   absl::Status Define(SymbolId symbol);
   void WriteBinding(SymbolId id, bool is_defined);
+  void WriteBytes(absl::string_view bytes);
   absl::Status WriteData(const Symbol& symbol, const Initializer& initializer);
 
   const Backend& backend_;

@@ -20,6 +20,7 @@
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/VirtualFileSystem.h"
 
 namespace chaindag::driver {
 namespace {
@@ -37,7 +38,22 @@ void Report(const llvm::SMDiagnostic& diagnostic, void* first_error) {
   }
 }
 
-absl::StatusOr<std::string> RunAssembler(const std::string& text, const llvm::Target& target,
+std::string DataPath(size_t index) { return absl::StrCat("/<chaindag data>/", index); }
+
+// Inline assembly may include real files too.
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> FilesWith(absl::Span<const std::string> data) {
+  const auto memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+  for (size_t i = 0; i < data.size(); ++i)
+    memory->addFile(DataPath(i), /*ModificationTime=*/0, llvm::MemoryBuffer::getMemBuffer(data[i]));
+  auto files =
+      llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::getRealFileSystem());
+  files->pushOverlay(memory);
+  return files;
+}
+
+absl::StatusOr<std::string> RunAssembler(const std::string& text,
+                                         absl::Span<const std::string> data,
+                                         const llvm::Target& target,
                                          const BackendOptions& machine) {
   const llvm::Triple triple(machine.triple);
   const llvm::MCTargetOptions options;
@@ -49,7 +65,7 @@ absl::StatusOr<std::string> RunAssembler(const std::string& text, const llvm::Ta
       target.createMCSubtargetInfo(triple, machine.cpu, absl::StrJoin(machine.features, ",")));
 
   absl::Status status;
-  llvm::SourceMgr sources;
+  llvm::SourceMgr sources(FilesWith(data));
   sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(text), llvm::SMLoc());
   sources.setDiagHandler(Report, &status);
   llvm::MCContext context(triple, syntax.get(), registers.get(), subtarget.get(), &sources,
@@ -83,7 +99,15 @@ absl::StatusOr<std::string> RunAssembler(const std::string& text, const llvm::Ta
 
 }  // namespace
 
-absl::StatusOr<std::string> Assemble(const std::string& text, const MachineChoice& machine) {
+void Assembler::TakeDataFrom(CompileOptions& options) {
+  options.store_data = [this](absl::string_view bytes) {
+    data_.emplace_back(bytes);
+    return DataPath(data_.size() - 1);
+  };
+}
+
+absl::StatusOr<std::string> Assembler::Assemble(const std::string& text,
+                                                const MachineChoice& machine) const {
   if (machine.entry->initialize_assembler == nullptr) {
     return absl::UnimplementedError(
         absl::StrCat(machine.entry->architecture, " has no assembler; use -filetype=asm"));
@@ -93,7 +117,7 @@ absl::StatusOr<std::string> Assemble(const std::string& text, const MachineChoic
   const llvm::Target* target =
       llvm::TargetRegistry::lookupTarget(llvm::Triple(machine.options.triple), error);
   if (target == nullptr) return absl::InternalError(error);
-  return RunAssembler(text, *target, machine.options);
+  return RunAssembler(text, data_, *target, machine.options);
 }
 
 }  // namespace chaindag::driver

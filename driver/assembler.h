@@ -4,14 +4,26 @@
 #define CHAINDAG_DRIVER_ASSEMBLER_H_
 
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
+#include "chaindag/codegen/compiler.h"
 #include "machine_choice.h"
 
 namespace chaindag::driver {
 
-// The object's bytes, or the assembler's first error. Its warnings go to standard error.
-absl::StatusOr<std::string> Assemble(const std::string& text, const MachineChoice& machine);
+class Assembler {
+ public:
+  // Has a compiler with these options hand its long data over as it is, rather than spell it out
+  // for the assembler to read back. This must outlive that compiler.
+  void TakeDataFrom(CompileOptions& options);
+
+  // The object's bytes, or the assembler's first error. Its warnings go to standard error.
+  absl::StatusOr<std::string> Assemble(const std::string& text, const MachineChoice& machine) const;
+
+ private:
+  std::vector<std::string> data_;
+};
 
 }  // namespace chaindag::driver
 

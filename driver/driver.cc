@@ -82,9 +82,9 @@ absl::Status AddPatternFile(const std::string& path,
 }
 
 absl::StatusOr<std::string> GenerateAssembly(llvm::Module& module, const Backend& backend,
-                                             const Invocation& invocation,
+                                             const Invocation& invocation, CompileOptions options,
                                              const ImportOptions& import, Timings& timings) {
-  Compiler compiler(backend, invocation.compile);
+  Compiler compiler(backend, std::move(options));
   const auto name = [](Stage stage) { return kStageNames[static_cast<size_t>(stage)]; };
   if (invocation.print_pipeline) {
     for (const Stage stage : compiler.pipeline()) llvm::errs() << std::string(name(stage)) << '\n';
@@ -132,10 +132,13 @@ absl::Status Compile(llvm::Module& module, const MachineChoice& machine, const B
                      const Invocation& invocation, Timings& timings, Activity& activity) {
   const ImportOptions import = {.llvm_alias_analysis = invocation.llvm_alias_analysis,
                                 .position_independent = machine.options.position_independent};
+  CompileOptions options = invocation.compile;
+  Assembler assembler;
+  if (invocation.emit_object) assembler.TakeDataFrom(options);
   absl::StatusOr<std::string> contents =
-      GenerateAssembly(module, backend, invocation, import, timings);
+      GenerateAssembly(module, backend, invocation, std::move(options), import, timings);
   if (contents.ok() && invocation.emit_object) {
-    contents = timings.Measure("assemble", [&] { return Assemble(*contents, machine); });
+    contents = timings.Measure("assemble", [&] { return assembler.Assemble(*contents, machine); });
   }
   CHAINDAG_RETURN_IF_ERROR(AboutInput(invocation, contents.status()));
   if (!invocation.view.empty()) {

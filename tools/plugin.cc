@@ -82,12 +82,15 @@ absl::StatusOr<std::string> Compile(llvm::Module& module, const llvm::TargetMach
 
   const absl::StatusOr<std::unique_ptr<Backend>> backend = machine->entry->create(options);
   if (!backend.ok()) return backend.status();
-  Compiler compiler(**backend, OptionsOf(host));
+  CompileOptions compile = OptionsOf(host);
+  driver::Assembler assembler;
+  if (emit_object) assembler.TakeDataFrom(compile);
+  Compiler compiler(**backend, std::move(compile));
   CHAINDAG_RETURN_IF_ERROR(
       ImportModule(module, compiler, {.position_independent = options.position_independent}));
   absl::StatusOr<std::string> assembly = compiler.Finish();
   if (!assembly.ok() || !emit_object) return assembly;
-  return driver::Assemble(*assembly, *machine);
+  return assembler.Assemble(*assembly, *machine);
 }
 
 // False leaves the module to LLVM.

@@ -59,6 +59,8 @@ struct CompileOptions {
   std::optional<PostRaScheduling> post_ra_scheduling;
   bool function_sections = false;
   bool data_sections = false;
+  // If set, it is given each long run of data, and names a file of those bytes for `.incbin`.
+  std::function<std::string(absl::string_view bytes)> store_data;
 
   // Runs every verifier after every stage, and the allocator's symbolic checker.
   bool verify = false;
