@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "absl/algorithm/container.h"
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
 #include "chaindag/machine/print.h"
 

@@ -1,6 +1,7 @@
 #include "occupancy.h"
 
 #include <array>
+#include <utility>
 
 namespace chaindag {
 
@@ -10,11 +11,8 @@ void Occupancy::Reset(const MachineFunction& function, const LiveRanges& ranges,
   num_slots_ = ReadSlot(ranges.num_positions());
   taken_.assign((num_slots_ / 64 + 2) * num_units_, 0);  // Taken reads one word further.
   summary_.assign((num_slots_ / 64 / 64 + 1) * num_units_, 0);
-  word_owners_.resize(taken_.size());
-  if (owners_capacity_ < num_units_ * num_slots_) {
-    owners_capacity_ = num_units_ * num_slots_;
-    owners_ = std::make_unique_for_overwrite<uint32_t[]>(owners_capacity_);
-  }
+  owners_.resize(taken_.size());
+  shares_.clear();
   // A physical register is live only within a block, or from the function's entry.
   std::array<Slot, 64> written_at = {};
   for (uint32_t position = 0; position < ranges.num_positions(); ++position) {
@@ -82,15 +80,17 @@ Slot Occupancy::LastTaken(UnitMask units, Slot start, Slot end) const {
 
 void Occupancy::Take(UnitMask units, absl::Span<const Segment> segments, PieceId owner) {
   for (const Segment& segment : segments) {
-    Set(units, segment.start, segment.end, true);
-    for (UnitMask rest = units; rest != 0; rest &= rest - 1) {
-      const int unit = std::countr_zero(rest);
-      uint32_t* owners = &owners_[unit * num_slots_];
-      for (Slot start = segment.start, end = 0; start < segment.end; start = end) {
-        end = std::min(segment.end, (start | 63) + 1);
-        const bool is_whole = end - start == 64;
-        word_owners_[start / 64 * num_units_ + unit] = is_whole ? owner : PieceId();
-        if (!is_whole) std::fill(owners + start, owners + end, owner.index());
+    for (Slot start = segment.start, end = 0; start < segment.end; start = end) {
+      end = std::min(segment.end, (start | 63) + 1);
+      const size_t word = start / 64;
+      for (UnitMask rest = units; rest != 0; rest &= rest - 1) {
+        const size_t unit = std::countr_zero(rest);
+        taken_[word * num_units_ + unit] |= LowBits(end - start) << start % 64;
+        summary_[word / 64 * num_units_ + unit] |= uint64_t{1} << word % 64;
+        Owners& owners = owners_[word * num_units_ + unit];
+        owners.whole = end - start == 64 ? owner : PieceId();
+        if (owners.whole) continue;
+        shares_.push_back({start, end, owner, std::exchange(owners.latest_share, shares_.size())});
       }
     }
   }

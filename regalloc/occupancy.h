@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <memory>
 #include <vector>
 
 #include "pieces.h"
@@ -52,8 +51,11 @@ class Occupancy {
   }
   // The piece in a slot that is taken, and not fixed.
   PieceId Owner(unsigned unit, Slot slot) const {
-    const PieceId whole = word_owners_[slot / 64 * num_units_ + unit];
-    return whole ? whole : PieceId(owners_[unit * num_slots_ + slot]);
+    const Owners& owners = owners_[slot / 64 * num_units_ + unit];
+    if (owners.whole) return owners.whole;
+    const Share* share = &shares_[owners.latest_share];
+    while (slot < share->start || slot >= share->end) share = &shares_[share->earlier];
+    return share->owner;
   }
 
   void Take(UnitMask units, absl::Span<const Segment> segments, PieceId owner);
@@ -61,6 +63,19 @@ class Occupancy {
 
  private:
   using Bits = std::vector<uint64_t>;  // For each 64 slots, a word for each unit.
+
+  // Of one word. Unless a piece has all its slots, the latest share that holds a slot says whose it
+  // is. Releasing a piece changes nothing here.
+  struct Owners {
+    PieceId whole;
+    uint32_t latest_share = 0;
+  };
+  struct Share {
+    Slot start;
+    Slot end;
+    PieceId owner;
+    uint32_t earlier;
+  };
 
   static constexpr Slot kLongSearch = 1024;
 
@@ -89,11 +104,8 @@ class Occupancy {
   Bits taken_;
   Bits fixed_;
   Bits summary_;  // Laid out alike, with a bit for each word of `taken_` that is not zero.
-  // For each word of `taken_`, the piece that has all its slots. Otherwise `owners_` says.
-  std::vector<PieceId> word_owners_;
-  // Left uninitialised, so that only the pages of units in use are ever touched.
-  std::unique_ptr<uint32_t[]> owners_;
-  size_t owners_capacity_ = 0;
+  std::vector<Owners> owners_;  // Laid out alike.
+  std::vector<Share> shares_;
 };
 
 }  // namespace chaindag
