@@ -5,17 +5,46 @@
 
 namespace chaindag {
 
-Dag::Dag(Module& module)
-    : module_(module),
-      floating_nodes_(0, NodeHash{this}, NodeEqual{this}),
-      block_nodes_(0, NodeHash{this}, NodeEqual{this}) {
-  Reset(SymbolId());
+namespace {
+
+constexpr size_t kLeastTableSize = 256;
+
+uint32_t HashOf(Opcode opcode, Type type, absl::Span<const ValueId> operands, Payload payload) {
+  constexpr uint64_t kOdd = 0x9e3779b97f4a7c15;
+  uint64_t hash = uint64_t{type.raw()} << 8 | static_cast<uint8_t>(opcode);
+  if (operands.empty()) hash = (hash * kOdd + payload.ref) * kOdd + payload.imm;
+  for (const ValueId operand : operands) hash = hash * kOdd + operand.index();
+  return (hash ^ hash >> 32) * kOdd >> 32;
 }
+
+}  // namespace
+
+void Dag::NodeTable::Reset() {
+  entries.assign(kLeastTableSize, {});
+  first = 1;
+  size = 0;
+}
+
+void Dag::NodeTable::Grow() {
+  const size_t old_size = entries.size();
+  // The new table is made behind the old, which keeps the storage.
+  entries.resize(5 * old_size);
+  const absl::Span<Entry> grown = absl::MakeSpan(entries).subspan(old_size);
+  for (const Entry entry : absl::MakeConstSpan(entries).first(old_size)) {
+    if (entry.node < first) continue;
+    size_t index = entry.hash & (grown.size() - 1);
+    while (grown[index].node != 0) index = (index + 1) & (grown.size() - 1);
+    grown[index] = entry;
+  }
+  entries.erase(entries.begin(), entries.begin() + static_cast<ptrdiff_t>(old_size));
+}
+
+Dag::Dag(Module& module) : module_(module) { Reset(SymbolId()); }
 
 void Dag::Reset(SymbolId function) {
   function_ = function;
-  floating_nodes_.clear();
-  block_nodes_.clear();
+  floating_nodes_.Reset();
+  block_nodes_.Reset();
   nodes_.clear();
   values_.clear();
   operands_.clear();
@@ -42,7 +71,8 @@ void Dag::BeginBlock(BlockId block) {
   current_ = block;
   blocks_[block].first = NodeId(nodes_.size());
   block_order_.push_back(block);
-  block_nodes_.clear();
+  block_nodes_.first = nodes_.size();
+  block_nodes_.size = 0;
 }
 
 NodeId Dag::Append(Opcode opcode, absl::Span<const Type> types, absl::Span<const ValueId> operands,
@@ -61,22 +91,34 @@ NodeId Dag::Append(Opcode opcode, absl::Span<const Type> types, absl::Span<const
   return id;
 }
 
-NodeId Dag::Number(NodeSet& known) {
-  const auto [found, is_new] = known.insert(NodeId(nodes_.size() - 1));
-  if (!is_new) {
-    operands_.resize(nodes_.back().first_operand);
-    values_.resize(nodes_.back().first_result.index());
-    nodes_.pop_back();
+// A floating load is known by its address, so `ref` counts only on leaves.
+NodeId Dag::Number(NodeTable& known, Opcode opcode, absl::Span<const Type> types,
+                   absl::Span<const ValueId> operands, Payload payload, BlockId block) {
+  if (2 * known.size == known.entries.size()) known.Grow();
+  const uint32_t hash = HashOf(opcode, types[0], operands, payload);
+  for (size_t index = hash;; ++index) {
+    NodeTable::Entry& entry = known.entries[index & (known.entries.size() - 1)];
+    if (entry.node < known.first) {
+      entry = {hash, static_cast<uint32_t>(nodes_.size())};
+      ++known.size;
+      return Append(opcode, types, operands, payload, block);
+    }
+    if (entry.hash != hash) continue;
+    const Node& node = nodes_[NodeId(entry.node)];
+    if (node.opcode == opcode && node.imm == payload.imm && node.variant == payload.variant &&
+        (!operands.empty() || node.ref == payload.ref) && TypeOf(node.first_result) == types[0] &&
+        Operands(node) == operands) {
+      return NodeId(entry.node);
+    }
   }
-  return *found;
 }
 
 ValueId Dag::Add(Opcode opcode, absl::Span<const Type> types, absl::Span<const ValueId> operands,
                  Payload payload) {
-  NodeId id = Append(opcode, types, operands, payload, current_);
-  if (InfoOf(opcode).property < OpcodeInfo::kUnique) {
-    id = Number(block_nodes_);
-  } else if (IsTerminator(opcode)) {
+  const NodeId id = InfoOf(opcode).property < OpcodeInfo::kUnique
+                        ? Number(block_nodes_, opcode, types, operands, payload, current_)
+                        : Append(opcode, types, operands, payload, current_);
+  if (IsTerminator(opcode)) {
     blocks_[current_].terminator = id;
     current_ = BlockId();
   }
@@ -90,14 +132,13 @@ ValueId Dag::AddVerbatim(Opcode opcode, absl::Span<const Type> types,
 }
 
 ValueId Dag::Leaf(Opcode opcode, Type type, Payload payload) {
-  Append(opcode, {type}, {}, payload, BlockId());
-  return nodes_[Number(floating_nodes_)].first_result;
+  return nodes_[Number(floating_nodes_, opcode, {type}, {}, payload, BlockId())].first_result;
 }
 
 ValueId Dag::FloatingLoad(Type type, ValueId address) {
-  const NodeId fresh =
-      Append(Opcode::kLoad, {type, Type::Chain()}, {EntryToken(), address}, {}, BlockId());
-  const NodeId id = Number(floating_nodes_);
+  const NodeId fresh(nodes_.size());
+  const NodeId id = Number(floating_nodes_, Opcode::kLoad, {type, Type::Chain()},
+                           {EntryToken(), address}, {}, BlockId());
   if (id == fresh) {
     const auto log2_align = static_cast<uint8_t>(std::countr_zero(type.bytes()));
     nodes_[id].ref =
@@ -145,18 +186,6 @@ absl::Span<const ValueId> Dag::DataOperands(const Node& node) const {
   return operands;
 }
 
-ValueId Dag::ChainIn(const Node& node) const {
-  if (node.num_operands == 0) return {};
-  const ValueId first = operands_[node.first_operand];
-  return TypeOf(first).is_chain() ? first : ValueId();
-}
-
-ValueId Dag::GlueIn(const Node& node) const {
-  if (node.num_operands == 0) return {};
-  const ValueId last = Operands(node).back();
-  return TypeOf(last).is_glue() ? last : ValueId();
-}
-
 ValueId Dag::ChainOut(const Node& node) const {
   for (const ValueId result : node.results()) {
     if (TypeOf(result).is_chain()) return result;
@@ -177,27 +206,6 @@ bool Dag::Reaches(ValueId earlier, ValueId later) const {
     }
   }
   return needed[first];
-}
-
-// A floating load is known by its address, so `ref` counts only on leaves.
-size_t Dag::NodeHash::operator()(NodeId id) const {
-  constexpr uint64_t kOdd = 0x9e3779b97f4a7c15;
-  const Node& node = dag->nodes_[id];
-  uint64_t hash =
-      uint64_t{dag->TypeOf(node.first_result).raw()} << 8 | static_cast<uint8_t>(node.opcode);
-  if (node.num_operands == 0) hash = (hash * kOdd + node.ref) * kOdd + node.imm;
-  for (const ValueId operand : dag->Operands(node)) hash = hash * kOdd + operand.index();
-  hash *= kOdd;
-  return hash ^ hash >> 32;
-}
-
-bool Dag::NodeEqual::operator()(NodeId a, NodeId b) const {
-  const Node& x = dag->nodes_[a];
-  const Node& y = dag->nodes_[b];
-  return x.opcode == y.opcode && x.imm == y.imm && x.variant == y.variant &&
-         (x.num_operands != 0 || x.ref == y.ref) &&
-         dag->TypeOf(x.first_result) == dag->TypeOf(y.first_result) &&
-         dag->Operands(x) == dag->Operands(y);
 }
 
 }  // namespace chaindag

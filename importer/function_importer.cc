@@ -63,7 +63,9 @@ void FunctionImporter::Reset(llvm::Function& function) {
   post_order_.clear();
   phi_inputs_.clear();
   values_.clear();
-  values_.reserve(function.arg_size() + function.getInstructionCount());
+  size_t count = function.arg_size();
+  for (const llvm::BasicBlock& block : function) count += block.size();
+  values_.reserve(count);
   aggregates_.clear();
   aggregate_leaves_.clear();
   stack_objects_.clear();

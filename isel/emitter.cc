@@ -97,8 +97,9 @@ void Emitter::EmitPseudo(Pseudo opcode, absl::Span<const Operand> operands, MemO
   function_.instr(emitted.back()).memory[0] = memory;
 }
 
-void Emitter::EmitCopies(const OperandList& pairs) {
-  for (size_t i = 0; i < pairs.size(); i += 2) EmitPseudo(kCopy, {pairs[i], pairs[i + 1]});
+inline void Emitter::EmitCopies(std::vector<Copy>& copies) {
+  for (const Copy& copy : copies) EmitPseudo(kCopy, copy);
+  copies.clear();
 }
 
 Operand Emitter::UseIn(Operand reg, ClassId reg_class) {
@@ -113,7 +114,7 @@ Operand Emitter::UseIn(Operand reg, ClassId reg_class) {
   return reg;
 }
 
-Operand Emitter::DefIn(Operand reg, ClassId reg_class, OperandList& after) {
+Operand Emitter::DefIn(Operand reg, ClassId reg_class) {
   if (reg.is_physical() && target_.Contains(reg_class, reg.phys())) return reg;
   if (reg.is_virtual()) {
     ClassId& current = function_.vreg_classes[reg.vreg()];
@@ -124,28 +125,28 @@ Operand Emitter::DefIn(Operand reg, ClassId reg_class, OperandList& after) {
     }
   }
   const VReg temporary = function_.AddVReg(reg_class);
-  if (!reg.is_none()) after.insert(after.end(), {reg, Operand::Use(temporary)});
+  if (!reg.is_none()) copies_after_.push_back({reg, Operand::Use(temporary)});
   return Operand::Def(temporary);
 }
 
-InstrId Emitter::Emit(MachineOpcode opcode, OperandList& inputs, const Results& results) {
+InstrId Emitter::Emit(MachineOpcode opcode, const Results& results) {
   const InstrDesc& desc = target_.instr(opcode);
-  OperandList fixed_inputs;
+
   for (const OperandDesc& input : desc.operands.subspan(desc.num_outputs)) {
-    Operand& operand = inputs[input.position - desc.num_outputs];
+    Operand& operand = inputs_[input.position - desc.num_outputs];
     if (input.kind == DescKind::kRegister) {
-      operand = UseIn(operand, input.reg_class);
+      if (function_.vreg_classes[operand.vreg()] != input.reg_class)
+        operand = UseIn(operand, input.reg_class);
       operand.is_tied = input.tied_to != kNoIndex;
       operand.detail = operand.is_tied ? input.tied_to : 0;
     } else if (input.kind == DescKind::kFixedRegister) {
-      fixed_inputs.insert(fixed_inputs.end(), {Operand::Def(input.reg), operand});
+      copies_before_.push_back({Operand::Def(input.reg), operand});
       operand = Operand::Use(input.reg);
     } else if (input.kind == DescKind::kCondition && operand.kind == Operand::Kind::kImmediate) {
       operand = Operand::Condition(static_cast<Cond>(operand.imm));
     }
   }
-  OperandList operands;
-  OperandList after;
+  operands_.clear();
   VReg flags = results.flags;
   size_t next = 0;
   for (const OperandDesc& output : desc.operands.first(desc.num_outputs)) {
@@ -155,24 +156,26 @@ InstrId Emitter::Emit(MachineOpcode opcode, OperandList& inputs, const Results& 
     } else {
       const Operand result = next < results.values.size() ? results.values[next++] : Operand();
       if (output.kind == DescKind::kRegister) {
-        operand = DefIn(result, output.reg_class, after);
+        const bool fits =
+            result.is_virtual() && function_.vreg_classes[result.vreg()] == output.reg_class;
+        operand = fits ? result : DefIn(result, output.reg_class);
       } else if (!result.is_none()) {
-        after.insert(after.end(), {result, Operand::Use(output.reg)});
+        copies_after_.push_back({result, Operand::Use(output.reg)});
       }
     }
     operand.is_early_clobber = output.early_clobber;
-    operands.push_back(operand);
+    operands_.push_back(operand);
   }
-  for (const Operand& input : inputs) operands.push_back(input);
-  if (flags) operands.push_back(Operand::Def(flags).AsImplicit());
-  EmitCopies(fixed_inputs);
-  const InstrId id = function_.AddInstr(opcode, operands);
+  for (const Operand& input : inputs_) operands_.push_back(input);
+  if (flags) operands_.push_back(Operand::Def(flags).AsImplicit());
+  EmitCopies(copies_before_);
+  const InstrId id = function_.AddInstr(opcode, operands_);
   emitted.push_back(id);
-  EmitCopies(after);
+  EmitCopies(copies_after_);
   return id;
 }
 
-void Emitter::EmitSubRegisterPseudo(MachineOpcode opcode, const OperandList& inputs,
+void Emitter::EmitSubRegisterPseudo(MachineOpcode opcode, absl::Span<const Operand> inputs,
                                     Operand result) {
   if (opcode == kImplicitDef) return EmitPseudo(kImplicitDef, {result});
   if (opcode != kRegSequence) {
@@ -180,30 +183,29 @@ void Emitter::EmitSubRegisterPseudo(MachineOpcode opcode, const OperandList& inp
     if (opcode == kExtractSubreg) source.sub_reg = static_cast<SubRegIndex>(inputs[1].imm);
     return EmitPseudo(kCopy, {result, source});
   }
-  OperandList after;
-  Operand whole = DefIn(result, static_cast<ClassId>(inputs[0].imm), after);
+  Operand whole = DefIn(result, static_cast<ClassId>(inputs[0].imm));
   for (size_t i = 1; i < inputs.size(); i += 2) {
     whole.sub_reg = static_cast<SubRegIndex>(inputs[i + 1].imm);
     whole.keeps_rest = i != 1;
     EmitPseudo(kCopy, {whole, inputs[i]});
   }
-  EmitCopies(after);
+  EmitCopies(copies_after_);
 }
 
-ClassId Emitter::ClassOfResult(MachineOpcode opcode, const OperandList& inputs) const {
-  if (opcode == kRegSequence) return static_cast<ClassId>(inputs[0].imm);
+ClassId Emitter::ClassOfResult(MachineOpcode opcode) const {
+  if (opcode == kRegSequence) return static_cast<ClassId>(inputs_[0].imm);
   if (opcode == kImplicitDef) return target_.ClassFor(target_.pointer_type());
   if (opcode >= kNumPseudos) {
     const OperandDesc& output = target_.instr(opcode).operands[0];
     return output.kind == DescKind::kRegister ? output.reg_class : target_.ClassFor(output.reg);
   }
-  const ClassId source = function_.vreg_classes[inputs[0].vreg()];
+  const ClassId source = function_.vreg_classes[inputs_[0].vreg()];
   if (opcode == kCopy) return source;
   return target_.ClassFor(
-      target_.SubRegister(target_.reg_class(source).registers[0], inputs[1].imm));
+      target_.SubRegister(target_.reg_class(source).registers[0], inputs_[1].imm));
 }
 
-void Emitter::AddAddress(const Address& address, OperandList& inputs) {
+void Emitter::AddAddress(const Address& address) {
   Operand base;
   if (address.frame) {
     base = Operand::Frame(address.frame);
@@ -218,49 +220,50 @@ void Emitter::AddAddress(const Address& address, OperandList& inputs) {
     if (index.is_virtual()) index = UseIn(index, allowed);
   }
   index.detail = address.shift;
-  inputs.push_back(base);
-  inputs.push_back(index);
-  inputs.push_back(address.symbol ? Operand::Symbol(address.symbol, address.offset, address.variant)
-                                  : Operand::Immediate(address.offset));
+  inputs_.push_back(base);
+  inputs_.push_back(index);
+  inputs_.push_back(address.symbol
+                        ? Operand::Symbol(address.symbol, address.offset, address.variant)
+                        : Operand::Immediate(address.offset));
 }
 
-void Emitter::AddMatched(const Match& match, const EmitOperand& operand, OperandList& inputs) {
+void Emitter::AddMatched(const Match& match, const EmitOperand& operand) {
   const ValueId value = match.values[operand.value];
   const Node& def = dag_.Def(value);
   switch (match.pattern->match[operand.value].kind) {
     case MatchStep::Kind::kImmediate:
-      return inputs.push_back(
+      return inputs_.push_back(
           Operand::Immediate(Transformed(operand.transform, def.imm, dag_.TypeOf(value).bits())));
     case MatchStep::Kind::kSymbol:
-      return inputs.push_back(LeafOperand(def));
+      return inputs_.push_back(LeafOperand(def));
     case MatchStep::Kind::kAddress:
-      return AddAddress(match.AddressAt(operand.value), inputs);
+      return AddAddress(match.AddressAt(operand.value));
     case MatchStep::Kind::kCondition:
-      return inputs.push_back(Operand::Condition(def.cond()));
+      return inputs_.push_back(Operand::Condition(def.cond()));
     case MatchStep::Kind::kBlock:
-      return inputs.push_back(Operand::Successor(0));
+      return inputs_.push_back(Operand::Successor(0));
     default:
-      return inputs.push_back(Operand::Use(RegisterFor(value)));
+      return inputs_.push_back(Operand::Use(RegisterFor(value)));
   }
 }
 
 void Emitter::EmitMatch(const Match& match, Operand result, absl::Span<const Operand> implicit) {
   const Pattern& pattern = *match.pattern;
   const Node& root = dag_.Def(match.values[0]);
-  std::array<Operand, 16> earlier;
+
   InstrId accessor;  // The instruction with the address, or else the last.
   InstrId id;
   for (const EmitStep& step : pattern.emit) {
-    OperandList inputs;
+    inputs_.clear();
     bool has_address = false;
     for (const EmitOperand& operand : step.inputs) {
       if (operand.kind == EmitOperand::Kind::kMatched) {
-        AddMatched(match, operand, inputs);
+        AddMatched(match, operand);
         has_address |= pattern.match[operand.value].kind == MatchStep::Kind::kAddress;
       } else {
-        inputs.push_back(operand.kind == EmitOperand::Kind::kEmitted
-                             ? earlier[operand.value]
-                             : Operand::Immediate(operand.value));
+        inputs_.push_back(operand.kind == EmitOperand::Kind::kEmitted
+                              ? earlier_[operand.value]
+                              : Operand::Immediate(operand.value));
       }
     }
     if ((target_.instr(step.opcode).uses & target_.flags_units()) != 0) {
@@ -269,29 +272,29 @@ void Emitter::EmitMatch(const Match& match, Operand result, absl::Span<const Ope
         // Of several flags registers, the reader says which one it is.
         const VReg flags = RegisterFor(match.values[i]);
         function_.vreg_classes[flags] = static_cast<ClassId>(pattern.match[i].index);
-        inputs.push_back(Operand::Use(flags).AsImplicit());
+        inputs_.push_back(Operand::Use(flags).AsImplicit());
       }
     }
-    Results results;
-    if (&step == &pattern.emit.back()) {
-      results = ResultsOf(root);
+    const bool is_last = &step == &pattern.emit.back();
+    Results results = is_last ? ResultsOf(root) : Results();
+    if (is_last) {
       if (!result.is_none()) results.values[0] = result;
-      for (const Operand& operand : implicit) inputs.push_back(operand);
+      for (const Operand& operand : implicit) inputs_.push_back(operand);
     } else {
-      const VReg temporary = function_.AddVReg(ClassOfResult(step.opcode, inputs));
+      const VReg temporary = function_.AddVReg(ClassOfResult(step.opcode));
       results.values.push_back(Operand::Def(temporary));
-      earlier[&step - pattern.emit.data()] = Operand::Use(temporary);
+      earlier_[&step - pattern.emit.data()] = Operand::Use(temporary);
     }
     if (step.opcode >= kNumPseudos) {
-      id = Emit(step.opcode, inputs, results);
+      id = Emit(step.opcode, results);
       if (has_address) accessor = id;
     } else if (step.opcode == kExtractSubreg) {
       for (size_t i = 0; i < results.values.size(); ++i) {
         if (!results.values[i].is_none())
-          EmitSubRegisterPseudo(step.opcode, {inputs[0], inputs[i + 1]}, results.values[i]);
+          EmitSubRegisterPseudo(step.opcode, {inputs_[0], inputs_[i + 1]}, results.values[i]);
       }
     } else if (!results.values[0].is_none()) {
-      EmitSubRegisterPseudo(step.opcode, inputs, results.values[0]);
+      EmitSubRegisterPseudo(step.opcode, inputs_, results.values[0]);
     }
   }
   if (!id) return;
@@ -312,28 +315,28 @@ void Emitter::EmitMachineNode(const Node& node, absl::Span<const Address> addres
   const InstrDesc& desc = target_.instr(node.imm);
   const ValueId* value = dag_.Operands(node).data();
   const Address* address = addresses.data();
-  OperandList inputs;
+  inputs_.clear();
   for (const OperandDesc& input : desc.operands.subspan(desc.num_outputs)) {
     if (input.kind == DescKind::kAddress) {
-      AddAddress(*address++, inputs);
+      AddAddress(*address++);
     } else if (input.kind == DescKind::kImmediate || input.kind == DescKind::kSymbol) {
-      inputs.push_back(LeafOperand(dag_.Def(*value)));
+      inputs_.push_back(LeafOperand(dag_.Def(*value)));
     } else {
-      inputs.push_back(Operand::Use(RegisterFor(*value)));
+      inputs_.push_back(Operand::Use(RegisterFor(*value)));
     }
     ++value;
   }
-  Emit(node.imm, inputs, ResultsOf(node));
+  Emit(node.imm, ResultsOf(node));
 }
 
 void Emitter::EmitRegisterAccess(const Node& node, const RegisterAccess& access) {
   if (node.opcode == Opcode::kCopyFromReg) {
-    OperandList inputs = {Operand::Use(node.reg()).AsImplicit()};
-    Emit(access.read, inputs, ResultsOf(node));
+    inputs_ = {Operand::Use(node.reg()).AsImplicit()};
+    Emit(access.read, ResultsOf(node));
   } else {
-    OperandList inputs = {Operand::Use(RegisterFor(dag_.DataOperand(node.first_result, 0))),
-                          Operand::Def(node.reg()).AsImplicit()};
-    Emit(access.write, inputs, {});
+    inputs_ = {Operand::Use(RegisterFor(dag_.DataOperand(node.first_result, 0))),
+               Operand::Def(node.reg()).AsImplicit()};
+    Emit(access.write, {});
   }
 }
 
@@ -346,11 +349,10 @@ void Emitter::EmitInlineAsm(const Node& node) {
   OperandList operands = {
       Operand::Immediate(node.imm),
       {.kind = Operand::Kind::kClobbers, .imm = static_cast<int64_t>(block.clobbers)}};
-  OperandList after;
   for (const InlineAsm::Operand& each : block.operands) {
     Operand operand = Operand::Use(each.reg);
     if (each.kind == Kind::kOutput) {
-      operand = operand.is_none() ? DefIn(*result++, each.reg_class, after) : operand.AsDef();
+      operand = operand.is_none() ? DefIn(*result++, each.reg_class) : operand.AsDef();
       operand.is_early_clobber = each.early_clobber;
     } else if (each.kind == Kind::kImmediate) {
       operand = LeafOperand(dag_.Def(*input++));
@@ -365,7 +367,7 @@ void Emitter::EmitInlineAsm(const Node& node) {
     operands.push_back(operand);
   }
   EmitPseudo(kInlineAsm, operands, dag_.MemOperandOf(node));
-  EmitCopies(after);
+  EmitCopies(copies_after_);
 }
 
 }  // namespace chaindag

@@ -3,6 +3,7 @@
 #ifndef CHAINDAG_ISEL_EMITTER_H_
 #define CHAINDAG_ISEL_EMITTER_H_
 
+#include <array>
 #include <vector>
 
 #include "chaindag/machine/function.h"
@@ -51,25 +52,36 @@ class Emitter {
     VReg flags;
   };
 
+  using Copy = std::array<Operand, 2>;  // To, from.
+
   Results ResultsOf(const Node& node) const;
   ValueId SkipFreeConversions(ValueId value) const;
-  void AddAddress(const Address& address, OperandList& inputs);
-  void AddMatched(const Match& match, const EmitOperand& operand, OperandList& inputs);
-  // `inputs` are the machine operands of the declared inputs, and then any implicit ones.
-  InstrId Emit(MachineOpcode opcode, OperandList& inputs, const Results& results);
-  void EmitSubRegisterPseudo(MachineOpcode opcode, const OperandList& inputs, Operand result);
+  // These two add to `inputs_`.
+  void AddAddress(const Address& address);
+  void AddMatched(const Match& match, const EmitOperand& operand);
+
+  InstrId Emit(MachineOpcode opcode, const Results& results);
+  void EmitSubRegisterPseudo(MachineOpcode opcode, absl::Span<const Operand> inputs,
+                             Operand result);
   // The register narrowed to the class, or else a copy of it that is.
   Operand UseIn(Operand reg, ClassId reg_class);
-  // The same for a def. The copy, if any, is added to `after`.
-  Operand DefIn(Operand reg, ClassId reg_class, OperandList& after);
-  void EmitCopies(const OperandList& pairs);
-  ClassId ClassOfResult(MachineOpcode opcode, const OperandList& inputs) const;
+  // The same for a def. The copy, if any, is added to `copies_after_`.
+  Operand DefIn(Operand reg, ClassId reg_class);
+  void EmitCopies(std::vector<Copy>& copies);
+  ClassId ClassOfResult(MachineOpcode opcode) const;
 
   const Dag& dag_;
   MachineFunction& function_;
   const Target& target_;
   IdVector<ValueId, VReg> registers_;
   std::vector<ValueId> floating_values_;  // Those that have a register at present.
+
+  // The instruction in hand.
+  std::vector<Operand> inputs_;  // The machine operands of the declared ones, then any implicit.
+  std::vector<Operand> operands_;
+  std::vector<Copy> copies_before_;
+  std::vector<Copy> copies_after_;
+  std::array<Operand, 16> earlier_;  // The results of its pattern's steps so far.
 };
 
 }  // namespace chaindag

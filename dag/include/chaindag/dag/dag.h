@@ -15,7 +15,6 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "absl/container/flat_hash_set.h"
 #include "absl/container/inlined_vector.h"
 #include "absl/types/span.h"
 #include "chaindag/dag/ids.h"
@@ -200,9 +199,15 @@ class Dag {
     return operands[index + (TypeOf(operands[0]).is_chain() ? 1 : 0)];
   }
   // Each of these is none if the node lacks it.
-  ValueId ChainIn(const Node& node) const;
+  ValueId ChainIn(const Node& node) const {
+    const bool has_it = node.num_operands != 0 && TypeOf(Operands(node).front()).is_chain();
+    return has_it ? Operands(node).front() : ValueId();
+  }
   ValueId ChainOut(const Node& node) const;
-  ValueId GlueIn(const Node& node) const;
+  ValueId GlueIn(const Node& node) const {
+    const bool has_it = node.num_operands != 0 && TypeOf(Operands(node).back()).is_glue();
+    return has_it ? Operands(node).back() : ValueId();
+  }
   MemOperandId MemOperandOf(const Node& node) const {
     return IsLeaf(node.opcode) ? MemOperandId() : MemOperandId(node.ref);
   }
@@ -249,20 +254,26 @@ class Dag {
     NodeId node;
     Type type;
   };
-  struct NodeHash {
-    const Dag* dag;
-    size_t operator()(NodeId id) const;
+  // A hash table in which nodes before `first` count as absent, so that a new block clears nothing.
+  struct NodeTable {
+    struct Entry {
+      uint32_t hash = 0;
+      uint32_t node = 0;
+    };
+
+    void Reset();
+    void Grow();
+
+    std::vector<Entry> entries;
+    uint32_t first = 1;
+    size_t size = 0;
   };
-  struct NodeEqual {
-    const Dag* dag;
-    bool operator()(NodeId a, NodeId b) const;
-  };
-  using NodeSet = absl::flat_hash_set<NodeId, NodeHash, NodeEqual>;
 
   NodeId Append(Opcode opcode, absl::Span<const Type> types, absl::Span<const ValueId> operands,
                 Payload payload, BlockId block);
-  // Keeps the newest node, or takes it back if `known` holds its equal.
-  NodeId Number(NodeSet& known);
+  // The node in `known` that equals this one, or else a new one.
+  NodeId Number(NodeTable& known, Opcode opcode, absl::Span<const Type> types,
+                absl::Span<const ValueId> operands, Payload payload, BlockId block);
 
   Module& module_;
   SymbolId function_;
@@ -275,8 +286,8 @@ class Dag {
   BlockId current_;
   IdVector<NodeId, PositionId> positions_;  // Later nodes have `position_`.
   PositionId position_;
-  NodeSet floating_nodes_;
-  NodeSet block_nodes_;
+  NodeTable floating_nodes_;
+  NodeTable block_nodes_;
 };
 
 }  // namespace chaindag
