@@ -1,6 +1,8 @@
 // Integer arithmetic: which rule applies, promotion of narrow types, and the operations that are
 // made of simpler ones.
 
+#include <bit>
+
 #include "absl/strings/str_cat.h"
 #include "adjacent_accesses.h"
 #include "lowering.h"
@@ -61,6 +63,18 @@ Value MultiplyHigh(Lowering& lowering, Opcode opcode, Value a, Value b) {
   return builder.Resize(kAnyExt, builder.Binary(kSrl, product, type.bits()), type);
 }
 
+// Beside a power of two, a shift and a sum take less time than a product. Factors up to 9 are left
+// to the patterns, since address modes can have them. None for any other factor.
+Value MultiplyByShifting(Lowering& lowering, Value a, Value b) {
+  const int64_t factor = lowering.AsConstant(b).value_or(0);
+  if (factor <= 9 || lowering.options.optimize_for_size) return {};
+  const bool is_above = std::has_single_bit(static_cast<uint64_t>(factor) - 1);
+  const uint64_t power = static_cast<uint64_t>(factor) + (is_above ? -1 : 1);
+  if (!std::has_single_bit(power)) return {};
+  const Value shifted = lowering.builder.Binary(kShl, a, std::countr_zero(power));
+  return lowering.builder.Binary(is_above ? kAdd : kSub, shifted, a);
+}
+
 // Add, subtract, multiply, logic and shifts.
 Value BasicBinary(Lowering& lowering, Opcode opcode, Value a, Value b) {
   if (!Parts::IsSingle(a)) return WideBinary(lowering, opcode, a, b);
@@ -75,6 +89,9 @@ Value BasicBinary(Lowering& lowering, Opcode opcode, Value a, Value b) {
   if (opcode == kAdd || opcode == kOr) {
     if (const ValueId load = CombineLoads(lowering, Parts::Only(a), Parts::Only(b)))
       return lowering.Wrap(load);
+  }
+  if (opcode == kMul) {
+    if (const Value shifted = MultiplyByShifting(lowering, a, b)) return shifted;
   }
   if ((opcode != kMul && !is_shift) || lowering.IsLegal(opcode, type) ||
       (is_shift && lowering.AsConstant(b))) {

@@ -35,6 +35,10 @@ multiclass FloatBinary<string mnemonic, RegisterClass r, SDNode op> {
 class Convert<string asm, Operand to, Operand from, SDNode op>
     : Instr<(outs to:$dst), (ins from:$a), asm#"$a, $dst", [(op from:$a)]>;
 
+// It keeps the upper lanes, so with another register as its result it would wait for that too.
+class InPlace<string asm, Operand reg, SDNode op>
+    : TwoAddress<reg, (ins), asm#"$dst, $dst", [(op reg:$a)]>;
+
 // For intrinsics: no node means the same.
 class Unmatched<string mnemonic, Operand to, Operand from>
     : Instr<(outs to:$dst), (ins from:$a), mnemonic#"\t$a, $dst">;
@@ -44,7 +48,7 @@ multiclass Floats<string s, RegisterClass r> {
   defm SUB#NAME : FloatBinary<"sub"#s, r, fsub>;
   defm MUL#NAME : FloatBinary<"mul"#s, r, fmul>;
   defm DIV#NAME : FloatBinary<"div"#s, r, fdiv>;
-  def SQRT#NAME : Convert<"sqrt"#s#"\t", r, r, fsqrt>;
+  def SQRT#NAME : InPlace<"sqrt"#s#"\t", r, fsqrt>;
 
   // Both give their second operand unless the compare holds, which is C's a < b ? a : b.
   def MIN#NAME : TwoAddress<r, (ins r:$b), "min"#s#"\t$b, $dst",
@@ -66,10 +70,10 @@ multiclass Floats<string s, RegisterClass r> {
   def NEAREST_#NAME#"64" : Unmatched<"cvt"#s#"2si", GR64, r>;
 
   let Requires = [HasSse41] in {
-    def FLOOR#NAME : Convert<"round"#s#"\t$$9, ", r, r, ffloor>;
-    def CEIL#NAME : Convert<"round"#s#"\t$$10, ", r, r, fceil>;
-    def TRUNC#NAME : Convert<"round"#s#"\t$$11, ", r, r, ftrunc>;
-    def RINT#NAME : Convert<"round"#s#"\t$$4, ", r, r, frint>;
+    def FLOOR#NAME : InPlace<"round"#s#"\t$$9, ", r, ffloor>;
+    def CEIL#NAME : InPlace<"round"#s#"\t$$10, ", r, fceil>;
+    def TRUNC#NAME : InPlace<"round"#s#"\t$$11, ", r, ftrunc>;
+    def RINT#NAME : InPlace<"round"#s#"\t$$4, ", r, frint>;
   }
 }
 defm SS : Floats<"ss", FR32>;

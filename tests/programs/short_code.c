@@ -144,6 +144,16 @@ OPAQUE void MultiplyHalves(Pair* p) {
   p[4] *= (Pair)__builtin_shufflevector(words & (Words){0, ~0u, 1, 0xff}, words, 1, 0, 3, 2);
 }
 
+OPAQUE void MultiplyNearPowers(uint64_t a) {
+  Observe((uint8_t)(a * 127));
+  Observe((uint16_t)(a * 257));
+  Observe((uint32_t)a * 33);
+  Observe((uint32_t)a * 0x7fffffff);
+  Observe(a * 15);
+  Observe(a * 0x100000001);
+  Observe(a * INT64_MAX);
+}
+
 OPAQUE void WithConstants(const Cell* cell) {
   Observe((uint32_t)cell->tag + 0x80000000u);
   Observe((uint64_t)cell->count + 0x80000000u);
@@ -166,6 +176,7 @@ int main(void) {
     MultiplyHalves(pairs);
     ObserveBytes(pairs, sizeof pairs);
     WithConstants(cell);
+    MultiplyNearPowers(Random());
     ObserveBytes(cells, sizeof cells);
   }
   Report("shared tails");

@@ -78,3 +78,25 @@ define <2 x i64> @multiplies_low_halves(<2 x i64> %a) {
   %product = mul <2 x i64> %low, %high
   ret <2 x i64> %product
 }
+
+; CHECK-LABEL: multiplies_by_shifting:
+; CHECK-NOT: imul
+; CHECK: shll $5
+define i32 @multiplies_by_shifting(i32 %a) {
+  %product = mul i32 %a, 33
+  ret i32 %product
+}
+
+; CHECK-LABEL: multiplies_for_size:
+; CHECK: imull $33
+define i32 @multiplies_for_size(i32 %a) optsize {
+  %product = mul i32 %a, 33
+  ret i32 %product
+}
+
+; CHECK-LABEL: root_waits_for_no_other_register:
+; CHECK: sqrtsd [[ROOT:%xmm[0-9]+]], [[ROOT]]
+define double @root_waits_for_no_other_register(double %unused, double %a) {
+  %root = call double @llvm.sqrt.f64(double %a)
+  ret double %root
+}

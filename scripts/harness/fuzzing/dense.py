@@ -77,8 +77,8 @@ class _Function(Arithmetic):
         return self._text(f"internal {result} @{self._name}({listed})")
 
     def _text(self, signature: str) -> str:
-        frame = ' "frame-pointer"="all"' * self.maybe(0.15)
-        return "\n".join([*self._callees, f"define {signature} nounwind{frame} {{", "entry:",
+        attributes = " optsize" * self.maybe(0.3) + ' "frame-pointer"="all"' * self.maybe(0.15)
+        return "\n".join([*self._callees, f"define {signature} nounwind{attributes} {{", "entry:",
                           *self._allocas, *self.lines, "}", ""])
 
     def _scope(self, statements: int, yields: Sequence[Type]) -> list[Value]:
