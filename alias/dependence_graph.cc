@@ -81,7 +81,10 @@ void DependenceGraph::Append(const MemOperand& operation, Handle handle) {
     return;
   }
   const Slots slot = Slots{1} << window_.size();
-  window_.push_back({operation, handle, found_ancestors_});
+  Entry& entry = window_.emplace_back();
+  entry.operation = operation;
+  entry.handle = handle;
+  entry.ancestors = found_ancestors_;
   if (operation.is_plain()) {
     Accesses& accesses = AccessesOf(operation.object);
     (operation.writes ? accesses.stores : accesses.loads) |= slot;

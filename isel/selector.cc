@@ -4,6 +4,7 @@
 #include "chaindag/isel/selector.h"
 
 #include <algorithm>
+#include <numeric>
 #include <optional>
 #include <string>
 
@@ -36,9 +37,13 @@ class Selector::Walk {
     units_.resize(dag_.num_nodes());
     successor_index_.resize(dag_.num_blocks());
     phi_inputs_.clear();
+    first_phi_input_.assign(dag_.num_blocks() + 1, 0);
     for (const PhiInput& input : dag_.phi_inputs) {
-      if (uses_[input.phi].count != 0) phi_inputs_.push_back(input);
+      if (uses_[input.phi].count == 0) continue;
+      phi_inputs_.push_back(input);
+      ++first_phi_input_[input.from.index() + 1];
     }
+    std::partial_sum(first_phi_input_.begin(), first_phi_input_.end(), first_phi_input_.begin());
     std::ranges::sort(phi_inputs_, {}, [&](const PhiInput& input) {
       return std::tuple(input.from, dag_.Def(input.phi).block, input.phi);
     });
@@ -59,7 +64,7 @@ class Selector::Walk {
     folds_.BeginBlock();
     emitter_.ForgetFloatingValues();
     edges_.clear();
-    glued_results_.clear();
+    glued_registers_.clear();
     AddPhiMoves();
 
     const Block& block = dag_.block(id);
@@ -105,7 +110,8 @@ class Selector::Walk {
   }
 
   void AddPhiMoves() {
-    const auto inputs = std::ranges::equal_range(phi_inputs_, out_->block, {}, &PhiInput::from);
+    const uint32_t* const first = &first_phi_input_[out_->block.index()];
+    const absl::Span<const PhiInput> inputs(phi_inputs_.data() + first[0], first[1] - first[0]);
     if (inputs.empty()) return;
     MachineBlock& block = function_.block(out_->block);
     for (uint32_t i = 0; i < block.successors.size(); ++i)
@@ -189,7 +195,7 @@ class Selector::Walk {
         break;
       case Opcode::kInlineAsm:
         emitter_.EmitInlineAsm(node);
-        glued_results_.clear();
+        glued_registers_.clear();
         break;
       case Opcode::kMarker:
         emitter_.EmitPseudo(kMarker, {}, memory);
@@ -210,13 +216,14 @@ class Selector::Walk {
   void SelectByPattern(NodeId id) {
     if (!Find(id)) return;
     const Node& node = dag_.node(id);
-    OperandList implicit = std::exchange(glued_results_, {});
+
     for (ValueId glue = dag_.GlueIn(node); glue; glue = dag_.GlueIn(dag_.Def(glue))) {
-      implicit.push_back(Operand::Use(dag_.Def(glue).reg()).AsImplicit());
+      glued_registers_.push_back(Operand::Use(dag_.Def(glue).reg()).AsImplicit());
     }
     // Making a constant again is cheaper than keeping it across a call.
     if (node.opcode == Opcode::kCall) emitter_.ForgetFloatingValues();
-    emitter_.EmitMatch(match_, {}, implicit);
+    emitter_.EmitMatch(match_, {}, glued_registers_);
+    glued_registers_.clear();
     folds_.Commit(match_.nodes);
     folds_.ForEachInputChain(match_.nodes, [&](NodeId /*member*/, ValueId chain) {
       if (folds_.Holder(dag_.NodeOf(chain)) != id) Follow(chain);
@@ -255,7 +262,7 @@ class Selector::Walk {
                           {Operand::Def(RegisterOf(node.first_result)), Operand::Use(node.reg())},
                           dag_.MemOperandOf(node));
     }
-    if (dag_.GlueIn(node)) glued_results_.push_back(Operand::Def(node.reg()).AsImplicit());
+    if (dag_.GlueIn(node)) glued_registers_.push_back(Operand::Def(node.reg()).AsImplicit());
   }
 
   void SelectCopyToReg(const Node& node) {
@@ -315,6 +322,7 @@ class Selector::Walk {
   Match match_;
 
   std::vector<PhiInput> phi_inputs_;  // The live ones, by predecessor.
+  std::vector<uint32_t> first_phi_input_;
   IdVector<BlockId, uint32_t> successor_index_;
   IdVector<NodeId, uint8_t> ordered_;  // Whether a selected unit follows its chain.
   IdVector<NodeId, uint32_t> units_;   // Counted from the block's end.
@@ -327,7 +335,8 @@ class Selector::Walk {
 
   SelectedBlock* out_ = nullptr;
   std::vector<std::pair<NodeId, uint32_t>> edges_;
-  OperandList glued_results_;  // The registers that the copies after the next call read.
+  // Those that the copies after the next call read, and then those that the copies before it write.
+  std::vector<Operand> glued_registers_;
 };
 
 Selector::Selector(const Dag& dag, MachineFunction& function, const SelectionHooks& hooks,

@@ -67,11 +67,12 @@ void MachineFunction::UpdatePredecessors() {
 }
 
 InstrId MachineFunction::AddInstr(MachineOpcode opcode, absl::Span<const Operand> operands) {
-  const auto first = static_cast<uint32_t>(operands_.size());
+  Instr& added = instrs_.emplace_back();
+  added.opcode = opcode;
+  added.num_operands = static_cast<uint8_t>(operands.size());
+  added.first_operand = static_cast<uint32_t>(operands_.size());
   for (const Operand& operand : operands) operands_.push_back(operand);
-  return instrs_.Add({.opcode = opcode,
-                      .num_operands = static_cast<uint8_t>(operands.size()),
-                      .first_operand = first});
+  return InstrId(instrs_.size() - 1);
 }
 
 InstrId MachineFunction::Replace(InstrId old, MachineOpcode opcode,

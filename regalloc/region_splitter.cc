@@ -150,9 +150,9 @@ void RegionSplitter::ProbeSegments(Visit& visit) const {
 
 float RegionSplitter::CastVotes() {
   for (Junction& junction : junctions_) {
-    junction.bias = 0;
+    junction.votes = 0;
     junction.side = 0;
-    junction.queued = false;
+    junction.queued = junction.is_probed = false;
   }
   queue_.clear();
   float least = 0;
@@ -161,7 +161,7 @@ float RegionSplitter::CastVotes() {
     const auto [entry, exit] = Votes(visit);
     const auto cast = [&](uint32_t junction, float vote) {
       if (junction == kNoJunction) return;
-      junctions_[junction].bias += vote;
+      junctions_[junction].votes += vote;
       Enqueue(junction);
       if (visit.first_taken != kNoSlot && vote < visit.block.frequency)
         least += visit.block.frequency;
@@ -173,31 +173,35 @@ float RegionSplitter::CastVotes() {
   return least;
 }
 
+void RegionSplitter::CountOccupants(uint32_t index) {
+  Junction& junction = junctions_[index];
+  for (const Link link : LinksOf(junction)) {
+    const Visit& visit = Probe(visits_[link.visit]);
+    if (visit.first_taken == kNoSlot) continue;
+    const auto [entry, exit] = Votes(visit);
+    junction.votes += (visit.entry == index ? entry : 0) + (visit.exit == index ? exit : 0);
+  }
+  budget_ -= junction.num_links;
+}
+
 // Only junctions next to one that changed are looked at, so the work follows the region's size.
 void RegionSplitter::Settle() {
   for (size_t next = 0; next < queue_.size() && next < 8 * junctions_.size(); ++next) {
     const uint32_t index = queue_[next];
     Junction& junction = junctions_[index];
     junction.queued = false;
-    const absl::Span<const Link> links(links_.data() + junction.first_link, junction.num_links);
-    float sum = junction.bias;
-    for (const auto [through, other] : links) {
-      const Visit& visit = Probe(visits_[through]);
-      if (visit.first_taken != kNoSlot) {
-        const auto [entry, exit] = Votes(visit);
-        sum += (visit.entry == index ? entry : 0) + (visit.exit == index ? exit : 0);
-      } else if (other != kNoJunction && other != index) {
-        sum += visit.block.frequency * static_cast<float>(junctions_[other].side);
-      }
-    }
-    budget_ -= static_cast<int64_t>(links.size());
-    const int8_t side = sum > kTie ? 1 : sum < -kTie ? -1 : 0;
-    if (std::exchange(junction.side, side) == side) continue;
-    for (const auto [through, other] : links) {
-      if (visits_[through].first_taken != kNoSlot || other == kNoJunction) continue;
+    if (!std::exchange(junction.is_probed, true)) CountOccupants(index);
+    const int8_t side = junction.votes > kTie ? 1 : junction.votes < -kTie ? -1 : 0;
+    const int change = side - std::exchange(junction.side, side);
+    if (change == 0) continue;
+    for (const auto [through, other] : LinksOf(junction)) {
+      const Visit& visit = visits_[through];
+      if (visit.first_taken != kNoSlot || other == kNoJunction || other == index) continue;
+      junctions_[other].votes += visit.block.frequency * static_cast<float>(change);
       // The register spreads outwards. Its absence only pushes back.
-      if (side > 0 ? junctions_[other].side <= 0 : junctions_[other].side > 0) Enqueue(other);
+      if ((side > 0) != (junctions_[other].side > 0)) Enqueue(other);
     }
+    budget_ -= junction.num_links;
   }
 }
 
@@ -216,10 +220,9 @@ float RegionSplitter::Cost(float least, float limit) {
   }
   for (uint32_t index = 0; index < junctions_.size() && least + cost < limit; ++index) {
     if (!holds(index)) continue;
-    for (uint32_t link = 0; link < junctions_[index].num_links; ++link) {
-      const Visit& visit = visits_[links_[junctions_[index].first_link + link].visit];
-      if (visit.first_taken != kNoSlot || !holds(visit.entry) || !holds(visit.exit))
-        cost += visit.block.frequency;
+    for (const auto [through, other] : LinksOf(junctions_[index])) {
+      const Visit& visit = visits_[through];
+      if (visit.first_taken != kNoSlot || !holds(other)) cost += visit.block.frequency;
     }
   }
   return least + cost;

@@ -57,10 +57,11 @@ class RegionSplitter {
     uint32_t id;
     uint32_t first_link = 0;
     uint32_t num_links = 0;
-    float bias = 0;
+    float votes = 0;
     int8_t side = 0;  // 1 in the register, -1 not, 0 undecided.
     bool queued = false;
-    bool chosen = false;  // For the best candidate so far.
+    bool is_probed = false;  // Whether the occupants of its links have voted.
+    bool chosen = false;     // For the best candidate so far.
   };
 
   void Consider(PhysReg candidate);
@@ -77,6 +78,10 @@ class RegionSplitter {
   void Enqueue(uint32_t junction) {
     if (!std::exchange(junctions_[junction].queued, true)) queue_.push_back(junction);
   }
+  absl::Span<const Link> LinksOf(const Junction& junction) const {
+    return {links_.data() + junction.first_link, junction.num_links};
+  }
+  void CountOccupants(uint32_t index);
   void Settle();
   // It may stop early at `limit`.
   float Cost(float least, float limit);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace chaindag::sched {
 namespace {
@@ -13,6 +14,22 @@ constexpr int kOrderOnly = UINT8_MAX;
 constexpr size_t kMaxReadersToFollow = 4;
 
 }  // namespace
+
+bool PostRaGraph::AlwaysStays(InstrId id) const {
+  const Instr& instr = function_.instr(id);
+  const InstrDesc& desc = target_.instr(instr.opcode);
+  return instr.pinned || desc.is_call || desc.is_terminator || desc.max_reach != 0 ||
+         instr.opcode == kInlineAsm;
+}
+
+bool PostRaGraph::HasChoice(absl::Span<const InstrId> instrs) const {
+  bool last_stays = true;
+  for (const InstrId id : instrs) {
+    const bool stays = AlwaysStays(id);
+    if (!std::exchange(last_stays, stays) && !stays) return true;
+  }
+  return false;
+}
 
 void PostRaGraph::Build(absl::Span<const InstrId> instrs, AliasOracle& oracle) {
   instrs_.assign(instrs.begin(), instrs.end());
@@ -32,7 +49,6 @@ void PostRaGraph::Build(absl::Span<const InstrId> instrs, AliasOracle& oracle) {
   for (uint32_t position = 0; position < instrs.size();) {
     const absl::Span<const InstrId> bundle =
         instrs.subspan(position, function_.instr(instrs[position]).bundle_size + 1);
-
     current_ = nodes_.size();
     Node& node = nodes_.emplace_back();
     node.first_instr = position;
@@ -72,14 +88,9 @@ bool PostRaGraph::IsPinned(const Node& node) const {
   bool has_access = false;
   for (uint32_t position = node.first_instr; position < node.first_instr + node.num_instrs;
        ++position) {
-    const Instr& instr = function_.instr(instrs_[position]);
-    const InstrDesc& desc = target_.instr(instr.opcode);
-    if (instr.pinned || desc.is_call || desc.is_terminator || desc.max_reach != 0 ||
-        instr.opcode == kInlineAsm) {
-      return true;
-    }
+    if (AlwaysStays(instrs_[position])) return true;
     written |= written_[position].units;
-    has_access |= static_cast<bool>(instr.memory[0]);
+    has_access |= static_cast<bool>(function_.instr(instrs_[position]).memory[0]);
   }
   return (written == 0 && !has_access) ||
          (written & target_.units(target_.properties().stack_pointer)) != 0;

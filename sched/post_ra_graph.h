@@ -55,6 +55,8 @@ class PostRaGraph {
   PostRaGraph(const MachineFunction& function, const PostRaOptions& options)
       : function_(function), target_(function.target()), options_(options) {}
 
+  // False if nothing could move, as in most small blocks.
+  bool HasChoice(absl::Span<const InstrId> instrs) const;
   void Build(absl::Span<const InstrId> instrs, AliasOracle& oracle);
 
   absl::Span<const Node> nodes() const { return nodes_; }
@@ -82,6 +84,7 @@ class PostRaGraph {
     UnitMask dead_flags;  // Those that nothing reads afterwards.
   };
 
+  bool AlwaysStays(InstrId id) const;
   bool IsPinned(const Node& node) const;
   void FindDivisions();
   void FindWrites();

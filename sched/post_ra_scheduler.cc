@@ -65,6 +65,10 @@ class PostRaScheduler::Pass {
   }
 
   void ScheduleBlock(MachineBlock& block, AliasOracle& oracle) {
+    if (listing_ == nullptr && !graph_.HasChoice(block.instrs)) {
+      for (const InstrId id : block.instrs) TellHazards(id);
+      return;
+    }
     graph_.Build(block.instrs, oracle);
     const absl::Span<const PostRaGraph::Node> nodes = graph_.nodes();
     states_.assign(nodes.size(), {});
@@ -81,6 +85,12 @@ class PostRaScheduler::Pass {
         Place(node, block.instrs);
       }
     }
+  }
+
+  void TellHazards(InstrId id) {
+    if (hazards_ == nullptr) return;
+    hazards_->Issue(function_, id);
+    if (function_.desc(id).is_call) hazards_->Reset();
   }
 
   void OpenRegion(uint32_t first, uint32_t last) {
@@ -129,9 +139,7 @@ class PostRaScheduler::Pass {
     for (const InstrId id : graph_.instrs(node)) {
       out.push_back(id);
       state.cycle = clock_.Issue(TimingOf(id), state.ready);
-      if (hazards_ == nullptr) continue;
-      hazards_->Issue(function_, id);
-      if (function_.desc(id).is_call) hazards_->Reset();
+      TellHazards(id);
     }
     for (uint32_t link = state.first_successor; link != 0; link = links_[link].next) {
       if (--states_[links_[link].node].predecessors_left == 0) Release(links_[link].node);

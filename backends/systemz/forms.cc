@@ -53,6 +53,8 @@ MachineOpcode DistinctForm(MachineOpcode opcode) {
 
 bool MergeWithCopy(InstrId id, InstrSink& sink) {
   MachineFunction& function = sink.function();
+  const absl::Span<const Operand> given = function.operands(id);
+  if (given.size() < 3 || !given[1].is_tied) return false;
   const MachineOpcode distinct = DistinctForm(function.instr(id).opcode);
   if (distinct == kNoOpcode) return false;
   const InstrId copy = MovableWriter(function.UnitsOf(function.operands(id)[0]), sink);
