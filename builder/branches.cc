@@ -16,12 +16,20 @@ bool IsTarget(const Lowering& lowering, BlockId block) {
   return lowering.IsBlock(block) && block != BlockId(0);
 }
 
-// Whether it is made of compares alone, and so is cheaper to branch on piece by piece.
-bool IsMadeOfCompares(const Dag& dag, ValueId condition, int depth) {
-  if (dag.Is(condition, kSetCC)) return true;
-  return depth < kMaxConditionDepth && (dag.Is(condition, kAnd) || dag.Is(condition, kOr)) &&
-         IsMadeOfCompares(dag, dag.DataOperand(condition, 0), depth + 1) &&
-         IsMadeOfCompares(dag, dag.DataOperand(condition, 1), depth + 1);
+// Whether it joins booleans of which one is a compare. Branching on each in turn then saves making
+// a value of that compare.
+bool JoinsCompare(Lowering& lowering, ValueId condition, int depth) {
+  const Dag& dag = lowering.dag;
+  if (depth == kMaxConditionDepth || !(dag.Is(condition, kAnd) || dag.Is(condition, kOr)))
+    return false;
+  const ValueId operands[] = {dag.DataOperand(condition, 0), dag.DataOperand(condition, 1)};
+  const auto is_boolean = [&](ValueId each) {
+    return lowering.nodes.known().FitsUnsigned(each, 1);
+  };
+  const auto has_compare = [&](ValueId each) {
+    return dag.Is(each, kSetCC) || JoinsCompare(lowering, each, depth + 1);
+  };
+  return std::ranges::all_of(operands, is_boolean) && std::ranges::any_of(operands, has_compare);
 }
 
 // Two values are more often different than equal, and a value is more often positive than not.
@@ -50,20 +58,20 @@ float Guess(const Dag& dag, Test test) {
 }
 
 void BranchOn(Lowering& lowering, ValueId condition, BlockId if_true, BlockId if_false,
-              std::optional<float> probability) {
+              std::optional<float> probability, int depth = 0) {
   Dag& dag = lowering.dag;
   const Node def = dag.Def(condition);
-  if (def.opcode != kSetCC && IsMadeOfCompares(dag, condition, 0)) {
+  if (JoinsCompare(lowering, condition, depth)) {
     // The first test is given half of the early exits.
     const bool both = def.opcode == kAnd;
     const float exits = both ? 1 - probability.value_or(0.5F) : probability.value_or(0.5F);
     const auto as_true = [&](float leaves) { return both ? 1 - leaves : leaves; };
     const BlockId second = lowering.AddInnerBlock();
     BranchOn(lowering, dag.DataOperand(condition, 0), both ? second : if_true,
-             both ? if_false : second, as_true(exits / 2));
+             both ? if_false : second, as_true(exits / 2), depth + 1);
     lowering.builder.BeginBlock(second);
     return BranchOn(lowering, dag.DataOperand(condition, 1), if_true, if_false,
-                    as_true(exits / (2 - exits)));
+                    as_true(exits / (2 - exits)), depth + 1);
   }
   if (def.opcode == kXor && dag.AsConstant(dag.DataOperand(condition, 1)) == 1) {
     condition = dag.DataOperand(condition, 0);

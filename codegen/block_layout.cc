@@ -11,6 +11,7 @@ namespace {
 
 constexpr int kMaxSkips = 8;
 constexpr size_t kMaxTwinSize = 8;
+constexpr size_t kMaxExitTail = 2;
 constexpr size_t kMaxIndirectTail = 12;
 // Each copy has all the edges, so their number grows as its square.
 constexpr size_t kMaxIndirectTargets = 512;
@@ -102,6 +103,37 @@ void BlockLayout::MergeTwins() {
   for (const BlockId id : function_.layout) redirect(function_.block(id));
 }
 
+// Inline assembly may define a label, which must not be repeated.
+bool BlockLayout::CanCopy(const MachineBlock& tail, size_t max_size) const {
+  const auto is_asm = [&](InstrId id) { return function_.instr(id).opcode == kInlineAsm; };
+  return tail.instrs.size() <= max_size && std::ranges::none_of(tail.instrs, is_asm);
+}
+
+void BlockLayout::ReplaceJump(MachineBlock& block, const MachineBlock& tail) {
+  block.instrs.pop_back();
+  for (const InstrId instr : tail.instrs) block.instrs.push_back(function_.Clone(instr));
+  block.successors = tail.successors;
+}
+
+void BlockLayout::CopyShortExits() {
+  const std::vector<BlockId>& layout = function_.layout;
+  bool has_copied = false;
+  for (size_t i = 0; i < layout.size(); ++i) {
+    MachineBlock& block = function_.block(layout[i]);
+    if (!EndsInJump(block)) continue;
+    const BlockId target = block.successors[0].block;
+    const MachineBlock& tail = function_.block(target);
+    const bool falls_through = i + 1 < layout.size() && layout[i + 1] == target;
+    if (falls_through || !tail.successors.empty() || !function_.IsExit(tail.instrs.back()) ||
+        !CanCopy(tail, kMaxExitTail)) {
+      continue;
+    }
+    ReplaceJump(block, tail);
+    has_copied = true;
+  }
+  if (has_copied) DropUnreachable();
+}
+
 // An interpreter's computed goto predicts far better from the end of each handler than from one
 // shared place.
 void BlockLayout::CopyShortTails() {
@@ -109,18 +141,10 @@ void BlockLayout::CopyShortTails() {
     if (!EndsInJump(function_.block(id))) continue;
     const BlockId tail_id = function_.block(id).successors[0].block;
     const MachineBlock& tail = function_.block(tail_id);
-    const auto can_repeat = [&](InstrId instr) {
-      return function_.instr(instr).opcode != kInlineAsm;
-    };
-    if (tail.jump_table || tail.successors.size() <= 2 ||
-        tail.successors.size() > kMaxIndirectTargets || tail.instrs.size() > kMaxIndirectTail ||
-        !std::ranges::all_of(tail.instrs, can_repeat)) {
-      continue;
+    if (!tail.jump_table && tail.successors.size() > 2 &&
+        tail.successors.size() <= kMaxIndirectTargets && CanCopy(tail, kMaxIndirectTail)) {
+      ReplaceJump(function_.block(id), tail);
     }
-    MachineBlock& block = function_.block(id);
-    block.instrs.pop_back();
-    for (const InstrId instr : tail.instrs) block.instrs.push_back(function_.Clone(instr));
-    block.successors = tail.successors;
   }
 }
 

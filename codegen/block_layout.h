@@ -21,6 +21,9 @@ class BlockLayout {
   void Run(bool optimize_for_size);
   // Orders them again, for size, once tails are shared.
   void Reorder();
+  // Replaces a jump to a short return with a copy of it. The frame is in place, and the order
+  // final.
+  void CopyShortExits();
 
  private:
   struct Info {
@@ -44,6 +47,8 @@ class BlockLayout {
   bool MayShare(BlockId id) const;
   bool AreTwins(BlockId a, BlockId b) const;
   void MergeTwins();
+  bool CanCopy(const MachineBlock& tail, size_t max_size) const;
+  void ReplaceJump(MachineBlock& block, const MachineBlock& tail);
   void CopyShortTails();
   void DropUnreachable();
   void Order(bool optimize_for_size);

@@ -223,6 +223,7 @@ class Compiler::Pipeline {
       tails_.Run();
       layout_.Reorder();
     }
+    if (!function_options_.optimize_for_size) layout_.CopyShortExits();
     frames_.ResumeAfterEpilogues();
     return placement_.Run();
   }

@@ -6,7 +6,19 @@ namespace chaindag {
 
 using Kind = MatchStep::Kind;
 
+namespace {
+
 constexpr unsigned kOutlinedOperands = 3;
+
+// An access has a width, and an `and` has that of its mask.
+bool IsNoWider(const Dag& dag, ValueId value, unsigned bytes) {
+  if (const MemOperandId access = dag.MemOperandOf(dag.Def(value)))
+    return dag.mem_operand(access).size <= bytes;
+  return !dag.Is(value, Opcode::kAnd) ||
+         (dag.AsConstant(dag.DataOperand(value, 1)).value_or(-1) & ~LowBits(8 * bytes)) == 0;
+}
+
+}  // namespace
 
 Matcher::Matcher(const Dag& dag, const Target& target, const Uses& uses,
                  const IdVector<ValueId, VReg>& registers, AddressMatcher& addresses,
@@ -66,8 +78,7 @@ const Address& Match::AddressAt(size_t step) const {
              dag_.mem_operand(dag_.MemOperandOf(def)).size == step.memory_bytes;
     case Kind::kProducedBy:
       return dag_.TypeOf(value) == step.type && absl::c_linear_search(step.opcodes, def.opcode) &&
-             (step.memory_bytes == 0 || !dag_.MemOperandOf(def) ||
-              dag_.mem_operand(dag_.MemOperandOf(def)).size <= step.memory_bytes);
+             (step.memory_bytes == 0 || IsNoWider(dag_, value, step.memory_bytes));
     case Kind::kImmediate:
       return def.opcode == Opcode::kConstant && dag_.TypeOf(value) == step.type &&
              step.min <= def.imm && def.imm <= step.max && (def.imm & step.mask) == step.match &&

@@ -37,8 +37,11 @@ void Uses::VisitData(const Dag& dag, NodeId id) {
   for (const ValueId operand : dag.Operands(node)) {
     if (!dag.TypeOf(operand).is_chain()) Note(dag, operand, id);
   }
-  if (node.opcode == Opcode::kLoad || node.opcode == Opcode::kStore)
+  if (node.opcode == Opcode::kLoad || IsLikeStore(node.opcode)) {
     ++values_[dag.Operands(node).back()].as_address;
+  } else if (node.opcode >= Opcode::kAtomicSwap && node.opcode <= Opcode::kCmpXchg) {
+    ++values_[dag.DataOperand(node.first_result, 0)].as_address;
+  }
 }
 
 void Uses::Count(const Dag& dag) {

@@ -13,7 +13,7 @@ class Uses {
  public:
   struct OfValue {
     uint32_t count = 0;
-    uint32_t as_address = 0;  // How many of them are the address of a load or store.
+    uint32_t as_address = 0;  // How many of them are the address of an access.
     NodeId first_user;
     bool feeds_phi = false;
   };

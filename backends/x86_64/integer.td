@@ -148,6 +148,13 @@ defm _64 : Integers<Quad, keeps6, A64, D64, "cqto">;
 
 def : Pat<(ctlz_nonzero GR32:$a), (XOR32ri (BSR_32 $a), 31)>;
 def : Pat<(ctlz_nonzero GR64:$a), (XOR64ri (BSR_64 $a), 63)>;
+// The number of the highest bit. On some processors that have lzcnt, bsr is slow.
+let Requires = [HasLzcnt] in {
+  def : Pat<(xor (ctlz_nonzero GR32:$a), 31), (XOR32ri (LZCNT_32 $a), 31)>;
+  def : Pat<(xor (ctlz_nonzero GR64:$a), 63), (XOR64ri (LZCNT_64 $a), 63)>;
+}
+def : Pat<(xor (ctlz_nonzero GR32:$a), 31), (BSR_32 $a)>;
+def : Pat<(xor (ctlz_nonzero GR64:$a), 63), (BSR_64 $a)>;
 
 let Defs = [EFLAGS] in {
   def MUL64 : Instr<(outs A64:$low, D64:$high), (ins A64:$a, GR64:$b), "mulq\t$b",
@@ -178,6 +185,9 @@ multiclass Compares<Width w, ValueType type> {
 
   def TEST#NAME#"r" : Compare<(ins r:$a), "test"#s#"\t$a, $a", [(cmp r:$a, 0)]>;
   def TEST#NAME#rr : Compare<(ins r:$a, r:$b), "test"#s#"\t$b, $a", [(cmp (and r:$a, r:$b), 0)]>;
+  let RegisterForm = !cast<Instr>("TEST"#NAME#"rr") in
+  def TEST#NAME#rm : Compare<(ins r:$a, addr:$m), "test"#s#"\t$a, $m",
+                             [(cmp (and r:$a, (load addr:$m)), 0)]>;
   def TEST#NAME#ri : Compare<(ins r:$a, simm32:$b), "test"#s#"\t$$$b, $a",
                              [(cmp (and r:$a, simm32:$b), 0)]>;
   let RegisterForm = !cast<Instr>("TEST"#NAME#"ri") in
@@ -195,11 +205,16 @@ def CMP_8mi : Compare<(ins addr:$m, imm8:$b), "cmpb\t$$$b, $m",
                        (scmp (i32 (sextloadi8 addr:$m)), simm8:$b)]>;
 def CMP_8rr : Compare<(ins GR8:$a, GR8:$b), "cmpb\t$b, $a",
                       [(ucmp (and GR32:$a, 0xff), (and GR32:$b, 0xff))]>;
-def CMP_8rm : Compare<(ins GR8:$a, addr:$m), "cmpb\t$m, $a",
-                      [(ucmp loaded8:$a, (zextloadi8 addr:$m)),
-                       (ucmp (and GR32:$a, 0xff), (zextloadi8 addr:$m))]>;
-def CMP_8mr : Compare<(ins addr:$m, GR8:$b), "cmpb\t$b, $m",
-                      [(ucmp (zextloadi8 addr:$m), (and GR32:$b, 0xff))]>;
+multiclass NarrowCompares<Width w, ProducedBy narrow, int mask> {
+  def rm : Compare<(ins w.Reg:$a, addr:$m), "cmp"#w.Suffix#"\t$m, $a",
+                   [(ucmp narrow:$a, (w.Load addr:$m)),
+                    (ucmp (and GR32:$a, mask), (w.Load addr:$m))]>;
+  def mr : Compare<(ins addr:$m, w.Reg:$b), "cmp"#w.Suffix#"\t$b, $m",
+                   [(ucmp (w.Load addr:$m), narrow:$b),
+                    (ucmp (w.Load addr:$m), (and GR32:$b, mask))]>;
+}
+defm CMP_8 : NarrowCompares<Byte, narrow8, 0xff>;
+defm CMP_16 : NarrowCompares<Word, narrow16, 0xffff>;
 def CMP_16rr : Compare<(ins GR16:$a, GR16:$b), "cmpw\t$b, $a",
                        [(ucmp (and GR32:$a, 0xffff), (and GR32:$b, 0xffff)),
                         (scmp (sext_inreg GR32:$a, 16), (sext_inreg GR32:$b, 16))]>;

@@ -23,7 +23,8 @@ def cleared32 : ProducedBy<i32, [
   add, sub, mul, and, or, xor, shl, srl, sra, rotl, rotr, sdivrem, udivrem, bswap, ctpop, ctlz,
   cttz, ctlz_nonzero, cttz_nonzero, sext_inreg, setcc, selectcc, load]>;
 
-def loaded8 : ProducedBy<i32, [zextloadi8]>;
+def narrow8 : ProducedBy<i32, [zextloadi8, and]>;
+def narrow16 : ProducedBy<i32, [zextloadi16, and]>;
 
 foreach type = [i32, i64] in {
   def A#type.Bits : FixedRegister<RAX, [type]>;
