@@ -25,10 +25,10 @@ def : Timing<"MOV.*m[ri] PUSH", [1], [StorePort]>;
 
 defm : Foldable<"(ADD|SUB|AND|OR|XOR)(32|64)", "r[ri]", 1, [Alu]>;
 defm : Foldable<"(ADC|SBB|CMOV_)(32|64)", "r[ri]", 1, [Shifter]>;
-defm : Foldable<"CMP_[0-9]+", "r[ri]", 1, [Alu]>;
+defm : Foldable<"(CMP|TEST)_[0-9]+", "r[ri]", 1, [Alu]>;
 defm : Foldable<"IMUL_(32|64)", "r[ri]", 3, [Multiplier]>;
 def : Timing<"IMUL_(32|64)mi", [!add(LoadCycles, 3)], [Multiplier, LoadPort]>;
-def : Timing<"NEG_.* NOT_.* BSWAP_.* (INC|DEC)[0-9]+r TEST_[0-9]+r[ri]?", [1], [Alu]>;
+def : Timing<"NEG_.* NOT_.* BSWAP_.* (INC|DEC)[0-9]+r TEST_[0-9]+r", [1], [Alu]>;
 def : Timing<"(CMP|TEST)_[0-9]+m[ri] TEST_lowmi", [!add(LoadCycles, 1)], [Alu, LoadPort], [0, LoadCycles]>;
 def : Timing<"(SH[LR]|SAR|RO[LR])_.*ri JMPr? JCC", [1], [Shifter]>;
 def : Timing<"(POPCNT|LZCNT|TZCNT|BS[FR])_.*", [3], [Multiplier]>;
