@@ -9,7 +9,7 @@
 namespace chaindag {
 
 // The whole of a `main`, whose exit status it returns. Call it once in a process: it takes over
-// LLVM's command line, and leaves the module's memory for the exit to release.
+// LLVM's command line, tunes malloc, and leaves the module's memory for the exit to release.
 int RunCompiler(int argc, char** argv, absl::Span<const BackendEntry> backends);
 
 }  // namespace chaindag

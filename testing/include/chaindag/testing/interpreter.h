@@ -2,8 +2,8 @@
 //
 //     Interpreter interpreter(target, module);
 //     interpreter.Write(interpreter.AddressOf("x"), 2, 40);
-//     interpreter.Define("twice", [](const BitsList& in) { return BitsList{2 * in[0].AsSigned()};
-//     }); absl::StatusOr<BitsList> results = interpreter.Run(dag, {1, 2});
+//     interpreter.Define("first", [](const BitsList& in) { return BitsList{in[0]}; });
+//     absl::StatusOr<BitsList> results = interpreter.Run(dag, {1, 2});
 //
 // A DAG is legal for its target, so arguments and results are the pieces that the calling
 // convention makes: an i32 is two values on a 16-bit machine.
