@@ -71,6 +71,7 @@ LlvmOracle::~LlvmOracle() = default;
 
 void LlvmOracle::BeginFunction(llvm::Function& function) {
   function_ = &function;
+  earlier_operations_ += operations_.size();
   operations_.clear();
   analyses_.reset();
 }
@@ -91,6 +92,20 @@ bool LlvmOracle::MayAlias(const MemOperand& earlier, const MemOperand& later) {
       later.operation == MemOperand::kNoOperation || earlier.operation == later.operation) {
     return true;
   }
+  // All that Ask looks at.
+  const auto key = [this](const MemOperand& operand) -> uint64_t {
+    const uint32_t kind = static_cast<uint32_t>(operand.kind) << 2 | (operand.is_atomic() ? 2 : 0) |
+                          (operand.writes ? 1 : 0);
+    return (earlier_operations_ + operand.operation) << 5 | kind;
+  };
+  const std::pair question(key(earlier), key(later));
+  Answer& answer =
+      answers_[((question.first >> 5) * 37 + (question.second >> 5)) % answers_.size()];
+  if (answer.question != question) answer = {question, Ask(earlier, later)};
+  return answer.may_alias;
+}
+
+bool LlvmOracle::Ask(const MemOperand& earlier, const MemOperand& later) {
   const llvm::Instruction& first = *operations_[earlier.operation];
   const llvm::Instruction& second = *operations_[later.operation];
   const std::optional<llvm::MemoryLocation> first_location = LocationOf(earlier, first);

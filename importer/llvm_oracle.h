@@ -3,7 +3,9 @@
 #ifndef CHAINDAG_IMPORTER_LLVM_ORACLE_H_
 #define CHAINDAG_IMPORTER_LLVM_ORACLE_H_
 
+#include <array>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "chaindag/alias/oracle.h"
@@ -34,6 +36,12 @@ class LlvmOracle : public AliasOracle {
 
  private:
   struct Analyses;
+  struct Answer {
+    std::pair<uint64_t, uint64_t> question = {UINT64_MAX, UINT64_MAX};
+    bool may_alias = false;
+  };
+
+  bool Ask(const MemOperand& earlier, const MemOperand& later);
 
   // Many functions raise no question, so each one's analyses wait for its first.
   Analyses& analyses();
@@ -42,6 +50,10 @@ class LlvmOracle : public AliasOracle {
   std::vector<const llvm::Instruction*> operations_;
   std::unique_ptr<llvm::TargetLibraryInfoImpl> library_;
   std::unique_ptr<Analyses> analyses_;
+  // The parts of a split access all ask the same, and so does the second scheduler. An answer lasts
+  // until another takes its place.
+  std::array<Answer, 1024> answers_;
+  uint64_t earlier_operations_ = 0;  // In other functions.
 };
 
 }  // namespace chaindag::importer
