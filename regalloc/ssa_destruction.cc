@@ -17,6 +17,8 @@ void SsaDestruction::Run() {
     function_.UpdatePredecessors();
   }
   std::ranges::sort(entry_copies_);
+  names_.clear();
+  for (const VReg reg : info_.ids()) names_.push_back(reg);
   for (const BlockId id : function_.layout) LowerTies(id);
 }
 
@@ -35,14 +37,15 @@ void SsaDestruction::Survey() {
           info.def = instr;
           info.block = id;
         } else {
-          ++info.uses_left;
+          info.uses = ++info.uses_left;
         }
       }
       if (function_.IsFullCopy(instr) && operands[0].is_virtual() && operands[1].is_virtual()) {
         values_[operands[0].vreg()] = values_[operands[1].vreg()];
       }
     }
-    for (const PhiMove& move : function_.block(id).phi_moves) ++info_[move.from].uses_left;
+    for (const PhiMove& move : function_.block(id).phi_moves)
+      info_[move.from].uses = ++info_[move.from].uses_left;
   }
 }
 
@@ -135,6 +138,19 @@ void SsaDestruction::CommuteIfBetter(InstrId id, BlockId block) {
   }
 }
 
+bool SsaDestruction::TakeOver(VReg source, VReg result, BlockId block) {
+  const Info& info = info_[source];
+  if (info.uses != 1 || !info.def || info.block != block ||
+      function_.vreg_classes[source] != function_.vreg_classes[result] ||
+      function_.frame.has_call_that_returns_twice) {
+    return false;
+  }
+  names_[result] = source;
+  info_[source] = info_[result];
+  values_[source] = values_[result];
+  return true;
+}
+
 void SsaDestruction::LowerTies(BlockId id) {
   instrs_.clear();
   for (const auto& [block, copy] :
@@ -144,18 +160,26 @@ void SsaDestruction::LowerTies(BlockId id) {
   for (const InstrId instr : function_.block(id).instrs) {
     if (instr.index() < moved_.size() && moved_[instr]) continue;
     bool has_tie = false;
-    for (const Operand& operand : function_.operands(instr)) {
-      if (operand.is_virtual() && !operand.is_def) --info_[operand.vreg()].uses_left;
+    for (Operand& operand : function_.operands(instr)) {
       has_tie |= operand.is_tied;
+      if (!operand.is_virtual() || operand.is_def) continue;
+      operand.id = names_[operand.vreg()].index();
+      --info_[operand.vreg()].uses_left;
     }
     if (has_tie) CommuteIfBetter(instr, id);
     for (size_t i = 0; has_tie && i < function_.instr(instr).num_operands; ++i) {
       Operand& input = function_.operands(instr)[i];
       if (!input.is_tied) continue;
-      const VReg result = function_.operands(instr)[input.tied_def()].vreg();
-      const VReg source(std::exchange(input.id, result.index()));
+      Operand& output = function_.operands(instr)[input.tied_def()];
+      const VReg result = output.vreg();
+      const VReg source = input.vreg();
       info_[result].comes_from_phi = info_[source].comes_from_phi;
-      instrs_.push_back(Copy(result, source));
+      if (TakeOver(source, result, id)) {
+        output.id = source.index();
+      } else {
+        input.id = result.index();
+        instrs_.push_back(Copy(result, source));
+      }
     }
     instrs_.push_back(instr);
   }

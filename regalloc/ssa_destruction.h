@@ -3,7 +3,8 @@
 //     a:  ...  -> c          a:  t = x          d = ADD s(tied), y    =>    d = s
 //     c:  p = phi x, ...     c:  p = t                                      d = ADD d, y
 //
-// Going through `t` makes the copies for one edge independent of each other.
+// Going through `t` makes the copies for one edge independent of each other. Where `s` is made
+// in the same block for this use alone, as most are, `d` just takes its name.
 
 #ifndef CHAINDAG_REGALLOC_SSA_DESTRUCTION_H_
 #define CHAINDAG_REGALLOC_SSA_DESTRUCTION_H_
@@ -31,6 +32,7 @@ class SsaDestruction {
   struct Info {
     InstrId def;
     BlockId block;
+    uint32_t uses = 0;
     uint32_t uses_left = 0;  // Of those further down the layout.
     VReg temporary;          // For a phi.
     bool comes_from_phi = false;
@@ -42,6 +44,7 @@ class SsaDestruction {
   BlockId PlaceForEdge(BlockId from, uint32_t successor);
   VReg TemporaryFor(VReg phi, BlockId block);
   void LowerTies(BlockId id);
+  bool TakeOver(VReg source, VReg result, BlockId block);
   void CommuteIfBetter(InstrId id, BlockId block);
   InstrId Copy(VReg to, VReg from) {
     return function_.AddInstr(kCopy, {Operand::Def(to), Operand::Use(from)});
@@ -50,6 +53,7 @@ class SsaDestruction {
   MachineFunction& function_;
   IdVector<VReg, Info> info_;
   IdVector<VReg, SsaValue> values_;
+  IdVector<VReg, VReg> names_;
   IdVector<InstrId, bool> moved_;
   std::vector<std::pair<BlockId, InstrId>> entry_copies_;
   std::vector<BlockId> layout_;
