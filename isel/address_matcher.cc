@@ -19,6 +19,10 @@ constexpr unsigned kAttempts[] = {kSymbol | kScale | kIndex | kOffset | kFrame,
 
 constexpr int kMaxDepth = 4;
 
+bool IsOperation(Opcode opcode) {
+  return opcode == Opcode::kAdd || opcode == Opcode::kShl || opcode == Opcode::kMul;
+}
+
 int64_t WrappingSum(int64_t a, uint64_t b) { return static_cast<int64_t>(a + b); }
 
 }  // namespace
@@ -46,15 +50,15 @@ bool AddressMatcher::AddRegister(ValueId value, Address& address) {
 }
 
 bool AddressMatcher::AddSum(ValueId a, ValueId b, int depth, Address& address) {
-  for (const auto& [depth_a, depth_b] :
-       {std::pair(depth, depth), {kMaxDepth, depth}, {depth, kMaxDepth}}) {
+  const auto add = [&](int depth_a, int depth_b) {
     Address sum = address;
-    if (AddTerm(a, depth_a, sum) && AddTerm(b, depth_b, sum)) {
-      address = sum;
-      return true;
-    }
-  }
-  return false;
+    if (!AddTerm(a, depth_a, sum) || !AddTerm(b, depth_b, sum)) return false;
+    address = sum;
+    return true;
+  };
+  // If both cannot be taken apart, one may still go in whole.
+  return add(depth, depth) || (IsOperation(dag_.Def(a).opcode) && add(kMaxDepth, depth)) ||
+         (IsOperation(dag_.Def(b).opcode) && add(depth, kMaxDepth));
 }
 
 bool AddressMatcher::AddOperation(ValueId value, int depth, Address& address) {

@@ -10,6 +10,8 @@ constexpr float kVeto = -1e30F;
 // Votes closer than this leave a junction undecided, which lets them settle.
 constexpr float kTie = 1e-4F;
 constexpr int64_t kBudgetPerPosition = 400;
+// A candidate gets a vote only if it might cost less than this share of the best so far.
+constexpr float kWorthTrying = 0.75F;
 
 }  // namespace
 
@@ -148,29 +150,39 @@ void RegionSplitter::ProbeSegments(Visit& visit) const {
           last == PositionOf(visit.block.end - 1) ? kVeto : exit};
 }
 
-float RegionSplitter::CastVotes() {
+float RegionSplitter::LeastCost(float limit) {
+  budget_ -= static_cast<int64_t>(with_uses_.size());
+  float least = 0;
+  for (const uint32_t index : with_uses_) {
+    const Visit& visit = Probe(visits_[index]);
+    if (visit.first_taken == kNoSlot) continue;
+    const auto [entry, exit] = Votes(visit);
+    const float weight = visit.block.frequency;
+    if (visit.entry != kNoJunction && entry < weight) least += weight;
+    if (visit.exit != kNoJunction && exit < weight) least += weight;
+    if (least >= limit) break;
+  }
+  return least;
+}
+
+void RegionSplitter::CastVotes() {
   for (Junction& junction : junctions_) {
     junction.votes = 0;
     junction.side = 0;
     junction.queued = junction.is_probed = false;
   }
   queue_.clear();
-  float least = 0;
+  const auto cast = [&](uint32_t junction, float vote) {
+    if (junction == kNoJunction) return;
+    junctions_[junction].votes += vote;
+    Enqueue(junction);
+  };
   for (const uint32_t index : with_uses_) {
-    const Visit& visit = Probe(visits_[index]);
+    const Visit& visit = visits_[index];
     const auto [entry, exit] = Votes(visit);
-    const auto cast = [&](uint32_t junction, float vote) {
-      if (junction == kNoJunction) return;
-      junctions_[junction].votes += vote;
-      Enqueue(junction);
-      if (visit.first_taken != kNoSlot && vote < visit.block.frequency)
-        least += visit.block.frequency;
-    };
     cast(visit.entry, entry);
     cast(visit.exit, exit);
   }
-  budget_ -= static_cast<int64_t>(with_uses_.size());
-  return least;
 }
 
 void RegionSplitter::CountOccupants(uint32_t index) {
@@ -259,7 +271,7 @@ PhysReg RegionSplitter::Split(absl::Span<const Segment> segments,
   if (budget_ < 0) return PhysReg::kNone;
   if (junction_of_.empty()) FindJunctions();
   Survey(segments, uses);
-  ListLinks();
+  bool has_links = false;
   budget_ -= static_cast<int64_t>(4 * visits_.size());
 
   // Without a region, each block with uses reloads the value, or stores it, or both.
@@ -274,8 +286,10 @@ PhysReg RegionSplitter::Split(absl::Span<const Segment> segments,
   PhysReg best = PhysReg::kNone;
   for (const PhysReg candidate : candidates) {
     Consider(candidate);
-    const float least = CastVotes();
-    if (least >= best_cost) continue;
+    const float least = LeastCost(kWorthTrying * best_cost);
+    if (least >= kWorthTrying * best_cost) continue;
+    if (!std::exchange(has_links, true)) ListLinks();
+    CastVotes();
     Settle();
     const float cost = Cost(least, best_cost);
     if (cost >= best_cost ||

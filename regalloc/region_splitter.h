@@ -73,8 +73,9 @@ class RegionSplitter {
   void ProbeSegments(Visit& visit) const;
   // The votes of a block with uses, at its entry and its exit.
   static std::pair<float, float> Votes(const Visit& visit);
-  // The least that the candidate can cost.
-  float CastVotes();
+  // The least that the candidate can cost. It may stop early at `limit`.
+  float LeastCost(float limit);
+  void CastVotes();
   void Enqueue(uint32_t junction) {
     if (!std::exchange(junctions_[junction].queued, true)) queue_.push_back(junction);
   }

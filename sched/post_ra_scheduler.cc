@@ -9,10 +9,10 @@
 
 #include <algorithm>
 #include <random>
-#include <tuple>
 #include <utility>
 #include <vector>
 
+#include "absl/numeric/int128.h"
 #include "absl/strings/str_cat.h"
 #include "chaindag/machine/print.h"
 #include "issue_clock.h"
@@ -50,6 +50,13 @@ class PostRaScheduler::Pass {
     uint32_t ready = 0;              // The cycle in which its operands have all arrived.
     uint32_t cycle = 0;
   };
+  struct Candidate {
+    uint32_t node;
+    InstrId head;
+    const TimingDesc* timing;
+    uint32_t ready;
+    uint32_t height;
+  };
   struct Link {
     uint32_t node;
     uint32_t next;  // 0 ends the list.
@@ -80,7 +87,7 @@ class PostRaScheduler::Pass {
       OpenRegion(first, last);
       while (!ready_.empty()) {
         std::swap(ready_[Choose()], ready_.back());
-        const uint32_t node = ready_.back();
+        const uint32_t node = ready_.back().node;
         ready_.pop_back();
         Place(node, block.instrs);
       }
@@ -109,7 +116,8 @@ class PostRaScheduler::Pass {
     for (const PostRaGraph::Edge& edge : graph_.edges_into(node)) {
       ready = std::max(ready, states_[edge.from].cycle + edge.latency);
     }
-    ready_.push_back(node);
+    const InstrId head = graph_.instrs(node)[0];
+    ready_.push_back({node, head, &TimingOf(head), ready, graph_.nodes()[node].height});
   }
 
   // An index into ready_.
@@ -117,19 +125,17 @@ class PostRaScheduler::Pass {
     if (ready_.size() == 1) return 0;
     // The standard fixes the engine's output, but not that of its distributions.
     if (random_) return (*random_)() % ready_.size();
-    const auto rank = [&](uint32_t node) {
-      const InstrId head = graph_.instrs(node)[0];
-      return std::tuple(hazards_ != nullptr ? hazards_->Cost(function_, head) : 0,
-                        clock_.Earliest(TimingOf(head), states_[node].ready),
-                        -int64_t{graph_.nodes()[node].height}, node);
+    const auto rank = [&](const Candidate& each) {
+      const int64_t cost = hazards_ != nullptr ? hazards_->Cost(function_, each.head) : 0;
+      return absl::MakeInt128(cost * (int64_t{1} << 32) + clock_.Earliest(*each.timing, each.ready),
+                              uint64_t{~each.height} << 32 | each.node);
     };
     size_t choice = 0;
-    auto best = rank(ready_[0]);
+    absl::int128 best = rank(ready_[0]);
     for (size_t i = 1; i < ready_.size(); ++i) {
-      if (const auto each = rank(ready_[i]); each < best) {
-        best = each;
-        choice = i;
-      }
+      const absl::int128 each = rank(ready_[i]);
+      choice = each < best ? i : choice;
+      best = std::min(best, each);
     }
     return choice;
   }
@@ -174,7 +180,7 @@ class PostRaScheduler::Pass {
   sched::IssueClock clock_;
   std::vector<State> states_;
   std::vector<Link> links_;
-  std::vector<uint32_t> ready_;
+  std::vector<Candidate> ready_;
   std::string* listing_ = nullptr;
 };
 

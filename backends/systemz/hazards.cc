@@ -13,6 +13,8 @@ constexpr int kGroup = 3;
 
 // The fields of the encoding count, whether or not they name a register. A tied input has none.
 bool HasFourRegisters(const InstrDesc& desc) {
+  // Even an address has as many operands as fields.
+  if (desc.num_machine_operands < 4) return false;
   int registers = 0;
   for (const OperandDesc& operand : desc.operands) {
     if (operand.kind == Kind::kRegister && operand.tied_to == kNoIndex) ++registers;
