@@ -50,12 +50,15 @@ uint64_t BitsAt(absl::Span<const uint64_t> words, uint64_t fill, unsigned first)
 Value IntegerConstant(Lowering& lowering, Type type, absl::Span<const uint64_t> words,
                       uint64_t fill) {
   const Layout layout = lowering.parts.LayoutOf(type);
-  PartList parts;
-  for (unsigned first = 0; first < type.bits(); first += layout.part.bits()) {
+  const auto part_at = [&](unsigned first) {
     const uint64_t bits = BitsAt(words, fill, first);
-    parts.push_back(lowering.dag.Constant(
-        layout.part, type == i1 ? bits & 1 : SignExtend(bits, type.bits() - first)));
-  }
+    return lowering.dag.Constant(layout.part,
+                                 type == i1 ? bits & 1 : SignExtend(bits, type.bits() - first));
+  };
+  if (layout.count == 1) return Parts::Single(type, part_at(0));
+  PartList parts;
+  for (unsigned first = 0; first < type.bits(); first += layout.part.bits())
+    parts.push_back(part_at(first));
   return lowering.parts.Join(type, parts);
 }
 
