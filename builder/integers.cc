@@ -86,7 +86,7 @@ Value BasicBinary(Lowering& lowering, Opcode opcode, Value a, Value b) {
     const Value right = lowering.Filled(is_shift ? kZext : kAnyExt, b);
     return lowering.Narrowed(BasicBinary(lowering, opcode, left, right), type);
   }
-  if (opcode == kAdd || opcode == kOr) {
+  if ((opcode == kAdd || opcode == kOr) && lowering.options.may_merge) {
     if (const ValueId load = CombineLoads(lowering, Parts::Only(a), Parts::Only(b)))
       return lowering.Wrap(load);
   }

@@ -137,7 +137,8 @@ void StoreNode(Lowering& lowering, ValueId value, Value address, unsigned bytes,
   MemOperand store = DescribeAccess(lowering, address, bytes, access);
   store.writes = true;
   const ValueId chain = lowering.Chained(kStore, store, {}, {value, Parts::Only(address)});
-  if (store.is_plain()) lowering.stores.Add(lowering.dag.NodeOf(chain));
+  if (store.is_plain() && lowering.options.may_merge)
+    lowering.stores.Add(lowering.dag.NodeOf(chain));
 }
 
 Value LoadParts(Lowering& lowering, Type type, Value address, const Access& access) {

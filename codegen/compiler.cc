@@ -95,6 +95,7 @@ class Compiler::Pipeline {
   void Prepare(const FunctionOptions& options) {
     function_options_ = options;
     function_options_.record_requests |= order_.has_value();
+    function_options_.may_merge &= options_.fold_loads;
     if (options_.oracle != nullptr) function_options_.oracle = options_.oracle;
     function_options_.unwind_tables = module_writer_.DescribesFrame(options);
     if (options_.time_stages) stage_start_ = Clock::now();
@@ -113,6 +114,7 @@ class Compiler::Pipeline {
     TraceIfReported(symbol);
     options.oracle = function_options_.oracle;
     options.record_requests = function_options_.record_requests;
+    options.may_merge = function_options_.may_merge;
     builder_.BeginFunction(symbol, signature, options);
     return builder_;
   }
@@ -218,7 +220,7 @@ class Compiler::Pipeline {
   }
 
   absl::Status Place() {
-    if (function_options_.optimize_for_size && !SchedulesLate()) {
+    if (function_options_.optimize_for_size && function_options_.may_merge && !SchedulesLate()) {
       if (order_) order_->Freeze(function_);
       tails_.Run();
       layout_.Reorder();

@@ -29,6 +29,20 @@ bool HaveSameEffects(const MachineFunction& function, InstrId a, InstrId b) {
                             effects);
 }
 
+// What is true of both.
+PositionId CommonPosition(DebugInfo& info, PositionId a, PositionId b) {
+  if (!a || !b) return a ? a : b;
+  DebugInfo::Position common = info.positions[a];
+  const DebugInfo::Position& other = info.positions[b];
+  if (common.inlined_at != other.inlined_at) {
+    while (common.inlined_at) common = info.positions[common.inlined_at];
+  } else if (common.line == 0 || (common.line == other.line && common.file == other.file)) {
+    return a;
+  }
+  common.line = common.column = 0;
+  return info.positions.Add(common);
+}
+
 }  // namespace
 
 void TailSharing::Run() {
@@ -120,8 +134,25 @@ void TailSharing::Visit(BlockId id) {
     if (pays && tails_[rest].block != id && tails_[rest].can_enter && can_enter_[i])
       cut = {id, i, rest};
   }
-  if (cut.block) cuts_.push_back(cut);
+  if (cut.block) {
+    cuts_.push_back(cut);
+    MergePositions(cut);
+  }
   if (!info_[id].tail) info_[id].tail = rest;
+}
+
+void TailSharing::MergePositions(const Cut& cut) {
+  const std::vector<InstrId>& instrs = function_.block(cut.block).instrs;
+  TailId tail = cut.tail;
+  for (const InstrId dropped : absl::MakeConstSpan(instrs).subspan(cut.index)) {
+    if (function_.instr(dropped).opcode == function_.target().jump()) break;
+    const InstrId kept = tails_[tail].first;
+    if (const PositionId common =
+            CommonPosition(function_.module().debug_info, function_.PositionOf(kept),
+                           function_.PositionOf(dropped)))
+      function_.SetPosition(kept, common);
+    tail = tails_[tail].rest;
+  }
 }
 
 void TailSharing::EndWithJump(BlockId id, uint32_t index, BlockId target) {

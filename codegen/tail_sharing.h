@@ -8,6 +8,7 @@
 // also finds whole regions that repeat, branches included.
 //
 // What is known of an access holds only for the path that it came from, so no scheduler may follow.
+// Nor may a debugger be told the line of one path, so code from several lines is given line 0.
 
 #ifndef CHAINDAG_CODEGEN_TAIL_SHARING_H_
 #define CHAINDAG_CODEGEN_TAIL_SHARING_H_
@@ -57,6 +58,7 @@ class TailSharing {
   void FindEntrances(BlockId id);
   void Visit(BlockId id);
   void VisitSuccessorsFirst();
+  void MergePositions(const Cut& cut);
   void EndWithJump(BlockId id, uint32_t index, BlockId target);
   void Rewrite();
 

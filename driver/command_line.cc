@@ -24,7 +24,7 @@ struct Flags {
                               cl::value_desc("file")};
   cl::opt<char> level{
       "O", cl::Prefix, cl::init('2'), cl::value_desc("level"),
-      cl::desc("-O0 builds serial chains and folds no loads; -O1 to -O3 are alike")};
+      cl::desc("-O0 builds serial chains, and folds and merges no accesses; -O1 to -O3 are alike")};
   cl::opt<FileType> file_type{
       "filetype", cl::desc("Kind of output"), cl::init(FileType::kAssembly),
       cl::values(clEnumValN(FileType::kAssembly, "asm", "Assembly text (default)"),

@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "chaindag/dag/status.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "refusals.h"
 #include "stack_protection.h"
@@ -9,21 +10,31 @@
 namespace chaindag::importer {
 namespace {
 
+// Such a call, or trap, must keep an address of its own.
+bool HasNoMergeCall(const llvm::Function& function) {
+  return llvm::any_of(llvm::instructions(function), [](const llvm::Instruction& instruction) {
+    const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+    return call != nullptr && call->cannotMerge();
+  });
+}
+
 FunctionOptions OptionsOf(const llvm::Function& function, AliasOracle* oracle, bool has_canary,
                           PositionId position) {
   const llvm::StringRef features = function.getFnAttribute("target-features").getValueAsString();
   const llvm::StringRef frame_pointer = function.getFnAttribute("frame-pointer").getValueAsString();
-  return {.oracle = oracle,
-          .optimize_for_size = function.hasOptSize(),
-          .keep_frame_pointer = !frame_pointer.empty() && frame_pointer != "none",
-          .jump_tables = function.getFnAttribute("no-jump-tables").getValueAsString() != "true",
-          .unwind_tables = function.needsUnwindTableEntry(),
-          .naked = function.hasFnAttribute(llvm::Attribute::Naked),
-          .has_canary = has_canary,
-          .avoid_plt = function.getParent()->getRtLibUseGOT(),
-          .features = {features.data(), features.size()},
-          .position = position,
-          .no_red_zone = function.hasFnAttribute(llvm::Attribute::NoRedZone)};
+  return {
+      .oracle = oracle,
+      .optimize_for_size = function.hasOptSize(),
+      .keep_frame_pointer = !frame_pointer.empty() && frame_pointer != "none",
+      .jump_tables = function.getFnAttribute("no-jump-tables").getValueAsString() != "true",
+      .unwind_tables = function.needsUnwindTableEntry(),
+      .naked = function.hasFnAttribute(llvm::Attribute::Naked),
+      .has_canary = has_canary,
+      .avoid_plt = function.getParent()->getRtLibUseGOT(),
+      .features = {features.data(), features.size()},
+      .position = position,
+      .no_red_zone = function.hasFnAttribute(llvm::Attribute::NoRedZone),
+      .may_merge = !function.hasOptNone() && !(function.hasOptSize() && HasNoMergeCall(function))};
 }
 
 }  // namespace

@@ -76,3 +76,23 @@ done:
   %result = phi i32 [ 77, %entry ], [ 77, %again ], [ %three, %last ]
   ret i32 %result
 }
+
+; Whoever asks for nomerge wants to tell from the return address which call it was.
+; CHECK-LABEL: kept_apart:
+; CHECK-COUNT-2: {{[[:space:]]}}fail
+define void @kept_apart(i32 %which) optsize nounwind {
+entry:
+  %is_first = icmp eq i32 %which, 0
+  br i1 %is_first, label %a, label %b
+a:
+  call void @first()
+  call void @act()
+  call void @fail() nomerge
+  unreachable
+b:
+  call void @second()
+  call void @act()
+  call void @fail() nomerge
+  unreachable
+}
+declare void @fail() noreturn

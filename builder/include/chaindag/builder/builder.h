@@ -50,6 +50,9 @@ struct FunctionOptions {
   // Where it opens, in the module's debug_info. Without this a debugger is told nothing of it.
   PositionId position;
   bool no_red_zone = false;  // Interrupts overwrite the memory below the stack pointer.
+  // Adjacent accesses may become one, and so may equal code when optimising for size. Either blurs
+  // what a debugger shows.
+  bool may_merge = true;
 };
 
 class Builder {

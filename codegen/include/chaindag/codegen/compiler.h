@@ -1,10 +1,10 @@
 // Compiles one module to assembly, a function at a time.
 //
 //     Compiler compiler(backend);
-//     const SymbolId twice = compiler.module().Add({.name = "twice", .kind =
-//     Symbol::Kind::kFunction}); Builder& builder = compiler.BeginFunction(twice, {.parameters =
-//     {{i32}}, .results = {{i32}}}); builder.Return({builder.Add(builder.Argument(0),
-//     builder.Argument(0))}); absl::Status status = compiler.EndFunction();
+//     const SymbolId f = compiler.module().Add({.name = "f", .kind = Symbol::Kind::kFunction});
+//     Builder& builder = compiler.BeginFunction(f, {.parameters = {{i32}}, .results = {{i32}}});
+//     builder.Return({builder.Add(builder.Argument(0), 1)});
+//     absl::Status status = compiler.EndFunction();
 //     absl::StatusOr<std::string> assembly = compiler.Finish();
 
 #ifndef CHAINDAG_CODEGEN_COMPILER_H_
@@ -54,7 +54,7 @@ struct CompileOptions {
   AliasOracle* oracle = nullptr;
   SchedulePriority* priority = nullptr;  // Before register allocation.
 
-  bool fold_loads = true;
+  bool fold_loads = true;  // If false, no function `may_merge` either.
   // By default, where the machine model puts it.
   std::optional<PostRaScheduling> post_ra_scheduling;
   bool function_sections = false;

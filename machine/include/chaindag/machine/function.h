@@ -97,6 +97,10 @@ class MachineFunction {
   PositionId PositionOf(InstrId id) const {
     return id.index() < positions_.size() ? positions_[id] : PositionId();
   }
+  void SetPosition(InstrId id, PositionId position) {
+    if (positions_.size() <= id.index()) positions_.resize(id.index() + 1);
+    positions_[id] = position;
+  }
   // Gives the position to every instruction from the `first` that was added onwards.
   void SetPositions(size_t first, PositionId position) {
     if (!position) return;
