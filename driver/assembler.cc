@@ -40,16 +40,25 @@ void Report(const llvm::SMDiagnostic& diagnostic, void* first_error) {
 
 std::string DataPath(size_t index) { return absl::StrCat("/<chaindag data>/", index); }
 
-// Inline assembly may include real files too.
-llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> FilesWith(absl::Span<const std::string> data) {
-  const auto memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
-  for (size_t i = 0; i < data.size(); ++i)
-    memory->addFile(DataPath(i), /*ModificationTime=*/0, llvm::MemoryBuffer::getMemBuffer(data[i]));
-  auto files =
-      llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::getRealFileSystem());
-  files->pushOverlay(memory);
-  return files;
-}
+// Inline assembly may include real files too. LLVM's OverlayFileSystem will not do, since it
+// crashes if the working directory is gone.
+class FilesWithData : public llvm::vfs::ProxyFileSystem {
+ public:
+  explicit FilesWithData(absl::Span<const std::string> data)
+      : ProxyFileSystem(llvm::vfs::getRealFileSystem()) {
+    for (size_t i = 0; i < data.size(); ++i)
+      data_.addFile(DataPath(i), /*ModificationTime=*/0, llvm::MemoryBuffer::getMemBuffer(data[i]));
+  }
+
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(
+      const llvm::Twine& path) override {
+    if (auto file = data_.openFileForRead(path)) return file;
+    return ProxyFileSystem::openFileForRead(path);
+  }
+
+ private:
+  llvm::vfs::InMemoryFileSystem data_;
+};
 
 absl::StatusOr<std::string> RunAssembler(const std::string& text,
                                          absl::Span<const std::string> data,
@@ -65,7 +74,7 @@ absl::StatusOr<std::string> RunAssembler(const std::string& text,
       target.createMCSubtargetInfo(triple, machine.cpu, absl::StrJoin(machine.features, ",")));
 
   absl::Status status;
-  llvm::SourceMgr sources(FilesWith(data));
+  llvm::SourceMgr sources(llvm::makeIntrusiveRefCnt<FilesWithData>(data));
   sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(text), llvm::SMLoc());
   sources.setDiagHandler(Report, &status);
   llvm::MCContext context(triple, syntax.get(), registers.get(), subtarget.get(), &sources,
