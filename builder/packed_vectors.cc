@@ -141,13 +141,16 @@ ValueId PackedVectors::Unmasked(ValueId lane) {
 // The nodes that this adds are dead, unless the vector comes to be multiplied at twice the width.
 void PackedVectors::NoteZeroPartners(ValueId vector, LaneList lanes) {
   Dag& dag = lowering_.dag;
+  // The note serves every user of `vector`, which may be an old node. Those may read a lane that
+  // was left open here, or lie where this block's nodes do not reach.
+  if (dag.Def(vector).block != dag.current_block() || absl::c_linear_search(lanes, ValueId()))
+    return;
   const size_t high = lowering_.target.properties().big_endian ? 0 : 1;
   for (size_t i = high; i < lanes.size(); i += 2) {
-    if (!lanes[i] || dag.AsConstant(Unmasked(lanes[i])) != 0) return;
+    if (dag.AsConstant(Unmasked(lanes[i])) != 0) return;
   }
   const ValueId any = dag.Leaf(kUndef, dag.TypeOf(lanes[high]));
-  for (size_t i = 0; i < lanes.size(); ++i)
-    lanes[i] = i % 2 == high || !lanes[i] ? any : Unmasked(lanes[i]);
+  for (size_t i = 0; i < lanes.size(); ++i) lanes[i] = i % 2 == high ? any : Unmasked(lanes[i]);
   const ValueId low = Pack(dag.TypeOf(vector), lanes);
   low_lanes_.try_emplace(vector.index(), low);
 }

@@ -9,6 +9,8 @@
 @masks.name = private constant [6 x i8] c"masks\00"
 @bits.name = private constant [5 x i8] c"bits\00"
 @intrinsics.name = private constant [11 x i8] c"intrinsics\00"
+@halves.name = private constant [7 x i8] c"halves\00"
+@shuffled = global <4 x i32> zeroinitializer
 @stored = global %record { i8 -3, [2 x i32] [i32 5, i32 6], { double, i1 } { double 2.5, i1 true } }
 
 declare i32 @printf(ptr, ...)
@@ -108,6 +110,31 @@ define i64 @intrinsics(i64 %x) {
   ret i64 %result
 }
 
+; Shuffles that change nothing show that two factors' high halves are zero. But one leaves a lane
+; open, and the other may not run.
+define i64 @halves(i64 %x) {
+entry:
+  %one = insertelement <2 x i64> splat (i64 u0x123456789abcdef1), i64 %x, i32 0
+  store volatile <2 x i64> %one, ptr @shuffled
+  %lanes = load volatile <4 x i32>, ptr @shuffled
+  %a = and <4 x i32> %lanes, <i32 255, i32 0, i32 -1, i32 0>
+  %b = and <4 x i32> %lanes, <i32 -1, i32 0, i32 255, i32 0>
+  %open = shufflevector <4 x i32> %a, <4 x i32> poison, <4 x i32> <i32 poison, i32 1, i32 2, i32 3>
+  store <4 x i32> %open, ptr @shuffled
+  %odd = trunc i64 %x to i1
+  br i1 %odd, label %sometimes, label %join
+sometimes:
+  %same = shufflevector <4 x i32> %b, <4 x i32> poison, <4 x i32> <i32 0, i32 1, i32 2, i32 3>
+  store <4 x i32> %same, ptr @shuffled
+  br label %join
+join:
+  %a.wide = bitcast <4 x i32> %a to <2 x i64>
+  %b.wide = bitcast <4 x i32> %b to <2 x i64>
+  %product = mul <2 x i64> %a.wide, %b.wide
+  %sum = call i64 @llvm.vector.reduce.add.v2i64(<2 x i64> %product)
+  ret i64 %sum
+}
+
 define void @check(ptr %name, ptr %function) {
 entry:
   br label %loop
@@ -134,5 +161,6 @@ define i32 @main() {
   call void @check(ptr @masks.name, ptr @masks)
   call void @check(ptr @bits.name, ptr @bits)
   call void @check(ptr @intrinsics.name, ptr @intrinsics)
+  call void @check(ptr @halves.name, ptr @halves)
   ret i32 0
 }
