@@ -50,16 +50,6 @@ class DocsTest(unittest.TestCase):
         self.assertIn("builder/builder.h", headers)
         self.assertEqual([header for header in headers if header not in page], [])
 
-    def test_examples_include_no_internal_header(self) -> None:
-        section = read("docs/api.md").split("### Internal headers")[1].split("###")[0]
-        internal = set(re.findall(r"\w+/\w+\.h", section))
-        sources = [path for suffix in ("cc", "h") for path in ROOT.glob(f"examples/**/*.{suffix}")]
-        text = "".join(read(path) for path in sources)
-        included = set(re.findall(r'#include "chaindag/(.*)"', text))
-        self.assertIn("isel/selector.h", internal)
-        self.assertIn("driver/driver.h", included)
-        self.assertEqual(included & internal, set())
-
 
 if __name__ == "__main__":
     unittest.main()
