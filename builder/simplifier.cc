@@ -237,10 +237,18 @@ ValueId Simplifier::Compare(Cond cond, ValueId a, ValueId b) {
   }
   if (IsSigned(cond) && known_.IsNonNegative(a) && known_.IsNonNegative(b))
     cond = OtherSignedness(cond);
+  // A large round bound is no harder to encode than the number below it, and then the carry alone
+  // gives the answer.
+  if (cond == Cond::kUgt) {
+    const int64_t bound = dag_.AsConstant(b).value_or(0);
+    if (bound > UINT16_MAX && bound < INT32_MAX && bound % 16 == 15)
+      return Compare(Cond::kUge, a, Like(a, bound + 1));
+  }
   if (!IsSigned(cond) && dag_.AsConstant(b) == 0) {
     if (cond == Cond::kUlt || cond == Cond::kUge)
       return dag_.Constant(boolean, cond == Cond::kUge ? 1 : 0);
     cond = cond == Cond::kEq || cond == Cond::kUle ? Cond::kEq : Cond::kNe;
+    if (cond == Cond::kNe && ConstantOperand(a, kAnd) == 1 && dag_.TypeOf(a) == boolean) return a;
   }
   if (!target_.Has(cond) && target_.Has(Swapped(cond))) {
     std::swap(a, b);

@@ -12,6 +12,7 @@ namespace {
 constexpr int kMaxSkips = 8;
 constexpr size_t kMaxTwinSize = 8;
 constexpr size_t kMaxExitTail = 2;
+constexpr size_t kMaxInstrsSearched = 8;
 constexpr size_t kMaxIndirectTail = 12;
 // Each copy has all the edges, so their number grows as its square.
 constexpr size_t kMaxIndirectTargets = 512;
@@ -115,23 +116,70 @@ void BlockLayout::ReplaceJump(MachineBlock& block, const MachineBlock& tail) {
   block.successors = tail.successors;
 }
 
+// Whether the block overwrites the units before it reads them.
+bool BlockLayout::Overwrites(const MachineBlock& block, UnitMask units) const {
+  for (const InstrId id : absl::MakeConstSpan(block.instrs).subspan(0, kMaxInstrsSearched)) {
+    if ((function_.Reads(id) & units) != 0 || function_.PredicateOf(id)) return false;
+    if ((function_.Writes(id) & units) == units) return true;
+  }
+  return false;
+}
+
+// The other way then makes the constant in vain, so it must not be the more frequent one.
+bool BlockLayout::MakeConstantBeforeBranch(size_t position) {
+  const std::vector<BlockId>& layout = function_.layout;
+  const BlockId id = layout[position];
+  const MachineBlock& block = function_.block(id);
+  const InstrId constant = block.instrs[0];
+  if (block.instrs.size() != 2 || !function_.instr(constant).rematerializable ||
+      function_.instr(constant).memory[0] || block.predecessors.size() != 1 || block.label) {
+    return false;
+  }
+  const BlockId from = block.predecessors[0];
+  MachineBlock& source = function_.block(from);
+  if (source.successors.size() != 2 || !function_.HasDirectBranch(from)) return false;
+  const size_t side = source.successors[0].block == id ? 0 : 1;
+  const Successor other = source.successors[1 - side];
+  const bool still_jumps = layout[position - 1] == from &&
+                           (position + 1 == layout.size() || layout[position + 1] != other.block);
+  const UnitMask units = function_.Writes(constant);
+  const auto is_apart = [&](InstrId instr) {
+    return ((function_.Reads(instr) | function_.Writes(instr)) & units) == 0 &&
+           !function_.instr(instr).pinned && !function_.instr(instr).predicate;
+  };
+  if (still_jumps || other.block == id || other.probability > 0.5F ||
+      units != function_.UnitsOf(function_.operands(constant)[0]) ||
+      !is_apart(source.instrs.back()) || !Overwrites(function_.block(other.block), units)) {
+    return false;
+  }
+  // A compare had better stay beside its branch.
+  auto place = source.instrs.end() - 1;
+  if (place != source.instrs.begin() && is_apart(place[-1]) && !function_.PredicateOf(place[-1]))
+    --place;
+  source.instrs.insert(place, constant);
+  source.successors[side].block = block.successors[0].block;
+  return true;
+}
+
+// It goes backwards, since in a series of tests each constant is what overwrites the one before.
 void BlockLayout::CopyShortExits() {
   const std::vector<BlockId>& layout = function_.layout;
-  bool has_copied = false;
-  for (size_t i = 0; i < layout.size(); ++i) {
+  bool has_changed = false;
+  for (size_t i = layout.size(); i-- > 0;) {
     MachineBlock& block = function_.block(layout[i]);
     if (!EndsInJump(block)) continue;
     const BlockId target = block.successors[0].block;
+    if (i + 1 < layout.size() && layout[i + 1] == target) continue;
     const MachineBlock& tail = function_.block(target);
-    const bool falls_through = i + 1 < layout.size() && layout[i + 1] == target;
-    if (falls_through || !tail.successors.empty() || !function_.IsExit(tail.instrs.back()) ||
-        !CanCopy(tail, kMaxExitTail)) {
-      continue;
+    if (tail.successors.empty() && function_.IsExit(tail.instrs.back()) &&
+        CanCopy(tail, kMaxExitTail)) {
+      ReplaceJump(block, tail);
+      has_changed = true;
+    } else if (i != 0 && MakeConstantBeforeBranch(i)) {
+      has_changed = true;
     }
-    ReplaceJump(block, tail);
-    has_copied = true;
   }
-  if (has_copied) DropUnreachable();
+  if (has_changed) DropUnreachable();
 }
 
 // An interpreter's computed goto predicts far better from the end of each handler than from one

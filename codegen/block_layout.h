@@ -21,8 +21,8 @@ class BlockLayout {
   void Run(bool optimize_for_size);
   // Orders them again, for size, once tails are shared.
   void Reorder();
-  // Replaces a jump to a short return with a copy of it. The frame is in place, and the order
-  // final.
+  // Replaces a jump to a short return with a copy of it, and drops a block that only makes a
+  // constant and jumps, if the branch before it can. The frame is in place, and the order final.
   void CopyShortExits();
 
  private:
@@ -49,6 +49,9 @@ class BlockLayout {
   void MergeTwins();
   bool CanCopy(const MachineBlock& tail, size_t max_size) const;
   void ReplaceJump(MachineBlock& block, const MachineBlock& tail);
+  bool Overwrites(const MachineBlock& block, UnitMask units) const;
+  // `position` is in the layout.
+  bool MakeConstantBeforeBranch(size_t position);
   void CopyShortTails();
   void DropUnreachable();
   void Order(bool optimize_for_size);

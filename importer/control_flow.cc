@@ -1,9 +1,39 @@
 // The order of blocks, their phis and their terminators.
 
+#include <algorithm>
+
 #include "function_importer.h"
+#include "llvm/IR/CFG.h"
 #include "llvm/IR/ProfDataUtils.h"
 
 namespace chaindag::importer {
+namespace {
+
+constexpr size_t kMaxOpenCountdowns = 4;
+constexpr size_t kMaxBlocksSearched = 16;
+
+// Which way the branch went last, if the edge from `from` to `to` can only be reached one way.
+std::optional<bool> OutcomeOn(const llvm::BranchInst& branch, const llvm::BasicBlock* from,
+                              const llvm::BasicBlock* to) {
+  if (from == branch.getParent()) return to == branch.getSuccessor(0);
+  llvm::SmallVector<const llvm::BasicBlock*, kMaxBlocksSearched> blocks = {from};
+  std::optional<bool> outcome;
+  size_t edges = 0;
+  for (size_t i = 0; i < blocks.size(); ++i) {
+    for (const llvm::BasicBlock* before : llvm::predecessors(blocks[i])) {
+      if (++edges > 2 * kMaxBlocksSearched) return std::nullopt;
+      if (before == branch.getParent()) {
+        if (outcome) return std::nullopt;
+        outcome = blocks[i] == branch.getSuccessor(0);
+      } else if (!llvm::is_contained(blocks, before)) {
+        blocks.push_back(before);
+      }
+    }
+  }
+  return outcome;
+}
+
+}  // namespace
 
 // A depth-first search. It takes successors from last to first, so that the reverse of its
 // post-order resembles the source.
@@ -13,6 +43,7 @@ void FunctionImporter::OrderBlocks() {
     CollectPhiInputs(block);
     search_path_.emplace_back(&block, block.getTerminator()->getNumSuccessors());
   };
+  countdowns_.clear();
   enter(function_->getEntryBlock());
   while (!search_path_.empty()) {
     auto& [block, successors_left] = search_path_.back();
@@ -55,11 +86,17 @@ Values FunctionImporter::PhisOf(const llvm::PHINode& phi) {
 
 // This comes before the terminator, since a constant input may need instructions.
 void FunctionImporter::FeedPhis(const llvm::BasicBlock& predecessor) {
-  const BlockState& from = StateOf(predecessor);
+  BlockState& from = StateOf(predecessor);
+  from.is_imported = true;
   for (uint32_t i = from.first_input; i != kNoInput; i = phi_inputs_[i].next) {
     const PhiInput& input = phi_inputs_[i];
     const Values phis = PhisOf(*input.phi);
-    const Values values = GetAll(input.value);
+    Values values = GetAll(input.value);
+    if (const auto* first = llvm::dyn_cast<llvm::ConstantInt>(input.value)) {
+      if (const Value left = OpenCountdownAt(*input.phi, *first)) values[0] = left;
+    } else if (!countdowns_.empty()) {
+      if (const Value left = CloseCountdown(*input.phi)) values[0] = left;
+    }
     if (!ok()) {
       instruction_ = input.phi;
       return;
@@ -68,6 +105,36 @@ void FunctionImporter::FeedPhis(const llvm::BasicBlock& predecessor) {
       builder_->AddIncoming(phis[leaf], from.id, values[leaf]);
     }
   }
+}
+
+// These three give none for a phi or a compare that belongs to no countdown.
+//
+// The limit and the phi both dominate the compare. So a limit that is imported before the loop
+// is entered dominates the loop, and is the same in every turn.
+Value FunctionImporter::OpenCountdownAt(const llvm::PHINode& phi, const llvm::ConstantInt& first) {
+  const std::optional<Countdown> countdown = AsCountdown(phi, first);
+  if (!countdown || countdowns_.size() == kMaxOpenCountdowns) return {};
+  const llvm::Value* limit = countdown->compare->getOperand(1);
+  const auto* made = llvm::dyn_cast<llvm::Instruction>(limit);
+  if (made != nullptr && (made->isTerminator() || !StateOf(*made->getParent()).is_imported))
+    return {};
+  countdowns_.push_back({*countdown, Value()});
+  return builder_->Binary(Opcode::kSub, Get(limit), static_cast<int64_t>(countdown->before_first));
+}
+
+Value FunctionImporter::StepCountdown(const llvm::CmpInst& compare) {
+  const auto open = std::ranges::find(countdowns_, &compare, &OpenCountdown::compare);
+  if (open == countdowns_.end()) return {};
+  open->left = builder_->Binary(Opcode::kSub, Get(open->phi), static_cast<int64_t>(open->step));
+  return open->left;
+}
+
+Value FunctionImporter::CloseCountdown(const llvm::PHINode& phi) {
+  const auto open = std::ranges::find(countdowns_, &phi, &OpenCountdown::phi);
+  if (open == countdowns_.end()) return {};
+  const Value left = open->left;
+  countdowns_.erase(open);
+  return left;
 }
 
 const llvm::Value* FunctionImporter::InputOf(const llvm::PHINode& phi,
@@ -90,6 +157,35 @@ void FunctionImporter::ImportBranch(const llvm::BranchInst& branch) {
   }
   const BlockId if_false = IdOf(branch.getSuccessor(1));
   builder_->Branch(Get(branch.getCondition()), if_true, if_false, probability);
+  if (function_->getReturnType()->isIntegerTy(1)) ReturnConditionByEdge(branch);
+}
+
+// Optimisers turn `if (c) { ...; return true; } ...; return false;` into a return of `c`. As a phi
+// of constants again, it needs no register on the way.
+void FunctionImporter::ReturnConditionByEdge(const llvm::BranchInst& branch) {
+  const auto* condition = llvm::dyn_cast<llvm::CmpInst>(branch.getCondition());
+  if (condition == nullptr || !condition->hasNUses(2) ||
+      condition->getParent() != branch.getParent() ||
+      branch.getSuccessor(0) == branch.getSuccessor(1)) {
+    return;
+  }
+  const auto exit = llvm::find_if(condition->users(), llvm::IsaPred<llvm::ReturnInst>);
+  if (exit == condition->user_end()) return;
+  const llvm::BasicBlock* join = llvm::cast<llvm::ReturnInst>(*exit)->getParent();
+  if (!StateOf(*join).reachable) return;
+  llvm::SmallVector<std::pair<const llvm::BasicBlock*, bool>, 4> inputs;
+  for (const llvm::BasicBlock* from : llvm::predecessors(join)) {
+    if (!StateOf(*from).reachable) continue;
+    const std::optional<bool> outcome = OutcomeOn(branch, from, join);
+    if (!outcome || inputs.size() == kMaxBlocksSearched) return;
+    inputs.emplace_back(from, *outcome);
+  }
+  const Value phi = builder_->Phi(IdOf(join), i1);
+  for (const auto& [from, outcome] : inputs) {
+    const BlockId id = IdOf(from);
+    builder_->AddIncoming(phi, id, builder_->Constant(i1, outcome ? 1 : 0));
+  }
+  Set(*condition, phi);
 }
 
 void FunctionImporter::ImportSwitch(const llvm::SwitchInst& choice) {

@@ -13,6 +13,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/status.h"
 #include "chaindag/codegen/compiler.h"
+#include "countdowns.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"
 #include "llvm_oracle.h"
@@ -51,7 +52,12 @@ class FunctionImporter {
   struct BlockState {
     BlockId id;  // None until something leads there.
     bool reachable = false;
+    bool is_imported = false;  // As far as its branch.
     uint32_t first_input = kNoInput;
+  };
+  // Of a loop whose back edge is still to come.
+  struct OpenCountdown : Countdown {
+    Value left;  // After this turn's step, which the compare takes.
   };
   struct ValueRange {
     uint32_t first = 0;
@@ -100,8 +106,12 @@ class FunctionImporter {
   BlockId IdOf(const llvm::BasicBlock* block);
   Values PhisOf(const llvm::PHINode& phi);
   void FeedPhis(const llvm::BasicBlock& predecessor);
+  Value OpenCountdownAt(const llvm::PHINode& phi, const llvm::ConstantInt& first);
+  Value StepCountdown(const llvm::CmpInst& compare);
+  Value CloseCountdown(const llvm::PHINode& phi);
   const llvm::Value* InputOf(const llvm::PHINode& phi, const llvm::BasicBlock& predecessor);
   void ImportBranch(const llvm::BranchInst& branch);
+  void ReturnConditionByEdge(const llvm::BranchInst& branch);
   void ImportSwitch(const llvm::SwitchInst& choice);
   Value NumberOfCase(const llvm::SwitchInst& choice);
   void ImportIndirectBranch(const llvm::IndirectBrInst& branch);
@@ -180,6 +190,7 @@ class FunctionImporter {
   std::vector<BlockState> blocks_;  // By LLVM's block number.
   std::vector<const llvm::BasicBlock*> post_order_;
   std::vector<PhiInput> phi_inputs_;
+  std::vector<OpenCountdown> countdowns_;
   absl::flat_hash_map<const llvm::Value*, Value> values_;
   absl::flat_hash_map<const llvm::Value*, ValueRange> aggregates_;  // Into `aggregate_leaves_`.
   std::vector<Value> aggregate_leaves_;

@@ -144,8 +144,9 @@ Value FunctionImporter::ImportBinary(Opcode opcode, const llvm::Operator& op) {
 }
 
 Value FunctionImporter::ImportCompare(const CmpInst& compare) {
-  const Value a = Get(compare.getOperand(0));
-  const Value b = Get(compare.getOperand(1));
+  const Value left = countdowns_.empty() ? Value() : StepCountdown(compare);
+  const Value a = left ? left : Get(compare.getOperand(0));
+  const Value b = left ? builder_->Constant(left.type(), 0) : Get(compare.getOperand(1));
   if (const std::optional<Cond> cond = CondOf(compare.getPredicate())) {
     return builder_->Compare(*cond, a, b);
   }
@@ -173,6 +174,15 @@ Value FunctionImporter::ImportAddress(const llvm::GEPOperator& gep) {
     if (const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(index)) {
       offset += stride * constant->getValue().sextOrTrunc(64).getZExtValue();
       continue;
+    }
+    // The copies of an unrolled loop's body can share one product that no address mode has.
+    if (const auto* sum = llvm::dyn_cast<llvm::PossiblyDisjointInst>(index);
+        sum != nullptr && sum->isDisjoint() && (stride > 8 || !llvm::isPowerOf2_64(stride)) &&
+        sum->getType()->isIntegerTy(type.element_bits())) {
+      if (const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(sum->getOperand(1))) {
+        offset += stride * constant->getZExtValue();
+        index = sum->getOperand(0);
+      }
     }
     Value scaled = Get(index);
     scaled = builder_->Resize(Opcode::kSext, scaled, scaled.type().WithElement(type.element()));

@@ -200,6 +200,8 @@ std::string Explainer::Reason(const Pattern& pattern, const Match& match, Verdic
     case Verdict::kSecondResult:
       return absl::StrCat("the second result of ", Name(id), " is used by ",
                           Name(users_[dag_.node(id).result(1)].front()));
+    case Verdict::kLaterAccess:
+      return absl::StrCat(Name(id), " cannot be repeated, and what follows it may write the flags");
     case Verdict::kAddress:
       return absl::StrCat("the address ", Name(id), " does not fit the mode ",
                           target_.tables().address_modes[step.index]);

@@ -18,6 +18,14 @@ bool IsNoWider(const Dag& dag, ValueId value, unsigned bytes) {
          (dag.AsConstant(dag.DataOperand(value, 1)).value_or(-1) & ~LowBits(8 * bytes)) == 0;
 }
 
+// Whether only the terminator of its block is ordered after it.
+bool EndsChain(const Dag& dag, const Uses& uses, const Node& access) {
+  const Uses::OfValue* chain = &uses[dag.ChainOut(access)];
+  if (chain->count == 1 && dag.node(chain->first_user).opcode == Opcode::kTokenFactor)
+    chain = &uses[dag.node(chain->first_user).first_result];
+  return chain->count == 1 && chain->first_user == dag.block(access.block).terminator;
+}
+
 }  // namespace
 
 Matcher::Matcher(const Dag& dag, const Target& target, const Uses& uses,
@@ -123,7 +131,13 @@ Verdict Matcher::Cover(const Pattern& pattern, Match& match) const {
     if (const MemOperandId access = dag_.MemOperandOf(node)) {
       if (++accesses > std::tuple_size_v<decltype(Instr::memory)>)
         return {Verdict::kTooManyAccesses, i};
-      if (i != 0 && !fold_loads_) return {Verdict::kFoldingOff, i};
+      if (i != 0) {
+        if (!fold_loads_) return {Verdict::kFoldingOff, i};
+        if (node.opcode != Opcode::kLoad && dag_.TypeOf(match.values[0]).is_flags() &&
+            !EndsChain(dag_, uses_, node)) {
+          return {Verdict::kLaterAccess, i};
+        }
+      }
       if (pattern.match[i].aligned_only &&
           uint64_t{1} << dag_.mem_operand(access).log2_align < pattern.match[i].memory_bytes) {
         return {Verdict::kNotAligned, i};

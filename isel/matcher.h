@@ -39,6 +39,7 @@ struct Verdict {
     kSecondUse,
     kSharedCompare,
     kSecondResult,
+    kLaterAccess,
     kAddress,
     // These three concern the whole set of nodes.
     kCycle,

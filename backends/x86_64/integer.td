@@ -11,8 +11,8 @@ multiclass RegisterForms<string name, Width w, list<SDNode> ops, list<SDNode> co
                       !foreach(op, constant_ops, (op w.Reg:$a, w.Imm:$b))>;
   let RegisterForm = !cast<Instr>(NAME#"rr") in
   def rm : TwoAddress<w.Reg, (ins addr:$m), asm#"\t$m, $dst",
-                      !foreach(op, ops, (op w.Reg:$a, (load addr:$m)))>;
-}
+                                            !foreach(op, ops, (op w.Reg:$a, (load addr:$m)))>;
+  }
 
 // Load, operation and store in one.
 multiclass MemoryForms<string name, Width w, ValueType type, SDNode op, bit takes_constant> {
@@ -57,6 +57,22 @@ let Defs = [EFLAGS] in {
   defm SBB32 : WithCarry<"sbb", Long, sube>;
   defm SBB64 : WithCarry<"sbb", Quad, sube>;
 }
+
+// Of a load and a constant, it is the load that goes into the register.
+foreach op = [add, and, or, xor] in foreach type = [i32, i64] in
+def : Pat<(op (type (load addr:$m)), simm32:$b),
+          (!cast<Instr>(!toupper(op.Opcode)#type.Bits#"ri") (!cast<Instr>("MOV"#type.Bits#"rm") $m), $b)>;
+
+// A condition that is the carry, or its inverse, is counted without being made a value.
+multiclass CountCarry<SDNode op, Condition condition, string name, int constant> {
+  def : Pat<(op GR32:$a, (setcc condition, EFLAGS)), (!cast<Instr>(name#"32ri") $a, constant)>;
+  def : Pat<(op GR64:$a, (zext (i32 (setcc condition, EFLAGS)))),
+            (!cast<Instr>(name#"64ri") $a, constant)>;
+}
+defm : CountCarry<add, ult, "ADC", 0>;
+defm : CountCarry<add, uge, "SBB", -1>;
+defm : CountCarry<sub, ult, "SBB", 0>;
+defm : CountCarry<sub, uge, "ADC", -1>;
 
 // Improve makes these, where the carry is not read.
 multiclass CountByOne<string name> {

@@ -109,6 +109,17 @@ defm _16 : Locked<Word, i32, "_i16">;
 defm _32 : Locked<Long, i32>;
 defm _64 : Locked<Quad, i64>;
 
+// Subtracting a number sets the flags as comparing the old value with it would: a count of
+// references needs no register.
+multiclass LockedCounts<Width w, ValueType type> {
+  foreach amount = [1, -1] in let Defs = [EFLAGS] in
+  def LOCK_#!if(!eq(amount, 1), "DOWN", "UP")#NAME
+      : Instr<(outs), (ins addr:$m), "lock sub"#w.Suffix#"\t$$"#amount#", $m",
+              [(cmp (type (atomic_add addr:$m, !sub(0, amount))), amount)]>;
+}
+defm _32 : LockedCounts<Long, i32>;
+defm _64 : LockedCounts<Quad, i64>;
+
 def MFENCE : Instr<(outs), (ins), "mfence", [(fence)]>;
 
 // ---- Thread-local storage ----

@@ -11,6 +11,8 @@ namespace {
 
 // How far back a reader of flags looks for a test, and for what made its operand.
 constexpr size_t kMaxDistance = 6;
+// An address makes more.
+constexpr size_t kMaxRegisterOperands = 3;
 
 Operand Reg(PhysReg reg) { return Operand::Use(reg); }
 Operand Imm(int64_t value) { return Operand::Immediate(value); }
@@ -49,55 +51,6 @@ bool MergeWithCopy(InstrId id, InstrSink& sink) {
   sink.Add(is_quad ? LEA64 : LEA32,
            {Reg(copy[0].phys()), base, index, Imm(adds_constant ? operands[2].imm : 0)});
   return true;
-}
-
-// A constant that is combined with a load is shorter as an operand than in a register.
-//
-//     movl $5, %eax;  addl (%rdi), %eax          movl (%rdi), %eax;  addl $5, %eax
-InstrId LoadFirst(InstrId id, MachineOpcode load, MachineOpcode with_constant, InstrSink& sink) {
-  MachineFunction& function = sink.function();
-  const MachineOpcode last = sink.last() ? function.instr(sink.last()).opcode : kNoOpcode;
-  if (last != MOV32ri && last != MOV64ri32) return id;
-  const Operand result = function.operands(sink.last())[0];
-  const Operand constant = function.operands(sink.last())[1];
-  OperandList operands(function.operands(id).begin(), function.operands(id).end());
-  const absl::Span<const Operand> address = absl::MakeSpan(operands).subspan(2, kAddressOperands);
-  const bool fits =
-      last == MOV64ri32 || load == MOV32rm || (constant.imm >= 0 && constant.imm <= INT32_MAX);
-  if (!fits || operands[0].id != result.id ||
-      ((function.UnitsOf(address[kBase]) | function.UnitsOf(address[kIndex])) &
-       function.UnitsOf(result)) != 0) {
-    return id;
-  }
-  sink.RemoveLast();
-  sink.Add(function.Replace(
-      id, load, {operands[0], address[kBase], address[kIndex], address[kDisplacement]}));
-  operands.erase(operands.begin() + 2, operands.begin() + 1 + kAddressOperands);
-  operands[2] = Imm(SignExtend(constant.imm, 32));
-  return function.AddInstr(with_constant, operands);
-}
-
-InstrId LoadFirst(InstrId id, InstrSink& sink) {
-  switch (sink.function().instr(id).opcode) {
-    case ADD32rm:
-      return LoadFirst(id, MOV32rm, ADD32ri, sink);
-    case ADD64rm:
-      return LoadFirst(id, MOV64rm, ADD64ri, sink);
-    case AND32rm:
-      return LoadFirst(id, MOV32rm, AND32ri, sink);
-    case AND64rm:
-      return LoadFirst(id, MOV64rm, AND64ri, sink);
-    case OR32rm:
-      return LoadFirst(id, MOV32rm, OR32ri, sink);
-    case OR64rm:
-      return LoadFirst(id, MOV64rm, OR64ri, sink);
-    case XOR32rm:
-      return LoadFirst(id, MOV32rm, XOR32ri, sink);
-    case XOR64rm:
-      return LoadFirst(id, MOV64rm, XOR64ri, sink);
-    default:
-      return id;
-  }
 }
 
 // What an instruction's flags say of its result: the zero flag alone, or all that a test would.
@@ -164,42 +117,87 @@ std::optional<ResultFlags> FlagsOfResult(const MachineFunction& function, InstrI
   }
 }
 
-// The instruction that computed a value may have set the flags as testing it would. `reader` is the
-// last to read them.
+// Whether arithmetic on registers alone can wait until the `others` have run.
+bool CanFollow(const MachineFunction& function, InstrId id, absl::Span<const InstrId> others) {
+  if (function.operands(id).size() > kMaxRegisterOperands) return false;
+  const UnitMask inputs = function.Reads(id);
+  const UnitMask result = function.UnitsOf(function.operands(id)[0]);
+  return std::ranges::none_of(others, [&](InstrId other) {
+    return function.instr(other).pinned || (function.Writes(other) & inputs) != 0 ||
+           (function.Reads(other) & result) != 0;
+  });
+}
+
+// Which of the instructions `before` a test computed its operand, and sets the flags as well.
+InstrId StandInForTest(const MachineFunction& function, InstrId test, Cond cond,
+                       absl::Span<const InstrId> before) {
+  const Operand tested = function.operands(test).front();
+  const UnitMask units = function.UnitsOf(tested);
+  const auto writer = std::find_if(before.rbegin(), before.rend(),
+                                   [&](InstrId id) { return (function.Writes(id) & units) != 0; });
+  if (writer == before.rend()) return {};
+  const std::optional<ResultFlags> result = FlagsOfResult(function, *writer);
+  const bool serves = result && result->is_quad == (function.instr(test).opcode == TEST_64r) &&
+                      (result->is_complete || IsEquality(cond)) &&
+                      function.operands(*writer)[0].id == tested.id;
+  return serves ? *writer : InstrId();
+}
+
+// An exchange has compared what it found with what was copied in for it to expect.
+InstrId StandInForCompare(const MachineFunction& function, InstrId compare, Cond cond,
+                          absl::Span<const InstrId> before) {
+  const MachineOpcode exchange =
+      function.instr(compare).opcode == CMP_32rr ? CMPXCHG_32 : CMPXCHG_64;
+  if (before.size() < 2 || function.instr(before.back()).opcode != exchange || !IsEquality(cond))
+    return {};
+  const InstrId copy = before[before.size() - 2];
+  if (function.instr(copy).opcode != MOV64rr) return {};
+  const absl::Span<const Operand> copied = function.operands(copy);
+  const absl::Span<const Operand> compared = function.operands(compare);
+  const bool serves =
+      copied[0].phys() == RAX && copied[1].phys() != RAX &&
+      std::minmax(copied[0].id, copied[1].id) == std::minmax(compared[0].id, compared[1].id);
+  return serves ? before.back() : InstrId();
+}
+
+// An earlier instruction may have set the flags as a test or a compare would. `reader` is the last
+// to read them.
 void AbsorbTest(InstrId reader, InstrSink& sink) {
   MachineFunction& function = sink.function();
-  const UnitMask flags = function.target().flags_units();
+  const auto touches_flags = [&](InstrId id) {
+    return ((function.desc(id).uses | function.Writes(id)) & function.target().flags_units()) != 0;
+  };
   const absl::Span<const InstrId> near =
       sink.added().last(std::min(sink.added().size(), kMaxDistance));
-  const auto test = std::find_if(near.rbegin(), near.rend(), [&](InstrId id) {
-    return ((function.desc(id).uses | function.Writes(id)) & flags) != 0;
-  });
-  if (test == near.rend()) return;
-  const MachineOpcode opcode = function.instr(*test).opcode;
-  if (opcode != TEST_32r && opcode != TEST_64r) return;
-  const Operand tested = function.operands(*test).front();
-  const auto writer = std::find_if(test + 1, near.rend(), [&](InstrId id) {
-    return (function.Writes(id) & (flags | function.UnitsOf(tested))) != 0;
-  });
-  if (writer == near.rend()) return;
-  const std::optional<ResultFlags> result = FlagsOfResult(function, *writer);
+  const auto found = std::find_if(near.rbegin(), near.rend(), touches_flags);
+  if (found == near.rend()) return;
+  const InstrId test = *found;
+  const MachineOpcode opcode = function.instr(test).opcode;
+  const bool is_test = opcode == TEST_32r || opcode == TEST_64r;
+  if (!is_test && opcode != CMP_32rr && opcode != CMP_64rr) return;
   const absl::Span<const Operand> read = function.operands(reader);
   const Operand* cond = std::ranges::find(read, Operand::Kind::kCondition, &Operand::kind);
-  const absl::Span<const Operand> operands = function.operands(*writer);
-  if (!result || result->is_quad != (opcode == TEST_64r) || cond == read.end() ||
-      !(result->is_complete || IsEquality(cond->cond())) || operands[0].id != tested.id ||
-      operands.back().is_virtual()) {
-    return;
-  }
-  OperandList with_flags(operands.begin(), operands.end());
-  with_flags.push_back(function.operands(*test).back());
-  const InstrId dropped = *test;
-  const absl::InlinedVector<InstrId, kMaxDistance> later(writer.base(), near.end());
-  const InstrId producer = function.Replace(*writer, function.instr(*writer).opcode, with_flags);
-  for (size_t i = 0; i <= later.size(); ++i) sink.RemoveLast();
-  sink.Add(producer);
-  for (const InstrId id : later) {
-    if (id != dropped) sink.Add(id);
+  if (cond == read.end()) return;
+  const absl::Span<const InstrId> before = near.first(near.rend() - found - 1);
+  const InstrId writer = is_test ? StandInForTest(function, test, cond->cond(), before)
+                                 : StandInForCompare(function, test, cond->cond(), before);
+  if (!writer || function.operands(writer).back().is_virtual()) return;
+  const size_t position = std::ranges::find(before, writer) - before.begin();
+  const absl::Span<const InstrId> between = before.subspan(position + 1);
+  const bool moves = std::ranges::any_of(between, touches_flags);
+  if (moves && !CanFollow(function, writer, between)) return;
+
+  OperandList with_flags(function.operands(writer).begin(), function.operands(writer).end());
+  with_flags.push_back(function.operands(test).back());
+  const InstrId producer = function.Replace(writer, function.instr(writer).opcode, with_flags);
+  const absl::InlinedVector<InstrId, kMaxDistance> rest(near.begin() + position, near.end());
+  for (size_t i = 0; i < rest.size(); ++i) sink.RemoveLast();
+  for (const InstrId id : rest) {
+    if (id == (moves ? test : writer)) {
+      sink.Add(producer);
+    } else if (id != test && id != writer) {
+      sink.Add(id);
+    }
   }
 }
 
@@ -227,7 +225,7 @@ void Frames::Improve(InstrId id, UnitMask live_flags, InstrSink& sink) const {
   if (live_flags == 0 && MergeWithCopy(id, sink)) return;
   if (live_flags == 0 && (function.desc(id).uses & function.target().flags_units()) != 0)
     AbsorbTest(id, sink);
-  id = LoadFirst(id, sink);
+
   const absl::Span<const Operand> operands = function.operands(id);
   switch (function.instr(id).opcode) {
     case MOV32ri:

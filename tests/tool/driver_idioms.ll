@@ -85,3 +85,84 @@ raise:
 done:
   ret void
 }
+
+; CHECK-LABEL: drops_a_reference:
+; CHECK: lock subl $1, (%rdi)
+; CHECK-NEXT: sete
+define i1 @drops_a_reference(ptr %count) {
+  %old = atomicrmw sub ptr %count, i32 1 acq_rel
+  %last = icmp eq i32 %old, 1
+  ret i1 %last
+}
+
+; CHECK-LABEL: flags_of_an_atomic_are_never_saved:
+; CHECK-NOT: pushf
+; CHECK: retq
+define i1 @flags_of_an_atomic_are_never_saved(ptr %count, ptr %total) {
+  %old = atomicrmw sub ptr %count, i32 1 acq_rel
+  %before = atomicrmw add ptr %total, i32 3 acq_rel
+  %last = icmp eq i32 %old, 1
+  ret i1 %last
+}
+
+; CHECK-LABEL: exchange_has_compared:
+; CHECK: lock cmpxchgl
+; CHECK-NEXT: sete
+define i1 @exchange_has_compared(ptr %p, i32 %old, i32 %new) {
+  %pair = cmpxchg ptr %p, i32 %old, i32 %new seq_cst seq_cst
+  %done = extractvalue { i32, i1 } %pair, 1
+  ret i1 %done
+}
+
+; CHECK-LABEL: counts_down:
+; CHECK: nop
+; CHECK: decl
+; CHECK-NEXT: jne
+define void @counts_down(i32 %turns) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %next = add i32 %i, 1
+  %done = icmp eq i32 %next, %turns
+  call void asm sideeffect "nop", "~{flags}"()
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+; CHECK-LABEL: returns_what_it_branched_on:
+; CHECK-NOT: set
+; CHECK: .size
+define zeroext i1 @returns_what_it_branched_on(i32 %level, ptr %device) {
+  %fits = icmp ult i32 %level, 32
+  br i1 %fits, label %send, label %done
+send:
+  store volatile i32 %level, ptr %device
+  br label %done
+done:
+  ret i1 %fits
+}
+
+; CHECK-LABEL: carries_a_second:
+; CHECK: cmpl $1000000000, %esi
+; CHECK: sbbl $-1,
+define i32 @carries_a_second(i32 %seconds, i32 %nanoseconds) {
+  %over = icmp ugt i32 %nanoseconds, 999999999
+  %one = zext i1 %over to i32
+  %sum = add i32 %seconds, %one
+  ret i32 %sum
+}
+
+; CHECK-LABEL: borrows:
+; CHECK: sbbq $0,
+; CHECK: adcq $-1,
+define i64 @borrows(i64 %n, i32 %a, i32 %b, i32 %c) {
+  %below = icmp ult i32 %a, %b
+  %first = zext i1 %below to i64
+  %less = sub i64 %n, %first
+  %not_below = icmp uge i32 %a, %c
+  %second = zext i1 %not_below to i64
+  %least = sub i64 %less, %second
+  ret i64 %least
+}
