@@ -12,6 +12,14 @@ namespace {
 // More would only be made again.
 constexpr uint8_t kMaxPerLoop = 12;
 
+// Then the loop would copy the constant in each turn, which is no cheaper than making it.
+bool IsOverwrittenBy(const MachineFunction& function, InstrId user, VReg constant) {
+  return function.desc(user).commutation.first == kNoIndex &&
+         absl::c_any_of(function.operands(user), [&](const Operand& operand) {
+           return operand.is_tied && operand.is_virtual() && operand.vreg() == constant;
+         });
+}
+
 }  // namespace
 
 void ConstantHoisting::Run() {
@@ -52,9 +60,11 @@ bool ConstantHoisting::AreAlike(InstrId a, InstrId b) const {
 
 void ConstantHoisting::Hoist(MachineBlock& block, Loop& loop) {
   std::vector<InstrId>& before = function_.block(loop.entry).instrs;
-  for (InstrId& id : block.instrs) {
+  for (size_t i = 0; i + 1 < block.instrs.size(); ++i) {
+    InstrId& id = block.instrs[i];
     if (!function_.instr(id).rematerializable) continue;
     const VReg result = function_.operands(id)[0].vreg();
+    if (IsOverwrittenBy(function_, block.instrs[i + 1], result)) continue;
     // A phi's constant is made on its edge, in the phi's own register.
     if (block.phi_moves.size() > kMaxPerLoop ||
         std::ranges::count(block.phi_moves, result, &PhiMove::from) != 0) {

@@ -58,11 +58,6 @@ let Defs = [EFLAGS] in {
   defm SBB64 : WithCarry<"sbb", Quad, sube>;
 }
 
-// Of a load and a constant, it is the load that goes into the register.
-foreach op = [add, and, or, xor] in foreach type = [i32, i64] in
-def : Pat<(op (type (load addr:$m)), simm32:$b),
-          (!cast<Instr>(!toupper(op.Opcode)#type.Bits#"ri") (!cast<Instr>("MOV"#type.Bits#"rm") $m), $b)>;
-
 // A condition that is the carry, or its inverse, is counted without being made a value.
 multiclass CountCarry<SDNode op, Condition condition, string name, int constant> {
   def : Pat<(op GR32:$a, (setcc condition, EFLAGS)), (!cast<Instr>(name#"32ri") $a, constant)>;

@@ -53,6 +53,55 @@ bool MergeWithCopy(InstrId id, InstrSink& sink) {
   return true;
 }
 
+// A constant that is combined with a load is shorter as an operand than in a register.
+//
+//     movl $5, %eax;  addl (%rdi), %eax          movl (%rdi), %eax;  addl $5, %eax
+InstrId LoadFirst(InstrId id, MachineOpcode load, MachineOpcode with_constant, InstrSink& sink) {
+  MachineFunction& function = sink.function();
+  const MachineOpcode last = sink.last() ? function.instr(sink.last()).opcode : kNoOpcode;
+  if (last != MOV32ri && last != MOV64ri32) return id;
+  const Operand result = function.operands(sink.last())[0];
+  const Operand constant = function.operands(sink.last())[1];
+  OperandList operands(function.operands(id).begin(), function.operands(id).end());
+  const absl::Span<const Operand> address = absl::MakeSpan(operands).subspan(2, kAddressOperands);
+  const bool fits =
+      last == MOV64ri32 || load == MOV32rm || (constant.imm >= 0 && constant.imm <= INT32_MAX);
+  if (!fits || operands[0].id != result.id ||
+      ((function.UnitsOf(address[kBase]) | function.UnitsOf(address[kIndex])) &
+       function.UnitsOf(result)) != 0) {
+    return id;
+  }
+  sink.RemoveLast();
+  sink.Add(function.Replace(
+      id, load, {operands[0], address[kBase], address[kIndex], address[kDisplacement]}));
+  operands.erase(operands.begin() + 2, operands.begin() + 1 + kAddressOperands);
+  operands[2] = Imm(SignExtend(constant.imm, 32));
+  return function.AddInstr(with_constant, operands);
+}
+
+InstrId LoadFirst(InstrId id, InstrSink& sink) {
+  switch (sink.function().instr(id).opcode) {
+    case ADD32rm:
+      return LoadFirst(id, MOV32rm, ADD32ri, sink);
+    case ADD64rm:
+      return LoadFirst(id, MOV64rm, ADD64ri, sink);
+    case AND32rm:
+      return LoadFirst(id, MOV32rm, AND32ri, sink);
+    case AND64rm:
+      return LoadFirst(id, MOV64rm, AND64ri, sink);
+    case OR32rm:
+      return LoadFirst(id, MOV32rm, OR32ri, sink);
+    case OR64rm:
+      return LoadFirst(id, MOV64rm, OR64ri, sink);
+    case XOR32rm:
+      return LoadFirst(id, MOV32rm, XOR32ri, sink);
+    case XOR64rm:
+      return LoadFirst(id, MOV64rm, XOR64ri, sink);
+    default:
+      return id;
+  }
+}
+
 // What an instruction's flags say of its result: the zero flag alone, or all that a test would.
 struct ResultFlags {
   bool is_quad;
@@ -225,6 +274,7 @@ void Frames::Improve(InstrId id, UnitMask live_flags, InstrSink& sink) const {
   if (live_flags == 0 && MergeWithCopy(id, sink)) return;
   if (live_flags == 0 && (function.desc(id).uses & function.target().flags_units()) != 0)
     AbsorbTest(id, sink);
+  id = LoadFirst(id, sink);
 
   const absl::Span<const Operand> operands = function.operands(id);
   switch (function.instr(id).opcode) {
