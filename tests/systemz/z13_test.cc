@@ -129,6 +129,7 @@ class DecoderGroupsTest : public ::testing::Test {
 
   const TargetTables& Adapt() {
     instructions[kFourRegisters].operands = four_registers;
+    instructions[kFourRegisters].num_machine_operands = 4;
     timings[kGroupEnding].ends_group = true;
     model.timings = timings;
     tables.instructions = instructions;
