@@ -188,6 +188,8 @@ class Compiler::Pipeline {
         ScheduleAfterAllocation();
         break;
       case Stage::kEmit:
+        for (const InlineAsm& block : function_.asm_blocks)
+          has_inline_assembly_ |= !block.text.empty();
         return function_writer_.Write(function_options_, Traces() ? &tracer_->extents : nullptr);
     }
     return absl::OkStatus();
@@ -346,6 +348,7 @@ class Compiler::Pipeline {
   FunctionOptions function_options_;
   std::string schedule_listing_;
   absl::Status status_;
+  bool has_inline_assembly_ = false;
   uint64_t functions_ = 0;
   uint64_t nodes_ = 0;
   Clock::time_point stage_start_;
@@ -407,6 +410,7 @@ void Compiler::AddDestructor(SymbolId function, uint16_t priority) {
 }
 
 void Compiler::AppendAssembly(absl::string_view text) {
+  pipeline_->has_inline_assembly_ = true;
   pipeline_->module_writer_.AppendAssembly(text);
 }
 
@@ -414,6 +418,8 @@ absl::StatusOr<std::string> Compiler::Finish() {
   CHAINDAG_RETURN_IF_ERROR(pipeline_->status_);
   return pipeline_->module_writer_.Finish();
 }
+
+bool Compiler::has_inline_assembly() const { return pipeline_->has_inline_assembly_; }
 
 std::vector<Statistic> Compiler::statistics() const { return pipeline_->Statistics(); }
 

@@ -2,8 +2,10 @@
 
 #include <memory>
 
+#include "absl/functional/function_ref.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "chaindag/dag/status.h"
 #include "llvm/MC/MCAsmBackend.h"
 #include "llvm/MC/MCAsmInfo.h"
 #include "llvm/MC/MCCodeEmitter.h"
@@ -21,6 +23,7 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/VirtualFileSystem.h"
+#include "repeated_instructions.h"
 
 namespace chaindag::driver {
 namespace {
@@ -60,51 +63,69 @@ class FilesWithData : public llvm::vfs::ProxyFileSystem {
   llvm::vfs::InMemoryFileSystem data_;
 };
 
-absl::StatusOr<std::string> RunAssembler(const std::string& text,
-                                         absl::Span<const std::string> data,
-                                         const llvm::Target& target,
-                                         const BackendOptions& machine) {
-  const llvm::Triple triple(machine.triple);
-  const llvm::MCTargetOptions options;
-  const std::unique_ptr<llvm::MCRegisterInfo> registers(target.createMCRegInfo(triple));
-  const std::unique_ptr<llvm::MCAsmInfo> syntax(
-      target.createMCAsmInfo(*registers, triple, options));
-  const std::unique_ptr<llvm::MCInstrInfo> instructions(target.createMCInstrInfo());
-  const std::unique_ptr<llvm::MCSubtargetInfo> subtarget(
-      target.createMCSubtargetInfo(triple, machine.cpu, absl::StrJoin(machine.features, ",")));
+// LLVM's description of the machine, which serves any number of texts.
+class MachineCode {
+ public:
+  MachineCode(const llvm::Target& target, const BackendOptions& machine)
+      : target_(target),
+        triple_(machine.triple),
+        position_independent_(machine.position_independent),
+        registers_(target.createMCRegInfo(triple_)),
+        syntax_(target.createMCAsmInfo(*registers_, triple_, options_)),
+        instructions_(target.createMCInstrInfo()),
+        subtarget_(target.createMCSubtargetInfo(triple_, machine.cpu,
+                                                absl::StrJoin(machine.features, ","))) {}
 
-  absl::Status status;
-  llvm::SourceMgr sources(llvm::makeIntrusiveRefCnt<FilesWithData>(data));
-  sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(text), llvm::SMLoc());
-  sources.setDiagHandler(Report, &status);
-  llvm::MCContext context(triple, syntax.get(), registers.get(), subtarget.get(), &sources,
-                          &options);
-  context.setDiagnosticHandler(
-      [&](const llvm::SMDiagnostic& diagnostic, auto&&...) { Report(diagnostic, &status); });
-  const std::unique_ptr<llvm::MCObjectFileInfo> sections(
-      target.createMCObjectFileInfo(context, machine.position_independent));
-  context.setObjectFileInfo(sections.get());
-
-  llvm::SmallString<0> object;
-  llvm::raw_svector_ostream stream(object);
-  std::unique_ptr<llvm::MCAsmBackend> backend(
-      target.createMCAsmBackend(*subtarget, *registers, options));
-  std::unique_ptr<llvm::MCObjectWriter> writer = backend->createObjectWriter(stream);
-  std::unique_ptr<llvm::MCCodeEmitter> encoder(target.createMCCodeEmitter(*instructions, context));
-  const std::unique_ptr<llvm::MCStreamer> streamer(target.createMCObjectStreamer(
-      triple, context, std::move(backend), std::move(writer), std::move(encoder), *subtarget));
-
-  const std::unique_ptr<llvm::MCAsmParser> parser(
-      llvm::createMCAsmParser(sources, context, *streamer, *syntax));
-  const std::unique_ptr<llvm::MCTargetAsmParser> instruction_parser(
-      target.createMCAsmParser(*subtarget, *parser, *instructions, options));
-  parser->setTargetParser(*instruction_parser);
-  if (parser->Run(/*NoInitialTextSection=*/false)) {
-    status.Update(absl::InvalidArgumentError("the assembler failed"));
+  std::unique_ptr<llvm::MCStreamer> MakeObjectStreamer(llvm::MCContext& context,
+                                                       llvm::raw_pwrite_stream& out) const {
+    std::unique_ptr<llvm::MCAsmBackend> backend(
+        target_.createMCAsmBackend(*subtarget_, *registers_, options_));
+    std::unique_ptr<llvm::MCObjectWriter> writer = backend->createObjectWriter(out);
+    std::unique_ptr<llvm::MCCodeEmitter> encoder(
+        target_.createMCCodeEmitter(*instructions_, context));
+    return std::unique_ptr<llvm::MCStreamer>(target_.createMCObjectStreamer(
+        triple_, context, std::move(backend), std::move(writer), std::move(encoder), *subtarget_));
   }
-  if (!status.ok()) return status;
-  return std::string(object);
-}
+
+  absl::Status Parse(
+      const std::string& text, absl::Span<const std::string> data,
+      absl::FunctionRef<std::unique_ptr<llvm::MCStreamer>(llvm::MCContext&)> make_streamer,
+      llvm::MCAsmParserExtension* extension = nullptr) const {
+    absl::Status status;
+    llvm::SourceMgr sources(llvm::makeIntrusiveRefCnt<FilesWithData>(data));
+    sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(text), llvm::SMLoc());
+    sources.setDiagHandler(Report, &status);
+    llvm::MCContext context(triple_, syntax_.get(), registers_.get(), subtarget_.get(), &sources,
+                            &options_);
+    context.setDiagnosticHandler(
+        [&](const llvm::SMDiagnostic& diagnostic, auto&&...) { Report(diagnostic, &status); });
+    const std::unique_ptr<llvm::MCObjectFileInfo> sections(
+        target_.createMCObjectFileInfo(context, position_independent_));
+    context.setObjectFileInfo(sections.get());
+
+    const std::unique_ptr<llvm::MCStreamer> streamer = make_streamer(context);
+    const std::unique_ptr<llvm::MCAsmParser> parser(
+        llvm::createMCAsmParser(sources, context, *streamer, *syntax_));
+    const std::unique_ptr<llvm::MCTargetAsmParser> instruction_parser(
+        target_.createMCAsmParser(*subtarget_, *parser, *instructions_, options_));
+    parser->setTargetParser(*instruction_parser);
+    if (extension != nullptr) extension->Initialize(*parser);
+    if (parser->Run(/*NoInitialTextSection=*/false)) {
+      status.Update(absl::InvalidArgumentError("the assembler failed"));
+    }
+    return status;
+  }
+
+ private:
+  const llvm::Target& target_;
+  const llvm::Triple triple_;
+  const bool position_independent_;
+  const llvm::MCTargetOptions options_;
+  const std::unique_ptr<llvm::MCRegisterInfo> registers_;
+  const std::unique_ptr<llvm::MCAsmInfo> syntax_;
+  const std::unique_ptr<llvm::MCInstrInfo> instructions_;
+  const std::unique_ptr<llvm::MCSubtargetInfo> subtarget_;
+};
 
 }  // namespace
 
@@ -116,7 +137,8 @@ void Assembler::TakeDataFrom(CompileOptions& options) {
 }
 
 absl::StatusOr<std::string> Assembler::Assemble(const std::string& text,
-                                                const MachineChoice& machine) const {
+                                                const MachineChoice& machine,
+                                                bool has_users_text) const {
   if (machine.entry->initialize_assembler == nullptr) {
     return absl::UnimplementedError(
         absl::StrCat(machine.entry->architecture, " has no assembler; use -filetype=asm"));
@@ -126,7 +148,24 @@ absl::StatusOr<std::string> Assembler::Assemble(const std::string& text,
   const llvm::Target* target =
       llvm::TargetRegistry::lookupTarget(llvm::Triple(machine.options.triple), error);
   if (target == nullptr) return absl::InternalError(error);
-  return RunAssembler(text, data_, *target, machine.options);
+  const MachineCode code(*target, machine.options);
+  llvm::SmallString<0> object;
+  llvm::raw_svector_ostream stream(object);
+  const auto make_writer = [&](llvm::MCContext& context) {
+    return code.MakeObjectStreamer(context, stream);
+  };
+  if (has_users_text || !machine.entry->lines_stand_alone) {
+    CHAINDAG_RETURN_IF_ERROR(code.Parse(text, data_, make_writer));
+    return std::string(object);
+  }
+  RepeatedInstructions repeated(text);
+  const auto make_recorder = [&](llvm::MCContext& context) {
+    return repeated.MakeRecorder(context);
+  };
+  // A line that fails here goes unrecorded, and is judged in its own place.
+  code.Parse(repeated.distinct(), {}, make_recorder).IgnoreError();
+  CHAINDAG_RETURN_IF_ERROR(code.Parse(repeated.Shorten(), data_, make_writer, &repeated));
+  return std::string(object);
 }
 
 }  // namespace chaindag::driver

@@ -19,7 +19,9 @@ class Assembler {
   void TakeDataFrom(CompileOptions& options);
 
   // The object's bytes, or the assembler's first error. Its warnings go to standard error.
-  absl::StatusOr<std::string> Assemble(const std::string& text, const MachineChoice& machine) const;
+  // Users' text may hold directives that change how the rest is read.
+  absl::StatusOr<std::string> Assemble(const std::string& text, const MachineChoice& machine,
+                                       bool has_users_text) const;
 
  private:
   std::vector<std::string> data_;

@@ -81,10 +81,9 @@ absl::Status AddPatternFile(const std::string& path,
   return absl::OkStatus();
 }
 
-absl::StatusOr<std::string> GenerateAssembly(llvm::Module& module, const Backend& backend,
-                                             const Invocation& invocation, CompileOptions options,
+absl::StatusOr<std::string> GenerateAssembly(llvm::Module& module, Compiler& compiler,
+                                             const Invocation& invocation,
                                              const ImportOptions& import, Timings& timings) {
-  Compiler compiler(backend, std::move(options));
   const auto name = [](Stage stage) { return kStageNames[static_cast<size_t>(stage)]; };
   if (invocation.print_pipeline) {
     for (const Stage stage : compiler.pipeline()) llvm::errs() << std::string(name(stage)) << '\n';
@@ -135,10 +134,14 @@ absl::Status Compile(llvm::Module& module, const MachineChoice& machine, const B
   CompileOptions options = invocation.compile;
   Assembler assembler;
   if (invocation.emit_object) assembler.TakeDataFrom(options);
+  auto compiler = std::make_unique<Compiler>(backend, std::move(options));
   absl::StatusOr<std::string> contents =
-      GenerateAssembly(module, backend, invocation, std::move(options), import, timings);
+      GenerateAssembly(module, *compiler, invocation, import, timings);
+  const bool has_users_text = compiler->has_inline_assembly() || !invocation.pattern_files.empty();
+  compiler.reset();  // The assembler can use its memory.
   if (contents.ok() && invocation.emit_object) {
-    contents = timings.Measure("assemble", [&] { return assembler.Assemble(*contents, machine); });
+    contents = timings.Measure(
+        "assemble", [&] { return assembler.Assemble(*contents, machine, has_users_text); });
   }
   CHAINDAG_RETURN_IF_ERROR(AboutInput(invocation, contents.status()));
   if (!invocation.view.empty()) {

@@ -90,7 +90,7 @@ absl::StatusOr<std::string> Compile(llvm::Module& module, const llvm::TargetMach
       ImportModule(module, compiler, {.position_independent = options.position_independent}));
   absl::StatusOr<std::string> assembly = compiler.Finish();
   if (!assembly.ok() || !emit_object) return assembly;
-  return assembler.Assemble(*assembly, *machine);
+  return assembler.Assemble(*assembly, *machine, compiler.has_inline_assembly());
 }
 
 // False leaves the module to LLVM.

@@ -99,7 +99,8 @@ BackendEntry Entry() {
                 return llvm::Triple(triple).getArch() == llvm::Triple::x86_64;
               },
           .create = Create,
-          .initialize_assembler = InitializeAssembler};
+          .initialize_assembler = InitializeAssembler,
+          .lines_stand_alone = true};
 }
 
 }  // namespace chaindag::x86_64

@@ -49,6 +49,9 @@ struct BackendEntry {
   absl::StatusOr<std::unique_ptr<Backend>> (*create)(const BackendOptions& options);
   // Registers LLVM's assembler for the machine. Null if there is none, and so no object files.
   void (*initialize_assembler)();
+  // Whether that assembler reads an instruction the same way whatever came before it. A line that
+  // repeats is then parsed once.
+  bool lines_stand_alone = false;
 };
 
 }  // namespace chaindag

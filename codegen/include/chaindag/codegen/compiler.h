@@ -123,6 +123,8 @@ class Compiler {
   // The whole file. Symbols that were never defined are external.
   absl::StatusOr<std::string> Finish();
 
+  // Whether the file holds text from AppendAssembly, or from inline assembly that is not empty.
+  bool has_inline_assembly() const;
   std::vector<Statistic> statistics() const;
   // By Stage, if `time_stages` is set.
   std::array<std::chrono::nanoseconds, kStageNames.size()> stage_times() const;
