@@ -111,7 +111,7 @@ void FunctionWriter::WriteInstr(InstrId id, const MachineBlock& block) {
   const absl::Span<const Operand> operands = function_.operands(id);
   const InstrDesc& desc = function_.desc(id);
   if (desc.assembly.empty()) return;
-  if (desc.assembly[0].text.empty() || desc.assembly[0].text[0] != '.') ++instructions_;
+  if (!absl::StartsWith(desc.assembly[0].text, ".")) ++instructions_;
   const std::optional<Cond> predicate = function_.instr(id).predicate;
   out_ << '\t';
   for (const AsmPiece& piece : desc.assembly) {

@@ -293,10 +293,9 @@ bool Assigner::Place(PieceId id) {
     return true;
   }
   result_.is_split[piece.vreg] = true;
-  const size_t num_hints = hints.size();
+
   for (const PhysReg candidate : candidates) {
-    if (std::find(hints.begin(), hints.begin() + num_hints, candidate) == hints.begin() + num_hints)
-      hints.push_back(candidate);
+    if (!absl::c_linear_search(hints, candidate)) hints.push_back(candidate);
   }
   if (!CrossesBorder(piece)) {
     SplitIntoRuns(piece, hints);

@@ -17,9 +17,6 @@ namespace {
 // How many instructions may lie between two that become one.
 constexpr size_t kMaxDistance = 6;
 
-Operand Reg(PhysReg reg) { return Operand::Use(reg); }
-Operand Imm(int64_t value) { return Operand::Immediate(value); }
-
 OperandList OperandsOf(const MachineFunction& function, InstrId id) {
   return {function.operands(id).begin(), function.operands(id).end()};
 }

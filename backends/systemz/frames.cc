@@ -12,9 +12,6 @@ namespace {
 
 constexpr int64_t kWord = 8;
 
-Operand Reg(PhysReg reg) { return Operand::Use(reg); }
-Operand Imm(int64_t value) { return Operand::Immediate(value); }
-
 int64_t CalleeArea() { return Tables().convention.callee_area; }
 int DwarfNumber(PhysReg reg) { return Tables().registers[static_cast<size_t>(reg)].dwarf_number; }
 bool IsFloat(PhysReg reg) { return reg >= F0; }

@@ -25,9 +25,6 @@ constexpr int64_t kPcList = 1 << 15;
 constexpr int64_t kSurelyShortFunction = 600;
 constexpr int64_t kNarrowStep = 508;
 
-Operand Reg(PhysReg reg) { return Operand::Use(reg); }
-Operand Imm(int64_t value) { return Operand::Immediate(value); }
-
 int64_t ListOf(const FrameLayout& layout) {
   int64_t list = 0;
   for (const PhysReg reg : layout.saved) list |= int64_t{1} << NumberOf(reg);

@@ -10,6 +10,9 @@
 
 namespace chaindag::thumb {
 
+inline Operand Reg(PhysReg reg) { return Operand::Use(reg); }
+inline Operand Imm(int64_t value) { return Operand::Immediate(value); }
+
 enum Shape : uint8_t {
   kModified = 1,
   kInvertedModified,

@@ -11,7 +11,6 @@ namespace {
 
 using Operands = absl::Span<const Operand>;
 
-Operand Imm(int64_t value) { return Operand::Immediate(value); }
 bool IsWithin(const Operand& operand, int64_t greatest) {
   return operand.kind == Operand::Kind::kImmediate && operand.imm >= 0 && operand.imm <= greatest;
 }

@@ -13,9 +13,6 @@ namespace {
 constexpr int64_t kWord = 8;
 constexpr int64_t kStackAlign = 16;
 
-Operand Reg(PhysReg reg) { return Operand::Use(reg); }
-Operand Imm(int64_t value) { return Operand::Immediate(value); }
-
 // What lies between the incoming arguments and the objects.
 int64_t PushedSize(const FrameLayout& layout) {
   return kWord *

@@ -8,6 +8,9 @@
 
 namespace chaindag::x86_64 {
 
+inline Operand Reg(PhysReg reg) { return Operand::Use(reg); }
+inline Operand Imm(int64_t value) { return Operand::Immediate(value); }
+
 // What a symbol operand stands for.
 enum Variant : uint8_t {
   kAddress,

@@ -14,9 +14,6 @@ constexpr size_t kMaxDistance = 6;
 // An address makes more.
 constexpr size_t kMaxRegisterOperands = 3;
 
-Operand Reg(PhysReg reg) { return Operand::Use(reg); }
-Operand Imm(int64_t value) { return Operand::Immediate(value); }
-
 bool OnlyChangesClass(const MachineFunction& function, InstrId id) {
   const MachineOpcode opcode = function.instr(id).opcode;
   return opcode >= SS_TO_VECTOR && opcode <= SD_FROM_VECTOR &&
@@ -56,16 +53,25 @@ bool MergeWithCopy(InstrId id, InstrSink& sink) {
 // A constant that is combined with a load is shorter as an operand than in a register.
 //
 //     movl $5, %eax;  addl (%rdi), %eax          movl (%rdi), %eax;  addl $5, %eax
-InstrId LoadFirst(InstrId id, MachineOpcode load, MachineOpcode with_constant, InstrSink& sink) {
+InstrId LoadFirst(InstrId id, InstrSink& sink) {
+  struct Forms {
+    MachineOpcode folded, load, with_constant;
+  };
+  static constexpr Forms kForms[] = {{ADD32rm, MOV32rm, ADD32ri}, {ADD64rm, MOV64rm, ADD64ri},
+                                     {AND32rm, MOV32rm, AND32ri}, {AND64rm, MOV64rm, AND64ri},
+                                     {OR32rm, MOV32rm, OR32ri},   {OR64rm, MOV64rm, OR64ri},
+                                     {XOR32rm, MOV32rm, XOR32ri}, {XOR64rm, MOV64rm, XOR64ri}};
   MachineFunction& function = sink.function();
   const MachineOpcode last = sink.last() ? function.instr(sink.last()).opcode : kNoOpcode;
   if (last != MOV32ri && last != MOV64ri32) return id;
+  const Forms* forms = std::ranges::find(kForms, function.instr(id).opcode, &Forms::folded);
+  if (forms == std::end(kForms)) return id;
   const Operand result = function.operands(sink.last())[0];
   const Operand constant = function.operands(sink.last())[1];
   OperandList operands(function.operands(id).begin(), function.operands(id).end());
   const absl::Span<const Operand> address = absl::MakeSpan(operands).subspan(2, kAddressOperands);
-  const bool fits =
-      last == MOV64ri32 || load == MOV32rm || (constant.imm >= 0 && constant.imm <= INT32_MAX);
+  const bool fits = last == MOV64ri32 || forms->load == MOV32rm ||
+                    (constant.imm >= 0 && constant.imm <= INT32_MAX);
   if (!fits || operands[0].id != result.id ||
       ((function.UnitsOf(address[kBase]) | function.UnitsOf(address[kIndex])) &
        function.UnitsOf(result)) != 0) {
@@ -73,33 +79,10 @@ InstrId LoadFirst(InstrId id, MachineOpcode load, MachineOpcode with_constant, I
   }
   sink.RemoveLast();
   sink.Add(function.Replace(
-      id, load, {operands[0], address[kBase], address[kIndex], address[kDisplacement]}));
+      id, forms->load, {operands[0], address[kBase], address[kIndex], address[kDisplacement]}));
   operands.erase(operands.begin() + 2, operands.begin() + 1 + kAddressOperands);
   operands[2] = Imm(SignExtend(constant.imm, 32));
-  return function.AddInstr(with_constant, operands);
-}
-
-InstrId LoadFirst(InstrId id, InstrSink& sink) {
-  switch (sink.function().instr(id).opcode) {
-    case ADD32rm:
-      return LoadFirst(id, MOV32rm, ADD32ri, sink);
-    case ADD64rm:
-      return LoadFirst(id, MOV64rm, ADD64ri, sink);
-    case AND32rm:
-      return LoadFirst(id, MOV32rm, AND32ri, sink);
-    case AND64rm:
-      return LoadFirst(id, MOV64rm, AND64ri, sink);
-    case OR32rm:
-      return LoadFirst(id, MOV32rm, OR32ri, sink);
-    case OR64rm:
-      return LoadFirst(id, MOV64rm, OR64ri, sink);
-    case XOR32rm:
-      return LoadFirst(id, MOV32rm, XOR32ri, sink);
-    case XOR64rm:
-      return LoadFirst(id, MOV64rm, XOR64ri, sink);
-    default:
-      return id;
-  }
+  return function.AddInstr(forms->with_constant, operands);
 }
 
 // What an instruction's flags say of its result: the zero flag alone, or all that a test would.
