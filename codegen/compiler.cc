@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "block_layout.h"
 #include "chaindag/check/order_checker.h"
@@ -61,16 +62,17 @@ std::vector<Stage> ListStages(const Backend& backend, const CompileOptions& opti
 
 }  // namespace
 
+// The passes, for one CPU.
 class Compiler::Pipeline {
  public:
-  Pipeline(const Backend& backend, CompileOptions options)
+  Pipeline(const Backend& backend, const CompileOptions& options, Module& module,
+           ChainPolicy& policy, ModuleWriter& module_writer)
       : backend_(backend),
         backend_status_(CheckBackend(backend)),
-        options_(std::move(options)),
+        options_(options),
         stages_(ListStages(backend, options_)),
-        built_in_policy_(MakeChainPolicy(options_.chain)),
-        policy_(options_.chain_policy != nullptr ? options_.chain_policy : built_in_policy_.get()),
-        builder_(backend.target(), backend.lowering(), module_, *policy_),
+        module_(module),
+        builder_(backend.target(), backend.lowering(), module_, policy),
         function_(backend.target(), module_),
         selector_(builder_.dag(), function_, backend.selection(), options_.fold_loads),
         scheduler_(backend.target(),
@@ -87,7 +89,7 @@ class Compiler::Pipeline {
         post_ra_(function_, backend.MakeHazardRecognizer(),
                  {options_.random_schedule_seed, options_.chain == ChainKind::kSerial,
                   options_.chain_policy != nullptr}),
-        module_writer_(backend, module_, options_),
+        module_writer_(module_writer),
         function_writer_(function_, backend.emission(), module_writer_) {
     if (options_.verify || options_.verify_order) order_.emplace(backend.target());
   }
@@ -97,7 +99,7 @@ class Compiler::Pipeline {
     function_options_.record_requests |= order_.has_value();
     function_options_.may_merge &= options_.fold_loads;
     if (options_.oracle != nullptr) function_options_.oracle = options_.oracle;
-    function_options_.unwind_tables = module_writer_.DescribesFrame(options);
+    tables_ = module_writer_.TablesFor(options);
     if (options_.time_stages) stage_start_ = Clock::now();
     tracer_.reset();
   }
@@ -135,8 +137,6 @@ class Compiler::Pipeline {
     const RegisterAllocator::Counters& allocation = allocator_.counters();
     return {{"functions", functions_},
             {"nodes", nodes_},
-            {"chain edges", policy_->counters().edges},
-            {"alias queries", policy_->counters().oracle_queries},
             {"folded loads", selection.folded_loads},
             {"fused load-op-stores", selection.fused_stores},
             {"folds refused as cycles", selection.refused_cycles},
@@ -178,7 +178,7 @@ class Compiler::Pipeline {
         layout_.Run(function_options_.optimize_for_size);
         break;
       case Stage::kFrame:
-        return frames_.Run(function_options_.unwind_tables, function_options_.naked);
+        return frames_.Run(tables_, function_options_.naked);
       case Stage::kPredicate:
         Predicate(function_, *backend_.predication());
         break;
@@ -190,7 +190,8 @@ class Compiler::Pipeline {
       case Stage::kEmit:
         for (const InlineAsm& block : function_.asm_blocks)
           has_inline_assembly_ |= !block.text.empty();
-        return function_writer_.Write(function_options_, Traces() ? &tracer_->extents : nullptr);
+        return function_writer_.Write(function_options_, tables_,
+                                      Traces() ? &tracer_->extents : nullptr);
     }
     return absl::OkStatus();
   }
@@ -320,11 +321,9 @@ class Compiler::Pipeline {
 
   const Backend& backend_;
   const absl::Status backend_status_;
-  const CompileOptions options_;
+  const CompileOptions& options_;
   const std::vector<Stage> stages_;
-  Module module_;
-  std::unique_ptr<ChainPolicy> built_in_policy_;
-  ChainPolicy* policy_;
+  Module& module_;
   Builder builder_;
   MachineFunction function_;
   SelectedBlock selected_;
@@ -340,14 +339,14 @@ class Compiler::Pipeline {
   TailSharing tails_;
   Placement placement_;
   PostRaScheduler post_ra_;
-  ModuleWriter module_writer_;
+  ModuleWriter& module_writer_;
   FunctionWriter function_writer_;
   std::optional<OrderChecker> order_;
 
   std::optional<Tracer> tracer_;
   FunctionOptions function_options_;
   std::string schedule_listing_;
-  absl::Status status_;
+  FrameTables tables_;
   bool has_inline_assembly_ = false;
   uint64_t functions_ = 0;
   uint64_t nodes_ = 0;
@@ -355,76 +354,142 @@ class Compiler::Pipeline {
   std::array<std::chrono::nanoseconds, kStageNames.size()> times_ = {};
 };
 
+struct Compiler::State {
+  State(const Backend& machine, CompileOptions compile_options)
+      : backend(machine),
+        options(std::move(compile_options)),
+        built_in_policy(MakeChainPolicy(options.chain)),
+        policy(options.chain_policy != nullptr ? *options.chain_policy : *built_in_policy),
+        writer(backend, module, options),
+        current(AddPipeline(backend)) {}
+
+  Pipeline* AddPipeline(const Backend& cpu) {
+    pipelines.push_back(std::make_unique<Pipeline>(cpu, options, module, policy, writer));
+    return pipelines.back().get();
+  }
+
+  absl::Status Keep(absl::Status result) {
+    status.Update(result);
+    return result;
+  }
+
+  const Backend& backend;
+  const CompileOptions options;
+  Module module;
+  std::unique_ptr<ChainPolicy> built_in_policy;
+  ChainPolicy& policy;
+  ModuleWriter writer;
+  std::vector<std::unique_ptr<Backend>> other_cpus;
+  std::vector<std::unique_ptr<Pipeline>> pipelines;  // The first is that of `backend`.
+  absl::flat_hash_map<std::pair<std::string, std::string>, Pipeline*> by_cpu_and_features;
+  Pipeline* current;
+  absl::Status status;
+  bool has_module_assembly = false;
+};
+
 Compiler::Compiler(const Backend& backend, CompileOptions options)
-    : pipeline_(std::make_unique<Pipeline>(backend, std::move(options))) {}
+    : state_(std::make_unique<State>(backend, std::move(options))) {}
 
 Compiler::~Compiler() = default;
 
-Module& Compiler::module() { return pipeline_->module_; }
+absl::Status Compiler::SetCpu(absl::string_view cpu, absl::string_view features) {
+  Pipeline*& pipeline = state_->by_cpu_and_features[{std::string(cpu), std::string(features)}];
+  if (pipeline == nullptr) {
+    absl::StatusOr<std::unique_ptr<Backend>> other = state_->backend.ForCpu(cpu, features);
+    if (!other.ok()) return state_->Keep(other.status());
+    pipeline = *other == nullptr
+                   ? state_->pipelines[0].get()
+                   : state_->AddPipeline(*state_->other_cpus.emplace_back(*std::move(other)));
+  }
+  state_->current = pipeline;
+  return absl::OkStatus();
+}
 
-const Backend& Compiler::backend() const { return pipeline_->backend_; }
+Module& Compiler::module() { return state_->module; }
 
-const Target& Compiler::target() const { return pipeline_->backend_.target(); }
+const Backend& Compiler::backend() const { return state_->current->backend_; }
 
-absl::Span<const Stage> Compiler::pipeline() const { return pipeline_->stages_; }
+const Target& Compiler::target() const { return backend().target(); }
+
+absl::Span<const Stage> Compiler::pipeline() const { return state_->current->stages_; }
 
 Builder& Compiler::BeginFunction(SymbolId function, const Signature& signature,
                                  const FunctionOptions& options) {
-  return pipeline_->Begin(function, signature, options);
+  return state_->current->Begin(function, signature, options);
 }
 
 SourceMap* Compiler::source_map() {
-  return pipeline_->tracer_ ? &pipeline_->tracer_->source : nullptr;
+  std::optional<Tracer>& tracer = state_->current->tracer_;
+  return tracer ? &tracer->source : nullptr;
 }
 
-absl::Status Compiler::EndFunction() {
-  absl::Status status = pipeline_->Compile();
-  pipeline_->status_.Update(status);
-  return status;
-}
+absl::Status Compiler::EndFunction() { return state_->Keep(state_->current->Compile()); }
 
 absl::Status Compiler::CompileDag(absl::string_view text, const FunctionOptions& options) {
-  pipeline_->Prepare(options);
+  Pipeline& pipeline = *state_->current;
+  pipeline.Prepare(options);
   // The builder keeps an error, which ends the first stage.
-  if (pipeline_->builder_.ParseFunction(text).ok())
-    pipeline_->TraceIfReported(pipeline_->builder_.dag().function());
+  if (pipeline.builder_.ParseFunction(text).ok())
+    pipeline.TraceIfReported(pipeline.builder_.dag().function());
   return EndFunction();
 }
 
-absl::Status Compiler::DefineGlobal(SymbolId global, const Initializer& initializer) {
-  absl::Status status = pipeline_->module_writer_.DefineGlobal(global, initializer);
-  pipeline_->status_.Update(status);
-  return status;
+int64_t Compiler::frame_size() const { return state_->current->frames_.frame_size(); }
+
+absl::Status Compiler::DefineGlobal(SymbolId global, const Initializer& initializer,
+                                    const LinkerRules& rules) {
+  return state_->Keep(state_->writer.DefineGlobal(global, initializer, rules));
 }
 
 void Compiler::DefineAlias(SymbolId alias, SymbolId target, int64_t offset) {
-  pipeline_->module_writer_.DefineAlias(alias, target, offset);
+  state_->writer.DefineAlias(alias, target, offset);
 }
 
-void Compiler::AddConstructor(SymbolId function, uint16_t priority) {
-  pipeline_->module_writer_.AddToArray("init_array", function, priority);
+void Compiler::AddConstructor(SymbolId function, uint16_t priority, SymbolId key) {
+  state_->writer.AddToArray("init_array", function, priority, key);
 }
 
-void Compiler::AddDestructor(SymbolId function, uint16_t priority) {
-  pipeline_->module_writer_.AddToArray("fini_array", function, priority);
+void Compiler::AddDestructor(SymbolId function, uint16_t priority, SymbolId key) {
+  state_->writer.AddToArray("fini_array", function, priority, key);
+}
+
+bool Compiler::OfferModuleFlag(absl::string_view name, int64_t value) {
+  return state_->backend.emission().TakeModuleFlag(state_->writer.out(), name, value);
 }
 
 void Compiler::AppendAssembly(absl::string_view text) {
-  pipeline_->has_inline_assembly_ = true;
-  pipeline_->module_writer_.AppendAssembly(text);
+  state_->has_module_assembly = true;
+  state_->writer.AppendAssembly(text);
 }
 
 absl::StatusOr<std::string> Compiler::Finish() {
-  CHAINDAG_RETURN_IF_ERROR(pipeline_->status_);
-  return pipeline_->module_writer_.Finish();
+  CHAINDAG_RETURN_IF_ERROR(state_->status);
+  return state_->writer.Finish();
 }
 
-bool Compiler::has_inline_assembly() const { return pipeline_->has_inline_assembly_; }
+bool Compiler::has_inline_assembly() const {
+  return state_->has_module_assembly ||
+         std::ranges::any_of(state_->pipelines, &Pipeline::has_inline_assembly_);
+}
 
-std::vector<Statistic> Compiler::statistics() const { return pipeline_->Statistics(); }
+std::vector<Statistic> Compiler::statistics() const {
+  std::vector<Statistic> sums = state_->pipelines[0]->Statistics();
+  for (size_t cpu = 1; cpu < state_->pipelines.size(); ++cpu) {
+    const std::vector<Statistic> own = state_->pipelines[cpu]->Statistics();
+    for (size_t i = 0; i < sums.size(); ++i) sums[i].value += own[i].value;
+  }
+  const DependenceGraph::Counters chains = state_->policy.counters();
+  sums.insert(sums.begin() + 2,
+              {{"chain edges", chains.edges}, {"alias queries", chains.oracle_queries}});
+  return sums;
+}
 
 std::array<std::chrono::nanoseconds, kStageNames.size()> Compiler::stage_times() const {
-  return pipeline_->times_;
+  std::array<std::chrono::nanoseconds, kStageNames.size()> sums = {};
+  for (const std::unique_ptr<Pipeline>& pipeline : state_->pipelines) {
+    for (size_t i = 0; i < sums.size(); ++i) sums[i] += pipeline->times_[i];
+  }
+  return sums;
 }
 
 }  // namespace chaindag

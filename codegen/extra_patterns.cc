@@ -3,39 +3,59 @@
 #include <utility>
 
 #include "chaindag/target/reader.h"
+#include "forwarding_backend.h"
 
 namespace chaindag {
 namespace {
 
-// It must forward every method of Backend but `target`.
-class ExtendedBackend final : public Backend {
+struct PatternFile {
+  std::string text;
+  std::string name;
+};
+
+// `Base` is a reference to the back end to extend, or its owner.
+template <typename Base>
+absl::StatusOr<std::unique_ptr<Backend>> Extend(Base&& base, const Target& target,
+                                                const PatternFile& file);
+
+class ExtendedBackend final : public ForwardingBackend {
  public:
-  ExtendedBackend(const Backend& base, std::shared_ptr<const TargetTables> tables)
-      : base_(base), tables_(std::move(tables)), target_(*tables_, base.target().features()) {}
+  template <typename Base>
+  ExtendedBackend(Base&& extended, std::shared_ptr<const TargetTables> tables, PatternFile file)
+      : ForwardingBackend(std::forward<Base>(extended)),
+        tables_(std::move(tables)),
+        target_(*tables_, base().target().features()),
+        file_(std::move(file)) {}
 
   const Target& target() const override { return target_; }
-  const LoweringHooks& lowering() const override { return base_.lowering(); }
-  const SelectionHooks& selection() const override { return base_.selection(); }
-  const FrameHooks& frames() const override { return base_.frames(); }
-  const EmissionHooks& emission() const override { return base_.emission(); }
-  const PredicationHooks* predication() const override { return base_.predication(); }
-  std::unique_ptr<HazardRecognizer> MakeHazardRecognizer() const override {
-    return base_.MakeHazardRecognizer();
+
+  absl::StatusOr<std::unique_ptr<Backend>> ForCpu(absl::string_view cpu,
+                                                  absl::string_view features) const override {
+    absl::StatusOr<std::unique_ptr<Backend>> other = base().ForCpu(cpu, features);
+    if (!other.ok() || *other == nullptr) return other;
+    const Target& target = (*other)->target();
+    return Extend(*std::move(other), target, file_);
   }
 
  private:
-  const Backend& base_;
   std::shared_ptr<const TargetTables> tables_;
   Target target_;
+  PatternFile file_;
 };
+
+template <typename Base>
+absl::StatusOr<std::unique_ptr<Backend>> Extend(Base&& base, const Target& target,
+                                                const PatternFile& file) {
+  auto tables = ExtendDescription(target.tables(), file.text, file.name);
+  if (!tables.ok()) return tables.status();
+  return std::make_unique<ExtendedBackend>(std::forward<Base>(base), *std::move(tables), file);
+}
 
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Backend>> AddPatterns(const Backend& base, absl::string_view text,
                                                      const std::string& name) {
-  auto tables = ExtendDescription(base.target().tables(), text, name);
-  if (!tables.ok()) return tables.status();
-  return std::make_unique<ExtendedBackend>(base, *std::move(tables));
+  return Extend(base, base.target(), {std::string(text), name});
 }
 
 }  // namespace chaindag

@@ -38,8 +38,20 @@ bool FrameLowering::NeedsFramePointer() const {
          frame.outgoing_align > function_.target().convention().stack_align;
 }
 
+bool FrameLowering::NeedsBasePointer() const {
+  return function_.frame.needs_frame_pointer && function_.frame.has_dynamic_allocation &&
+         hooks_.BasePointer() != PhysReg::kNone;
+}
+
 UnitMask FrameLowering::ReservedUnits() const {
-  return NeedsFramePointer() ? function_.target().units(hooks_.FramePointer()) : 0;
+  const Target& target = function_.target();
+  return (NeedsFramePointer() ? target.units(hooks_.FramePointer()) : 0) |
+         (NeedsBasePointer() ? target.units(hooks_.BasePointer()) : 0);
+}
+
+int64_t FrameLowering::frame_size() const {
+  const int64_t slot = function_.target().convention().slot_size;
+  return layout_.size + layout_.argument_room + slot * static_cast<int64_t>(layout_.saved.size());
 }
 
 void FrameLowering::Survey() {
@@ -115,18 +127,21 @@ void FrameLowering::Rewrite(MachineBlock& block, InstrSink& sink) {
   }
 }
 
-absl::Status FrameLowering::Run(bool unwind_tables, bool naked) {
+absl::Status FrameLowering::Run(const FrameTables& tables, bool naked) {
   layout_.saved.clear();
   layout_ = {.saved = std::move(layout_.saved),
              .has_frame_pointer = NeedsFramePointer(),
              .has_dynamic_allocation = function_.frame.has_dynamic_allocation,
-             .unwind_tables = unwind_tables};
+             .has_base_pointer = NeedsBasePointer(),
+             .unwind_tables = tables.call_frame_information,
+             .unwind_entry = tables.entry == FrameTables::Entry::kUnwinds};
   Survey();
   const bool realigns =
       function_.frame.outgoing_align > function_.target().convention().stack_align;
   if ((layout_.has_dynamic_allocation || realigns) && (layout_.written & ReservedUnits()) != 0) {
     return absl::InvalidArgumentError(
-        absl::StrCat("inline assembly overwrites the frame pointer, which ",
+        absl::StrCat("inline assembly overwrites the ",
+                     layout_.has_base_pointer ? "frame or base" : "frame", " pointer, which ",
                      realigns ? "an over-aligned argument" : "a dynamic allocation", " needs"));
   }
   PlaceObjects();

@@ -8,6 +8,7 @@
 
 #include "absl/status/status.h"
 #include "chaindag/codegen/frame_hooks.h"
+#include "frame_tables.h"
 
 namespace chaindag {
 
@@ -18,12 +19,15 @@ class FrameLowering {
 
   // What the allocator must leave alone in this function.
   UnitMask ReservedUnits() const;
-  absl::Status Run(bool unwind_tables, bool naked);
+  absl::Status Run(const FrameTables& tables, bool naked);
+  // The bytes of stack that the last function's prologue takes.
+  int64_t frame_size() const;
   // Call it once the order of the blocks is final.
   void ResumeAfterEpilogues();
 
  private:
   bool NeedsFramePointer() const;
+  bool NeedsBasePointer() const;
   void Survey();
   void PlaceObjects();
   void Rewrite(MachineBlock& block, InstrSink& sink);

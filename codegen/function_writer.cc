@@ -18,15 +18,19 @@ constexpr float kHotLoop = 2;
 
 }  // namespace
 
-absl::Status FunctionWriter::Write(const FunctionOptions& options, std::vector<Extent>* extents) {
+absl::Status FunctionWriter::Write(const FunctionOptions& options, const FrameTables& tables,
+                                   std::vector<Extent>* extents) {
   extents_ = extents;
+  module_.SwitchCpu(hooks_);
   start_ = out_.text().size();
   const SymbolId symbol = function_.symbol();
   CHAINDAG_RETURN_IF_ERROR(
       module_.BeginFunction(symbol, hooks_.FunctionAlignment(options.optimize_for_size)));
   debug_ = options.position ? &module_.debug() : nullptr;
   if (debug_ != nullptr) debug_->BeginFunction(options.position);
-  if (options.unwind_tables) out_ << "\t.cfi_startproc\n";
+  if (tables.entry != FrameTables::Entry::kNone)
+    hooks_.OpenUnwindEntry(out_, tables.entry == FrameTables::Entry::kUnwinds);
+  if (tables.call_frame_information) out_ << "\t.cfi_startproc\n";
   is_written_.assign(function_.num_blocks(), false);
   const std::vector<BlockId>& layout = function_.layout;
   for (size_t i = 0; i < layout.size(); ++i) {
@@ -60,7 +64,8 @@ absl::Status FunctionWriter::Write(const FunctionOptions& options, std::vector<E
   }
   if (debug_ != nullptr) debug_->EndFunction(symbol);
   out_ << "\t.size\t" << symbol << ", .-" << symbol << '\n';
-  if (options.unwind_tables) out_ << "\t.cfi_endproc\n";
+  if (tables.call_frame_information) out_ << "\t.cfi_endproc\n";
+  if (tables.entry != FrameTables::Entry::kNone) hooks_.CloseUnwindEntry(out_);
   WriteJumpTables();
   return out_.status();
 }
@@ -166,7 +171,7 @@ absl::Status FunctionWriter::WriteAsmOperand(InstrId id, absl::string_view refer
   const auto& [number, modifier] = parts;
   if (number.empty()) {
     if (modifier == "uid") {
-      out_ << asm_blocks_;
+      out_ << asm_statement_;
     } else if (modifier == "comment" || modifier == "private") {
       out_ << (modifier == "comment" ? hooks_.CommentPrefix() : ".L");
     } else {
@@ -189,7 +194,7 @@ absl::Status FunctionWriter::WriteAsmOperand(InstrId id, absl::string_view refer
 
 absl::Status FunctionWriter::WriteInlineAsm(InstrId id) {
   absl::string_view rest = function_.asm_blocks[function_.operands(id)[0].imm].text;
-  ++asm_blocks_;
+  asm_statement_ = module_.NumberAsmStatement();
   out_ << '\t';
   while (!rest.empty()) {
     const size_t dollar = std::min(rest.find('$'), rest.size());

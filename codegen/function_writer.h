@@ -26,7 +26,8 @@ class FunctionWriter {
         out_(module.out()) {}
 
   // Adds to `extents`, if given, one for each instruction.
-  absl::Status Write(const FunctionOptions& options, std::vector<Extent>* extents = nullptr);
+  absl::Status Write(const FunctionOptions& options, const FrameTables& tables,
+                     std::vector<Extent>* extents = nullptr);
 
   // That of the last function, until anything else is written.
   absl::string_view last_text() const { return absl::string_view(out_.text()).substr(start_); }
@@ -49,7 +50,7 @@ class FunctionWriter {
   DebugWriter* debug_ = nullptr;  // Null for a function without a position.
   size_t start_ = 0;
   std::vector<Extent>* extents_ = nullptr;
-  uint64_t asm_blocks_ = 0;
+  uint64_t asm_statement_ = 0;  // The number of the one in hand.
   uint64_t instructions_ = 0;
   IdVector<BlockId, bool> is_written_;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
@@ -15,26 +16,6 @@ namespace {
 
 constexpr size_t kBytesPerLine = 256;
 constexpr size_t kLeastStoredBytes = 1024;
-
-bool IsZero(const Initializer& initializer) {
-  return initializer.relocations.empty() &&
-         std::ranges::all_of(initializer.chunks, [](const Initializer::Chunk& chunk) {
-           return chunk.bytes.find_first_not_of('\0') == std::string::npos;
-         });
-}
-
-// Whether its only zero is its last byte.
-bool IsCString(const Symbol& symbol, const Initializer& initializer) {
-  if (initializer.chunks.size() != 1 || !initializer.relocations.empty() ||
-      initializer.chunks[0].offset != 0)
-    return false;
-  const std::string& bytes = initializer.chunks[0].bytes;
-  return std::min(bytes.find('\0'), bytes.size()) + 1 == symbol.size;
-}
-
-bool IsNamed(absl::string_view section, absl::string_view family) {
-  return section == family || absl::StartsWith(section, absl::StrCat(family, "."));
-}
 
 absl::Status BadSymbol(const Module& module, SymbolId id, absl::string_view cause) {
   return absl::InvalidArgumentError(
@@ -49,20 +30,28 @@ ModuleWriter::ModuleWriter(const Backend& backend, const Module& module,
       module_(module),
       options_(options),
       out_(backend.target(), module),
-      debug_(backend.target(), out_) {
-  // Assemblers define these before they read anything.
-  section_flags_ = {{".text", {"axprogbits"}},
-                    {".rodata", {"aprogbits"}},
-                    {".data", {"awprogbits"}},
-                    {".bss", {"awnobits"}}};
+      debug_(backend.target(), out_),
+      sections_(out_),
+      current_cpu_(&backend.emission()) {
   backend.emission().BeginFile(out_);
 }
 
-bool ModuleWriter::DescribesFrame(const FunctionOptions& options) {
+FrameTables ModuleWriter::TablesFor(const FunctionOptions& options) {
   const EmissionHooks& hooks = backend_.emission();
-  const bool unwinds = options.unwind_tables && hooks.HasUnwindTables();
-  has_unwind_tables_ |= unwinds;
-  return hooks.HasCallFrameInformation() && (unwinds || options.position);
+  const bool by_cfi = hooks.HasUnwindTables();
+  const bool unwinds = options.unwind_tables.value_or(by_cfi);
+  has_unwind_tables_ |= unwinds && by_cfi;
+  FrameTables tables = {.call_frame_information = hooks.HasCallFrameInformation() &&
+                                                  ((unwinds && by_cfi) || options.position)};
+  // An entry covers all the code up to the next one, so from the first on each function has one.
+  has_unwind_entries_ |= unwinds && !by_cfi;
+  if (has_unwind_entries_)
+    tables.entry = unwinds ? FrameTables::Entry::kUnwinds : FrameTables::Entry::kCannotUnwind;
+  return tables;
+}
+
+void ModuleWriter::SwitchCpu(const EmissionHooks& hooks) {
+  if (std::exchange(current_cpu_, &hooks) != &hooks) hooks.SwitchCpu(out_);
 }
 
 absl::string_view ModuleWriter::DataDirective(uint32_t bytes) {
@@ -73,49 +62,6 @@ absl::string_view ModuleWriter::DataDirective(uint32_t bytes) {
 
 void ModuleWriter::Align(uint64_t bytes) {
   if (bytes > 1) out_ << "\t.p2align\t" << std::countr_zero(bytes) << '\n';
-}
-
-ModuleWriter::Section ModuleWriter::Specialized(Section section, SymbolId owner,
-                                                bool separate) const {
-  const Symbol& symbol = module_[owner];
-  if (separate || !symbol.comdat.empty() || symbol.retained)
-    absl::StrAppend(&section.name, ".", module_.DisplayName(owner));
-  if (symbol.retained) section.flags += 'R';
-  section.group = symbol.comdat;
-  return section;
-}
-
-void ModuleWriter::Enter(const Section& section) {
-  std::vector<std::string>& known = section_flags_[section.name];
-  const std::string kind = absl::StrCat(section.flags, section.type);
-  const size_t variant = std::ranges::find(known, kind) - known.begin();
-  if (variant == known.size()) known.push_back(kind);
-
-  AsmText directive(backend_.target(), module_);
-  const auto is_plain = [](char c) { return absl::ascii_isalnum(c) || c == '_' || c == '.'; };
-  const auto name = [&](const std::string& text) -> AsmText& {
-    return std::ranges::all_of(text, is_plain) ? directive << text
-                                               : directive << '"' << text << '"';
-  };
-  for (const std::string* text : {&section.name, &section.group}) {
-    if (std::ranges::any_of(
-            *text, [](char c) { return absl::ascii_iscntrl(c) || c == '"' || c == '\\'; })) {
-      status_.Update(absl::InvalidArgumentError(absl::StrCat(
-          "no assembler takes the section name \"", absl::Utf8SafeCEscape(*text), "\"")));
-    }
-  }
-  directive << "\t.section\t";
-  name(section.name) << ",\"" << section.flags << (section.group.empty() ? "" : "G") << "\",%"
-                     << section.type;
-  if (section.entry_size != 0) directive << ',' << section.entry_size;
-  if (!section.group.empty()) {
-    directive << ',';
-    name(section.group) << ",comdat";
-  }
-  if (variant != 0) directive << ",unique," << variant;
-  if (directive.text() == current_section_) return;
-  current_section_ = directive.text();
-  out_ << current_section_ << '\n';
 }
 
 absl::Status ModuleWriter::Define(SymbolId symbol) {
@@ -140,15 +86,9 @@ void ModuleWriter::WriteBinding(SymbolId id, bool is_defined) {
          << (symbol.kind == Symbol::Kind::kFunction ? ",%function\n" : ",%object\n");
 }
 
-ModuleWriter::Section ModuleWriter::CodeSection(SymbolId function) const {
-  Section section = Specialized({".text", "ax"}, function, options_.function_sections);
-  if (!module_[function].section.empty()) section.name = module_[function].section;
-  return section;
-}
-
 absl::Status ModuleWriter::BeginFunction(SymbolId function, uint32_t align) {
   const Symbol& symbol = module_[function];
-  Enter(CodeSection(function));
+  Enter(CodeSection(module_, function, options_.function_sections));
   CHAINDAG_RETURN_IF_ERROR(Define(function));
   Align(std::max(align, symbol.align));
   out_ << function << ":\n";
@@ -156,32 +96,21 @@ absl::Status ModuleWriter::BeginFunction(SymbolId function, uint32_t align) {
 }
 
 void ModuleWriter::EnterTableSection(SymbolId function) {
-  // Code is put in a section of its own to run from RAM, say, while the flash is busy.
-  Enter(!module_[function].section.empty()
-            ? CodeSection(function)
-            : Specialized({".rodata", "a"}, function, options_.function_sections));
+  Enter(TableSection(module_, function, options_.function_sections));
 }
 
-ModuleWriter::Section ModuleWriter::DataSection(const Symbol& symbol,
-                                                const Initializer& initializer) const {
-  const bool is_zero = IsZero(initializer);
-  if (symbol.tls != Symbol::Tls::kNone)
-    return is_zero ? Section{".tbss", "awT", "nobits"} : Section{".tdata", "awT"};
-  if (!symbol.is_constant)
-    return is_zero ? Section{".bss", "aw", "nobits"} : Section{".data", "aw"};
-  // The loader writes the addresses, and then makes the page read-only.
-  const auto is_absolute = [](const Initializer::Relocation& relocation) {
-    return !relocation.minus;
-  };
-  if (backend_.lowering().IsPositionIndependent() &&
-      std::ranges::any_of(initializer.relocations, is_absolute)) {
-    return {".data.rel.ro", "aw"};
+absl::Status ModuleWriter::WriteRelocation(const Initializer::Relocation& relocation) {
+  out_ << DataDirective(relocation.size) << relocation.plus;
+  // The distance to a function that another library may supply is not known until it is loaded.
+  if (relocation.may_use_plt && relocation.minus && !module_[relocation.plus].binds_locally()) {
+    const absl::string_view suffix = backend_.emission().PltSuffix();
+    if (suffix.empty() && backend_.lowering().IsPositionIndependent())
+      return BadSymbol(module_, relocation.plus, "has no PLT entry that data can refer to");
+    out_ << suffix;
   }
-  const bool may_merge = symbol.address_is_insignificant && symbol.align == 1 &&
-                         symbol.section.empty() && symbol.linkage == Symbol::Linkage::kPrivate &&
-                         !symbol.retained;
-  if (may_merge && IsCString(symbol, initializer)) return {".rodata.str1.1", "aMS", "progbits", 1};
-  return {".rodata", "a"};
+  if (relocation.minus) out_ << '-' << relocation.minus;
+  out_.Offset(relocation.addend) << '\n';
+  return absl::OkStatus();
 }
 
 void ModuleWriter::WriteBytes(absl::string_view bytes) {
@@ -216,9 +145,7 @@ absl::Status ModuleWriter::WriteData(const Symbol& symbol, const Initializer& in
     is_valid = skip_to(relocation->offset) && std::has_single_bit(relocation->size) &&
                relocation->size <= 8;
     if (!is_valid) break;
-    out_ << DataDirective(relocation->size) << relocation->plus;
-    if (relocation->minus) out_ << '-' << relocation->minus;
-    out_.Offset(relocation->addend) << '\n';
+    CHAINDAG_RETURN_IF_ERROR(WriteRelocation(*relocation));
     written += (relocation++)->size;
   }
   // An empty object gets an address of its own, except in a named section: there it marks a place
@@ -229,7 +156,36 @@ absl::Status ModuleWriter::WriteData(const Symbol& symbol, const Initializer& in
       "its initializer overlaps itself, overruns it, or has an address of an odd size");
 }
 
-absl::Status ModuleWriter::DefineGlobal(SymbolId global, const Initializer& initializer) {
+absl::Status ModuleWriter::DefineGlobal(SymbolId global, const Initializer& initializer,
+                                        const LinkerRules& rules) {
+  if (!rules.kept_with) return WriteGlobal(global, initializer, rules);
+  followers_.push_back({global, initializer, rules});
+  return absl::OkStatus();
+}
+
+// One follower may name another, so each round writes those whose leaders are not still waiting.
+absl::Status ModuleWriter::WriteFollowers() {
+  absl::flat_hash_set<SymbolId> waiting;
+  for (const Follower& follower : followers_) waiting.insert(follower.global);
+  while (!followers_.empty()) {
+    std::vector<Follower> rest;
+    for (Follower& follower : followers_) {
+      if (waiting.contains(follower.rules.kept_with.value_or(SymbolId()))) {
+        rest.push_back(std::move(follower));
+        continue;
+      }
+      CHAINDAG_RETURN_IF_ERROR(WriteGlobal(follower.global, follower.initializer, follower.rules));
+      waiting.erase(follower.global);
+    }
+    if (rest.size() == followers_.size())
+      return BadSymbol(module_, rest[0].global, "is associated with a cycle of globals");
+    followers_ = std::move(rest);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status ModuleWriter::WriteGlobal(SymbolId global, const Initializer& initializer,
+                                       const LinkerRules& rules) {
   const Symbol& symbol = module_[global];
   if (symbol.linkage == Symbol::Linkage::kCommon) {
     CHAINDAG_RETURN_IF_ERROR(Define(global));
@@ -237,22 +193,14 @@ absl::Status ModuleWriter::DefineGlobal(SymbolId global, const Initializer& init
          << symbol.align << '\n';
     return absl::OkStatus();
   }
-  Section section = Specialized(DataSection(symbol, initializer), global, options_.data_sections);
-  if (!symbol.section.empty()) {
-    section.name = symbol.section;
-    const bool is_bss = IsNamed(section.name, ".bss") || IsNamed(section.name, ".tbss") ||
-                        IsNamed(section.name, ".noinit");
-    if (is_bss && !IsZero(initializer))
-      return BadSymbol(module_, global, "has a value, but its section holds only zeros");
-    section.type = is_bss                                    ? "nobits"
-                   : absl::StartsWith(section.name, ".note") ? "note"
-                                                             : "progbits";
-    for (const absl::string_view array : {".init_array", ".fini_array", ".preinit_array"}) {
-      if (IsNamed(section.name, array))
-        section = {section.name, "aw", array.substr(1), 0, section.group};
-    }
-  }
-  Enter(section);
+  std::optional<Section> section = DataSection(module_, global, initializer, options_.data_sections,
+                                               backend_.lowering().IsPositionIndependent());
+  if (!section) return BadSymbol(module_, global, "has a value, but its section holds only zeros");
+  if (rules.is_excluded) section->flags = "e";
+  if (rules.kept_with)
+    section->kept_with =
+        *rules.kept_with && IsDefined(*rules.kept_with) ? *rules.kept_with : SymbolId();
+  Enter(*section);
   CHAINDAG_RETURN_IF_ERROR(Define(global));
   Align(symbol.align);
   out_ << global << ":\n";
@@ -268,9 +216,17 @@ void ModuleWriter::DefineAlias(SymbolId alias, SymbolId target, int64_t offset) 
   if (module_[alias].size != 0) out_ << "\t.size\t" << alias << ", " << module_[alias].size << '\n';
 }
 
-void ModuleWriter::AddToArray(absl::string_view array, SymbolId function, uint16_t priority) {
+void ModuleWriter::AddToArray(absl::string_view array, SymbolId function, uint16_t priority,
+                              SymbolId key) {
   const std::string suffix = priority == UINT16_MAX ? "" : absl::StrFormat(".%05d", priority);
-  Enter({absl::StrCat(".", array, suffix), "aw", array});
+  Section section = {absl::StrCat(".", array, suffix), "aw", array};
+  if (key) {
+    // The copies of a weak symbol that is in no group still share one entry.
+    const Symbol& symbol = module_[key];
+    const bool is_weak = symbol.linkage == Symbol::Linkage::kWeak;
+    section.group = symbol.comdat.empty() && is_weak ? symbol.name : symbol.comdat;
+  }
+  Enter(section);
   const uint32_t size = backend_.target().pointer_type().bytes();
   Align(size);
   out_ << DataDirective(size) << function << '\n';
@@ -279,10 +235,12 @@ void ModuleWriter::AddToArray(absl::string_view array, SymbolId function, uint16
 void ModuleWriter::AppendAssembly(absl::string_view text) {
   Enter({".text", "ax"});
   out_ << text << '\n';
-  current_section_.clear();
+  sections_.Forget();
 }
 
 absl::StatusOr<std::string> ModuleWriter::Finish() {
+  SwitchCpu(backend_.emission());  // The last directives give the file's attributes.
+  CHAINDAG_RETURN_IF_ERROR(WriteFollowers());
   for (const auto& [symbol, bytes] : module_.pool()) {
     if (!out_.Mentions(symbol)) continue;
     Enter({absl::StrCat(".rodata.cst", bytes.size()), "aM", "progbits",
@@ -297,11 +255,10 @@ absl::StatusOr<std::string> ModuleWriter::Finish() {
                        "has a control character in its name, which no assembler takes");
     }
     const std::string& name = module_[id].name;
-    if (absl::StartsWith(name, ".LBB") ||
-        (absl::StartsWith(name, ".L") && absl::ascii_isdigit(name[2]))) {
+    if (absl::StartsWith(name, ".LBB") || absl::StartsWith(name, ".Lsym.")) {
       return BadSymbol(module_, id, "has a name that is kept for the compiler's own labels");
     }
-    if (id.index() >= is_defined_.size() || !is_defined_[id]) WriteBinding(id, false);
+    if (!IsDefined(id)) WriteBinding(id, false);
   }
   if (debug_.has_functions()) {
     debug_.Finish();

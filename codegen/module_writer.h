@@ -6,9 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "absl/container/flat_hash_map.h"
 #include "chaindag/codegen/compiler.h"
 #include "debug_writer.h"
+#include "frame_tables.h"
+#include "sections.h"
 
 namespace chaindag {
 
@@ -18,8 +19,12 @@ class ModuleWriter {
 
   AsmText& out() { return out_; }
   DebugWriter& debug() { return debug_; }
-  // Whether the function gets .cfi directives. Each function asks once.
-  bool DescribesFrame(const FunctionOptions& options);
+  // Each function asks once.
+  FrameTables TablesFor(const FunctionOptions& options);
+  // The code that follows is for the CPU whose hooks these are.
+  void SwitchCpu(const EmissionHooks& hooks);
+  // A number that no other statement of inline assembly in the file has.
+  uint64_t NumberAsmStatement() { return ++asm_statements_; }
 
   // Up to and including the label.
   absl::Status BeginFunction(SymbolId function, uint32_t align);
@@ -29,27 +34,28 @@ class ModuleWriter {
   // The directive for a number of this many bytes, with a tab on each side.
   static absl::string_view DataDirective(uint32_t bytes);
 
-  absl::Status DefineGlobal(SymbolId global, const Initializer& initializer);
+  absl::Status DefineGlobal(SymbolId global, const Initializer& initializer,
+                            const LinkerRules& rules);
   void DefineAlias(SymbolId alias, SymbolId target, int64_t offset);
   // `array` is "init_array" or "fini_array".
-  void AddToArray(absl::string_view array, SymbolId function, uint16_t priority);
+  void AddToArray(absl::string_view array, SymbolId function, uint16_t priority, SymbolId key);
   void AppendAssembly(absl::string_view text);
   absl::StatusOr<std::string> Finish();
 
  private:
-  struct Section {
-    std::string name;
-    std::string flags;
-    absl::string_view type = "progbits";
-    uint32_t entry_size = 0;  // If the linker may merge equal entries.
-    std::string group;
+  // A global whose section names another symbol, which the assembler must have seen first.
+  struct Follower {
+    SymbolId global;
+    Initializer initializer;
+    LinkerRules rules;
   };
 
-  Section CodeSection(SymbolId function) const;
-  Section DataSection(const Symbol& symbol, const Initializer& initializer) const;
-  // Gives the symbol a section of its own, where it or the options ask for that.
-  Section Specialized(Section section, SymbolId owner, bool separate) const;
-  void Enter(const Section& section);
+  void Enter(const Section& section) { status_.Update(sections_.Enter(section)); }
+  bool IsDefined(SymbolId id) const { return id.index() < is_defined_.size() && is_defined_[id]; }
+  absl::Status WriteGlobal(SymbolId global, const Initializer& initializer,
+                           const LinkerRules& rules);
+  absl::Status WriteFollowers();
+  absl::Status WriteRelocation(const Initializer::Relocation& relocation);
   absl::Status Define(SymbolId symbol);
   void WriteBinding(SymbolId id, bool is_defined);
   void WriteBytes(absl::string_view bytes);
@@ -60,10 +66,12 @@ class ModuleWriter {
   const CompileOptions& options_;
   AsmText out_;
   DebugWriter debug_;
+  SectionSwitcher sections_;
+  const EmissionHooks* current_cpu_;
   bool has_unwind_tables_ = false;
-  std::string current_section_;  // Its directive. Empty if unknown.
-  // An assembler refuses two sections of one name with different flags, unless they are numbered.
-  absl::flat_hash_map<std::string, std::vector<std::string>> section_flags_;
+  bool has_unwind_entries_ = false;
+  uint64_t asm_statements_ = 0;
+  std::vector<Follower> followers_;
   IdVector<SymbolId, bool> is_defined_;
   absl::Status status_;
 };

@@ -66,10 +66,12 @@ class FilesWithData : public llvm::vfs::ProxyFileSystem {
 // LLVM's description of the machine, which serves any number of texts.
 class MachineCode {
  public:
-  MachineCode(const llvm::Target& target, const BackendOptions& machine)
+  MachineCode(const llvm::Target& target, const BackendOptions& machine,
+              const llvm::MCTargetOptions& options)
       : target_(target),
         triple_(machine.triple),
         position_independent_(machine.position_independent),
+        options_(options),
         registers_(target.createMCRegInfo(triple_)),
         syntax_(target.createMCAsmInfo(*registers_, triple_, options_)),
         instructions_(target.createMCInstrInfo()),
@@ -94,6 +96,7 @@ class MachineCode {
     absl::Status status;
     llvm::SourceMgr sources(llvm::makeIntrusiveRefCnt<FilesWithData>(data));
     sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(text), llvm::SMLoc());
+    sources.setIncludeDirs(options_.IASSearchPaths);
     sources.setDiagHandler(Report, &status);
     llvm::MCContext context(triple_, syntax_.get(), registers_.get(), subtarget_.get(), &sources,
                             &options_);
@@ -120,14 +123,42 @@ class MachineCode {
   const llvm::Target& target_;
   const llvm::Triple triple_;
   const bool position_independent_;
-  const llvm::MCTargetOptions options_;
+  const llvm::MCTargetOptions& options_;
   const std::unique_ptr<llvm::MCRegisterInfo> registers_;
   const std::unique_ptr<llvm::MCAsmInfo> syntax_;
   const std::unique_ptr<llvm::MCInstrInfo> instructions_;
   const std::unique_ptr<llvm::MCSubtargetInfo> subtarget_;
 };
 
+absl::StatusOr<const llvm::Target*> FindTarget(const MachineChoice& machine) {
+  if (machine.entry->initialize_assembler == nullptr) {
+    return absl::UnimplementedError(
+        absl::StrCat(machine.entry->architecture, " has no assembler; use -filetype=asm"));
+  }
+  machine.entry->initialize_assembler();
+  std::string error;
+  const llvm::Target* target =
+      llvm::TargetRegistry::lookupTarget(llvm::Triple(machine.options.triple), error);
+  if (target == nullptr) return absl::InternalError(error);
+  return target;
+}
+
+llvm::StringSet<> FeaturesOf(const llvm::Target& target, const std::string& triple) {
+  const std::unique_ptr<llvm::MCSubtargetInfo> baseline(
+      target.createMCSubtargetInfo(llvm::Triple(triple), /*CPU=*/"", /*Features=*/""));
+  llvm::StringSet<> names;
+  for (const llvm::SubtargetFeatureKV& feature : baseline->getAllProcessorFeatures())
+    names.insert(feature.Key);
+  return names;
+}
+
 }  // namespace
+
+std::optional<llvm::StringSet<>> FeaturesKnownToLlvm(const MachineChoice& machine) {
+  const absl::StatusOr<const llvm::Target*> target = FindTarget(machine);
+  if (!target.ok()) return std::nullopt;
+  return FeaturesOf(**target, machine.options.triple);
+}
 
 void Assembler::TakeDataFrom(CompileOptions& options) {
   options.store_data = [this](absl::string_view bytes) {
@@ -139,16 +170,14 @@ void Assembler::TakeDataFrom(CompileOptions& options) {
 absl::StatusOr<std::string> Assembler::Assemble(const std::string& text,
                                                 const MachineChoice& machine,
                                                 bool has_users_text) const {
-  if (machine.entry->initialize_assembler == nullptr) {
-    return absl::UnimplementedError(
-        absl::StrCat(machine.entry->architecture, " has no assembler; use -filetype=asm"));
-  }
-  machine.entry->initialize_assembler();
-  std::string error;
-  const llvm::Target* target =
-      llvm::TargetRegistry::lookupTarget(llvm::Triple(machine.options.triple), error);
-  if (target == nullptr) return absl::InternalError(error);
-  const MachineCode code(*target, machine.options);
+  const absl::StatusOr<const llvm::Target*> target = FindTarget(machine);
+  if (!target.ok()) return target.status();
+  // LLVM would complain of an unknown feature, which has had its message.
+  BackendOptions cpu = machine.options;
+  std::erase_if(cpu.features, [known = FeaturesOf(**target, cpu.triple)](llvm::StringRef feature) {
+    return !known.contains(feature.drop_front());
+  });
+  const MachineCode code(**target, cpu, options_);
   llvm::SmallString<0> object;
   llvm::raw_svector_ostream stream(object);
   const auto make_writer = [&](llvm::MCContext& context) {

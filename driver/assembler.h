@@ -3,17 +3,26 @@
 #ifndef CHAINDAG_DRIVER_ASSEMBLER_H_
 #define CHAINDAG_DRIVER_ASSEMBLER_H_
 
+#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "chaindag/codegen/compiler.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/MC/MCTargetOptions.h"
 #include "machine_choice.h"
 
 namespace chaindag::driver {
 
+// The names of the machine's features. Nothing if LLVM has no assembler for it.
+std::optional<llvm::StringSet<>> FeaturesKnownToLlvm(const MachineChoice& machine);
+
 class Assembler {
  public:
+  explicit Assembler(llvm::MCTargetOptions options = {}) : options_(std::move(options)) {}
+
   // Has a compiler with these options hand its long data over as it is, rather than spell it out
   // for the assembler to read back. This must outlive that compiler.
   void TakeDataFrom(CompileOptions& options);
@@ -24,6 +33,7 @@ class Assembler {
                                        bool has_users_text) const;
 
  private:
+  llvm::MCTargetOptions options_;
   std::vector<std::string> data_;
 };
 

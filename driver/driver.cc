@@ -167,9 +167,12 @@ absl::Status Run(int argc, char** argv, absl::Span<const BackendEntry> entries,
   if (!module.ok()) return AboutInput(*invocation, module.status());
   const absl::StatusOr<MachineChoice> machine = ChooseMachine(*invocation, **module, entries);
   if (!machine.ok()) return AboutInput(*invocation, machine.status());
-  absl::StatusOr<std::unique_ptr<Backend>> built_in = machine->entry->create(machine->options);
+  absl::StatusOr<std::unique_ptr<Backend>> built_in = machine->Create();
   if (!built_in.ok()) return AboutInput(*invocation, built_in.status());
-  if (*built_in == nullptr) return absl::InternalError("`create` gave no back end");
+  for (const std::string& feature : UnknownFeatures(*machine, **module)) {
+    llvm::errs() << "warning: ignoring '" << feature << "', which is not a feature of "
+                 << std::string(machine->entry->architecture) << '\n';
+  }
 
   std::vector<std::unique_ptr<Backend>> backends;
   backends.push_back(*std::move(built_in));

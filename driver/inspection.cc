@@ -44,8 +44,8 @@ absl::Status CheckChosenFunction(const llvm::Module& module, const Invocation& i
 }
 
 absl::StatusOr<std::string> ViewFunction(llvm::Module& module, const Backend& backend,
-                                         const Invocation& invocation,
-                                         const ImportOptions& import) {
+                                         const Invocation& invocation, ImportOptions import) {
+  import.warn = false;  // The compilation itself has done so.
   std::vector<PolicyTrace> traces;
   for (const auto& [chain, name] : {std::pair(ChainKind::kSerial, "serial"),
                                     {ChainKind::kVolatile, "volatile"},

@@ -17,7 +17,7 @@ absl::Status CheckChosenFunction(const llvm::Module& module, const Invocation& i
 
 // Compiles the module under each chain policy, and makes the page for the chosen function.
 absl::StatusOr<std::string> ViewFunction(llvm::Module& module, const Backend& backend,
-                                         const Invocation& invocation, const ImportOptions& import);
+                                         const Invocation& invocation, ImportOptions import);
 
 }  // namespace chaindag::driver
 

@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "assembler.h"
 #include "chaindag/dag/status.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DerivedTypes.h"
@@ -15,60 +16,25 @@
 namespace chaindag::driver {
 namespace {
 
-// Empty unless all definitions name the same.
-std::string CommonCpu(const llvm::Module& module) {
+// The value of the attribute, if all definitions have the same. Otherwise empty.
+llvm::StringRef CommonAttribute(const llvm::Module& module, llvm::StringRef name) {
   std::optional<llvm::StringRef> common;
   for (const llvm::Function& function : module) {
     if (function.isDeclarationForLinker()) continue;
-    const llvm::StringRef cpu = function.getFnAttribute("target-cpu").getValueAsString();
-    if (common && *common != cpu) return {};
-    common = cpu;
+    const llvm::StringRef value = function.getFnAttribute(name).getValueAsString();
+    if (common && *common != value) return {};
+    common = value;
   }
-  return common.value_or("").str();
+  return common.value_or("");
 }
 
-// One back end serves the whole module, so a feature is on only if every definition has it, and
-// off if any turns it off.
-std::vector<std::string> CommonFeatures(const llvm::Module& module) {
-  std::vector<std::string> common;
-  std::optional<llvm::StringRef> previous;
-  for (const llvm::Function& function : module) {
-    if (function.isDeclarationForLinker()) continue;
-    const llvm::StringRef list = function.getFnAttribute("target-features").getValueAsString();
-    if (previous == list) continue;
-    const std::vector<std::string> own = absl::StrSplit(list.str(), ',', absl::SkipEmpty());
-    std::erase_if(common, [&](const std::string& feature) {
-      return feature.front() == '+' && !llvm::is_contained(own, feature);
-    });
-    for (const std::string& feature : own) {
-      if ((!previous || feature.front() == '-') && !llvm::is_contained(common, feature)) {
-        common.push_back(feature);
-      }
-    }
-    previous = list;
-  }
-  return common;
-}
-
-// A feature that only some functions have goes unused. That is wrong for one that hardens them, so
-// the back end is asked whether it would take them all.
-absl::Status CheckUnusedFeatures(const llvm::Module& module, const BackendEntry& entry,
-                                 BackendOptions options) {
-  const size_t used = options.features.size();
-  llvm::StringRef previous;
-  for (const llvm::Function& function : module) {
-    if (function.isDeclarationForLinker()) continue;
-    const llvm::StringRef list = function.getFnAttribute("target-features").getValueAsString();
-    if (std::exchange(previous, list) == list) continue;
-    for (const llvm::StringRef feature : llvm::split(list, ',')) {
-      const auto overrules = [&](llvm::StringRef chosen) {
-        return chosen.ltrim("+-") == feature.drop_front();
-      };
-      if (feature.starts_with("+") && llvm::none_of(options.features, overrules))
-        options.features.push_back(feature.str());
-    }
-  }
-  return options.features.size() == used ? absl::OkStatus() : entry.create(options).status();
+// A CPU's name does not imply its features: cheap models and virtual machines lack some.
+std::vector<std::string> HostFeatures() {
+  std::vector<std::string> features;
+  for (const auto& [name, is_on] : llvm::sys::getHostCPUFeatures())
+    features.push_back(absl::StrCat(is_on ? "+" : "-", name.str()));
+  std::ranges::sort(features);
+  return features;
 }
 
 // Layouts may differ in what is only advice, or in types that an older LLVM did not list.
@@ -117,16 +83,40 @@ absl::StatusOr<MachineChoice> ChooseMachine(const Invocation& invocation,
                             .cpu = invocation.cpu,
                             .position_independent = invocation.position_independent.value_or(
                                 module.getPICLevel() != llvm::PICLevel::NotPIC)};
-  // The functions' features spell out their own CPU, so they would undo the choice of another.
-  if (options.cpu.empty()) {
-    options.cpu = CommonCpu(module);
-    options.features = CommonFeatures(module);
-  } else if (options.cpu == "native") {
+  std::vector<std::string> overrides;
+  if (options.cpu == "native") {
     options.cpu = llvm::sys::getHostCPUName().str();
+    overrides = HostFeatures();
   }
-  llvm::append_range(options.features, invocation.features);
-  CHAINDAG_RETURN_IF_ERROR(CheckUnusedFeatures(module, *entry, options));
-  return MachineChoice{entry, std::move(options)};
+  llvm::append_range(overrides, invocation.features);
+  if (options.cpu.empty()) {
+    options.cpu = CommonAttribute(module, "target-cpu").str();
+    options.features =
+        absl::StrSplit(CommonAttribute(module, "target-features").str(), ',', absl::SkipEmpty());
+  }
+  llvm::append_range(options.features, overrides);
+  return MachineChoice{entry, std::move(options), std::move(overrides)};
+}
+
+std::vector<std::string> UnknownFeatures(const MachineChoice& machine, const llvm::Module& module) {
+  const std::optional<llvm::StringSet<>> known = FeaturesKnownToLlvm(machine);
+  if (!known) return {};
+  std::vector<std::string> unknown;
+  const auto check = [&](llvm::StringRef feature) {
+    if (!feature.empty() && !known->contains(feature.drop_front()) &&
+        !llvm::is_contained(unknown, feature)) {
+      unknown.push_back(feature.str());
+    }
+  };
+  llvm::for_each(machine.overrides, check);
+  llvm::Attribute previous;
+  for (const llvm::Function& function : module) {
+    if (function.isDeclarationForLinker()) continue;
+    const llvm::Attribute features = function.getFnAttribute("target-features");
+    if (std::exchange(previous, features) != features)
+      llvm::for_each(llvm::split(features.getValueAsString(), ','), check);
+  }
+  return unknown;
 }
 
 }  // namespace chaindag::driver

@@ -20,7 +20,6 @@ bool HasNoMergeCall(const llvm::Function& function) {
 
 FunctionOptions OptionsOf(const llvm::Function& function, AliasOracle* oracle, bool has_canary,
                           PositionId position) {
-  const llvm::StringRef features = function.getFnAttribute("target-features").getValueAsString();
   const llvm::StringRef frame_pointer = function.getFnAttribute("frame-pointer").getValueAsString();
   return {
       .oracle = oracle,
@@ -31,7 +30,6 @@ FunctionOptions OptionsOf(const llvm::Function& function, AliasOracle* oracle, b
       .naked = function.hasFnAttribute(llvm::Attribute::Naked),
       .has_canary = has_canary,
       .avoid_plt = function.getParent()->getRtLibUseGOT(),
-      .features = {features.data(), features.size()},
       .position = position,
       .no_red_zone = function.hasFnAttribute(llvm::Attribute::NoRedZone),
       .may_merge = !function.hasOptNone() && !(function.hasOptSize() && HasNoMergeCall(function))};
@@ -40,6 +38,7 @@ FunctionOptions OptionsOf(const llvm::Function& function, AliasOracle* oracle, b
 }  // namespace
 
 absl::Status FunctionImporter::Import(llvm::Function& function) {
+  CHAINDAG_RETURN_IF_ERROR(ChooseCpu(function));
   CHAINDAG_RETURN_IF_ERROR(CheckDefinition(function, hooks_));
   Reset(function);
   CHAINDAG_RETURN_IF_ERROR(DescribeFunction());
@@ -63,7 +62,20 @@ absl::Status FunctionImporter::Import(llvm::Function& function) {
     if (StateOf(*block).id) CHAINDAG_RETURN_IF_ERROR(ImportBlock(*block));
   }
   BindLabels();
-  return compiler_.EndFunction();
+  CHAINDAG_RETURN_IF_ERROR(compiler_.EndFunction());
+  warnings_.NoteFrame(function, compiler_.frame_size());
+  return absl::OkStatus();
+}
+
+absl::Status FunctionImporter::ChooseCpu(const llvm::Function& function) {
+  const std::pair own(function.getFnAttribute("target-cpu"),
+                      function.getFnAttribute("target-features"));
+  if (std::exchange(cpu_and_features_, own) == own) return absl::OkStatus();
+  CHAINDAG_RETURN_IF_ERROR(
+      compiler_.SetCpu(own.first.getValueAsString().str(), own.second.getValueAsString().str()));
+  hooks_ = compiler_.backend().lowering();
+  types_.SetHooks(hooks_);
+  return absl::OkStatus();
 }
 
 void FunctionImporter::Reset(llvm::Function& function) {
@@ -146,6 +158,7 @@ void FunctionImporter::ImportInstruction(const llvm::Instruction& instruction) {
     case Instruction::Fence:
       return ImportFence(cast<llvm::FenceInst>(instruction));
     case Instruction::Call:
+      warnings_.NoteCall(cast<llvm::CallInst>(instruction));
       return ImportCall(cast<llvm::CallInst>(instruction));
     case Instruction::CallBr:
       return ImportAsmGoto(cast<llvm::CallBrInst>(instruction));

@@ -6,6 +6,7 @@
 #ifndef CHAINDAG_IMPORTER_FUNCTION_IMPORTER_H_
 #define CHAINDAG_IMPORTER_FUNCTION_IMPORTER_H_
 
+#include <functional>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -21,6 +22,7 @@
 #include "source_lines.h"
 #include "symbol_table.h"
 #include "type_map.h"
+#include "warnings.h"
 
 namespace chaindag::importer {
 
@@ -39,6 +41,7 @@ class FunctionImporter {
 
   // Compiles it. An error names the instruction, if one is at fault, but not the function.
   absl::Status Import(llvm::Function& function);
+  const Warnings& warnings() const { return warnings_; }
 
  private:
   static constexpr uint32_t kNoInput = UINT32_MAX;
@@ -65,6 +68,7 @@ class FunctionImporter {
   };
 
   // function_importer.cc: the walk, and the values that it has made.
+  absl::Status ChooseCpu(const llvm::Function& function);
   void Reset(llvm::Function& function);
   void BindArguments();
   absl::Status ImportBlock(const llvm::BasicBlock& block);
@@ -174,12 +178,14 @@ class FunctionImporter {
   const llvm::DataLayout& layout_;
   SymbolTable& symbols_;
   Compiler& compiler_;
-  const LoweringHooks& hooks_;
+  std::reference_wrapper<const LoweringHooks> hooks_;  // Of the function's CPU.
   TypeMap types_;
   Positions positions_;
   LlvmOracle oracle_;
   SourceLines source_lines_;
+  Warnings warnings_;
   bool llvm_alias_analysis_;
+  std::optional<std::pair<llvm::Attribute, llvm::Attribute>> cpu_and_features_;  // The last set.
 
   // The function in hand.
   const llvm::Function* function_ = nullptr;

@@ -16,8 +16,8 @@ namespace {
 
 // `list` holds entries of a priority, a function and a key.
 absl::Status ImportStructors(const llvm::GlobalVariable& list,
-                             void (Compiler::*add)(SymbolId, uint16_t), SymbolTable& symbols,
-                             Compiler& compiler) {
+                             void (Compiler::*add)(SymbolId, uint16_t, SymbolId),
+                             SymbolTable& symbols, Compiler& compiler) {
   for (const llvm::Value* operand : list.getInitializer()->operand_values()) {
     const auto* entry = llvm::dyn_cast<llvm::ConstantStruct>(operand);
     if (entry == nullptr || entry->getOperand(1)->isNullValue()) continue;
@@ -26,9 +26,24 @@ absl::Status ImportStructors(const llvm::GlobalVariable& list,
     if (priority == nullptr || !function) {
       return Unsupported(absl::StrCat("the entry ", Spelling(*entry)));
     }
-    (compiler.*add)(function, priority->getLimitedValue(UINT16_MAX));
+    const auto* key = llvm::dyn_cast<llvm::GlobalValue>(entry->getOperand(2)->stripPointerCasts());
+    // The module that defines the key has the entry too.
+    if (key != nullptr && key->isDeclarationForLinker()) continue;
+    (compiler.*add)(function, priority->getLimitedValue(UINT16_MAX),
+                    key != nullptr ? symbols.Find(*key) : SymbolId());
   }
   return absl::OkStatus();
+}
+
+LinkerRules RulesOf(const llvm::GlobalVariable& variable, SymbolTable& symbols) {
+  LinkerRules rules = {.is_excluded = variable.hasMetadata(llvm::LLVMContext::MD_exclude)};
+  if (const llvm::MDNode* associated = variable.getMetadata(llvm::LLVMContext::MD_associated)) {
+    const auto* other =
+        llvm::mdconst::dyn_extract_or_null<llvm::GlobalValue>(associated->getOperand(0));
+    const llvm::GlobalObject* object = other != nullptr ? other->getAliaseeObject() : nullptr;
+    rules.kept_with = object != nullptr ? symbols.Find(*object) : SymbolId();
+  }
+  return rules;
 }
 
 absl::Status ImportVariable(const llvm::GlobalVariable& variable, SymbolTable& symbols,
@@ -44,7 +59,7 @@ absl::Status ImportVariable(const llvm::GlobalVariable& variable, SymbolTable& s
   const absl::StatusOr<Initializer> initializer =
       ImportInitializer(*variable.getInitializer(), variable.getDataLayout(), symbols);
   if (!initializer.ok()) return initializer.status();
-  return compiler.DefineGlobal(symbols.Find(variable), *initializer);
+  return compiler.DefineGlobal(symbols.Find(variable), *initializer, RulesOf(variable, symbols));
 }
 
 absl::Status ImportAlias(const llvm::GlobalAlias& alias, SymbolTable& symbols, Compiler& compiler) {
@@ -57,8 +72,39 @@ absl::Status ImportAlias(const llvm::GlobalAlias& alias, SymbolTable& symbols, C
   return absl::OkStatus();
 }
 
+// The back end has the first look at each, since only it knows what its linker checks.
+absl::Status ImportModuleFlags(const llvm::Module& module, Compiler& compiler) {
+  llvm::SmallVector<llvm::Module::ModuleFlagEntry, 8> flags;
+  module.getModuleFlagsMetadata(flags);
+  for (const llvm::Module::ModuleFlagEntry& flag : flags) {
+    const auto* number = llvm::mdconst::dyn_extract<llvm::ConstantInt>(flag.Val);
+    if (number == nullptr || number->getBitWidth() > 64 ||
+        !compiler.OfferModuleFlag(flag.Key->getString().str(), number->getSExtValue())) {
+      CHAINDAG_RETURN_IF_ERROR(CheckModuleFlag(flag));
+    }
+  }
+  return absl::OkStatus();
+}
+
+// For -frecord-command-line: a table of strings, of which the first is empty.
+absl::Status ImportCommandLines(const llvm::Module& module, Compiler& compiler) {
+  const llvm::NamedMDNode* lines = module.getNamedMetadata("llvm.commandline");
+  if (lines == nullptr || lines->getNumOperands() == 0) return absl::OkStatus();
+  std::string table(1, '\0');
+  for (const llvm::MDNode* line : lines->operands()) {
+    table += llvm::cast<llvm::MDString>(line->getOperand(0))->getString();
+    table += '\0';
+  }
+  const SymbolId symbol = compiler.module().Add({.linkage = Symbol::Linkage::kPrivate,
+                                                 .is_constant = true,
+                                                 .size = table.size(),
+                                                 .section = ".GCC.command.line"});
+  return compiler.DefineGlobal(symbol, {.chunks = {{.bytes = std::move(table)}}});
+}
+
 absl::Status Import(llvm::Module& module, Compiler& compiler, const ImportOptions& options) {
   CHAINDAG_RETURN_IF_ERROR(CheckModule(module, compiler.target()));
+  CHAINDAG_RETURN_IF_ERROR(ImportModuleFlags(module, compiler));
   CHAINDAG_RETURN_IF_ERROR(CheckDataSize(module));
   SymbolTable symbols(compiler.module());
   CHAINDAG_RETURN_IF_ERROR(symbols.DeclareAll(module, options.position_independent));
@@ -76,6 +122,8 @@ absl::Status Import(llvm::Module& module, Compiler& compiler, const ImportOption
   for (const llvm::GlobalAlias& alias : module.aliases()) {
     CHAINDAG_RETURN_IF_ERROR(Within(alias, ImportAlias(alias, symbols, compiler)));
   }
+  CHAINDAG_RETURN_IF_ERROR(ImportCommandLines(module, compiler));
+  if (options.warn) functions.warnings().Report();
   return absl::OkStatus();
 }
 

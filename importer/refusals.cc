@@ -4,6 +4,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "chaindag/dag/status.h"
+#include "known_requests.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/Support/raw_ostream.h"
 #include "size_limits.h"
@@ -13,48 +14,9 @@ namespace {
 
 using llvm::Attribute;
 
-constexpr Attribute::AttrKind kFunctionAttributes[] = {
-    Attribute::FnRetThunkExtern, Attribute::PresplitCoroutine,        Attribute::SafeStack,
-    Attribute::ShadowCallStack,  Attribute::SpeculativeLoadHardening, Attribute::StackAlignment,
-    Attribute::NoImplicitFloat,  Attribute::SanitizeMemTag,           Attribute::StrictFP};
-
-constexpr llvm::StringLiteral kNamedFunctionAttributes[] = {"backchain",
-                                                            "branch-protection-pauth-lr",
-                                                            "branch-target-enforcement",
-                                                            "cmse_nonsecure_entry",
-                                                            "fentry-call",
-                                                            "function-instrument",
-                                                            "guarded-control-stack",
-                                                            "instrument-function-entry",
-                                                            "instrument-function-entry-inlined",
-                                                            "instrument-function-exit",
-                                                            "instrument-function-exit-inlined",
-                                                            "interrupt",
-                                                            "mnop-mcount",
-                                                            "mrecord-mcount",
-                                                            "no_callee_saved_registers",
-                                                            "no_caller_saved_registers",
-                                                            "packed-stack",
-                                                            "patchable-function",
-                                                            "patchable-function-entry",
-                                                            "patchable-function-prefix",
-                                                            "probe-stack",
-                                                            "sign-return-address",
-                                                            "split-stack",
-                                                            "stackrealign",
-                                                            "use-soft-float",
-                                                            "xray-instruction-threshold",
-                                                            "zero-call-used-regs"};
-
-// Of a call or its callee.
-constexpr llvm::StringLiteral kCallAttributes[] = {"cmse_nonsecure_call",
-                                                   "no_callee_saved_registers"};
-
-// Each asks for data beside the code, which a sanitizer reads.
-constexpr std::pair<unsigned, const char*> kFunctionMetadata[] = {
-    {llvm::LLVMContext::MD_func_sanitize, "func_sanitize"},
-    {llvm::LLVMContext::MD_kcfi_type, "kcfi_type"},
-    {llvm::LLVMContext::MD_pcsections, "pcsections"}};
+// Those that concern the caller, when the callee is declared with them.
+constexpr llvm::StringLiteral kCalleeAttributes[] = {"cmse_nonsecure_call",
+                                                     "no_callee_saved_registers"};
 
 // As the IR spells them.
 constexpr std::pair<llvm::CallingConv::ID, const char*> kConventionNames[] = {
@@ -75,26 +37,6 @@ constexpr std::pair<llvm::CallingConv::ID, const char*> kConventionNames[] = {
     {llvm::CallingConv::X86_RegCall, "x86_regcallcc"},
     {llvm::CallingConv::X86_VectorCall, "x86_vectorcallcc"}};
 
-constexpr Attribute::AttrKind kParameterAttributes[] = {
-    Attribute::InAlloca,   Attribute::InReg,      Attribute::Nest,     Attribute::Preallocated,
-    Attribute::SwiftAsync, Attribute::SwiftError, Attribute::SwiftSelf};
-
-constexpr llvm::StringLiteral kModuleFlags[] = {"branch-target-enforcement",
-                                                "cf-protection-branch",
-                                                "cf-protection-return",
-                                                "cfguard",
-                                                "ehcontguard",
-                                                "function_return_thunk_extern",
-                                                "indirect_branch_cs_prefix",
-                                                "kcfi",
-                                                "override-stack-alignment",
-                                                "probe-stack",
-                                                "sign-return-address",
-                                                "stack-protector-guard",
-                                                "stack-protector-guard-offset",
-                                                "stack-protector-guard-reg",
-                                                "stack-protector-guard-symbol"};
-
 std::string OneLine(std::string text) {
   constexpr size_t kMaxLength = 300;
   absl::StrReplaceAll({{"\n", " "}}, &text);
@@ -109,16 +51,43 @@ bool IsSwitchedOff(Attribute attribute) {
          value == "xray-never";
 }
 
-absl::Status RefuseAny(llvm::AttributeSet attributes, absl::Span<const Attribute::AttrKind> kinds,
-                       const LoweringHooks* hooks = nullptr) {
-  if (!attributes.hasAttributes()) return absl::OkStatus();
-  for (const Attribute::AttrKind kind : kinds) {
-    if (!attributes.hasAttribute(kind)) continue;
-    const std::string name = Attribute::getNameFromAttrKind(kind).str();
-    if (hooks == nullptr || !hooks->Satisfies(name))
-      return Unsupported(absl::StrCat("the attribute ", name));
+// `hooks` may vouch for one that is otherwise refused.
+absl::Status CheckAttribute(Attribute attribute, const LoweringHooks* hooks = nullptr) {
+  const bool is_string = attribute.isStringAttribute();
+  if (is_string ? VerdictOnStringAttribute(attribute.getKindAsString()) != Verdict::kRefused ||
+                      IsSwitchedOff(attribute)
+                : IsAccepted(VerdictOnAttribute(attribute.getKindAsEnum()))) {
+    return absl::OkStatus();
+  }
+  const std::string name(is_string ? attribute.getKindAsString()
+                                   : Attribute::getNameFromAttrKind(attribute.getKindAsEnum()));
+  if (hooks != nullptr && hooks->Satisfies(name)) return absl::OkStatus();
+  const char* quote = is_string ? "\"" : "";
+  return Unsupported(absl::StrCat("the attribute ", quote, name, quote));
+}
+
+absl::Status CheckAttachments(const llvm::GlobalObject& object) {
+  llvm::SmallVector<std::pair<unsigned, llvm::MDNode*>, 4> attachments;
+  object.getAllMetadata(attachments);
+  llvm::SmallVector<llvm::StringRef, 64> names;
+  for (const unsigned kind : llvm::make_first_range(attachments)) {
+    if (kind == llvm::LLVMContext::MD_dbg) continue;
+    if (names.empty()) object.getContext().getMDKindNames(names);
+    const bool is_for_variables =
+        kind == llvm::LLVMContext::MD_associated || kind == llvm::LLVMContext::MD_exclude;
+    if (!IsAccepted(VerdictOnAttachment(names[kind])) ||
+        (is_for_variables && !llvm::isa<llvm::GlobalVariable>(object))) {
+      return Unsupported(absl::StrCat("the metadata !", OneLine(names[kind].str())));
+    }
   }
   return absl::OkStatus();
+}
+
+// A flag that asks for something may also say that it is not wanted.
+bool IsSwitchedOff(const llvm::Module::ModuleFlagEntry& flag) {
+  if (const auto* text = llvm::dyn_cast<llvm::MDString>(flag.Val)) return text->getLength() == 0;
+  const auto* number = llvm::mdconst::dyn_extract<llvm::ConstantInt>(flag.Val);
+  return number != nullptr && number->isZero() && !flag.Key->getString().ends_with("-offset");
 }
 
 // fastcc promises no ABI, and nobody else sees a local coldcc function: both can be the C
@@ -188,18 +157,19 @@ absl::Status CheckModule(const llvm::Module& module, const Target& target) {
     return absl::InvalidArgumentError(absl::StrCat("the data layout \"", module.getDataLayoutStr(),
                                                    "\" conflicts with the target"));
   }
-  for (const llvm::StringRef name : kModuleFlags) {
-    const llvm::Metadata* flag = module.getModuleFlag(name);
-    const auto* number = llvm::mdconst::dyn_extract_or_null<llvm::ConstantInt>(flag);
-    if (flag != nullptr && (number == nullptr || !number->isZero() || name.ends_with("-offset"))) {
-      return Unsupported(absl::StrCat("the module flag \"", name.str(), "\""));
-    }
-  }
-  for (const char* name : {"llvm.dependent-libraries", "llvm.linker.options"}) {
-    const llvm::NamedMDNode* list = module.getNamedMetadata(name);
-    if (list != nullptr && list->getNumOperands() != 0) return Unsupported(name);
+  for (const llvm::NamedMDNode& list : module.named_metadata()) {
+    if (list.getNumOperands() != 0 && !IsAccepted(VerdictOnNamedMetadata(list.getName())))
+      return Unsupported(absl::StrCat("the metadata !", OneLine(list.getName().str())));
   }
   return CheckCodeModel(module.getCodeModel());
+}
+
+absl::Status CheckModuleFlag(const llvm::Module::ModuleFlagEntry& flag) {
+  const Verdict verdict = VerdictOnModuleFlag(flag.Key->getString());
+  if (IsAccepted(verdict) || (verdict == Verdict::kRefused && IsSwitchedOff(flag)))
+    return absl::OkStatus();
+  return Unsupported(
+      absl::StrCat("the module flag \"", OneLine(flag.Key->getString().str()), "\""));
 }
 
 absl::Status CheckGlobal(const llvm::GlobalValue& global) {
@@ -214,9 +184,20 @@ absl::Status CheckGlobal(const llvm::GlobalValue& global) {
       comdat != nullptr && comdat->getSelectionKind() != llvm::Comdat::Any) {
     return Unsupported("a comdat selection other than any");
   }
+  if (const auto* object = llvm::dyn_cast<llvm::GlobalObject>(&global);
+      object != nullptr && object->hasMetadata() &&
+      // What a function's metadata asks for goes beside its code.
+      !(llvm::isa<llvm::Function>(global) && global.isDeclarationForLinker())) {
+    CHAINDAG_RETURN_IF_ERROR(CheckAttachments(*object));
+  }
   const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(&global);
   if (variable == nullptr) return absl::OkStatus();
+  if (global.getName().starts_with("llvm.") &&
+      !IsAccepted(VerdictOnSpecialGlobal(global.getName())))
+    return Unsupported("a global of this name, which is kept for LLVM");
   if (variable->hasImplicitSection()) return Unsupported("a section set by pragma");
+  for (const Attribute attribute : variable->getAttributes())
+    CHAINDAG_RETURN_IF_ERROR(CheckAttribute(attribute));
   return CheckCodeModel(variable->getCodeModel());
 }
 
@@ -224,25 +205,17 @@ absl::Status CheckDefinition(const llvm::Function& function, const LoweringHooks
   if (function.hasGC()) return Unsupported("gc");
   if (function.hasPrefixData()) return Unsupported("prefix data");
   if (function.hasPrologueData()) return Unsupported("prologue data");
-  for (const auto& [kind, name] : kFunctionMetadata) {
-    if (function.hasMetadata(kind)) return Unsupported(absl::StrCat("the metadata !", name));
-  }
-  llvm::AttributeSet attributes = function.getAttributes().getFnAttrs();
-  if (attributes.hasAttribute("interrupt")) {
+  for (const Attribute attribute : function.getAttributes().getFnAttrs()) {
     // Aligning the stack is part of entering a handler.
-    attributes = attributes.removeAttribute(function.getContext(), Attribute::StackAlignment);
-  }
-  CHAINDAG_RETURN_IF_ERROR(RefuseAny(attributes, kFunctionAttributes, &hooks));
-  for (const llvm::StringRef name : kNamedFunctionAttributes) {
-    if (attributes.hasAttribute(name) && !IsSwitchedOff(attributes.getAttribute(name)) &&
-        !hooks.Satisfies({name.data(), name.size()})) {
-      return Unsupported(absl::StrCat("the attribute \"", name.str(), "\""));
-    }
+    if (attribute.hasAttribute(Attribute::StackAlignment) && function.hasFnAttribute("interrupt"))
+      continue;
+    CHAINDAG_RETURN_IF_ERROR(CheckAttribute(attribute, &hooks));
   }
   return CheckConvention(function.getCallingConv(), &function, hooks);
 }
 
 absl::Status CheckCall(const llvm::CallBase& call, const LoweringHooks& hooks) {
+  // The other attributes that are refused on a function ask nothing of its callers.
   if (call.isStrictFP()) return Unsupported("the attribute strictfp");
   // The bundles of an assumption only state facts.
   if (call.hasOperandBundles() && call.getIntrinsicID() != llvm::Intrinsic::assume) {
@@ -250,7 +223,7 @@ absl::Status CheckCall(const llvm::CallBase& call, const LoweringHooks& hooks) {
         absl::StrCat("the operand bundle \"", call.getOperandBundleAt(0).getTagName().str(), "\""));
   }
   if (call.getIntrinsicID() != llvm::Intrinsic::not_intrinsic) return absl::OkStatus();
-  for (const llvm::StringRef name : kCallAttributes) {
+  for (const llvm::StringRef name : kCalleeAttributes) {
     if (call.hasFnAttr(name))
       return Unsupported(absl::StrCat("the attribute \"", name.str(), "\""));
   }
@@ -263,7 +236,11 @@ absl::Status CheckCall(const llvm::CallBase& call, const LoweringHooks& hooks) {
 }
 
 absl::Status CheckParameter(llvm::AttributeSet attributes) {
-  return RefuseAny(attributes, kParameterAttributes);
+  for (const Attribute attribute : attributes) {
+    if (!attribute.hasAttribute(Attribute::StackAlignment))
+      CHAINDAG_RETURN_IF_ERROR(CheckAttribute(attribute));
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace chaindag::importer

@@ -1,5 +1,6 @@
 // What the IR can ask for and we cannot deliver. To ignore any of it would give code that links,
 // and then breaks a convention or lacks a protection that its author counts on.
+// known_requests.cc has the lists.
 
 #ifndef CHAINDAG_IMPORTER_REFUSALS_H_
 #define CHAINDAG_IMPORTER_REFUSALS_H_
@@ -27,6 +28,7 @@ std::string Spelling(const llvm::Type& type);
 absl::Status Within(const llvm::GlobalValue& global, const absl::Status& status);
 
 absl::Status CheckModule(const llvm::Module& module, const Target& target);
+absl::Status CheckModuleFlag(const llvm::Module::ModuleFlagEntry& flag);
 absl::Status CheckGlobal(const llvm::GlobalValue& global);
 absl::Status CheckDefinition(const llvm::Function& function, const LoweringHooks& hooks);
 absl::Status CheckCall(const llvm::CallBase& call, const LoweringHooks& hooks);

@@ -4,6 +4,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "chaindag/dag/status.h"
+#include "known_requests.h"
 #include "llvm/IR/Constants.h"
 #include "refusals.h"
 
@@ -84,7 +85,11 @@ absl::StatusOr<Symbol> Describe(const llvm::GlobalValue& global, bool shared_lib
 }  // namespace
 
 bool IsCompilerDirective(const llvm::GlobalValue& global) {
-  return global.getName().starts_with("llvm.") || global.getSection() == "llvm.metadata";
+  if (global.getSection() == "llvm.metadata") return true;
+  if (!global.getName().starts_with("llvm.")) return false;
+  // The lists append. The others are data for the object file, or are refused.
+  return llvm::isa<llvm::Function>(global) ||
+         (global.hasAppendingLinkage() && IsAccepted(VerdictOnSpecialGlobal(global.getName())));
 }
 
 absl::Status SymbolTable::DeclareAll(const llvm::Module& source, bool position_independent) {
@@ -116,8 +121,7 @@ SymbolId SymbolTable::Find(const llvm::Constant& constant) {
     return Find(*unchecked->getGlobalValue());
   }
   if (const auto* equivalent = llvm::dyn_cast<llvm::DSOLocalEquivalent>(&constant)) {
-    const llvm::GlobalValue& function = *equivalent->getGlobalValue();
-    return function.isDSOLocal() ? Find(function) : SymbolId();
+    return Find(*equivalent->getGlobalValue());
   }
   const auto found = symbols_.find(&constant);
   return found != symbols_.end() ? found->second : SymbolId();

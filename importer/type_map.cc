@@ -30,9 +30,9 @@ Type TypeMap::Find(const llvm::Type& type) const {
     case llvm::Type::DoubleTyID:
       return f64;
     case llvm::Type::HalfTyID:
-      return hooks_.HasFloat(f16) ? f16 : Type();
+      return hooks_->HasFloat(f16) ? f16 : Type();
     case llvm::Type::X86_FP80TyID:
-      return hooks_.HasFloat(f80) ? f80 : Type();
+      return hooks_->HasFloat(f80) ? f80 : Type();
     case llvm::Type::FP128TyID:
       return f128;
     case llvm::Type::FixedVectorTyID: {

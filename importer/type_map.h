@@ -5,6 +5,7 @@
 #ifndef CHAINDAG_IMPORTER_TYPE_MAP_H_
 #define CHAINDAG_IMPORTER_TYPE_MAP_H_
 
+#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
@@ -28,8 +29,13 @@ class TypeMap {
 
   TypeMap(const llvm::DataLayout& layout, const LoweringHooks& hooks)
       : layout_(layout),
-        hooks_(hooks),
+        hooks_(&hooks),
         pointer_type_(Type::Integer(layout.getPointerSizeInBits())) {}
+
+  // Another CPU may have other floats.
+  void SetHooks(const LoweringHooks& hooks) {
+    if (std::exchange(hooks_, &hooks) != &hooks) leaves_.clear();
+  }
 
   // None unless it is a scalar or a vector that we support.
   Type Find(const llvm::Type& type) const;
@@ -45,7 +51,7 @@ class TypeMap {
   bool AppendLeaves(llvm::Type& member, uint64_t offset, unsigned depth, std::vector<Leaf>& leaves);
 
   const llvm::DataLayout& layout_;
-  const LoweringHooks& hooks_;
+  const LoweringHooks* hooks_;
   Type pointer_type_;
   absl::flat_hash_map<const llvm::Type*, std::vector<Leaf>> leaves_;
 };

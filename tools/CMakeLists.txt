@@ -9,7 +9,7 @@ chaindag_publish(chaindag chaindag)
 
 # The plugin must share its LLVM with clang, which takes an LLVM that is a shared library.
 if(CHAINDAG_BUILD_PLUGIN AND LLVM_LINK_LLVM_DYLIB)
-  add_library(chaindag-plugin MODULE plugin.cc)
+  add_library(chaindag-plugin MODULE plugin.cc plugin_options.cc)
   # That library comes first, so the linker finds no use for LLVM's static ones.
   target_link_libraries(chaindag-plugin PRIVATE LLVM chaindag::driver chaindag::importer ${backends}
                         chaindag_llvm)

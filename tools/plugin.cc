@@ -20,10 +20,12 @@
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Target/TargetMachine.h"
 #include "machine_choice.h"
+#include "plugin_options.h"
 
 namespace chaindag {
 namespace {
@@ -31,29 +33,17 @@ namespace {
 llvm::cl::opt<bool> strict("chaindag-strict",
                            llvm::cl::desc("Fail on a module that chaindag cannot compile"));
 
-// These leave no trace in the IR, where the importer would find them.
-absl::Status CheckOptions(const llvm::TargetMachine& host) {
-  const llvm::TargetOptions& options = host.Options;
-  const llvm::Reloc::Model relocation = host.getRelocationModel();
-  const std::pair<bool, const char*> requests[] = {
-      {relocation != llvm::Reloc::Static && relocation != llvm::Reloc::PIC_,
-       "a relocation model other than static and pic"},
-      {host.getCodeModel() != llvm::CodeModel::Small, "a code model other than small"},
-      {options.FloatABIType == llvm::FloatABI::Hard && host.getTargetTriple().isArmMClass(),
-       "-mfloat-abi=hard"},
-      {options.EmulatedTLS, "-femulated-tls"},
-      {!options.UseInitArray, "-fno-use-init-array"},
-      {options.NoZerosInBSS, "-fno-zero-initialized-in-bss"},
-      {options.EmitStackSizeSection, "-fstack-size-section"},
-      {!options.StackUsageOutput.empty(), "-fstack-usage"},
-      {options.BBAddrMap, "-fbasic-block-address-map"},
-      {options.BBSections != llvm::BasicBlockSection::None, "-fbasic-block-sections"},
-      {options.EmitCallGraphSection, "-fexperimental-call-graph-section"},
-      {!options.MCOptions.SplitDwarfFile.empty(), "-gsplit-dwarf"}};
-  for (const auto& [is_made, name] : requests) {
-    if (is_made) return absl::UnimplementedError(absl::StrCat("unsupported: ", name));
-  }
-  return absl::OkStatus();
+llvm::cl::opt<ChainKind> chain(
+    "chaindag-chain", llvm::cl::desc("How chaindag chains memory operations"),
+    llvm::cl::values(clEnumValN(ChainKind::kSerial, "serial", "As in LLVM"),
+                     clEnumValN(ChainKind::kVolatile, "volatile",
+                                "Volatile loads beside plain ones"),
+                     clEnumValN(ChainKind::kAlias, "alias", "Only where order matters (default)")));
+
+void Diagnose(const llvm::Module& module, absl::string_view text, bool is_error) {
+  const std::string message = absl::StrCat("chaindag: ", module.getSourceFileName(), ": ", text);
+  module.getContext().diagnose(
+      llvm::DiagnosticInfoGeneric(message, is_error ? llvm::DS_Error : llvm::DS_Warning));
 }
 
 CompileOptions OptionsOf(const llvm::TargetMachine& host) {
@@ -62,7 +52,9 @@ CompileOptions OptionsOf(const llvm::TargetMachine& host) {
   if (host.getOptLevel() == llvm::CodeGenOptLevel::None) {
     options.chain = ChainKind::kSerial;
     options.fold_loads = false;
+    options.post_ra_scheduling = PostRaScheduling::kOff;
   }
+  if (chain.getNumOccurrences() != 0) options.chain = chain;
   return options;
 }
 
@@ -72,7 +64,7 @@ absl::StatusOr<std::string> Compile(llvm::Module& module, const llvm::TargetMach
   absl::StatusOr<driver::MachineChoice> machine = driver::ChooseMachine(
       {.position_independent = host.isPositionIndependent()}, module, backends);
   if (!machine.ok()) return machine.status();
-  CHAINDAG_RETURN_IF_ERROR(CheckOptions(host));
+  CHAINDAG_RETURN_IF_ERROR(CheckHostOptions(host, module, emit_object));
   // A module with no functions, or with functions that disagree, does not name the machine.
   BackendOptions& options = machine->options;
   if (options.cpu.empty()) options.cpu = host.getTargetCPU();
@@ -80,14 +72,16 @@ absl::StatusOr<std::string> Compile(llvm::Module& module, const llvm::TargetMach
     options.features = absl::StrSplit(host.getTargetFeatureString().str(), ',', absl::SkipEmpty());
   }
 
-  const absl::StatusOr<std::unique_ptr<Backend>> backend = machine->entry->create(options);
+  const absl::StatusOr<std::unique_ptr<Backend>> backend = machine->Create();
   if (!backend.ok()) return backend.status();
   CompileOptions compile = OptionsOf(host);
-  driver::Assembler assembler;
+  driver::Assembler assembler(host.Options.MCOptions);
   if (emit_object) assembler.TakeDataFrom(compile);
   Compiler compiler(**backend, std::move(compile));
   CHAINDAG_RETURN_IF_ERROR(
       ImportModule(module, compiler, {.position_independent = options.position_independent}));
+  for (const std::string& feature : driver::UnknownFeatures(*machine, module))
+    Diagnose(module, absl::StrCat("ignoring the unknown feature '", feature, "'"), false);
   absl::StatusOr<std::string> assembly = compiler.Finish();
   if (!assembly.ok() || !emit_object) return assembly;
   return assembler.Assemble(*assembly, *machine, compiler.has_inline_assembly());
@@ -102,12 +96,27 @@ bool GenerateCode(llvm::Module& module, llvm::TargetMachine& host, llvm::CodeGen
     if (type != llvm::CodeGenFileType::Null) out << *code;
     return true;
   }
-  const std::string message =
-      absl::StrCat("chaindag: ", module.getSourceFileName(), ": ", code.status().message(),
-                   strict ? "" : "; using LLVM's back end");
-  module.getContext().diagnose(
-      llvm::DiagnosticInfoGeneric(message, strict ? llvm::DS_Error : llvm::DS_Warning));
+  Diagnose(module, absl::StrCat(code.status().message(), strict ? "" : "; using LLVM's back end"),
+           strict);
   return strict;
+}
+
+// Under -flto and -fembed-bitcode, clang optimises and then writes bitcode, of which a process
+// without the plugin makes code. Under -save-temps it writes bitcode too, but has run no passes.
+void WatchForBitcode(llvm::PassBuilder& passes) {
+  llvm::PassInstrumentationCallbacks* events = passes.getPassInstrumentationCallbacks();
+  if (events == nullptr) return;
+  passes.registerPipelineStartEPCallback([events](llvm::ModulePassManager&,
+                                                  llvm::OptimizationLevel) {
+    events->registerBeforeNonSkippedPassCallback([](llvm::StringRef pass, const llvm::Any& unit) {
+      const auto* const* module = llvm::any_cast<const llvm::Module*>(&unit);
+      if (module == nullptr || !pass.ends_with("BitcodeWriterPass")) return;
+      Diagnose(**module,
+               "clang is writing bitcode, as for -flto or -fembed-bitcode, so LLVM will generate "
+               "the code",
+               strict);
+    });
+  });
 }
 
 }  // namespace
@@ -117,5 +126,6 @@ extern "C" llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
   return {.APIVersion = LLVM_PLUGIN_API_VERSION,
           .PluginName = "chaindag",
           .PluginVersion = CHAINDAG_VERSION,
+          .RegisterPassBuilderCallbacks = chaindag::WatchForBitcode,
           .PreCodeGenCallback = chaindag::GenerateCode};
 }

@@ -36,7 +36,18 @@ constexpr absl::string_view kCpus[] = {"z13",    "arch11", "z14",    "arch12", "
                                        "arch13", "z16",    "arch14", "z17",    "arch15"};
 
 // Each would change the ABI, or take away instructions that the tables use.
-constexpr absl::string_view kRefusedFeatures[] = {"-vector", "+soft-float", "+backchain"};
+constexpr absl::string_view kRefusedFeatures[] = {"+backchain",
+                                                  "+soft-float",
+                                                  "-distinct-ops",
+                                                  "-fast-serialization",
+                                                  "-fp-extension",
+                                                  "-high-word",
+                                                  "-interlocked-access1",
+                                                  "-load-store-on-cond",
+                                                  "-load-store-on-cond-2",
+                                                  "-miscellaneous-extensions",
+                                                  "-population-count",
+                                                  "-vector"};
 
 absl::StatusOr<std::unique_ptr<Backend>> Create(const BackendOptions& options) {
   if (!llvm::Triple(options.triple).isOSBinFormatELF()) {
@@ -49,11 +60,7 @@ absl::StatusOr<std::unique_ptr<Backend>> Create(const BackendOptions& options) {
         "the CPU '", cpu, "' is not supported: s390x needs z13 or later (clang's -march=z13)"));
   }
   for (const absl::string_view refused : kRefusedFeatures) {
-    const auto last = std::find_if(
-        options.features.rbegin(), options.features.rend(), [&](const std::string& feature) {
-          return !feature.empty() && feature.substr(1) == refused.substr(1);
-        });
-    if (last != options.features.rend() && *last == refused)
+    if (options.Setting(refused.substr(1)) == (refused[0] == '+'))
       return absl::UnimplementedError(absl::StrCat("the feature ", refused, " is not supported"));
   }
   return std::make_unique<SystemZBackend>(cpu, options.position_independent);
@@ -70,7 +77,10 @@ void InitializeAssembler() {
 BackendEntry Entry() {
   return {.architecture = "s390x",
           .handles = [](const std::string& triple) { return llvm::Triple(triple).isSystemZ(); },
-          .create = Create,
+          .create =
+              [](const BackendOptions& options) {
+                return ForEachCpu(Create, options, options.features);
+              },
           .initialize_assembler = InitializeAssembler};
 }
 

@@ -11,6 +11,15 @@ void PrintAsVector(AsmText& out, PhysReg reg) { out << "%v" << DescOf(reg).asm_n
 
 }  // namespace
 
+// A module whose interface holds vectors tells the linker that it passes them in vector registers.
+bool Emission::TakeModuleFlag(AsmText& out, absl::string_view name, int64_t value) const {
+  constexpr int kVectorAbiTag = 8;
+  constexpr int kHardwareVectors = 2;
+  if (name != "s390x-visible-vector-ABI") return false;
+  if (value != 0) out << "\t.gnu_attribute\t" << kVectorAbiTag << ", " << kHardwareVectors << '\n';
+  return true;
+}
+
 void Emission::PrintModified(AsmText& out, const Operand& operand, char modifier) const {
   const auto bits = static_cast<uint64_t>(operand.imm);
   switch (modifier) {

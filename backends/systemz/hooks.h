@@ -82,7 +82,9 @@ class Emission final : public EmissionHooks {
  public:
   explicit Emission(std::string cpu) : cpu_(std::move(cpu)) {}
 
-  void BeginFile(AsmText& out) const override { out << "\t.machine\t" << cpu_ << '\n'; }
+  void BeginFile(AsmText& out) const override { SwitchCpu(out); }
+  void SwitchCpu(AsmText& out) const override { out << "\t.machine\t" << cpu_ << '\n'; }
+  bool TakeModuleFlag(AsmText& out, absl::string_view name, int64_t value) const override;
   uint32_t FunctionAlignment(bool optimize_for_size) const override {
     return optimize_for_size ? 2 : 16;
   }

@@ -3,6 +3,7 @@
 #include "absl/algorithm/container.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "chaindag/dag/status.h"
 #include "hooks.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/TargetParser/ARMTargetParser.h"
@@ -62,6 +63,31 @@ absl::Status Unsupported(absl::string_view what, absl::string_view why) {
   return absl::UnimplementedError(absl::StrCat(what, " is not supported: ", why));
 }
 
+absl::Status CheckFeatures(const BackendOptions& options, bool is_thumb2) {
+  // Each asks for code that we do not write.
+  constexpr absl::string_view kRefusedPrefixes[] = {"aapcs-frame-chain", "execute-only", "harden-",
+                                                    "long-calls", "reserve-"};
+  // The tables use their instructions.
+  constexpr absl::string_view kNeeded[] = {"db",  "mclass", "thumb-mode", "v4t",
+                                           "v5t", "v5te",   "v6",         "v6m"};
+  constexpr absl::string_view kNeededByThumb2[] = {"hwdiv", "thumb2",  "v6k", "v6t2",
+                                                   "v7",    "v7clrex", "v8m"};
+  for (const absl::string_view feature : options.features) {
+    const absl::string_view name = feature.substr(std::min<size_t>(1, feature.size()));
+    const auto begins_name = [&](absl::string_view prefix) {
+      return absl::StartsWith(name, prefix);
+    };
+    const bool is_on = options.Setting(name).value_or(false);
+    const bool is_needed = absl::c_linear_search(kNeeded, name) ||
+                           (is_thumb2 && absl::c_linear_search(kNeededByThumb2, name));
+    if (is_on ? absl::c_any_of(kRefusedPrefixes, begins_name) : is_needed) {
+      return absl::UnimplementedError(
+          absl::StrCat("the feature ", is_on ? "+" : "-", name, " is not supported"));
+    }
+  }
+  return absl::OkStatus();
+}
+
 absl::StatusOr<std::unique_ptr<Backend>> Create(const BackendOptions& options) {
   const llvm::Triple triple(options.triple);
   constexpr absl::string_view kCores =
@@ -89,21 +115,13 @@ absl::StatusOr<std::unique_ptr<Backend>> Create(const BackendOptions& options) {
                                              : 13,
                   "\n\t.eabi_attribute\tTag_CPU_arch_profile, ", int{'M'},
                   "\n\t.eabi_attribute\tTag_THUMB_ISA_use, ", is_thumb2 ? 2 : 1);
-  bool unaligned_access = is_thumb2;
-  for (const std::string& feature : options.features) {
-    if (absl::EndsWith(feature, "strict-align")) unaligned_access = is_thumb2 && feature[0] == '-';
-    for (const char* refused :
-         {"+execute-only", "+long-calls", "+reserve-", "+harden-", "+aapcs-frame-chain"}) {
-      if (absl::StartsWith(feature, refused))
-        return absl::UnimplementedError(absl::StrCat("the feature ", feature, " is not supported"));
-    }
-  }
+  CHAINDAG_RETURN_IF_ERROR(CheckFeatures(options, is_thumb2));
+  const bool unaligned_access = is_thumb2 && !options.Setting("strict-align").value_or(false);
   // Only inline assembly uses the floating-point unit. The best that is present comes last.
-  for (const auto& [feature, unit] : {std::pair("+vfp4d16sp", "fpv4-sp-d16"),
-                                      {"+fp-armv8d16sp", "fpv5-sp-d16"},
-                                      {"+fp-armv8d16", "fpv5-d16"}}) {
-    if (absl::c_linear_search(options.features, feature))
-      absl::StrAppend(&directive, "\n\t.fpu\t", unit);
+  for (const auto& [feature, unit] : {std::pair("vfp4d16sp", "fpv4-sp-d16"),
+                                      {"fp-armv8d16sp", "fpv5-sp-d16"},
+                                      {"fp-armv8d16", "fpv5-d16"}}) {
+    if (options.Setting(feature).value_or(false)) absl::StrAppend(&directive, "\n\t.fpu\t", unit);
   }
   return std::make_unique<ThumbBackend>(is_thumb2, options.cpu == "cortex-m7", unaligned_access,
                                         directive);
@@ -125,7 +143,10 @@ bool Handles(const std::string& name) {
 BackendEntry Entry() {
   return {.architecture = "thumb",
           .handles = Handles,
-          .create = Create,
+          .create =
+              [](const BackendOptions& options) {
+                return ForEachCpu(Create, options, options.features);
+              },
           .initialize_assembler = InitializeAssembler};
 }
 

@@ -106,6 +106,10 @@ def LDRlink : Op<4, (outs GPR:$dst), (ins word_addr:$m), "">;
 // Where a debugger finds the caller's stack pointer, and the saved registers. Both take numbers.
 def CFI_BASE : Instr<(outs), (ins imm:$reg, imm:$offset), ".cfi_def_cfa $reg, $offset">;
 def CFI_SAVED : Instr<(outs), (ins imm:$reg, imm:$offset), ".cfi_offset $reg, $offset">;
+// The same for ARM's unwind tables.
+def UNWIND_SAVE : Instr<(outs), (ins imm:$list), ".save\t${list:l}">;
+def UNWIND_PAD : Instr<(outs), (ins imm:$size), ".pad\t#$size">;
+def UNWIND_BASE : Instr<(outs), (ins imm:$reg), ".setfp\tr$reg, sp">;
 def PUSH : Op<4, (outs), (ins imm:$list), "push\t${list:l}">;
 def POP : Op<4, (outs), (ins imm:$list), "pop\t${list:l}">;
 def ADDsp : Op<4, (outs), (ins imm:$size), "add\tsp, #$size">;

@@ -10,7 +10,18 @@ constexpr int kStackAlignNeeded = 24;
 constexpr int kStackAlignPreserved = 25;
 constexpr int kFloatNumberModel = 23;
 constexpr int kUnalignedAccess = 34;
+constexpr int kHalfFormat = 38;
+constexpr int kWideCharSize = 18;
+constexpr int kEnumSize = 26;
+// Their values.
 constexpr int kIeee754 = 3;
+constexpr int kIeeeHalf = 1;
+constexpr int kSmallestEnums = 1;
+constexpr int kWordEnums = 2;
+
+void WriteAttribute(AsmText& out, int tag, int64_t value) {
+  out << "\t.eabi_attribute\t" << tag << ", " << value << '\n';
+}
 
 void PrintList(AsmText& out, int64_t list) {
   char separator = '{';
@@ -29,13 +40,23 @@ void PrintList(AsmText& out, int64_t list) {
 }  // namespace
 
 void Emission::BeginFile(AsmText& out) const {
-  out << "\t.syntax\tunified\n\t" << directive_ << "\n\t.thumb\n";
-  for (const auto& [tag, value] : {std::pair(kFloatNumberModel, kIeee754),
-                                   {kStackAlignNeeded, 1},
-                                   {kStackAlignPreserved, 1},
-                                   {kUnalignedAccess, unaligned_access_ ? 1 : 0}}) {
-    out << "\t.eabi_attribute\t" << tag << ", " << value << '\n';
+  SwitchCpu(out << "\t.syntax\tunified\n");
+  WriteAttribute(out, kFloatNumberModel, kIeee754);
+  WriteAttribute(out, kHalfFormat, kIeeeHalf);
+  WriteAttribute(out, kStackAlignNeeded, 1);
+  WriteAttribute(out, kStackAlignPreserved, 1);
+  WriteAttribute(out, kUnalignedAccess, unaligned_access_ ? 1 : 0);
+}
+
+bool Emission::TakeModuleFlag(AsmText& out, absl::string_view name, int64_t value) const {
+  if (name == "wchar_size") {
+    WriteAttribute(out, kWideCharSize, value);
+  } else if (name == "min_enum_size") {
+    WriteAttribute(out, kEnumSize, value == 1 ? kSmallestEnums : kWordEnums);
+  } else {
+    return false;
   }
+  return true;
 }
 
 void Emission::PrintModified(AsmText& out, const Operand& operand, char modifier) const {

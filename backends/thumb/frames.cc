@@ -4,7 +4,8 @@
 //     outgoing
 //
 // Thumb-1 has no negative offsets, so objects are always reached from the frame's bottom: from sp,
-// or from r7 if sp moves.
+// or from r7 if sp moves. A function that asks for a frame pointer needs r7 to name the *frame
+// record*, the saved r7 and lr by which a walker finds the caller's. If sp moves there, r6 is used.
 
 #include <algorithm>
 #include <bit>
@@ -37,6 +38,11 @@ void Save(FrameLayout& layout, PhysReg reg) {
 
 int64_t PushedSize(const FrameLayout& layout) {
   return layout.argument_room + kWord * static_cast<int64_t>(layout.saved.size());
+}
+
+// The register that points at the frame's bottom.
+PhysReg BottomOf(const FrameLayout& layout) {
+  return layout.has_base_pointer ? R6 : layout.has_dynamic_allocation ? R7 : SP;
 }
 
 // Tells a debugger how far the prologue has come.
@@ -79,6 +85,7 @@ int64_t Frames::SecondPush(const FrameLayout& layout) const {
 
 void Frames::Complete(FrameLayout& layout) const {
   if (layout.has_frame_pointer) Save(layout, R7);
+  if (layout.has_base_pointer) Save(layout, R6);
   if (NeedsScratch(layout)) Save(layout, R4);
   const bool may_jump_far = !is_thumb2_ && layout.code_size > kSurelyShortFunction;
   const bool writes_link =
@@ -106,7 +113,20 @@ void Frames::MoveStackPointer(int64_t distance, InstrSink& sink) const {
     sink.Add(distance < 0 ? SUBsp : ADDsp, {Imm(std::min(rest, step))});
 }
 
+// ARM's unwinder works only from call sites, so the entry describes the finished frame, all at
+// once.
+void Frames::FillUnwindEntry(const FrameLayout& layout, InstrSink& sink) const {
+  const int64_t second = SecondPush(layout);
+  if (layout.argument_room != 0) sink.Add(UNWIND_PAD, {Imm(layout.argument_room)});
+  for (const int64_t list : {ListOf(layout) & ~second, second}) {
+    if (list != 0) sink.Add(UNWIND_SAVE, {Imm(list)});
+  }
+  if (layout.size != 0) sink.Add(UNWIND_PAD, {Imm(layout.size)});
+  if (BottomOf(layout) != SP) sink.Add(UNWIND_BASE, {Imm(NumberOf(BottomOf(layout)))});
+}
+
 void Frames::EmitPrologue(const FrameLayout& layout, InstrSink& sink) const {
+  if (layout.unwind_entry) FillUnwindEntry(layout, sink);
   FrameDescription description(layout, sink);
   MoveStackPointer(-layout.argument_room, sink);
   description.Grown(layout.argument_room);
@@ -114,7 +134,7 @@ void Frames::EmitPrologue(const FrameLayout& layout, InstrSink& sink) const {
   const int64_t first = ListOf(layout) & ~second;
   if (first != 0) sink.Add(PUSH, {Imm(first)});
   description.Pushed(first);
-  if (layout.has_frame_pointer && !layout.has_dynamic_allocation) {
+  if (layout.has_frame_pointer && BottomOf(layout) != R7) {
     sink.Add(ADDframe, {Reg(R7), Reg(SP), Operand(),
                         Imm(kWord * (std::popcount<uint64_t>(first & kLowList) - 1))});
   }
@@ -131,13 +151,13 @@ void Frames::EmitPrologue(const FrameLayout& layout, InstrSink& sink) const {
   MoveStackPointer(-layout.size, sink);
   description.Grown(layout.size);
   if (layout.has_dynamic_allocation) {
-    sink.Add(MOVr, {Reg(R7), Reg(SP)});
-    description.BasedOn(R7);
+    sink.Add(MOVr, {Reg(BottomOf(layout)), Reg(SP)});
+    description.BasedOn(BottomOf(layout));
   }
 }
 
 void Frames::EmitEpilogue(const FrameLayout& layout, InstrId exit, InstrSink& sink) const {
-  if (layout.has_dynamic_allocation) sink.Add(MOVr, {Reg(SP), Reg(R7)});
+  if (layout.has_dynamic_allocation) sink.Add(MOVr, {Reg(SP), Reg(BottomOf(layout))});
   MoveStackPointer(layout.size, sink);
   const int64_t second = SecondPush(layout);
   const int64_t first = ListOf(layout) & ~second;
@@ -172,7 +192,7 @@ void Frames::ResolveFrameAddress(const FrameLayout& layout, InstrId id, unsigned
   const uint8_t mode = function.desc(id).operands.back().mode;
   const Operand value = Reg(function.operands(id)[0].phys());
   const FrameObject& object = function.frame.objects[function.operands(id)[position].frame()];
-  const PhysReg base = layout.has_dynamic_allocation ? R7 : SP;
+  const PhysReg base = BottomOf(layout);
   int64_t offset = object.offset + function.operands(id)[position + kDisplacement].imm;
   if (object.kind == FrameObject::Kind::kIncomingArgument)
     offset += PushedSize(layout) + layout.size;

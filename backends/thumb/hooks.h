@@ -69,6 +69,7 @@ class Frames final : public FrameHooks {
   explicit Frames(bool is_thumb2) : is_thumb2_(is_thumb2) {}
 
   PhysReg FramePointer() const override { return R7; }
+  PhysReg BasePointer() const override { return R6; }
   void Complete(FrameLayout& layout) const override;
   void EmitPrologue(const FrameLayout& layout, InstrSink& sink) const override;
   void EmitEpilogue(const FrameLayout& layout, InstrId exit, InstrSink& sink) const override;
@@ -82,6 +83,7 @@ class Frames final : public FrameHooks {
   bool NeedsScratch(const FrameLayout& layout) const;
   // The registers that are pushed after the frame record, as a list.
   int64_t SecondPush(const FrameLayout& layout) const;
+  void FillUnwindEntry(const FrameLayout& layout, InstrSink& sink) const;
   void MoveStackPointer(int64_t distance, InstrSink& sink) const;
 
   bool is_thumb2_;
@@ -95,8 +97,14 @@ class Emission final : public EmissionHooks, public PredicationHooks {
 
   absl::string_view CommentPrefix() const override { return "@"; }
   void BeginFile(AsmText& out) const override;
+  void SwitchCpu(AsmText& out) const override { out << '\t' << directive_ << "\n\t.thumb\n"; }
+  bool TakeModuleFlag(AsmText& out, absl::string_view name, int64_t value) const override;
   uint32_t FunctionAlignment(bool /*optimize_for_size*/) const override { return 2; }
   bool HasUnwindTables() const override { return false; }
+  void OpenUnwindEntry(AsmText& out, bool can_unwind) const override {
+    out << "\t.fnstart\n" << (can_unwind ? "" : "\t.cantunwind\n");
+  }
+  void CloseUnwindEntry(AsmText& out) const override { out << "\t.fnend\n"; }
   uint32_t SizeOf(const MachineFunction& function, InstrId id) const override {
     return EncodedSize(function, id);
   }

@@ -98,7 +98,10 @@ BackendEntry Entry() {
               [](const std::string& triple) {
                 return llvm::Triple(triple).getArch() == llvm::Triple::x86_64;
               },
-          .create = Create,
+          .create =
+              [](const BackendOptions& options) {
+                return ForEachCpu(Create, options, options.features);
+              },
           .initialize_assembler = InitializeAssembler,
           .lines_stand_alone = true};
 }

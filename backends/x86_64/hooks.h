@@ -86,6 +86,7 @@ class Emission final : public EmissionHooks {
     return optimize_for_size ? 1 : 16;
   }
   uint32_t LoopAlignment() const override { return 16; }
+  absl::string_view PltSuffix() const override { return "@PLT"; }
   void PrintAddress(AsmText& out, uint8_t mode, absl::Span<const Operand> address) const override;
   void PrintSymbol(AsmText& out, const Operand& symbol) const override;
   bool PrintAsmOperand(AsmText& out, absl::Span<const Operand> operand, Type type,

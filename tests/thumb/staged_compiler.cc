@@ -50,7 +50,7 @@ absl::StatusOr<CompiledFunction> StagedCompiler::Compile(const std::string& name
   FrameLowering frames(function, backend_.frames());
   CHAINDAG_RETURN_IF_ERROR(RegisterAllocator(function, {}).Run(frames.ReservedUnits()));
   BlockLayout(function).Run(options.optimize_for_size);
-  CHAINDAG_RETURN_IF_ERROR(frames.Run(options.unwind_tables, options.naked));
+  CHAINDAG_RETURN_IF_ERROR(frames.Run({}, options.naked));
   if (backend_.predication() != nullptr) Predicate(function, *backend_.predication());
   CHAINDAG_RETURN_IF_ERROR(Placement(function, backend_.emission()).Run());
   FunctionWriter writer(function, backend_.emission(), writer_);

@@ -14,6 +14,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -36,7 +37,9 @@ struct FunctionOptions {
   bool optimize_for_size = false;
   bool keep_frame_pointer = false;
   bool jump_tables = true;
-  bool unwind_tables = true;
+  // Whether an exception may pass through it. By default it gets its table only on a machine whose
+  // programs all carry them, which leaves out Cortex-M.
+  std::optional<bool> unwind_tables;
   bool naked = false;  // It has no prologue or epilogue, so its body must be assembly alone.
   // Fills Dag::requests. A compiler that checks order sets it.
   bool record_requests = false;

@@ -3,7 +3,9 @@
 #ifndef CHAINDAG_CODEGEN_BACKEND_H_
 #define CHAINDAG_CODEGEN_BACKEND_H_
 
+#include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -32,6 +34,12 @@ class Backend {
   virtual const PredicationHooks* predication() const { return nullptr; }
   // For scheduling after allocation. Null if the machine model says all that there is to say.
   virtual std::unique_ptr<HazardRecognizer> MakeHazardRecognizer() const { return nullptr; }
+  // The same machine's back end for a function that names a CPU, or features such as "+a,-b".
+  // Null if this one serves. ForEachCpu implements it, and RunCompiler applies that by itself.
+  virtual absl::StatusOr<std::unique_ptr<Backend>> ForCpu(absl::string_view /*cpu*/,
+                                                          absl::string_view /*features*/) const {
+    return nullptr;
+  }
 };
 
 struct BackendOptions {
@@ -39,7 +47,20 @@ struct BackendOptions {
   std::string cpu;                    // Empty for the machine's baseline.
   std::vector<std::string> features;  // "+name" or "-name", applied in order after the CPU's.
   bool position_independent = false;
+
+  // Whether the last of `features` to name this one turns it on. Nothing if none names it.
+  std::optional<bool> Setting(absl::string_view feature) const;
 };
+
+using BackendFactory =
+    std::function<absl::StatusOr<std::unique_ptr<Backend>>(const BackendOptions&)>;
+
+// The back end that `create` makes of `options`, which calls `create` again for a function with a
+// CPU or features of its own. Those replace the ones in `options`, and `overrides` then follow
+// them, as llc's -mattr does.
+absl::StatusOr<std::unique_ptr<Backend>> ForEachCpu(BackendFactory create,
+                                                    const BackendOptions& options,
+                                                    std::vector<std::string> overrides);
 
 // How a tool finds and makes a back end.
 struct BackendEntry {

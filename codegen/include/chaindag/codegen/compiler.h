@@ -84,6 +84,13 @@ struct CompileOptions {
   bool time_stages = false;
 };
 
+// What the linker may do with a global variable.
+struct LinkerRules {
+  // It keeps the variable for just as long as it keeps that symbol, which may be none.
+  std::optional<SymbolId> kept_with;
+  bool is_excluded = false;  // It reads the variable's section, but leaves it out of its output.
+};
+
 struct Statistic {
   absl::string_view name;
   uint64_t value = 0;
@@ -95,12 +102,17 @@ class Compiler {
   explicit Compiler(const Backend& backend, CompileOptions options = {});
   ~Compiler();
 
+  // The functions that follow are for this CPU, with features such as "+a,-b". What is empty is as
+  // the back end was made. See Backend::ForCpu.
+  absl::Status SetCpu(absl::string_view cpu, absl::string_view features);
+
   Module& module();
+  // These two are for the CPU that was set last.
   const Backend& backend() const;
   const Target& target() const;
   absl::Span<const Stage> pipeline() const;
 
-  // Build the function's body with the result, which is the same builder each time.
+  // Build the function's body with the result, which is the same builder for each CPU.
   Builder& BeginFunction(SymbolId function, const Signature& signature,
                          const FunctionOptions& options = {});
   // Null unless the function is explained or traced. A front end fills it as it builds.
@@ -111,12 +123,20 @@ class Compiler {
   // In place of both: compiles a function in the DAG's text form.
   absl::Status CompileDag(absl::string_view text, const FunctionOptions& options = {});
 
+  // The bytes of stack that the last function takes, without dynamic allocations.
+  int64_t frame_size() const;
+
   // The symbol gives the size, alignment and section.
-  absl::Status DefineGlobal(SymbolId global, const Initializer& initializer);
+  absl::Status DefineGlobal(SymbolId global, const Initializer& initializer,
+                            const LinkerRules& rules = {});
   void DefineAlias(SymbolId alias, SymbolId target, int64_t offset);
-  // A function to run before or after main. 65535 is the default priority.
-  void AddConstructor(SymbolId function, uint16_t priority);
-  void AddDestructor(SymbolId function, uint16_t priority);
+  // A function to run before or after main. 65535 is the default priority. With a `key`, it runs
+  // only if the linker keeps this module's copy of that symbol.
+  void AddConstructor(SymbolId function, uint16_t priority, SymbolId key = {});
+  void AddDestructor(SymbolId function, uint16_t priority, SymbolId key = {});
+  // Offers the back end a fact for the linker to check, such as "wchar_size", by the name of LLVM's
+  // module flag. Returns whether it has a use for it.
+  bool OfferModuleFlag(absl::string_view name, int64_t value);
   // Text that goes into the output as it is.
   void AppendAssembly(absl::string_view text);
 
@@ -131,7 +151,8 @@ class Compiler {
 
  private:
   class Pipeline;
-  std::unique_ptr<Pipeline> pipeline_;
+  struct State;
+  std::unique_ptr<State> state_;
 };
 
 }  // namespace chaindag

@@ -82,6 +82,16 @@ class EmissionHooks {
 
   virtual absl::string_view CommentPrefix() const { return "#"; }
   virtual void BeginFile(AsmText& /*out*/) const {}
+  // Tells the assembler that the code which follows is for this back end's CPU, not the last one's.
+  virtual void SwitchCpu(AsmText& /*out*/) const {}
+  // Records a fact about the module, by the name of LLVM's module flag, for the linker to check.
+  // Returns false if the machine has no use for it.
+  virtual bool TakeModuleFlag(AsmText& /*out*/, absl::string_view /*name*/,
+                              int64_t /*value*/) const {
+    return false;
+  }
+  // What follows a function's name in data, to mean its entry in the PLT. Empty if nothing does.
+  virtual absl::string_view PltSuffix() const { return ""; }
   // In bytes.
   virtual uint32_t FunctionAlignment(bool /*optimize_for_size*/) const { return 1; }
   virtual uint32_t LoopAlignment() const { return 1; }
@@ -90,6 +100,10 @@ class EmissionHooks {
   virtual bool HasCallFrameInformation() const { return true; }
   // Whether a running program unwinds by those too. If not, they are written only for a debugger.
   virtual bool HasUnwindTables() const { return true; }
+  // For a machine that unwinds by tables of its own instead: these surround a function's code. The
+  // prologue fills the entry in, under FrameLayout::unwind_entry.
+  virtual void OpenUnwindEntry(AsmText& /*out*/, bool /*can_unwind*/) const {}
+  virtual void CloseUnwindEntry(AsmText& /*out*/) const {}
   // At most, in bytes, where its registers make that less than the Size that it declares.
   virtual uint32_t SizeOf(const MachineFunction& function, InstrId id) const {
     return function.desc(id).size;

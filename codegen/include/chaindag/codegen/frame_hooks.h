@@ -28,8 +28,10 @@ struct FrameLayout {
   int64_t code_size = 0;  // At most, before the frame is added, with every branch short.
   bool has_frame_pointer = false;
   bool has_dynamic_allocation = false;
+  bool has_base_pointer = false;  // See FrameHooks::BasePointer.
   bool has_calls = false;
-  bool unwind_tables = false;
+  bool unwind_tables = false;  // The frame describes itself with .cfi directives.
+  bool unwind_entry = false;   // It describes itself for the machine's own unwind tables.
 };
 
 // Appends instructions to a block that is being rewritten.
@@ -63,6 +65,9 @@ class FrameHooks {
   virtual absl::Status Check() const { return absl::OkStatus(); }
   // It is not allocated in a function that needs a frame pointer.
   virtual PhysReg FramePointer() const = 0;
+  // For a machine that cannot reach objects from a frame pointer that names the frame record. It is
+  // not allocated in a function that asks for a frame pointer and also allocates dynamically.
+  virtual PhysReg BasePointer() const { return PhysReg::kNone; }
   // Adds padding to `size`, or registers to `saved`, before anything is emitted.
   virtual void Complete(FrameLayout& layout) const = 0;
   virtual void EmitPrologue(const FrameLayout& layout, InstrSink& sink) const = 0;

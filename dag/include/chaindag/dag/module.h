@@ -55,6 +55,8 @@ struct Initializer {
     SymbolId plus;
     SymbolId minus;  // Optional.
     int64_t addend = 0;
+    // `plus` is a function that is only called this way, so its entry in the PLT will do.
+    bool may_use_plt = false;
   };
   // A stretch of literal bytes. Long runs of zeros need not be stored.
   struct Chunk {

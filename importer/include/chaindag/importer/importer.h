@@ -17,12 +17,15 @@ struct ImportOptions {
   bool llvm_alias_analysis = true;
   // As the back end was told. It decides how thread-local variables are reached.
   bool position_independent = false;
+  // Whether the warnings that the IR asks for, such as -Wframe-larger-than's, go to the diagnostic
+  // handler of the module's context once all has compiled. LLVM's default handler prints them.
+  bool warn = true;
 };
 
 // Hands everything in the module to the compiler, which is then ready to Finish. The module must
 // have passed LLVM's verifier, and have a data layout. An error names the function and the
 // instruction, or the global, at fault. The module is left as it was, so that another code
-// generator can take it.
+// generator can take it. Each function is compiled for the CPU and features that it names.
 absl::Status ImportModule(llvm::Module& module, Compiler& compiler,
                           const ImportOptions& options = {});
 

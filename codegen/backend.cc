@@ -1,0 +1,66 @@
+// One back end for each CPU and set of features that a module's functions name.
+
+#include "chaindag/codegen/backend.h"
+
+#include <utility>
+
+#include "absl/strings/str_split.h"
+#include "forwarding_backend.h"
+
+namespace chaindag {
+namespace {
+
+absl::StatusOr<std::unique_ptr<Backend>> Create(const BackendFactory& create,
+                                                const BackendOptions& options) {
+  absl::StatusOr<std::unique_ptr<Backend>> backend = create(options);
+  if (backend.ok() && *backend == nullptr) return absl::InternalError("`create` gave no back end");
+  return backend;
+}
+
+class BackendFamily final : public ForwardingBackend {
+ public:
+  BackendFamily(std::unique_ptr<Backend> base, BackendFactory create, BackendOptions options,
+                std::vector<std::string> overrides)
+      : ForwardingBackend(std::move(base)),
+        create_(std::move(create)),
+        options_(std::move(options)),
+        overrides_(std::move(overrides)) {}
+
+  absl::StatusOr<std::unique_ptr<Backend>> ForCpu(absl::string_view cpu,
+                                                  absl::string_view features) const override {
+    BackendOptions own = options_;
+    if (!cpu.empty()) own.cpu = std::string(cpu);
+    if (!features.empty()) {
+      own.features = absl::StrSplit(features, ',', absl::SkipEmpty());
+      own.features.insert(own.features.end(), overrides_.begin(), overrides_.end());
+    }
+    if (own.cpu == options_.cpu && own.features == options_.features) return nullptr;
+    return Create(create_, own);
+  }
+
+ private:
+  BackendFactory create_;
+  BackendOptions options_;
+  std::vector<std::string> overrides_;
+};
+
+}  // namespace
+
+std::optional<bool> BackendOptions::Setting(absl::string_view feature) const {
+  std::optional<bool> is_on;
+  for (const absl::string_view named : features) {
+    if (!named.empty() && named.substr(1) == feature) is_on = named[0] != '-';
+  }
+  return is_on;
+}
+
+absl::StatusOr<std::unique_ptr<Backend>> ForEachCpu(BackendFactory create,
+                                                    const BackendOptions& options,
+                                                    std::vector<std::string> overrides) {
+  absl::StatusOr<std::unique_ptr<Backend>> base = Create(create, options);
+  if (!base.ok()) return base;
+  return std::make_unique<BackendFamily>(*std::move(base), std::move(create), options,
+                                         std::move(overrides));
+}
+
+}  // namespace chaindag
