@@ -1,7 +1,12 @@
 chaindag_layer(codegen
-  SOURCES asm_size.cc asm_text.cc backend.cc block_layout.cc compiler.cc constant_hoisting.cc debug_writer.cc
-          extra_patterns.cc frame_lowering.cc function_writer.cc literal_reach.cc module_writer.cc
-          placement.cc predicate_runs.cc predication.cc redundant_moves.cc sections.cc slot_sharing.cc
-          standard_frames.cc tail_sharing.cc tracer.cc
-  PUBLIC chaindag::builder chaindag::isel chaindag::sched
-  PRIVATE chaindag::check chaindag::regalloc chaindag_llvm absl::btree)
+  SOURCES backend.cc compiler.cc extra_patterns.cc pass_scope.cc pipeline.cc settings.cc tracer.cc
+          before_ra/constant_hoisting.cc before_ra/predicate_runs.cc before_ra/slot_sharing.cc
+          after_ra/predication.cc after_ra/redundant_moves.cc
+          blocks/block_order.cc blocks/branch_folding.cc blocks/jump_removal.cc
+          blocks/jump_threading.cc blocks/tail_duplication.cc blocks/tail_sharing.cc
+          blocks/unreachable_blocks.cc
+          frame/frame_lowering.cc frame/standard_frames.cc
+          place/asm_size.cc place/literal_reach.cc place/placement.cc
+  PUBLIC chaindag::builder chaindag::emit chaindag::isel chaindag::sched
+  PRIVATE chaindag::check chaindag::regalloc)
+target_include_directories(chaindag_codegen PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})

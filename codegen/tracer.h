@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "chaindag/codegen/trace.h"
+#include "chaindag/emit/function_writer.h"
 #include "chaindag/isel/selector.h"
-#include "function_writer.h"
 
 namespace chaindag {
 

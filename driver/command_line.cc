@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/raw_ostream.h"
@@ -62,21 +61,21 @@ struct Flags {
                  clEnumValN(PostRaScheduling::kStandard, "standard", "Before branches are relaxed"),
                  clEnumValN(PostRaScheduling::kLate, "late", "Last of all"))};
 
-  cl::opt<bool> print_pipeline{"print-pipeline", cl::desc("Print the stages in their order")};
-  std::string print_after_help =
-      absl::StrCat("Print each function after: ", absl::StrJoin(kStageNames, ", "), " or all");
-  cl::list<std::string> print_after{"print-after", cl::CommaSeparated, cl::value_desc("stage,..."),
-                                    cl::desc(print_after_help)};
+  cl::opt<bool> print_pipeline{"print-pipeline",
+                               cl::desc("Print the stages and their passes, in order")};
+  cl::list<std::string> print_after{
+      "print-after", cl::CommaSeparated, cl::value_desc("name,..."),
+      cl::desc("Print each function after these stages and passes, or all")};
   cl::opt<bool> print_dot{"print-dot", cl::desc("Print each function's DAG as Graphviz input")};
   cl::opt<bool> explain{"explain", cl::desc("Print each fold, made or refused, with its reason")};
   cl::opt<std::string> view{"view", cl::value_desc("file.html"),
                             cl::desc("Write a page that shows a function at each stage")};
   cl::opt<std::string> function{"function", cl::value_desc("name"),
                                 cl::desc("The function for --explain and --view")};
-  cl::opt<bool> time_passes{"time-passes", cl::desc("Print the time that each stage took")};
+  cl::opt<bool> time_passes{"time-passes", cl::desc("Print the time that each pass took")};
   cl::opt<bool> stats{"stats", cl::desc("Print counts of what was done")};
 
-  cl::opt<bool> verify{"verify", cl::desc("Run every verifier after every stage")};
+  cl::opt<bool> verify{"verify", cl::desc("Run the verifiers after every pass")};
   cl::opt<bool> verify_order{
       "verify-order",
       cl::desc("Check memory order and flags against the input, after every stage")};
@@ -107,36 +106,27 @@ absl::StatusOr<CompileOptions> CompileOptionsOf(const Flags& flags) {
   if (flags.level < '0' || flags.level > '3') {
     return absl::InvalidArgumentError("the optimisation level must be -O0, -O1, -O2 or -O3");
   }
-  const bool optimize = flags.level != '0';
-  CompileOptions options = {
-      .chain = optimize || flags.chain.getNumOccurrences() > 0 ? flags.chain.getValue()
-                                                               : ChainKind::kSerial,
-      .fold_loads = optimize,
-      .function_sections = flags.function_sections,
-      .data_sections = flags.data_sections,
-      .verify = flags.verify,
-      .verify_order = flags.verify_order,
-      .max_registers = flags.max_registers,
-      .print_dot = flags.print_dot,
-      .explain = flags.explain,
-      .print = [](absl::string_view text) { llvm::errs().write(text.data(), text.size()); },
-      .reported_function = llvm::StringRef(flags.function).ltrim('@').str(),
-      .time_stages = flags.time_passes};
-  if (flags.post_ra.getNumOccurrences() > 0) {
-    options.post_ra_scheduling = flags.post_ra.getValue();
-  } else if (!optimize) {
-    options.post_ra_scheduling = PostRaScheduling::kOff;
-  }
+  CompileOptions options = flags.level == '0' ? CompileOptions::Unoptimized() : CompileOptions();
+  if (flags.chain.getNumOccurrences() > 0) options.chain = flags.chain;
+  if (flags.post_ra.getNumOccurrences() > 0) options.post_ra_scheduling = flags.post_ra.getValue();
   if (flags.seed.getNumOccurrences() > 0) options.random_schedule_seed = flags.seed.getValue();
+  options.function_sections = flags.function_sections;
+  options.data_sections = flags.data_sections;
+  options.verify = flags.verify;
+  options.verify_order = flags.verify_order;
+  options.max_registers = flags.max_registers;
+  options.print_dot = flags.print_dot;
+  options.explain = flags.explain;
+  options.print = [](absl::string_view text) { llvm::errs().write(text.data(), text.size()); };
+  options.reported_function = llvm::StringRef(flags.function).ltrim('@').str();
+  options.time_stages = flags.time_passes;
   for (const std::string& name : flags.print_after) {
+    if (name == "all") options.print_after.set();
     const auto* stage = std::find(kStageNames.begin(), kStageNames.end(), name);
-    if (name == "all") {
-      options.print_after.set();
-    } else if (stage != kStageNames.end()) {
+    if (stage != kStageNames.end()) {
       options.print_after.set(stage - kStageNames.begin());
     } else {
-      return absl::InvalidArgumentError(absl::StrCat("there is no stage '", name, "'; choose from ",
-                                                     absl::StrJoin(kStageNames, ", "), " or all"));
+      options.print_after_passes.push_back(name);  // The back end decides which passes exist.
     }
   }
   return options;

@@ -26,6 +26,7 @@
 #include "llvm/Support/raw_ostream.h"
 #include "machine_choice.h"
 #include "output.h"
+#include "pipeline_listing.h"
 
 namespace chaindag {
 namespace driver {
@@ -60,7 +61,7 @@ class Timings {
   using Milliseconds = std::chrono::duration<double, std::milli>;
 
   Clock::time_point start_ = Clock::now();
-  std::vector<std::pair<absl::string_view, Milliseconds>> rows_;
+  std::vector<std::pair<std::string, Milliseconds>> rows_;
 };
 
 absl::Status AboutInput(const Invocation& invocation, const absl::Status& status) {
@@ -84,16 +85,14 @@ absl::Status AddPatternFile(const std::string& path,
 absl::StatusOr<std::string> GenerateAssembly(llvm::Module& module, Compiler& compiler,
                                              const Invocation& invocation,
                                              const ImportOptions& import, Timings& timings) {
-  const auto name = [](Stage stage) { return kStageNames[static_cast<size_t>(stage)]; };
+  CHAINDAG_RETURN_IF_ERROR(CheckPassNames(invocation.compile.print_after_passes, compiler));
   if (invocation.print_pipeline) {
-    for (const Stage stage : compiler.pipeline()) llvm::errs() << std::string(name(stage)) << '\n';
+    for (const PipelineRow& row : ListPipeline(compiler)) llvm::errs() << row.name << '\n';
   }
   CHAINDAG_RETURN_IF_ERROR(ImportModule(module, compiler, import));
   absl::StatusOr<std::string> assembly = compiler.Finish();
 
-  for (const Stage stage : compiler.pipeline()) {
-    timings.Add(name(stage), compiler.stage_times()[static_cast<size_t>(stage)]);
-  }
+  for (const PipelineRow& row : ListPipeline(compiler)) timings.Add(row.name, row.time);
   if (invocation.print_statistics && assembly.ok()) {
     for (const Statistic& statistic : compiler.statistics()) {
       llvm::errs() << absl::StrFormat("%10d  %s\n", statistic.value, statistic.name);

@@ -18,21 +18,31 @@ bool HasNoMergeCall(const llvm::Function& function) {
   });
 }
 
+// Where none is asked for and nothing can throw, it is left to the machine's custom.
+std::optional<bool> WantsUnwindTables(const llvm::Function& function) {
+  if (!function.needsUnwindTableEntry()) return false;
+  const auto may_throw = [](const llvm::Instruction& instruction) {
+    return instruction.mayThrow();
+  };
+  if (function.hasUWTable() || llvm::any_of(llvm::instructions(function), may_throw)) return true;
+  return std::nullopt;
+}
+
 FunctionOptions OptionsOf(const llvm::Function& function, AliasOracle* oracle, bool has_canary,
                           PositionId position) {
   const llvm::StringRef frame_pointer = function.getFnAttribute("frame-pointer").getValueAsString();
-  return {
-      .oracle = oracle,
-      .optimize_for_size = function.hasOptSize(),
-      .keep_frame_pointer = !frame_pointer.empty() && frame_pointer != "none",
-      .jump_tables = function.getFnAttribute("no-jump-tables").getValueAsString() != "true",
-      .unwind_tables = function.needsUnwindTableEntry(),
-      .naked = function.hasFnAttribute(llvm::Attribute::Naked),
-      .has_canary = has_canary,
-      .avoid_plt = function.getParent()->getRtLibUseGOT(),
-      .position = position,
-      .no_red_zone = function.hasFnAttribute(llvm::Attribute::NoRedZone),
-      .may_merge = !function.hasOptNone() && !(function.hasOptSize() && HasNoMergeCall(function))};
+  return {.oracle = oracle,
+          .optimize_for_size = function.hasOptSize(),
+          .keep_frame_pointer = !frame_pointer.empty() && frame_pointer != "none",
+          .jump_tables = function.getFnAttribute("no-jump-tables").getValueAsString() != "true",
+          .unwind_tables = WantsUnwindTables(function),
+          .naked = function.hasFnAttribute(llvm::Attribute::Naked),
+          .has_canary = has_canary,
+          .avoid_plt = function.getParent()->getRtLibUseGOT(),
+          .position = position,
+          .no_red_zone = function.hasFnAttribute(llvm::Attribute::NoRedZone),
+          .may_merge = !function.hasOptNone(),
+          .keep_calls_apart = function.hasOptSize() && HasNoMergeCall(function)};
 }
 
 }  // namespace

@@ -19,11 +19,24 @@ class Verifier {
       : function_(function), target_(function.target()), form_(form) {}
 
   absl::Status Run() {
-    for (const BlockId id : function_.layout) {
-      block_ = id;
-      CHAINDAG_RETURN_IF_ERROR(VerifyBlock(function_.block(id)));
+    const std::vector<BlockId>& layout = function_.layout;
+    for (size_t i = 0; i < layout.size(); ++i) {
+      block_ = layout[i];
+      const MachineBlock& block = function_.block(block_);
+      CHAINDAG_RETURN_IF_ERROR(VerifyBundles(block.instrs));
+      CHAINDAG_RETURN_IF_ERROR(VerifyInstrs(block));
+      CHAINDAG_RETURN_IF_ERROR(
+          form_ == MachineForm::kPlaced
+              ? VerifyPlacedFlow(block, i + 1 < layout.size() ? layout[i + 1] : BlockId())
+              : VerifyTerminator(block));
     }
     return form_ == MachineForm::kSsa ? VerifySsa() : absl::OkStatus();
+  }
+
+  absl::Status Run(const SelectedBlock& selected) {
+    block_ = selected.block;
+    for (const InstrId id : selected.instrs) CHAINDAG_RETURN_IF_ERROR(VerifyOperands(id));
+    return absl::OkStatus();
   }
 
  private:
@@ -34,7 +47,7 @@ class Verifier {
 
   // It is in no class, but the frame saves it.
   bool IsLinkRegister(PhysReg reg) const {
-    return form_ == MachineForm::kFinal && target_.ClassFor(reg) == ClassId::kNone &&
+    return form_ >= MachineForm::kFinal && target_.ClassFor(reg) == ClassId::kNone &&
            std::ranges::count(target_.convention().callee_saved, reg) != 0;
   }
 
@@ -82,6 +95,10 @@ class Verifier {
     if (operands.size() < desc.num_machine_operands) return Bad(id, "too few operands");
     for (size_t i = 0; i < desc.operands.size(); ++i) {
       const Operand& operand = operands[desc.operands[i].position];
+      // A load from a literal pool, and a jump over one, name a label instead.
+      const bool names_label = (desc.literal_reach != 0 && i + 1 == desc.operands.size()) ||
+                               function_.instr(id).opcode == target_.jump();
+      if (form_ == MachineForm::kPlaced && names_label && operand.kind == Kind::kSymbol) continue;
       if (!Fits(operands, desc.operands[i]) ||
           (operand.is_register() && operand.is_def != (i < desc.num_outputs))) {
         return Bad(id, absl::StrCat("operand ", i, " is not as declared"));
@@ -95,7 +112,7 @@ class Verifier {
       if (operand.is_tied && operand.id != operands[operand.tied_def()].id) {
         return Bad(id, "tied operands are in different registers");
       }
-      if (form_ == MachineForm::kFinal && operand.kind == Kind::kFrame) {
+      if (form_ >= MachineForm::kFinal && operand.kind == Kind::kFrame) {
         return Bad(id, "a frame object has no address");
       }
     }
@@ -119,15 +136,49 @@ class Verifier {
     return absl::OkStatus();
   }
 
-  absl::Status VerifyBlock(const MachineBlock& block) const {
-    CHAINDAG_RETURN_IF_ERROR(VerifyBundles(block.instrs));
+  absl::Status VerifyTerminator(const MachineBlock& block) const {
     if (block.instrs.empty()) return Bad({}, "the block is empty");
+    for (const InstrId id : block.instrs) {
+      if (function_.desc(id).is_terminator != (id == block.instrs.back()))
+        return Bad(id, "a block has one terminator, at its end");
+    }
+    return absl::OkStatus();
+  }
+
+  // Control must reach each successor and nothing else, and must never run into a literal.
+  absl::Status VerifyPlacedFlow(const MachineBlock& block, BlockId next) const {
+    absl::InlinedVector<BlockId, 3> reached;
+    bool runs_on = true;
+    bool is_indirect = false;
+    for (const InstrId id : block.instrs) {
+      const MachineOpcode opcode = function_.instr(id).opcode;
+      runs_on |= opcode == kLabel;
+      if (runs_on == (opcode == kLiteral))
+        return Bad(id, runs_on ? "control runs into a literal" : "control never reaches it");
+      const absl::Span<const Operand> operands = function_.operands(id);
+      const auto* edge = std::ranges::find(operands, Kind::kSuccessor, &Operand::kind);
+      // The far forms of branches have no patterns, and so need not be marked as terminators.
+      if (edge == operands.end() && !function_.desc(id).is_terminator) continue;
+      if (edge != operands.end()) reached.push_back(block.successors[edge->id].block);
+      is_indirect |= edge == operands.end() && opcode != target_.jump();
+      runs_on = edge != operands.end() && operands.size() > 1;  // A jump has no other operand.
+    }
+    if (runs_on) {
+      if (std::ranges::count(block.successors, next, &Successor::block) == 0)
+        return Bad({}, "control falls into a block that is no successor");
+      reached.push_back(next);
+    }
+    for (const Successor& successor : block.successors) {
+      if (!is_indirect && std::ranges::count(reached, successor.block) == 0)
+        return Bad({}, absl::StrCat("nothing leads to its successor bb.", successor.block.index()));
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status VerifyInstrs(const MachineBlock& block) const {
     std::array<VReg, 64> flags_in;  // By register unit.
     for (const InstrId id : block.instrs) {
       CHAINDAG_RETURN_IF_ERROR(VerifyOperands(id));
-      if (function_.desc(id).is_terminator != (id == block.instrs.back())) {
-        return Bad(id, "a block has one terminator, at its end");
-      }
       UnitMask unnamed = function_.desc(id).uses & target_.flags_units();
       for (const Operand& operand : function_.operands(id)) {
         const UnitMask units = operand.is_virtual() ? function_.UnitsOf(operand) : 0;
@@ -204,6 +255,13 @@ class Verifier {
 
 absl::Status VerifyMachineFunction(const MachineFunction& function, MachineForm form) {
   return Verifier(function, form).Run();
+}
+
+absl::Status VerifySelected(const MachineFunction& function,
+                            absl::Span<const SelectedBlock> blocks) {
+  Verifier verifier(function, MachineForm::kSsa);
+  for (const SelectedBlock& block : blocks) CHAINDAG_RETURN_IF_ERROR(verifier.Run(block));
+  return absl::OkStatus();
 }
 
 }  // namespace chaindag

@@ -47,13 +47,11 @@ void Diagnose(const llvm::Module& module, absl::string_view text, bool is_error)
 }
 
 CompileOptions OptionsOf(const llvm::TargetMachine& host) {
-  CompileOptions options = {.function_sections = host.getFunctionSections(),
-                            .data_sections = host.getDataSections()};
-  if (host.getOptLevel() == llvm::CodeGenOptLevel::None) {
-    options.chain = ChainKind::kSerial;
-    options.fold_loads = false;
-    options.post_ra_scheduling = PostRaScheduling::kOff;
-  }
+  CompileOptions options = host.getOptLevel() == llvm::CodeGenOptLevel::None
+                               ? CompileOptions::Unoptimized()
+                               : CompileOptions();
+  options.function_sections = host.getFunctionSections();
+  options.data_sections = host.getDataSections();
   if (chain.getNumOccurrences() != 0) options.chain = chain;
   return options;
 }

@@ -1,5 +1,8 @@
 // Operands in unified syntax, build attributes, and IT instructions.
 
+#include <algorithm>
+
+#include "absl/strings/match.h"
 #include "hooks.h"
 
 namespace chaindag::thumb {
@@ -57,6 +60,14 @@ bool Emission::TakeModuleFlag(AsmText& out, absl::string_view name, int64_t valu
     return false;
   }
   return true;
+}
+
+// The assembler would put the literals of `ldr r0, =value` at the section's end, out of reach.
+void Emission::EndFunction(AsmText& out, const MachineFunction& function) const {
+  const auto has_literal = [](const InlineAsm& block) {
+    return absl::StrContains(block.text, '=');
+  };
+  if (std::ranges::any_of(function.asm_blocks, has_literal)) out << "\t.ltorg\n";
 }
 
 void Emission::PrintModified(AsmText& out, const Operand& operand, char modifier) const {

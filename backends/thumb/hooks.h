@@ -99,6 +99,7 @@ class Emission final : public EmissionHooks, public PredicationHooks {
   void BeginFile(AsmText& out) const override;
   void SwitchCpu(AsmText& out) const override { out << '\t' << directive_ << "\n\t.thumb\n"; }
   bool TakeModuleFlag(AsmText& out, absl::string_view name, int64_t value) const override;
+  void EndFunction(AsmText& out, const MachineFunction& function) const override;
   uint32_t FunctionAlignment(bool /*optimize_for_size*/) const override { return 2; }
   bool HasUnwindTables() const override { return false; }
   void OpenUnwindEntry(AsmText& out, bool can_unwind) const override {

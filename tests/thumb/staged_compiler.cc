@@ -1,16 +1,16 @@
 #include "staged_compiler.h"
 
-#include "block_layout.h"
+#include "after_ra/predication.h"
+#include "blocks/block_order.h"
 #include "chaindag/dag/status.h"
+#include "chaindag/emit/function_writer.h"
 #include "chaindag/isel/selector.h"
 #include "chaindag/machine/flow.h"
 #include "chaindag/machine/verify.h"
 #include "chaindag/regalloc/allocator.h"
 #include "chaindag/sched/scheduler.h"
-#include "frame_lowering.h"
-#include "function_writer.h"
-#include "placement.h"
-#include "predication.h"
+#include "frame/frame_lowering.h"
+#include "place/placement.h"
 
 namespace chaindag {
 
@@ -49,12 +49,12 @@ absl::StatusOr<CompiledFunction> StagedCompiler::Compile(const std::string& name
 
   FrameLowering frames(function, backend_.frames());
   CHAINDAG_RETURN_IF_ERROR(RegisterAllocator(function, {}).Run(frames.ReservedUnits()));
-  BlockLayout(function).Run(options.optimize_for_size);
+  BlockOrder(function).Run(options.optimize_for_size);
   CHAINDAG_RETURN_IF_ERROR(frames.Run({}, options.naked));
   if (backend_.predication() != nullptr) Predicate(function, *backend_.predication());
   CHAINDAG_RETURN_IF_ERROR(Placement(function, backend_.emission()).Run());
   FunctionWriter writer(function, backend_.emission(), writer_);
-  CHAINDAG_RETURN_IF_ERROR(writer.Write(options));
+  CHAINDAG_RETURN_IF_ERROR(writer.Write({}));
   return CompiledFunction{
       .verdict = verdict,
       .recovered_flags = scheduler.counters().clones + scheduler.counters().flag_copies,

@@ -9,7 +9,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "chaindag/codegen/compiler.h"
-#include "module_writer.h"
+#include "chaindag/emit/module_writer.h"
 
 namespace chaindag::thumb {
 
@@ -24,7 +24,9 @@ struct CompiledFunction {
 class StagedCompiler {
  public:
   StagedCompiler(const Backend& backend, OptionalDefCheck check)
-      : backend_(backend), check_(check), writer_(backend, module_, options_) {}
+      : backend_(backend),
+        check_(check),
+        writer_(backend.target(), backend.emission(), module_, {}) {}
 
   // Adds a function to the module, scheduled at random. `body` gives what it returns.
   absl::StatusOr<CompiledFunction> Compile(const std::string& name, const Signature& signature,

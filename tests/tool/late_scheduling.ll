@@ -5,6 +5,7 @@
 ; RUN: %chaindag %s -o %t -filetype=obj --print-pipeline 2>&1 | FileCheck %s --check-prefix=PIPELINE
 ; PIPELINE-NOT: post-ra-sched
 ; PIPELINE: place
+; PIPELINE: relax-branches
 ; PIPELINE-NEXT: post-ra-sched
 ; PIPELINE-NEXT: emit
 

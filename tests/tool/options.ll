@@ -28,7 +28,7 @@
 ; RUN: not %chaindag < %s -O4 2>&1 | FileCheck %s --check-prefix=LEVEL
 ; LEVEL: error: the optimisation level must be
 ; RUN: not %chaindag < %s --print-after=lunch 2>&1 | FileCheck %s --check-prefix=STAGE
-; STAGE: error: there is no stage 'lunch'; choose from build,
+; STAGE: error: {{.*}}there is no stage or pass 'lunch'; choose from build,
 ; RUN: not %chaindag < %s -mtriple=sparc-linux 2>&1 | FileCheck %s --check-prefix=TRIPLE
 ; TRIPLE: error: <stdin>: no back end for the triple 'sparc-unknown-linux'
 

@@ -1,7 +1,7 @@
 ; Where scheduling after allocation goes, and what it sees of memory.
 
 ; DEFINE: %{stages} = %chaindag %s -o %t --print-pipeline
-; DEFINE: %{check} = 2>&1 | paste -s -d ' ' | FileCheck %s --match-full-lines --check-prefix
+; DEFINE: %{check} = 2>&1 | grep -v '^ ' | paste -s -d ' ' | FileCheck %s --match-full-lines --check-prefix
 ; RUN: %{stages} %{check}=OFF
 ; RUN: %{stages} --post-ra-sched=standard %{check}=STANDARD
 ; RUN: %{stages} --post-ra-sched=late %{check}=LATE

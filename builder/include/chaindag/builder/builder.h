@@ -56,6 +56,7 @@ struct FunctionOptions {
   // Adjacent accesses may become one, and so may equal code when optimising for size. Either blurs
   // what a debugger shows.
   bool may_merge = true;
+  bool keep_calls_apart = false;  // Each call and trap keeps an address of its own.
 };
 
 class Builder {

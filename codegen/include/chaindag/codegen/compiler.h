@@ -23,12 +23,14 @@
 #include "chaindag/builder/builder.h"
 #include "chaindag/codegen/backend.h"
 #include "chaindag/codegen/trace.h"
+#include "chaindag/emit/linker_rules.h"
 
 namespace chaindag {
 
 class SchedulePriority;
 
-// Compiler::pipeline says which of them a function passes through, and in what order.
+// A stage is one pass, or a few that belong together. Compiler::pipeline says which of them a
+// function goes through, and in what order.
 enum class Stage : uint8_t {
   kBuild,
   kSelect,
@@ -45,8 +47,18 @@ enum class Stage : uint8_t {
 inline constexpr std::array<absl::string_view, 11> kStageNames = {
     "build", "isel",      "sched", "slots",         "regalloc", "layout",
     "frame", "predicate", "place", "post-ra-sched", "emit"};
+constexpr absl::string_view NameOf(Stage stage) { return kStageNames[static_cast<size_t>(stage)]; }
+
+struct PassInfo {
+  std::string name;  // That of its stage, if it is the whole of that.
+  Stage stage = Stage::kBuild;
+  std::chrono::nanoseconds time = {};  // Over all functions so far, if `time_stages` is set.
+};
 
 struct CompileOptions {
+  // Those of -O0: serial chains, no folds, no merging, and no scheduling after allocation.
+  static CompileOptions Unoptimized();
+
   ChainKind chain = ChainKind::kAlias;
   // Replacements for the built-in ones, and for each function's own oracle. They must outlive the
   // compiler. docs/experiments.md has an example of each.
@@ -54,7 +66,8 @@ struct CompileOptions {
   AliasOracle* oracle = nullptr;
   SchedulePriority* priority = nullptr;  // Before register allocation.
 
-  bool fold_loads = true;  // If false, no function `may_merge` either.
+  bool fold_loads = true;
+  bool may_merge = true;  // If false, no function may, whatever FunctionOptions::may_merge says.
   // By default, where the machine model puts it.
   std::optional<PostRaScheduling> post_ra_scheduling;
   bool function_sections = false;
@@ -62,7 +75,7 @@ struct CompileOptions {
   // If set, it is given each long run of data, and names a file of those bytes for `.incbin`.
   std::function<std::string(absl::string_view bytes)> store_data;
 
-  // Runs every verifier after every stage, and the allocator's symbolic checker.
+  // Runs the verifiers after every pass, and the allocator's symbolic checker.
   bool verify = false;
   // Runs the order checker after every stage. `verify` includes it.
   bool verify_order = false;
@@ -73,22 +86,16 @@ struct CompileOptions {
   // A pass of the user's own. It runs after each stage that leaves machine code, before the checks.
   std::function<void(Stage, MachineFunction&)> after_stage;
 
-  std::bitset<kStageNames.size()> print_after;
-  bool print_dot = false;  // The DAG after kBuild, as Graphviz input.
-  bool explain = false;    // Each fold, made or refused, with its reason.
+  std::bitset<kStageNames.size()> print_after;  // By Stage.
+  std::vector<std::string> print_after_passes;  // By name, or "all".
+  bool print_dot = false;                       // The DAG after kBuild, as Graphviz input.
+  bool explain = false;                         // Each fold, made or refused, with its reason.
   std::function<void(absl::string_view)> print;
   // If set, it is given each function's trace.
   std::function<void(FunctionTrace)> trace;
   // The name of the only function to explain or trace. Empty for all.
   std::string reported_function;
   bool time_stages = false;
-};
-
-// What the linker may do with a global variable.
-struct LinkerRules {
-  // It keeps the variable for just as long as it keeps that symbol, which may be none.
-  std::optional<SymbolId> kept_with;
-  bool is_excluded = false;  // It reads the variable's section, but leaves it out of its output.
 };
 
 struct Statistic {
@@ -111,6 +118,8 @@ class Compiler {
   const Backend& backend() const;
   const Target& target() const;
   absl::Span<const Stage> pipeline() const;
+  // Those of every CPU so far, in their order.
+  std::vector<PassInfo> passes() const;
 
   // Build the function's body with the result, which is the same builder for each CPU.
   Builder& BeginFunction(SymbolId function, const Signature& signature,
@@ -150,7 +159,6 @@ class Compiler {
   std::array<std::chrono::nanoseconds, kStageNames.size()> stage_times() const;
 
  private:
-  class Pipeline;
   struct State;
   std::unique_ptr<State> state_;
 };

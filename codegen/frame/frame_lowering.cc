@@ -1,0 +1,188 @@
+#include "frame/frame_lowering.h"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "place/placement.h"
+
+namespace chaindag {
+namespace {
+
+// What an address may add to a frame object must still fit a signed 32-bit displacement.
+constexpr int64_t kMaxFrameSize = (int64_t{3} << 29) - (1 << 16);
+
+void Pin(MachineFunction& function, absl::Span<const InstrId> instrs) {
+  for (const InstrId id : instrs) function.instr(id).pinned = true;
+}
+
+}  // namespace
+
+void InstrSink::Add(MachineOpcode opcode, absl::Span<const Operand> operands) {
+  const InstrId id = function_.AddInstr(opcode, operands);
+  const InstrDesc& desc = function_.desc(id);
+  for (size_t i = 0; i < desc.operands.size(); ++i) {
+    Operand& operand = function_.operands(id)[desc.operands[i].position];
+    if (!operand.is_register()) continue;
+    operand.is_def = i < desc.num_outputs;
+    operand.is_tied = desc.operands[i].tied_to != kNoIndex;
+    operand.detail = operand.is_tied ? desc.operands[i].tied_to : 0;
+  }
+  out_.push_back(id);
+}
+
+bool FrameLowering::NeedsFramePointer() const {
+  const Frame& frame = function_.frame;
+  return frame.needs_frame_pointer || frame.has_dynamic_allocation ||
+         frame.outgoing_align > function_.target().convention().stack_align;
+}
+
+bool FrameLowering::NeedsBasePointer() const {
+  return function_.frame.needs_frame_pointer && function_.frame.has_dynamic_allocation &&
+         hooks_.BasePointer() != PhysReg::kNone;
+}
+
+UnitMask FrameLowering::ReservedUnits() const {
+  const Target& target = function_.target();
+  return (NeedsFramePointer() ? target.units(hooks_.FramePointer()) : 0) |
+         (NeedsBasePointer() ? target.units(hooks_.BasePointer()) : 0);
+}
+
+int64_t FrameLowering::frame_size() const {
+  const int64_t slot = function_.target().convention().slot_size;
+  return layout_.size + layout_.argument_room + slot * static_cast<int64_t>(layout_.saved.size());
+}
+
+void FrameLowering::Survey() {
+  objects_.clear();
+  UnitMask written = 0;
+  for (const BlockId block : function_.layout) {
+    for (const InstrId id : function_.block(block).instrs) {
+      written |= function_.Writes(id);
+      layout_.code_size += DeclaredSize(function_, id);
+      layout_.has_calls |= function_.desc(id).is_call;
+      for (const Operand& operand : function_.operands(id)) {
+        if (operand.kind == Operand::Kind::kFrame) objects_.push_back(operand.frame());
+      }
+    }
+  }
+  layout_.written = written;
+  written &= ~ReservedUnits();
+  for (const PhysReg reg : function_.target().convention().callee_saved) {
+    if ((written & function_.target().units(reg)) != 0) layout_.saved.push_back(reg);
+  }
+}
+
+// Small objects go nearest the stack pointer, where short offsets reach the most of them. Under a
+// stack protector arrays come next and the canary last, so that an overflow meets nothing else.
+void FrameLowering::PlaceObjects() {
+  Frame& frame = function_.frame;
+  std::ranges::sort(objects_);
+  objects_.erase(std::ranges::unique(objects_).begin(), objects_.end());
+  std::ranges::sort(objects_, {}, [&](FrameId id) {
+    const FrameObject& object = frame.objects[id];
+    return std::tuple(std::max(object.kind, FrameObject::Kind::kSpill), object.size, id);
+  });
+  layout_.size = frame.outgoing_size;
+  layout_.align = frame.outgoing_align;
+  for (const FrameId id : objects_) {
+    FrameObject& object = frame.objects[id];
+    if (object.kind == FrameObject::Kind::kIncomingArgument) {
+      layout_.argument_room = std::max(layout_.argument_room, -object.offset);
+      continue;
+    }
+    object.offset = AlignUp(layout_.size, object.align);
+    layout_.size = object.offset + object.size;
+    layout_.align = std::max(layout_.align, object.align);
+  }
+}
+
+void FrameLowering::Rewrite(MachineBlock& block, InstrSink& sink) {
+  const UnitMask flags = function_.target().flags_units();
+  live_flags_.resize(block.instrs.size());
+  UnitMask live = 0;
+  for (size_t i = block.instrs.size(); i-- > 0;) {
+    live_flags_[i] = live;
+    if (live != 0) live &= ~function_.Writes(block.instrs[i]);
+    live |= function_.desc(block.instrs[i]).uses & flags;
+  }
+  for (size_t i = 0; i < block.instrs.size(); ++i) {
+    const InstrId id = block.instrs[i];
+    const size_t first_new = function_.num_instrs();
+    for (unsigned position = 0; position < function_.instr(id).num_operands; ++position) {
+      if (function_.operands(id)[position].kind == Operand::Kind::kFrame) {
+        hooks_.ResolveFrameAddress(layout_, id, position, sink);
+      }
+    }
+    if (function_.IsExit(id)) {
+      const size_t first = rewritten_.size();
+      hooks_.EmitEpilogue(layout_, id, sink);
+      function_.SetPositions(first_new, function_.PositionOf(id));
+      Pin(function_, absl::MakeConstSpan(rewritten_).subspan(first));
+      return;
+    }
+    hooks_.Improve(id, live_flags_[i], sink);
+    function_.SetPositions(first_new, function_.PositionOf(id));
+  }
+}
+
+absl::Status FrameLowering::Run(const FrameTables& tables, bool naked) {
+  layout_.saved.clear();
+  layout_ = {.saved = std::move(layout_.saved),
+             .has_frame_pointer = NeedsFramePointer(),
+             .has_dynamic_allocation = function_.frame.has_dynamic_allocation,
+             .has_base_pointer = NeedsBasePointer(),
+             .unwind_tables = tables.call_frame_information,
+             .unwind_entry = tables.entry == FrameTables::Entry::kUnwinds};
+  Survey();
+  const bool realigns =
+      function_.frame.outgoing_align > function_.target().convention().stack_align;
+  if ((layout_.has_dynamic_allocation || realigns) && (layout_.written & ReservedUnits()) != 0) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("inline assembly overwrites the ",
+                     layout_.has_base_pointer ? "frame or base" : "frame", " pointer, which ",
+                     realigns ? "an over-aligned argument" : "a dynamic allocation", " needs"));
+  }
+  PlaceObjects();
+  if (naked) {
+    if (layout_.size != 0 || layout_.argument_room != 0)
+      return absl::InvalidArgumentError("a naked function has no frame, but this one needs one");
+    layout_ = {};
+  } else {
+    hooks_.Complete(layout_);
+  }
+  const int64_t limit =
+      std::min<uint64_t>(kMaxFrameSize, LowBits(function_.target().pointer_type().bits() - 1));
+  if (layout_.size > limit) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("the stack frame has ", layout_.size, " bytes, and the limit is ", limit));
+  }
+
+  for (const BlockId id : function_.layout) {
+    rewritten_.clear();
+    InstrSink sink(function_, rewritten_);
+    if (id == function_.layout[0]) hooks_.EmitPrologue(layout_, sink);
+
+    Pin(function_, rewritten_);
+    Rewrite(function_.block(id), sink);
+    function_.block(id).instrs = rewritten_;
+  }
+  return absl::OkStatus();
+}
+
+void FrameLowering::ResumeAfterEpilogues() {
+  bool follows_epilogue = false;
+  for (const BlockId id : function_.layout) {
+    std::vector<InstrId>& instrs = function_.block(id).instrs;
+    if (std::exchange(follows_epilogue, function_.IsExit(instrs.back()))) {
+      rewritten_.clear();
+      InstrSink sink(function_, rewritten_);
+      hooks_.ResumeFrame(layout_, sink);
+      Pin(function_, rewritten_);
+      instrs.insert(instrs.begin(), rewritten_.begin(), rewritten_.end());
+    }
+  }
+}
+
+}  // namespace chaindag

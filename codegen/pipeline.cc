@@ -1,0 +1,236 @@
+#include "pipeline.h"
+
+#include <algorithm>
+#include <type_traits>
+
+#include "after_ra/predication.h"
+#include "before_ra/predicate_runs.h"
+#include "blocks/jump_threading.h"
+#include "blocks/tail_duplication.h"
+#include "chaindag/dag/status.h"
+#include "place/literal_reach.h"
+
+namespace chaindag {
+
+// One line for each pass: its stage, its name, the form that it leaves, what it does, and the
+// setting without which a function skips it.
+void Pipeline::ListPasses() {
+  using enum Stage;
+  using enum Form;
+  const PredicationHooks* predication = backend_.predication();
+  const PostRaScheduling post_ra = PostRaSchedulingFor(options_, backend_.target());
+  const bool* for_speed = &settings_.for_speed;
+  const bool* shares_tails = &settings_.shares_tails;
+  MachineFunction& code = function_;
+
+  // clang-format off
+  Add(kBuild,      "build",           kDag,       [&] { return builder_.EndFunction(); });
+  Add(kSelect,     "isel",            kSelected,  [&] { return Select(); });
+
+  Add(kSchedule,   "list-sched",      kSsa,       [&] { return Schedule(); });
+  if (predication != nullptr)
+    Add(kSchedule, "predicate-runs",  kSsa,       [&] { GatherPredicateRuns(code); });
+  Add(kSchedule,   "frequencies",     kSsa,       [&] { flow_.Run(); });
+  Add(kSchedule,   "hoist",           kSsa,       [&] { hoisting_.Run(); }, for_speed);
+
+  Add(kShareSlots, "slots",           kSsa,       [&] { slots_.Run(); });
+  Add(kAllocate,   "regalloc",        kAllocated, [&] { return allocator_.Run(frames_.ReservedUnits()); });
+
+  Add(kLayout,     "redundant-moves", kAllocated, [&] { redundant_moves_.Run(); });
+  Add(kLayout,     "thread-jumps",    kAllocated, [&] { ThreadJumps(code); });
+  Add(kLayout,     "fold-branches",   kAllocated, [&] { branch_folding_.Run(); });
+  Add(kLayout,     "duplicate-tails", kAllocated, [&] { DuplicateComputedGotos(code); }, for_speed);
+  Add(kLayout,     "order-blocks",    kAllocated, [&] { block_order_.Run(!settings_.for_speed); });
+
+  Add(kFrame,      "frame",           kFramed,    [&] { return frames_.Run(settings_.tables, settings_.naked); });
+  if (predication != nullptr)
+    Add(kPredicate, "predicate",      kFramed,    [&, predication] { Predicate(code, *predication); });
+  if (post_ra == PostRaScheduling::kStandard)
+    Add(kPostRaSchedule, "post-ra-sched", kFramed, [&] { ScheduleAgain(kFramed); });
+
+  Add(kPlace,      "share-tails",     kFramed,    [&] { ShareTails(); }, shares_tails);
+  Add(kPlace,      "rethread-jumps",  kFramed,    [&] { ThreadJumps(code); }, shares_tails);
+  Add(kPlace,      "reorder-blocks",  kFramed,    [&] { block_order_.Run(/*optimize_for_size=*/true); }, shares_tails);
+  Add(kPlace,      "remove-jumps",    kFramed,    [&] { jump_removal_.Run(); }, for_speed);
+  Add(kPlace,      "resume-frames",   kFramed,    [&] { frames_.ResumeAfterEpilogues(); });
+  Add(kPlace,      "relax-branches",  kPlaced,    [&] { return placement_.Run(); });
+  if (post_ra == PostRaScheduling::kLate)
+    Add(kPostRaSchedule, "post-ra-sched", kPlaced, [&] { ScheduleAgain(kPlaced); });
+
+  Add(kEmit,       "emit",            kText,      [&] { return Emit(); });
+  // clang-format on
+}
+
+absl::Status Pipeline::Compile() {
+  CHAINDAG_RETURN_IF_ERROR(backend_status_);
+  for (Pass& pass : passes_) {
+    PassScope scope(pass, subject_);
+    const bool is_skipped = pass.only_if != nullptr && !*pass.only_if;
+    CHAINDAG_RETURN_IF_ERROR(scope.Finish(is_skipped ? absl::OkStatus() : pass.run()));
+  }
+  return absl::OkStatus();
+}
+
+// ---- The passes that take more than one call ----
+
+// From the last block to the first, since a node is selected only if a user has asked for it.
+absl::Status Pipeline::Select() {
+  const Dag& dag = builder_.dag();
+  ++functions_;
+  nodes_ += dag.num_nodes();
+  if (subject_.tracer) {
+    selector_.BeginFunction(subject_.tracer->source, subject_.tracer->report);
+  } else {
+    selector_.BeginFunction();
+  }
+  const absl::Span<const BlockId> blocks = dag.block_order();
+  if (selected_.size() < blocks.size()) selected_.resize(blocks.size());
+  for (size_t i = 0; i < blocks.size(); ++i)
+    CHAINDAG_RETURN_IF_ERROR(selector_.Select(blocks[blocks.size() - 1 - i], selected_[i]));
+  subject_.selected = absl::MakeConstSpan(selected_).first(blocks.size());
+  return absl::OkStatus();
+}
+
+absl::Status Pipeline::Schedule() {
+  for (const SelectedBlock& block : subject_.selected)
+    CHAINDAG_RETURN_IF_ERROR(scheduler_.Run(function_, block));
+  return absl::OkStatus();
+}
+
+void Pipeline::ShareTails() {
+  if (subject_.order) subject_.order->Freeze(function_);
+  tails_.Run();
+}
+
+void Pipeline::ScheduleAgain(Form form) {
+  if (form == Form::kPlaced) PinDistantLiteralLoads(function_);
+  BasicOracle basic;
+  AliasOracle* oracle = settings_.builder.oracle;
+  const Pass& pass = *std::ranges::find(passes_, Stage::kPostRaSchedule, &Pass::stage);
+  subject_.listing.clear();
+  post_ra_.Run(oracle != nullptr ? *oracle : basic,
+               IsDumped(pass, options_) ? &subject_.listing : nullptr);
+}
+
+absl::Status Pipeline::Emit() {
+  for (const InlineAsm& block : function_.asm_blocks) has_inline_assembly_ |= !block.text.empty();
+  const bool is_traced = subject_.tracer && options_.trace;
+  return writer_.Write({!settings_.for_speed, settings_.builder.position, settings_.tables},
+                       is_traced ? &subject_.tracer->extents : nullptr);
+}
+
+// ---- Setting up ----
+
+namespace {
+
+// What the passes take for granted, whatever the function.
+absl::Status CheckBackend(const Backend& backend) {
+  const Target& target = backend.target();
+  if (target.jump() == kNoOpcode || target.instr(target.jump()).operands.size() != 1) {
+    return absl::InvalidArgumentError(
+        "the machine needs an instruction with one operand and the pattern (br bb:$to)");
+  }
+  return backend.frames().Check();
+}
+
+}  // namespace
+
+template <typename Run>
+void Pipeline::Add(Stage stage, absl::string_view name, Form leaves, Run run, const bool* only_if) {
+  if (!stages_.empty() && stages_.back() == stage) {
+    passes_.back().ends_stage = false;
+  } else {
+    stages_.push_back(stage);
+  }
+  Pass& pass = passes_.emplace_back(Pass{{std::string(name), stage}, leaves, true, only_if});
+  if constexpr (std::is_void_v<decltype(run())>) {
+    pass.run = [run] {
+      run();
+      return absl::OkStatus();
+    };
+  } else {
+    pass.run = run;
+  }
+}
+
+Pipeline::Pipeline(const Backend& backend, const CompileOptions& options, Module& module,
+                   ChainPolicy& policy, ModuleWriter& file)
+    : backend_(backend),
+      backend_status_(CheckBackend(backend)),
+      options_(options),
+      file_(file),
+      builder_(backend.target(), backend.lowering(), module, policy),
+      function_(backend.target(), module),
+      selector_(builder_.dag(), function_, backend.selection(), options.fold_loads),
+      scheduler_(backend.target(),
+                 {options.random_schedule_seed, options.max_registers, options.priority}),
+      flow_(function_),
+      hoisting_(function_),
+      slots_(function_),
+      allocator_(function_, {options.max_registers, options.verify}),
+      redundant_moves_(function_),
+      branch_folding_(function_),
+      block_order_(function_),
+      frames_(function_, backend.frames()),
+      post_ra_(function_, backend.MakeHazardRecognizer(),
+               {options.random_schedule_seed, options.chain == ChainKind::kSerial,
+                options.chain_policy != nullptr}),
+      tails_(function_),
+      jump_removal_(function_),
+      placement_(function_, backend.emission()),
+      writer_(function_, backend.emission(), file),
+      subject_{options, settings_, builder_.dag(), function_, writer_} {
+  if (options.verify || options.verify_order) subject_.order.emplace(backend.target());
+  ListPasses();
+}
+
+void Pipeline::Prepare(const FunctionOptions& options) {
+  settings_ = SettingsFor(options, options_, backend_.target(), file_);
+  subject_.tracer.reset();
+}
+
+void Pipeline::TraceIfReported(SymbolId symbol) {
+  const bool reports = (options_.explain && options_.print) || options_.trace;
+  if (reports && (options_.reported_function.empty() ||
+                  options_.reported_function == function_.module()[symbol].name)) {
+    subject_.tracer.emplace(builder_.dag(), function_);
+  }
+}
+
+Builder& Pipeline::Begin(SymbolId symbol, const Signature& signature,
+                         const FunctionOptions& options) {
+  Prepare(options);
+  TraceIfReported(symbol);
+  builder_.BeginFunction(symbol, signature, settings_.builder);
+  return builder_;
+}
+
+void Pipeline::Parse(absl::string_view dag_text, const FunctionOptions& options) {
+  Prepare(options);
+  // The builder keeps an error, which ends the first pass.
+  if (builder_.ParseFunction(dag_text).ok()) TraceIfReported(builder_.dag().function());
+}
+
+std::vector<Statistic> Pipeline::Statistics() const {
+  const Selector::Counters& selection = selector_.counters();
+  const Scheduler::Counters& scheduling = scheduler_.counters();
+  const RegisterAllocator::Counters& allocation = allocator_.counters();
+  return {{"functions", functions_},
+          {"nodes", nodes_},
+          {"folded loads", selection.folded_loads},
+          {"fused load-op-stores", selection.fused_stores},
+          {"folds refused as cycles", selection.refused_cycles},
+          {"scheduler backtracks", scheduling.backtracks},
+          {"cloned flag producers", scheduling.clones},
+          {"unfolded loads", scheduling.unfolds},
+          {"flag copies", scheduling.flag_copies},
+          {"shared stack slots", slots_.shared()},
+          {"spills", allocation.spills},
+          {"reloads", allocation.reloads},
+          {"folded reloads", allocation.folded_reloads},
+          {"rematerialised constants", allocation.rematerialized},
+          {"register copies", allocation.copies},
+          {"instructions", writer_.instructions()}};
+}
+
+}  // namespace chaindag

@@ -1,0 +1,34 @@
+#include "settings.h"
+
+namespace chaindag {
+
+CompileOptions CompileOptions::Unoptimized() {
+  return {.chain = ChainKind::kSerial,
+          .fold_loads = false,
+          .may_merge = false,
+          .post_ra_scheduling = PostRaScheduling::kOff};
+}
+
+PostRaScheduling PostRaSchedulingFor(const CompileOptions& options, const Target& target) {
+  return options.post_ra_scheduling.value_or(target.model().post_ra_scheduling);
+}
+
+Settings SettingsFor(const FunctionOptions& function, const CompileOptions& options,
+                     const Target& target, ModuleWriter& file) {
+  const bool may_merge = function.may_merge && options.may_merge;
+  // No alias answer holds for an access that several paths share, so no scheduler may follow.
+  const bool schedules_last = PostRaSchedulingFor(options, target) == PostRaScheduling::kLate;
+  Settings settings = {
+      .builder = function,
+      .for_speed = !function.optimize_for_size,
+      .shares_tails =
+          function.optimize_for_size && may_merge && !function.keep_calls_apart && !schedules_last,
+      .naked = function.naked,
+      .tables = file.TablesFor(function.unwind_tables, static_cast<bool>(function.position))};
+  settings.builder.may_merge = may_merge;
+  settings.builder.record_requests |= options.verify || options.verify_order;
+  if (options.oracle != nullptr) settings.builder.oracle = options.oracle;
+  return settings;
+}
+
+}  // namespace chaindag

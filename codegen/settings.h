@@ -1,0 +1,29 @@
+// What the compiler's options and one function's options come to. They are worked out here, once,
+// and each pass reads only the result.
+
+#ifndef CHAINDAG_CODEGEN_SETTINGS_H_
+#define CHAINDAG_CODEGEN_SETTINGS_H_
+
+#include "chaindag/codegen/compiler.h"
+#include "chaindag/emit/module_writer.h"
+
+namespace chaindag {
+
+struct Settings {
+  FunctionOptions builder;  // With the oracle in force, and with what the checks need.
+  bool for_speed = true;    // Not for size.
+  bool shares_tails = false;
+  bool naked = false;
+  FrameTables tables;
+};
+
+// Where the second scheduler runs. That decides which passes there are, so it holds for all
+// functions.
+PostRaScheduling PostRaSchedulingFor(const CompileOptions& options, const Target& target);
+
+Settings SettingsFor(const FunctionOptions& function, const CompileOptions& options,
+                     const Target& target, ModuleWriter& file);
+
+}  // namespace chaindag
+
+#endif  // CHAINDAG_CODEGEN_SETTINGS_H_

@@ -1,0 +1,61 @@
+// What the assembly writers ask a back end. The syntax around instructions is that of the GNU
+// assembler for ELF.
+
+#ifndef CHAINDAG_EMIT_ASM_SYNTAX_H_
+#define CHAINDAG_EMIT_ASM_SYNTAX_H_
+
+#include "chaindag/emit/asm_text.h"
+#include "chaindag/machine/function.h"
+
+namespace chaindag {
+
+class AsmSyntax {
+ public:
+  virtual ~AsmSyntax() = default;
+
+  virtual absl::string_view CommentPrefix() const { return "#"; }
+  virtual void BeginFile(AsmText& /*out*/) const {}
+  // Tells the assembler that the code which follows is for this back end's CPU, not the last one's.
+  virtual void SwitchCpu(AsmText& /*out*/) const {}
+  // Records a fact about the module, by the name of LLVM's module flag, for the linker to check.
+  // Returns false if the machine has no use for it.
+  virtual bool TakeModuleFlag(AsmText& /*out*/, absl::string_view /*name*/,
+                              int64_t /*value*/) const {
+    return false;
+  }
+  // What follows a function's name in data, to mean its entry in the PLT. Empty if nothing does.
+  virtual absl::string_view PltSuffix() const { return ""; }
+  // Follows a function's last instruction.
+  virtual void EndFunction(AsmText& /*out*/, const MachineFunction& /*function*/) const {}
+  // In bytes.
+  virtual uint32_t FunctionAlignment(bool /*optimize_for_size*/) const { return 1; }
+  virtual uint32_t LoopAlignment() const { return 1; }
+
+  // Whether its frames describe themselves with .cfi directives.
+  virtual bool HasCallFrameInformation() const { return true; }
+  // Whether a running program unwinds by those too. If not, they are written only for a debugger.
+  virtual bool HasUnwindTables() const { return true; }
+  // For a machine that unwinds by tables of its own instead: these surround a function's code. The
+  // prologue fills the entry in, under FrameLayout::unwind_entry.
+  virtual void OpenUnwindEntry(AsmText& /*out*/, bool /*can_unwind*/) const {}
+  virtual void CloseUnwindEntry(AsmText& /*out*/) const {}
+
+  // For ${name:X} in a template.
+  virtual void PrintModified(AsmText& out, const Operand& operand, char modifier) const;
+  // `address` is the three operands.
+  virtual void PrintAddress(AsmText& out, uint8_t mode,
+                            absl::Span<const Operand> address) const = 0;
+  virtual void PrintSymbol(AsmText& out, const Operand& symbol) const {
+    (out << symbol.symbol()).Offset(symbol.imm);
+  }
+  // An operand of inline assembly: one machine operand, or the three of an address. Returns false
+  // for a modifier that it does not know; 0 is none.
+  virtual bool PrintAsmOperand(AsmText& /*out*/, absl::Span<const Operand> /*operand*/,
+                               Type /*type*/, char /*modifier*/) const {
+    return false;
+  }
+};
+
+}  // namespace chaindag
+
+#endif  // CHAINDAG_EMIT_ASM_SYNTAX_H_

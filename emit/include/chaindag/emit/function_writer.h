@@ -1,0 +1,65 @@
+// Writes a finished function as assembly.
+
+#ifndef CHAINDAG_EMIT_FUNCTION_WRITER_H_
+#define CHAINDAG_EMIT_FUNCTION_WRITER_H_
+
+#include <vector>
+
+#include "chaindag/emit/module_writer.h"
+
+namespace chaindag {
+
+class FunctionWriter {
+ public:
+  // Where an instruction lies in last_text.
+  struct Extent {
+    InstrId instr;
+    size_t begin;
+    size_t end;
+  };
+
+  struct Options {
+    bool optimize_for_size = false;
+    PositionId position;  // Where the function opens. None if a debugger is told nothing of it.
+    FrameTables tables;
+  };
+
+  FunctionWriter(MachineFunction& function, const AsmSyntax& syntax, ModuleWriter& module)
+      : function_(function),
+        target_(function.target()),
+        syntax_(syntax),
+        module_(module),
+        out_(module.out()) {}
+
+  // Adds to `extents`, if given, one for each instruction.
+  absl::Status Write(const Options& options, std::vector<Extent>* extents = nullptr);
+
+  // That of the last function, until anything else is written.
+  absl::string_view last_text() const { return absl::string_view(out_.text()).substr(start_); }
+  uint64_t instructions() const { return instructions_; }
+
+ private:
+  void WriteLabel(BlockId block);
+  absl::Status WriteBlock(BlockId id);
+  void WriteConstant(const Operand& operand);
+  void WriteInstr(InstrId id, const MachineBlock& block);
+  absl::Status WriteInlineAsm(InstrId id);
+  absl::Status WriteAsmOperand(InstrId id, absl::string_view reference);
+  void WriteJumpTables();
+
+  MachineFunction& function_;
+  const Target& target_;
+  const AsmSyntax& syntax_;
+  ModuleWriter& module_;
+  AsmText& out_;
+  DebugWriter* debug_ = nullptr;  // Null for a function without a position.
+  size_t start_ = 0;
+  std::vector<Extent>* extents_ = nullptr;
+  uint64_t asm_statement_ = 0;  // The number of the one in hand.
+  uint64_t instructions_ = 0;
+  IdVector<BlockId, bool> is_written_;
+};
+
+}  // namespace chaindag
+
+#endif  // CHAINDAG_EMIT_FUNCTION_WRITER_H_

@@ -1,0 +1,99 @@
+// Writes all of an ELF assembly file but the bodies of its functions: sections, symbols and data.
+
+#ifndef CHAINDAG_EMIT_MODULE_WRITER_H_
+#define CHAINDAG_EMIT_MODULE_WRITER_H_
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "chaindag/emit/asm_syntax.h"
+#include "chaindag/emit/frame_tables.h"
+#include "chaindag/emit/linker_rules.h"
+
+namespace chaindag {
+
+class DebugWriter;
+class SectionSwitcher;
+struct Section;
+
+class ModuleWriter {
+ public:
+  // CompileOptions describes the last three.
+  struct Options {
+    bool position_independent = false;
+    bool function_sections = false;
+    bool data_sections = false;
+    std::function<std::string(absl::string_view bytes)> store_data;
+  };
+
+  ModuleWriter(const Target& target, const AsmSyntax& syntax, const Module& module,
+               Options options);
+  ~ModuleWriter();
+
+  AsmText& out() { return out_; }
+  DebugWriter& debug() { return *debug_; }
+  // Each function asks once. `unwind_tables` is as in FunctionOptions.
+  FrameTables TablesFor(std::optional<bool> unwind_tables, bool has_debug_info);
+  // The code that follows is for the CPU whose syntax this is.
+  void SwitchCpu(const AsmSyntax& syntax);
+  // A number that no other statement of inline assembly in the file has.
+  uint64_t NumberAsmStatement() { return ++asm_statements_; }
+
+  // Up to and including the label.
+  absl::Status BeginFunction(SymbolId function, uint32_t align);
+  // Read-only data that is kept or dropped with the function.
+  void EnterTableSection(SymbolId function);
+  void Align(uint64_t bytes);
+  // The directive for a number of this many bytes, with a tab on each side.
+  static absl::string_view DataDirective(uint32_t bytes);
+
+  absl::Status DefineGlobal(SymbolId global, const Initializer& initializer,
+                            const LinkerRules& rules);
+  void DefineAlias(SymbolId alias, SymbolId target, int64_t offset);
+  // `array` is "init_array" or "fini_array".
+  void AddToArray(absl::string_view array, SymbolId function, uint16_t priority, SymbolId key);
+  void AppendAssembly(absl::string_view text);
+  absl::StatusOr<std::string> Finish();
+
+ private:
+  // A global whose section names another symbol, which the assembler must have seen first.
+  struct Follower {
+    SymbolId global;
+    Initializer initializer;
+    LinkerRules rules;
+  };
+
+  void Enter(const Section& section);
+  bool IsDefined(SymbolId id) const { return id.index() < is_defined_.size() && is_defined_[id]; }
+  absl::Status WriteGlobal(SymbolId global, const Initializer& initializer,
+                           const LinkerRules& rules);
+  absl::Status WriteFollowers();
+  absl::Status WriteRelocation(const Initializer::Relocation& relocation);
+  absl::Status Define(SymbolId symbol);
+  void WriteBinding(SymbolId id, bool is_defined);
+  void WriteBytes(absl::string_view bytes);
+  absl::Status WriteData(const Symbol& symbol, const Initializer& initializer);
+
+  const Target& target_;
+  const AsmSyntax& syntax_;
+  const Module& module_;
+  const Options options_;
+  AsmText out_;
+  std::unique_ptr<DebugWriter> debug_;
+  std::unique_ptr<SectionSwitcher> sections_;
+  const AsmSyntax* current_cpu_;
+  bool has_unwind_tables_ = false;
+  bool has_unwind_entries_ = false;
+  uint64_t asm_statements_ = 0;
+  std::vector<Follower> followers_;
+  IdVector<SymbolId, bool> is_defined_;
+  absl::Status status_;
+};
+
+}  // namespace chaindag
+
+#endif  // CHAINDAG_EMIT_MODULE_WRITER_H_

@@ -1,0 +1,280 @@
+#include "chaindag/emit/module_writer.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "absl/container/flat_hash_set.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/escaping.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "chaindag/dag/status.h"
+#include "debug_writer.h"
+#include "sections.h"
+
+namespace chaindag {
+namespace {
+
+constexpr size_t kBytesPerLine = 256;
+constexpr size_t kLeastStoredBytes = 1024;
+
+absl::Status BadSymbol(const Module& module, SymbolId id, absl::string_view cause) {
+  return absl::InvalidArgumentError(
+      absl::StrCat("@", absl::Utf8SafeCEscape(module.DisplayName(id)), " ", cause));
+}
+
+}  // namespace
+
+ModuleWriter::ModuleWriter(const Target& target, const AsmSyntax& syntax, const Module& module,
+                           Options options)
+    : target_(target),
+      syntax_(syntax),
+      module_(module),
+      options_(std::move(options)),
+      out_(target, module),
+      debug_(std::make_unique<DebugWriter>(target, out_)),
+      sections_(std::make_unique<SectionSwitcher>(out_)),
+      current_cpu_(&syntax) {
+  syntax.BeginFile(out_);
+}
+
+ModuleWriter::~ModuleWriter() = default;
+
+void ModuleWriter::Enter(const Section& section) { status_.Update(sections_->Enter(section)); }
+
+FrameTables ModuleWriter::TablesFor(std::optional<bool> unwind_tables, bool has_debug_info) {
+  const bool by_cfi = syntax_.HasUnwindTables();
+  const bool unwinds = unwind_tables.value_or(by_cfi);
+  has_unwind_tables_ |= unwinds && by_cfi;
+  FrameTables tables = {.call_frame_information = syntax_.HasCallFrameInformation() &&
+                                                  ((unwinds && by_cfi) || has_debug_info)};
+  // An entry covers all the code up to the next one, so from the first on each function has one.
+  has_unwind_entries_ |= unwinds && !by_cfi;
+  if (has_unwind_entries_)
+    tables.entry = unwinds ? FrameTables::Entry::kUnwinds : FrameTables::Entry::kCannotUnwind;
+  return tables;
+}
+
+void ModuleWriter::SwitchCpu(const AsmSyntax& syntax) {
+  if (std::exchange(current_cpu_, &syntax) != &syntax) syntax.SwitchCpu(out_);
+}
+
+absl::string_view ModuleWriter::DataDirective(uint32_t bytes) {
+  static constexpr absl::string_view kDirectives[] = {"\t.byte\t", "\t.short\t", "\t.long\t",
+                                                      "\t.quad\t"};
+  return kDirectives[std::countr_zero(bytes)];
+}
+
+void ModuleWriter::Align(uint64_t bytes) {
+  if (bytes > 1) out_ << "\t.p2align\t" << std::countr_zero(bytes) << '\n';
+}
+
+absl::Status ModuleWriter::Define(SymbolId symbol) {
+  if (is_defined_.size() <= symbol.index()) is_defined_.resize(symbol.index() + 1);
+  if (is_defined_[symbol]) return BadSymbol(module_, symbol, "is defined twice");
+  is_defined_[symbol] = true;
+  WriteBinding(symbol, true);
+  return absl::OkStatus();
+}
+
+void ModuleWriter::WriteBinding(SymbolId id, bool is_defined) {
+  const Symbol& symbol = module_[id];
+  if (symbol.linkage == Symbol::Linkage::kWeak) out_ << "\t.weak\t" << id << '\n';
+  if (symbol.linkage == Symbol::Linkage::kExternal && is_defined)
+    out_ << "\t.globl\t" << id << '\n';
+  if (symbol.visibility != Symbol::Visibility::kDefault) {
+    out_ << (symbol.visibility == Symbol::Visibility::kHidden ? "\t.hidden\t" : "\t.protected\t")
+         << id << '\n';
+  }
+  if (is_defined)
+    out_ << "\t.type\t" << id
+         << (symbol.kind == Symbol::Kind::kFunction ? ",%function\n" : ",%object\n");
+}
+
+absl::Status ModuleWriter::BeginFunction(SymbolId function, uint32_t align) {
+  const Symbol& symbol = module_[function];
+  Enter(CodeSection(module_, function, options_.function_sections));
+  CHAINDAG_RETURN_IF_ERROR(Define(function));
+  Align(std::max(align, symbol.align));
+  out_ << function << ":\n";
+  return absl::OkStatus();
+}
+
+void ModuleWriter::EnterTableSection(SymbolId function) {
+  Enter(TableSection(module_, function, options_.function_sections));
+}
+
+absl::Status ModuleWriter::WriteRelocation(const Initializer::Relocation& relocation) {
+  out_ << DataDirective(relocation.size) << relocation.plus;
+  // The distance to a function that another library may supply is not known until it is loaded.
+  if (relocation.may_use_plt && relocation.minus && !module_[relocation.plus].binds_locally()) {
+    const absl::string_view suffix = syntax_.PltSuffix();
+    if (suffix.empty() && options_.position_independent)
+      return BadSymbol(module_, relocation.plus, "has no PLT entry that data can refer to");
+    out_ << suffix;
+  }
+  if (relocation.minus) out_ << '-' << relocation.minus;
+  out_.Offset(relocation.addend) << '\n';
+  return absl::OkStatus();
+}
+
+void ModuleWriter::WriteBytes(absl::string_view bytes) {
+  if (options_.store_data && bytes.size() >= kLeastStoredBytes) {
+    (out_ << "\t.incbin\t").Quoted(options_.store_data(bytes)) << '\n';
+    return;
+  }
+  for (size_t first = 0; first < bytes.size(); first += kBytesPerLine) {
+    (out_ << "\t.ascii\t").Quoted(bytes.substr(first, kBytesPerLine)) << '\n';
+  }
+}
+
+absl::Status ModuleWriter::WriteData(const Symbol& symbol, const Initializer& initializer) {
+  uint64_t written = 0;
+  const auto skip_to = [&](uint64_t offset) {
+    if (offset > written) out_ << "\t.zero\t" << offset - written << '\n';
+    return std::exchange(written, offset) <= offset;
+  };
+  auto chunk = initializer.chunks.begin();
+  auto relocation = initializer.relocations.begin();
+  bool is_valid = true;
+  while (is_valid &&
+         (chunk != initializer.chunks.end() || relocation != initializer.relocations.end())) {
+    if (relocation == initializer.relocations.end() ||
+        (chunk != initializer.chunks.end() && chunk->offset < relocation->offset)) {
+      is_valid = skip_to(chunk->offset);
+      const absl::string_view bytes = (chunk++)->bytes;
+      WriteBytes(bytes);
+      written += bytes.size();
+      continue;
+    }
+    is_valid = skip_to(relocation->offset) && std::has_single_bit(relocation->size) &&
+               relocation->size <= 8;
+    if (!is_valid) break;
+    CHAINDAG_RETURN_IF_ERROR(WriteRelocation(*relocation));
+    written += (relocation++)->size;
+  }
+  // An empty object gets an address of its own, except in a named section: there it marks a place
+  // in a table, which padding would break.
+  const uint64_t least_size = symbol.section.empty() ? 1 : 0;
+  if (is_valid && skip_to(std::max<uint64_t>(symbol.size, least_size))) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      "its initializer overlaps itself, overruns it, or has an address of an odd size");
+}
+
+absl::Status ModuleWriter::DefineGlobal(SymbolId global, const Initializer& initializer,
+                                        const LinkerRules& rules) {
+  if (!rules.kept_with) return WriteGlobal(global, initializer, rules);
+  followers_.push_back({global, initializer, rules});
+  return absl::OkStatus();
+}
+
+// One follower may name another, so each round writes those whose leaders are not still waiting.
+absl::Status ModuleWriter::WriteFollowers() {
+  absl::flat_hash_set<SymbolId> waiting;
+  for (const Follower& follower : followers_) waiting.insert(follower.global);
+  while (!followers_.empty()) {
+    std::vector<Follower> rest;
+    for (Follower& follower : followers_) {
+      if (waiting.contains(follower.rules.kept_with.value_or(SymbolId()))) {
+        rest.push_back(std::move(follower));
+        continue;
+      }
+      CHAINDAG_RETURN_IF_ERROR(WriteGlobal(follower.global, follower.initializer, follower.rules));
+      waiting.erase(follower.global);
+    }
+    if (rest.size() == followers_.size())
+      return BadSymbol(module_, rest[0].global, "is associated with a cycle of globals");
+    followers_ = std::move(rest);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status ModuleWriter::WriteGlobal(SymbolId global, const Initializer& initializer,
+                                       const LinkerRules& rules) {
+  const Symbol& symbol = module_[global];
+  if (symbol.linkage == Symbol::Linkage::kCommon) {
+    CHAINDAG_RETURN_IF_ERROR(Define(global));
+    out_ << "\t.comm\t" << global << ',' << std::max<uint64_t>(symbol.size, 1) << ','
+         << symbol.align << '\n';
+    return absl::OkStatus();
+  }
+  std::optional<Section> section = DataSection(module_, global, initializer, options_.data_sections,
+                                               options_.position_independent);
+  if (!section) return BadSymbol(module_, global, "has a value, but its section holds only zeros");
+  if (rules.is_excluded) section->flags = "e";
+  if (rules.kept_with)
+    section->kept_with =
+        *rules.kept_with && IsDefined(*rules.kept_with) ? *rules.kept_with : SymbolId();
+  Enter(*section);
+  CHAINDAG_RETURN_IF_ERROR(Define(global));
+  Align(symbol.align);
+  out_ << global << ":\n";
+  CHAINDAG_RETURN_IF_ERROR(IsZero(initializer) ? WriteData(symbol, {})
+                                               : WriteData(symbol, initializer));
+  out_ << "\t.size\t" << global << ", " << symbol.size << '\n';
+  return absl::OkStatus();
+}
+
+void ModuleWriter::DefineAlias(SymbolId alias, SymbolId target, int64_t offset) {
+  status_.Update(Define(alias));
+  (out_ << "\t.set\t" << alias << ", " << target).Offset(offset) << '\n';
+  if (module_[alias].size != 0) out_ << "\t.size\t" << alias << ", " << module_[alias].size << '\n';
+}
+
+void ModuleWriter::AddToArray(absl::string_view array, SymbolId function, uint16_t priority,
+                              SymbolId key) {
+  const std::string suffix = priority == UINT16_MAX ? "" : absl::StrFormat(".%05d", priority);
+  Section section = {absl::StrCat(".", array, suffix), "aw", array};
+  if (key) {
+    // The copies of a weak symbol that is in no group still share one entry.
+    const Symbol& symbol = module_[key];
+    const bool is_weak = symbol.linkage == Symbol::Linkage::kWeak;
+    section.group = symbol.comdat.empty() && is_weak ? symbol.name : symbol.comdat;
+  }
+  Enter(section);
+  const uint32_t size = target_.pointer_type().bytes();
+  Align(size);
+  out_ << DataDirective(size) << function << '\n';
+}
+
+void ModuleWriter::AppendAssembly(absl::string_view text) {
+  Enter({".text", "ax"});
+  out_ << text << '\n';
+  sections_->Forget();
+}
+
+absl::StatusOr<std::string> ModuleWriter::Finish() {
+  SwitchCpu(syntax_);  // The last directives give the file's attributes.
+  CHAINDAG_RETURN_IF_ERROR(WriteFollowers());
+  for (const auto& [symbol, bytes] : module_.pool()) {
+    if (!out_.Mentions(symbol)) continue;
+    Enter({absl::StrCat(".rodata.cst", bytes.size()), "aM", "progbits",
+           static_cast<uint32_t>(bytes.size())});
+    Align(bytes.size());
+    (out_ << symbol << ":\n\t.ascii\t").Quoted(bytes) << '\n';
+  }
+  for (const SymbolId id : module_.symbols()) {
+    if (!out_.Mentions(id) || module_[id].linkage == Symbol::Linkage::kPrivate) continue;
+    if (std::ranges::any_of(module_[id].name, absl::ascii_iscntrl)) {
+      return BadSymbol(module_, id,
+                       "has a control character in its name, which no assembler takes");
+    }
+    const std::string& name = module_[id].name;
+    if (absl::StartsWith(name, ".LBB") || absl::StartsWith(name, ".Lsym.")) {
+      return BadSymbol(module_, id, "has a name that is kept for the compiler's own labels");
+    }
+    if (!IsDefined(id)) WriteBinding(id, false);
+  }
+  if (debug_->has_functions()) {
+    debug_->Finish();
+    // Frames that only a debugger reads need not be loaded.
+    if (!has_unwind_tables_ && syntax_.HasCallFrameInformation())
+      out_.text().insert(0, "\t.cfi_sections\t.debug_frame\n");
+  }
+  out_ << "\t.section\t.note.GNU-stack,\"\",%progbits\n";
+  CHAINDAG_RETURN_IF_ERROR(status_);
+  return std::move(out_.text());
+}
+
+}  // namespace chaindag
