@@ -20,7 +20,18 @@ constexpr size_t kMaxUsesInRun = 1024;  // Each eviction of a run costs as much 
 
 // Added to a length, so that short pieces weigh by their uses and long ones by their density.
 constexpr float kLengthBias = 50;
+// A piece that is one use cannot be split further, so it outweighs all others.
 constexpr float kSingleUseWeight = 1e30F;
+constexpr float kMostRegistersInClass = 256;
+
+// The parts of a priority, from the most significant. A length or a position fills the rest.
+constexpr uint32_t kIsNotWaiting = 1U << 31;
+constexpr uint32_t kMeetsPhysical = 1U << 30;
+constexpr uint32_t kCrossesBorder = 1U << 29;
+constexpr uint32_t kLongest = kCrossesBorder - 1;
+
+// Reusing an input's register saves only bytes, so it counts for less than a copy.
+constexpr float kShorterFormShare = 0.25F;
 
 uint32_t Length(absl::Span<const Segment> segments) {
   uint32_t length = 0;
@@ -78,6 +89,7 @@ absl::Status Assigner::Run(UnitMask reserved) {
   for (const VReg vreg : latest_.ids()) {
     const absl::Span<const RegisterUse> uses = ranges_.uses(vreg);
     if (uses.empty()) continue;
+    // A constant is rematerialised where it is needed, and never gets a stack slot.
     const InstrId first = ranges_.instr(uses[0].position);
     if (function_.instr(first).rematerializable &&
         absl::c_none_of(uses.subspan(1), std::mem_fn(&RegisterUse::writes))) {
@@ -110,11 +122,12 @@ PieceId Assigner::AddPiece(VReg vreg, absl::Span<const Segment> segments,
     piece.weight += ranges_.FrequencyAt(use.position) * (use.reads && use.writes ? 2.0F : 1.0F);
   }
   const auto length = static_cast<float>(Length(segments));
+  // A constant is cheaper to make again than a value is to spill and reload, so it weighs half.
   piece.weight /= (length + kLengthBias) * (result_.constants[vreg] ? 2.0F : 1.0F);
   // Among single uses, the one with fewer choices wins.
   if (stage == Stage::kSingleUse) {
-    piece.weight =
-        kSingleUseWeight * (256.0F - static_cast<float>(OrderFor(piece).all.size()) + length / 4);
+    piece.weight = kSingleUseWeight * (kMostRegistersInClass -
+                                       static_cast<float>(OrderFor(piece).all.size()) + length / 4);
   }
   return result_.pieces.Add(piece);
 }
@@ -128,19 +141,19 @@ bool Assigner::CrossesBorder(const Piece& piece) const {
 
 // Those copied to or from a physical register go first, while it is still free. Then long ranges,
 // which are the hardest to fit, and then those within a block in order, which packs them best.
+// Pieces that wait to be split come last, when it is known what they must fit around.
 uint64_t Assigner::RankOf(PieceId id) const {
   const Piece& piece = result_.pieces[id];
   const absl::Span<const Segment> segments = result_.SegmentsOf(piece);
-  constexpr uint32_t kLongest = (1U << 29) - 1;
   uint32_t priority = std::min(Length(segments), kLongest);
   if (piece.stage != Stage::kWaiting) {
     const bool meets_physical = absl::c_any_of(result_.UsesOf(piece), [&](const RegisterUse& use) {
       return use.is_copy &&
              function_.operands(ranges_.instr(use.position))[use.writes ? 1 : 0].is_physical();
     });
-    priority = CrossesBorder(piece) ? priority | 1U << 29
+    priority = CrossesBorder(piece) ? priority | kCrossesBorder
                                     : kLongest - std::min(segments[0].start, kLongest);
-    priority |= 1U << 31 | (meets_physical ? 1U << 30 : 0);
+    priority |= kIsNotWaiting | (meets_physical ? kMeetsPhysical : 0);
   }
   return uint64_t{priority} << 32 | id.index();
 }
@@ -161,6 +174,8 @@ PieceId Assigner::Dequeue() {
   return id;
 }
 
+// Each copy votes, by its frequency, for the register at its other end. Votes count downwards, so
+// that sorting puts the best first.
 Assigner::Registers Assigner::Hints(const Piece& piece) const {
   absl::InlinedVector<std::pair<float, PhysReg>, 8> votes;
   const auto vote = [&](PhysReg reg, float weight) {
@@ -180,7 +195,7 @@ Assigner::Registers Assigner::Hints(const Piece& piece) const {
       if (function_.desc(id).commutation.first != kNoIndex &&
           function_.operands(id)[first_input].is_virtual()) {
         vote(latest_[function_.operands(id)[first_input].vreg()],
-             ranges_.FrequencyAt(use.position) / 4);
+             ranges_.FrequencyAt(use.position) * kShorterFormShare);
       }
       continue;
     }
@@ -197,6 +212,7 @@ Assigner::Registers Assigner::Hints(const Piece& piece) const {
         vote(whole, ranges_.FrequencyAt(use.position));
     }
   }
+  // The register of another piece of the same value saves a move between the two.
   vote(latest_[piece.vreg], 0);
   if (votes.size() > 1) std::ranges::sort(votes);
   Registers hints;
@@ -206,7 +222,8 @@ Assigner::Registers Assigner::Hints(const Piece& piece) const {
 
 PhysReg Assigner::FindFree(const Piece& piece, absl::Span<const PhysReg> candidates) const {
   const absl::Span<const Segment> segments = result_.SegmentsOf(piece);
-  // Its first few slots are often all of it, and otherwise rule most registers out.
+  // The first few slots take one word to test. They are often the whole piece, and if not they
+  // still rule most registers out.
   const Slot start = segments[0].start;
   const Slot end = std::min(segments[0].end, start + Occupancy::kShort);
   for (const PhysReg reg : candidates) {
@@ -226,6 +243,7 @@ void Assigner::Assign(PieceId id, PhysReg reg) {
 std::optional<float> Assigner::FindVictims(const Piece& piece, PhysReg reg, float limit,
                                            Victims& victims) const {
   float heaviest = 0;
+  // `units & -units` is the lowest unit that is left.
   for (UnitMask units = target_.units(reg); units != 0; units &= units - 1) {
     for (const Segment& segment : result_.SegmentsOf(piece)) {
       for (Slot slot = segment.start; slot < segment.end;) {
@@ -284,6 +302,7 @@ bool Assigner::Place(PieceId id) {
     Assign(id, reg);
     return true;
   }
+  // A single use must have a register, even one beyond the limit that the options set.
   if (piece.stage == Stage::kSingleUse) return Evict(id, candidates) || Evict(id, order.all);
   if (piece.stage == Stage::kFresh) {
     if (!Evict(id, candidates)) {
@@ -310,6 +329,7 @@ bool Assigner::SplitRegion(const Piece& piece, absl::Span<const PhysReg> candida
   const PhysReg reg =
       splitter_.Split(result_.SegmentsOf(piece), result_.UsesOf(piece), candidates, region_);
   if (reg == PhysReg::kNone) return false;
+  // The part inside the region takes the register. The rest goes back into the queue.
   for (const bool inside : {true, false}) {
     segments_.clear();
     Slot gap = 0;
@@ -394,11 +414,14 @@ bool Assigner::CanFold(VReg vreg, const RegisterUse& use) const {
   const InstrId id = ranges_.instr(use.position);
   const absl::Span<const Operand> operands = function_.operands(id);
   const ClassId reg_class = function_.vreg_classes[vreg];
+  // A copy to or from a slot is just the store or the reload.
   if (function_.IsFullCopy(id)) {
     const Operand& other = operands[use.writes ? 1 : 0];
     if (other.is_physical()) return target_.Contains(reg_class, other.phys());
     return target_.IsSubclass(function_.vreg_classes[other.vreg()], reg_class);
   }
+  // A constant's definition is dropped, and its uses need it in a register. Other writes never
+  // fold.
   if (result_.constants[vreg] || use.writes) return result_.constants[vreg] && use.writes;
   const auto names_it = [&](const Operand& operand) {
     return operand.is_virtual() && operand.vreg() == vreg;

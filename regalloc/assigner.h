@@ -1,4 +1,20 @@
-// Gives each piece a register, by evicting and splitting where it must.
+// Gives each live range a register, by evicting and splitting where it must. This is the idea of
+// LLVM's greedy allocator, with hard limits that keep it near-linear.
+//
+// A *piece* is a live range, or a part that was split off one. Pieces wait in a priority queue, and
+// each takes the first of these that works:
+//
+//     any stage     a free register, best of all one that makes a copy disappear
+//     kFresh        evict lighter pieces, which rejoin the queue; or else become kWaiting
+//     kWaiting      split: by region, then into blocks, then into runs of uses, then single uses
+//     kSingleUse    evict anything that has more choice
+//
+// A piece's *weight* (spill weight) is how often its uses run, over its length. Nothing is ever
+// marked as spilled: wherever no piece covers a value, it is in its stack slot.
+//
+//     v:  def ──── use ──── call ──── use      splits into     r1: def ── use    ···    r2: use
+//
+// The rewriter then adds the stores, reloads and copies between the pieces.
 
 #ifndef CHAINDAG_REGALLOC_ASSIGNER_H_
 #define CHAINDAG_REGALLOC_ASSIGNER_H_
@@ -39,15 +55,17 @@ class Assigner {
   // The spans must not point into `result_`.
   PieceId AddPiece(VReg vreg, absl::Span<const Segment> segments,
                    absl::Span<const RegisterUse> uses, Piece::Stage stage, uint8_t splits);
-  // Its priority, above its index.
+  // Its place in the queue: its priority in the upper half, and its index in the lower.
   uint64_t RankOf(PieceId id) const;
   void Enqueue(PieceId id);
   PieceId Dequeue();
+  // Takes one step of the table above. False if an instruction needs more registers than exist.
   bool Place(PieceId id);
 
   const Order& OrderFor(const Piece& piece) const {
     return orders_[static_cast<size_t>(function_.vreg_classes[piece.vreg])];
   }
+  // Whether it is live into or out of a block, or in more than one.
   bool CrossesBorder(const Piece& piece) const;
   // Registers that would make a copy or move disappear, best first.
   Registers Hints(const Piece& piece) const;
@@ -56,14 +74,18 @@ class Assigner {
   // The weight of the heaviest piece in the way, unless one weighs `limit` or more.
   std::optional<float> FindVictims(const Piece& piece, PhysReg reg, float limit,
                                    Victims& victims) const;
+  // Takes the candidate whose heaviest victim is lightest, if all of those weigh less than `id`.
   bool Evict(PieceId id, absl::Span<const PhysReg> candidates);
 
+  // Gives a register to the part of the piece where RegionSplitter finds that worth its copies.
   bool SplitRegion(const Piece& piece, absl::Span<const PhysReg> candidates);
   void SplitIntoBlocks(const Piece& piece);
   void SplitIntoRuns(const Piece& piece, absl::Span<const PhysReg> candidates);
   // The piece for the uses from `first` up to `last`, which lie in one block.
   PieceId AddRun(const Piece& parent, size_t first, size_t last, Piece::Stage stage);
+  // Leaves the value in memory around this use.
   void IsolateUse(const Piece& parent, size_t index);
+  // Whether the instruction can work on the stack slot itself, and so needs no register.
   bool CanFold(VReg vreg, const RegisterUse& use) const;
 
   const MachineFunction& function_;
@@ -80,8 +102,8 @@ class Assigner {
   // later.
   std::vector<uint64_t> first_queue_;
   std::vector<uint64_t> later_queue_;
-  IdVector<VReg, PhysReg> latest_;  // Given to one of its pieces.
-  std::vector<bool> has_fold_;      // By position.
+  IdVector<VReg, PhysReg> latest_;  // The register that was last given to one of its pieces.
+  std::vector<bool> has_fold_;      // By position. An instruction has room for one memory operand.
   std::vector<Segment> region_;
   std::vector<Segment> segments_;
   std::vector<RegisterUse> uses_;

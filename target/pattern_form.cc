@@ -1,3 +1,19 @@
+// A pattern has two sides, and each becomes a flat list that the selector walks with no recursion:
+//
+//     Pat<(xor (ctlz GR32:$a), 31), (XOR32ri (LZCNT $a), 31)>
+//
+//     match steps, parents first                  emit steps, operands first
+//       0  the node xor                             0  LZCNT    match step 2
+//       1  the node ctlz, operand 0 of step 0       1  XOR32ri  emit step 0, the literal 31
+//       2  a register, operand 0 of step 1
+//       3  the constant 31, operand 1 of step 0
+//
+// A name such as $a exists only here: an emit step refers to the match step that bound it, by
+// index. The last emit step gives the root's results.
+//
+// Each operand is checked against the instruction that takes it, so that a mistake is reported at
+// its line in the .td file, and the selector need check nothing.
+
 #include "pattern_form.h"
 
 #include "absl/algorithm/container.h"
@@ -8,6 +24,10 @@ namespace {
 
 using Kind = MatchStep::Kind;
 using OperandKind = OperandDesc::Kind;
+
+// The selector keeps what it has matched and emitted in arrays of these sizes.
+constexpr size_t kMaxMatchSteps = 32;
+constexpr size_t kMaxEmitSteps = 16;
 
 bool IsRegister(OperandKind kind) {
   return kind == OperandKind::kRegister || kind == OperandKind::kFixedRegister;
@@ -21,7 +41,8 @@ class FormReader {
     Flatten(tree, 0, 0);
   }
 
-  // The instruction itself, with each input bound by its name.
+  // For a pattern that is written on an instruction, and so has no result side: it emits that
+  // instruction, and finds each input in the match by its name.
   void EmitOwner() {
     const llvm::DagInit* inputs = records_.Tree(owner_, "Ins");
     std::vector<EmitOperand> operands;
@@ -31,6 +52,8 @@ class FormReader {
     Append(owner_, std::move(operands));
   }
 
+  // One operand of the result side: a nested instruction, a matched name, or a literal. A literal
+  // is a number, a condition, or the index of a record such as a register class.
   EmitOperand EmitTree(const llvm::Init* init, llvm::StringRef name) {
     if (const auto* dag = llvm::dyn_cast<llvm::DagInit>(init)) return EmitOperation(dag);
     if (!name.empty()) return Matched(name);
@@ -50,7 +73,8 @@ class FormReader {
 
   std::vector<Pattern> Finish() {
     if (emit_.empty()) Fail("the result needs an instruction");
-    if (match_.size() > 32 || emit_.size() > 16) Fail("the pattern is too large");
+    if (match_.size() > kMaxMatchSteps || emit_.size() > kMaxEmitSteps)
+      Fail("the pattern is too large");
     if (records_.ok()) CheckResults();
     if (!records_.ok()) return {};
     Pattern pattern = {.root = match_[0].opcode,
@@ -66,6 +90,8 @@ class FormReader {
     if (match_[0].kind == Kind::kImmediate) pattern.root = Opcode::kConstant;
     if (match_[0].kind == Kind::kSymbol) pattern.root = Opcode::kSymbol;
     if (pattern.root != Opcode::kEntryToken) return {pattern};
+    // Patterns are looked up by their root's opcode. One that is just an address, as for `lea`, has
+    // none, so it is filed under each opcode that its address mode can begin with.
     if (match_[0].kind != Kind::kAddress || match_[0].opcodes.empty()) {
       Fail(
           "the pattern can never fire: its root is no node, constant, symbol or address with "
@@ -79,9 +105,11 @@ class FormReader {
  private:
   void Fail(absl::string_view cause) { records_.Fail(owner_, cause); }
 
+  // Appends the tree's match steps. It is operand number `operand` of the step `parent`.
   void Flatten(const PatternTree& tree, size_t parent, size_t operand) {
     const size_t index = match_.size();
     MatchStep step = tree.step;
+    // A name that appears twice, as the address does in a load-op-store, demands the same value.
     const bool repeated = !tree.name.empty() && !names_.try_emplace(tree.name, index).second;
     if (repeated) {
       step = {
@@ -91,6 +119,7 @@ class FormReader {
       const Type accessed = IsLikeStore(step.opcode) ? tree.children[0].step.type : step.type;
       if (step.memory_bytes > accessed.bytes())
         Fail("ill-typed: an access is wider than its value");
+      // A plain `load` or `store` gives no width, and accesses its whole type.
       if (step.memory_bytes == 0) step.memory_bytes = static_cast<uint8_t>(accessed.bytes());
     }
     step.parent = static_cast<uint8_t>(parent);
@@ -101,6 +130,8 @@ class FormReader {
       Flatten(tree.children[i], index, i);
   }
 
+  // An address that is given to two instructions may be accessed twice, so such a pattern takes no
+  // volatile access.
   EmitOperand Matched(llvm::StringRef name) {
     const auto found = names_.find(View(name));
     if (found == names_.end()) {
@@ -114,6 +145,7 @@ class FormReader {
     return {.value = static_cast<int64_t>(found->second)};
   }
 
+  // `(INSTRUCTION operands...)`, or a transform of a matched constant such as `(negated $c)`.
   EmitOperand EmitOperation(const llvm::DagInit* dag) {
     std::vector<EmitOperand> operands;
     for (unsigned i = 0; i < dag->getNumArgs(); ++i) {
@@ -121,6 +153,7 @@ class FormReader {
     }
     const Record* op = AsRecord(dag->getOperator());
     if (op != nullptr && op->isSubClassOf("Instr")) return Append(op, std::move(operands));
+    // In the order of EmitOperand::Transform.
     static constexpr llvm::StringLiteral kTransforms[] = {
         "", "negated", "inverted", "trailing_zeros", "set_bits", "leading_zeros"};
     const auto* found = absl::c_find(kTransforms, op != nullptr ? op->getName() : "?");
@@ -136,6 +169,7 @@ class FormReader {
     return operands[0];
   }
 
+  // Whether some register is in both classes. None stands for any class.
   bool Overlap(ClassId a, ClassId b) const {
     if (a == ClassId::kNone || b == ClassId::kNone) return true;
     const auto classes = records_.tables().classes;
@@ -144,6 +178,8 @@ class FormReader {
            registers.end();
   }
 
+  // Whether an instruction can take `given` as that input. Classes need only overlap, since the
+  // emitter narrows a register's class or copies it.
   bool Fits(const EmitOperand& given, const OperandDesc& wanted) const {
     if (given.kind == EmitOperand::Kind::kLiteral) {
       return wanted.kind == OperandKind::kImmediate ||
@@ -177,6 +213,7 @@ class FormReader {
     }
   }
 
+  // Adds an emit step, and returns the operand by which a later one uses its result.
   EmitOperand Append(const Record* instruction, std::vector<EmitOperand> operands) {
     if (!records_.ok()) return {};
     const auto opcode = static_cast<MachineOpcode>(records_.IndexOf(instruction));
@@ -184,6 +221,8 @@ class FormReader {
     const OperandDesc reg;
     const OperandDesc index = {.kind = OperandKind::kImmediate};
     std::vector<OperandDesc> wanted(desc.operands.begin() + desc.num_outputs, desc.operands.end());
+    // The pseudo instructions declare no operands. EXTRACT_SUBREG takes a register and one or two
+    // indices, and REG_SEQUENCE a class and one or two pairs of a register and an index.
     if (opcode == kCopy) wanted = {reg};
     if (opcode == kExtractSubreg) wanted = {reg, index};
     if (opcode == kExtractSubreg && operands.size() > 2) wanted.push_back(index);
@@ -210,6 +249,8 @@ class FormReader {
     return desc.is_flags ? records_.tables().registers[first].units : 0;
   }
 
+  // The last instruction must give all of the root's results. And the scheduler learns of flags
+  // only from Defs and Uses, so those must list any that the pattern writes or reads.
   void CheckResults() {
     const InstrDesc& last = instructions_[emit_.back().opcode];
     const absl::string_view results =
@@ -243,10 +284,10 @@ class FormReader {
   const Record* owner_;
   absl::Span<const InstrDesc> instructions_;
   std::vector<MatchStep> match_;
-  std::vector<ClassId> classes_;
-  absl::flat_hash_map<std::string, size_t> names_;
+  std::vector<ClassId> classes_;  // By match step, for those that bind a register.
+  absl::flat_hash_map<std::string, size_t> names_;  // The match step that binds each.
   std::vector<EmitStep> emit_;
-  std::vector<size_t> addresses_;
+  std::vector<size_t> addresses_;  // The match steps of those emitted so far.
   bool address_emitted_twice_ = false;
 };
 

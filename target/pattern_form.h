@@ -1,4 +1,5 @@
-// Turns one form of a pattern into match steps and emit steps, and checks that they fit.
+// Turns one form of a pattern into match steps and emit steps, and checks that they fit. A pattern
+// has a form for each way of commuting its nodes and choosing among its fragments' alternatives.
 
 #ifndef CHAINDAG_TARGET_PATTERN_FORM_H_
 #define CHAINDAG_TARGET_PATTERN_FORM_H_
