@@ -1,7 +1,9 @@
 #include "stack_protection.h"
 
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/Operator.h"
 #include "type_map.h"
 
 namespace chaindag::importer {
