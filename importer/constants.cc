@@ -41,7 +41,7 @@ Value FunctionImporter::ImportExpression(const llvm::ConstantExpr& expression) {
     return known->second;
   }
   if (expression_depth_ == kMaxNesting) {
-    Refuse("a constant expression nested so deeply");
+    Refuse(absl::StrCat("a constant nested more than ", kMaxNesting, " levels deep"));
     return builder_->Undef(i8);
   }
   ++expression_depth_;

@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "chaindag/dag/status.h"
+#include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Operator.h"
 #include "refusals.h"
@@ -12,6 +13,24 @@
 
 namespace chaindag::importer {
 namespace {
+
+// Whether it has at most `budget` expressions. Those share operands, so a bound on depth alone
+// would not bound the work.
+bool IsSmall(const llvm::Constant& constant, unsigned& budget) {
+  if (!llvm::isa<llvm::ConstantExpr, llvm::ConstantVector>(constant)) return true;
+  if (budget == 0) return false;
+  --budget;
+  return llvm::all_of(constant.operand_values(), [&](const llvm::Value* operand) {
+    return IsSmall(*llvm::cast<llvm::Constant>(operand), budget);
+  });
+}
+
+absl::Status CheckExpression(const llvm::Constant& constant) {
+  unsigned budget = kMaxNesting;
+  if (!llvm::isa<llvm::ConstantExpr>(constant) || IsSmall(constant, budget))
+    return absl::OkStatus();
+  return Unsupported(absl::StrCat("a constant of more than ", kMaxNesting, " operations"));
+}
 
 // Sums the terms of a constant expression.
 class RelocationSum {
@@ -21,11 +40,10 @@ class RelocationSum {
 
   // False if no relocation can express the result.
   bool Add(const llvm::Constant& term, bool negate) {
-    if (++terms_ > kMaxNesting || !term.getType()->isIntOrPtrTy() || BitsOf(term) > 64)
-      return false;
+    if (term.getType()->isVectorTy()) return false;
     if (term.isNullValue() || llvm::isa<llvm::UndefValue>(term)) return true;
     if (const auto* number = llvm::dyn_cast<llvm::ConstantInt>(&term)) {
-      AddNumber(number->getSExtValue(), negate);
+      AddNumber(number->getValue().sextOrTrunc(64).getZExtValue(), negate);
       return true;
     }
     if (const auto* expression = llvm::dyn_cast<llvm::ConstantExpr>(&term)) {
@@ -61,6 +79,7 @@ class RelocationSum {
         AddNumber(offset.getSExtValue(), negate);
         return Add(first, negate);
       }
+      case llvm::Instruction::BitCast:
       case llvm::Instruction::IntToPtr:
       case llvm::Instruction::PtrToAddr:
       case llvm::Instruction::PtrToInt:
@@ -78,8 +97,6 @@ class RelocationSum {
   const llvm::DataLayout& layout_;
   SymbolTable& symbols_;
   Initializer::Relocation sum_;
-  // Expressions share operands, so a bound on depth alone would not bound the work.
-  unsigned terms_ = 0;
 };
 
 // The bits of a scalar that is a plain number.
@@ -97,15 +114,19 @@ class InitializerWriter {
   InitializerWriter(const llvm::DataLayout& layout, SymbolTable& symbols)
       : layout_(layout), symbols_(symbols) {}
 
-  absl::Status Write(const llvm::Constant& constant, uint64_t offset, unsigned depth) {
+  // The limit on the nesting of its type bounds the recursion.
+  absl::Status Write(const llvm::Constant& given, uint64_t offset) {
+    CHAINDAG_RETURN_IF_ERROR(CheckExpression(given));
+    // Only the data layout tells what a cast between pointers, integers and vectors gives.
+    const llvm::Constant& constant =
+        llvm::isa<llvm::ConstantExpr>(given) ? *llvm::ConstantFoldConstant(&given, layout_) : given;
     if (constant.isNullValue() || llvm::isa<llvm::UndefValue>(constant)) return absl::OkStatus();
-    if (depth > kMaxNesting) return Unsupported("an initializer nested so deeply");
     if (const auto* data = llvm::dyn_cast<llvm::ConstantDataSequential>(&constant)) {
       WriteData(*data, offset);
       return absl::OkStatus();
     }
     llvm::Type* type = constant.getType();
-    if (type->isVectorTy()) return WriteVector(constant, offset, depth);
+    if (type->isVectorTy()) return WriteVector(constant, offset);
     if (!type->isAggregateType()) return WriteScalar(constant, offset);
 
     auto* structure = llvm::dyn_cast<llvm::StructType>(type);
@@ -114,7 +135,7 @@ class InitializerWriter {
       const uint64_t start = structure != nullptr
                                  ? layout_.getStructLayout(structure)->getElementOffset(i)
                                  : layout_.getTypeAllocSize(element.getType()) * i;
-      CHAINDAG_RETURN_IF_ERROR(Write(element, offset + start, depth + 1));
+      CHAINDAG_RETURN_IF_ERROR(Write(element, offset + start));
     }
     return absl::OkStatus();
   }
@@ -165,7 +186,7 @@ class InitializerWriter {
   }
 
   // Lanes have no padding between them, even when they are no whole bytes.
-  absl::Status WriteVector(const llvm::Constant& vector, uint64_t offset, unsigned depth) {
+  absl::Status WriteVector(const llvm::Constant& vector, uint64_t offset) {
     const auto* type = llvm::cast<llvm::FixedVectorType>(vector.getType());
     if (!LimitPassedBy(*vector.getType()).empty()) return UnsupportedType(*vector.getType());
     const unsigned lanes = type->getNumElements();
@@ -178,7 +199,7 @@ class InitializerWriter {
         return Unsupported(absl::StrCat("the constant ", Spelling(vector)));
       }
       if (!is_packed) {
-        CHAINDAG_RETURN_IF_ERROR(Write(*lane, offset + uint64_t{i} * (width / 8), depth + 1));
+        CHAINDAG_RETURN_IF_ERROR(Write(*lane, offset + uint64_t{i} * (width / 8)));
       } else if (const std::optional<llvm::APInt> bits = BitsOfNumber(*lane)) {
         packed.insertBits(*bits, (layout_.isBigEndian() ? lanes - 1 - i : i) * width);
       }
@@ -215,18 +236,20 @@ absl::StatusOr<Initializer> ImportInitializer(const llvm::Constant& constant,
                                               const llvm::DataLayout& layout,
                                               SymbolTable& symbols) {
   InitializerWriter writer(layout, symbols);
-  CHAINDAG_RETURN_IF_ERROR(writer.Write(constant, 0, 0));
+  CHAINDAG_RETURN_IF_ERROR(writer.Write(constant, 0));
   return std::move(writer).Finish();
 }
 
 absl::StatusOr<Initializer::Relocation> ImportRelocation(const llvm::Constant& constant,
                                                          const llvm::DataLayout& layout,
                                                          SymbolTable& symbols) {
+  CHAINDAG_RETURN_IF_ERROR(CheckExpression(constant));
   RelocationSum terms(layout, symbols);
   const bool summed = terms.Add(constant, /*negate=*/false);
   Initializer::Relocation relocation = terms.sum();
   const uint64_t bits = layout.getTypeSizeInBits(constant.getType()).getFixedValue();
-  if (!summed || (relocation.minus && !relocation.plus) || bits < 8 || !llvm::isPowerOf2_64(bits)) {
+  if (!summed || (relocation.minus && !relocation.plus) || bits < 8 || bits > 64 ||
+      !llvm::isPowerOf2_64(bits)) {
     return Unsupported(absl::StrCat("no relocation can express ", Spelling(constant)));
   }
   relocation.size = bits / 8;

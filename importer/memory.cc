@@ -86,12 +86,13 @@ Access FunctionImporter::AccessTo(const llvm::Value* pointer, llvm::MaybeAlign a
 
 void FunctionImporter::ImportAlloca(const llvm::AllocaInst& alloca) {
   const Type pointer = TypeOf(alloca.getType());
+  Require(CheckObjectSize(*alloca.getAllocatedType(), layout_));
+  if (!ok()) return;
   const llvm::TypeSize element = layout_.getTypeAllocSize(alloca.getAllocatedType());
   if (element.isScalable()) return Require(UnsupportedType(*alloca.getAllocatedType()));
   if (alloca.isSwiftError() || alloca.isUsedWithInAlloca()) {
     return Refuse(alloca.isSwiftError() ? "swifterror" : "inalloca");
   }
-  Require(CheckObjectSize(*alloca.getAllocatedType(), layout_));
   const uint64_t align = alloca.getAlign().value();
   if (!alloca.isStaticAlloca()) {
     const Value count = builder_->Resize(Opcode::kZext, Get(alloca.getArraySize()), pointer);

@@ -157,8 +157,10 @@ Value FunctionImporter::ImportCompare(const CmpInst& compare) {
 // The constant part comes last, where address modes and alias analysis look for it.
 Value FunctionImporter::ImportAddress(const llvm::GEPOperator& gep) {
   const Type type = TypeOf(gep.getType());
-  if (gep.getSourceElementType()->isScalableTy()) {
-    Require(UnsupportedType(*gep.getSourceElementType()));
+  const llvm::Type& source = *gep.getSourceElementType();
+  if (source.isAggregateType()) Require(types_.CheckNesting(source));
+  if (!ok() || source.isScalableTy()) {
+    if (ok()) Require(UnsupportedType(source));
     return builder_->Undef(type);
   }
   Value address = Splat(*builder_, type, Get(gep.getPointerOperand()));

@@ -28,6 +28,23 @@ bool IsStored(const llvm::GlobalVariable& variable) {
 
 }  // namespace
 
+absl::Status NestingCheck::operator()(const llvm::Type& type) {
+  if (LevelsOf(type, kMaxNesting) <= kMaxNesting) return absl::OkStatus();
+  return Unsupported(absl::StrCat("a type nested more than ", kMaxNesting, " levels deep"));
+}
+
+unsigned NestingCheck::LevelsOf(const llvm::Type& type, unsigned room) {
+  if (!type.isAggregateType()) return 0;
+  if (room == 0) return 1;
+  if (const auto known = levels_.find(&type); known != levels_.end()) return known->second;
+  unsigned levels = 1;
+  for (const llvm::Type* member : type.subtypes()) {
+    levels = std::max(levels, 1 + LevelsOf(*member, room - 1));
+    if (levels > room) return levels;
+  }
+  return levels_[&type] = levels;
+}
+
 std::string LimitPassedBy(llvm::Type& type) {
   std::string limit;
   bool has_odd_part = false;
@@ -52,7 +69,9 @@ std::string LimitPassedBy(llvm::Type& type) {
 
 // LLVM's own sums wrap, so each part is measured from the sizes of its members.
 absl::Status CheckObjectSize(llvm::Type& type, const llvm::DataLayout& layout) {
-  if (!type.isAggregateType() || !type.isSized()) return absl::OkStatus();
+  if (!type.isAggregateType()) return absl::OkStatus();
+  CHAINDAG_RETURN_IF_ERROR(NestingCheck()(type));
+  if (!type.isSized()) return absl::OkStatus();
   const unsigned bits = std::min(kMaxObjectBits, layout.getPointerSizeInBits() - 1);
   const bool is_too_large = AnyPartOf(type, [&](llvm::Type& part) {
     if (!part.isAggregateType()) return false;
@@ -70,6 +89,10 @@ absl::Status CheckObjectSize(llvm::Type& type, const llvm::DataLayout& layout) {
 }
 
 absl::Status CheckDataSize(const llvm::Module& module) {
+  NestingCheck check_nesting;
+  for (const llvm::GlobalValue& global : module.global_values())
+    CHAINDAG_RETURN_IF_ERROR(Within(global, check_nesting(*global.getValueType())));
+
   uint64_t stored = 0;
   for (const llvm::GlobalObject& object : module.global_objects()) {
     if (object.isDeclarationForLinker() || IsCompilerDirective(object)) continue;

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <string>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/status/status.h"
 
 namespace llvm {
@@ -24,6 +25,19 @@ inline constexpr unsigned kMaxNesting = 256;
 inline constexpr size_t kMaxLeaves = 4096;
 // Of a vector, or of such an aggregate.
 inline constexpr uint64_t kMaxValueBits = 1 << 18;
+
+// Holds types to kMaxNesting, and measures each only once. LLVM's own questions about a type
+// recurse, so this comes before them.
+class NestingCheck {
+ public:
+  absl::Status operator()(const llvm::Type& type);
+
+ private:
+  // How many levels of aggregates it has, or any number above `room` if it has more than that.
+  unsigned LevelsOf(const llvm::Type& type, unsigned room);
+
+  absl::flat_hash_map<const llvm::Type*, unsigned> levels_;
+};
 
 // The limit that a value of this type would pass, as a phrase. Empty if there is none.
 std::string LimitPassedBy(llvm::Type& type);

@@ -48,16 +48,16 @@ Type TypeMap::Find(const llvm::Type& type) const {
   }
 }
 
-const std::vector<TypeMap::Leaf>* TypeMap::Flatten(llvm::Type& aggregate, unsigned depth) {
+const std::vector<TypeMap::Leaf>* TypeMap::Leaves(llvm::Type& aggregate) {
   if (const auto known = leaves_.find(&aggregate); known != leaves_.end()) return &known->second;
-  if (depth > kMaxNesting || !aggregate.isSized() || aggregate.isScalableTy()) return nullptr;
+  if (!CheckNesting(aggregate).ok() || !aggregate.isSized() || aggregate.isScalableTy())
+    return nullptr;
 
   std::vector<Leaf> leaves;
   if (auto* structure = llvm::dyn_cast<llvm::StructType>(&aggregate)) {
     const llvm::StructLayout& offsets = *layout_.getStructLayout(structure);
     for (unsigned i = 0; i < structure->getNumElements(); ++i) {
-      if (!AppendLeaves(*structure->getElementType(i), offsets.getElementOffset(i), depth,
-                        leaves)) {
+      if (!AppendLeaves(*structure->getElementType(i), offsets.getElementOffset(i), leaves)) {
         return nullptr;
       }
     }
@@ -65,7 +65,7 @@ const std::vector<TypeMap::Leaf>* TypeMap::Flatten(llvm::Type& aggregate, unsign
     llvm::Type* element = aggregate.getArrayElementType();
     const uint64_t stride = layout_.getTypeAllocSize(element);
     for (uint64_t i = 0; stride != 0 && i < aggregate.getArrayNumElements(); ++i) {
-      if (!AppendLeaves(*element, i * stride, depth, leaves)) return nullptr;
+      if (!AppendLeaves(*element, i * stride, leaves)) return nullptr;
     }
   }
   uint64_t bits = 0;
@@ -74,10 +74,9 @@ const std::vector<TypeMap::Leaf>* TypeMap::Flatten(llvm::Type& aggregate, unsign
   return &(leaves_[&aggregate] = std::move(leaves));
 }
 
-bool TypeMap::AppendLeaves(llvm::Type& member, uint64_t offset, unsigned depth,
-                           std::vector<Leaf>& leaves) {
+bool TypeMap::AppendLeaves(llvm::Type& member, uint64_t offset, std::vector<Leaf>& leaves) {
   if (member.isAggregateType()) {
-    const std::vector<Leaf>* inner = Flatten(member, depth + 1);
+    const std::vector<Leaf>* inner = Leaves(member);
     if (inner == nullptr) return false;
     for (const Leaf& leaf : *inner) leaves.push_back({leaf.type, offset + leaf.offset});
   } else {
@@ -89,7 +88,7 @@ bool TypeMap::AppendLeaves(llvm::Type& member, uint64_t offset, unsigned depth,
 
 size_t TypeMap::CountLeaves(llvm::Type& member) {
   if (!member.isAggregateType()) return 1;
-  // Only a member without size, which Flatten passes over, can lack a list here.
+  // Only a member without size, which Leaves passes over, can lack a list here.
   const std::vector<Leaf>* leaves = Leaves(member);
   return leaves != nullptr ? leaves->size() : 0;
 }

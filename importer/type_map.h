@@ -41,18 +41,19 @@ class TypeMap {
   Type Find(const llvm::Type& type) const;
   // Of an aggregate. Null if one of them is unsupported, or there are too many. The result lasts
   // until the next call.
-  const std::vector<Leaf>* Leaves(llvm::Type& aggregate) { return Flatten(aggregate, 0); }
+  const std::vector<Leaf>* Leaves(llvm::Type& aggregate);
   // How many leaves precede the member that `indices` name, in an aggregate that has Leaves.
   size_t FirstLeaf(llvm::Type& aggregate, llvm::ArrayRef<unsigned> indices);
   size_t CountLeaves(llvm::Type& member);
+  absl::Status CheckNesting(const llvm::Type& type) { return check_nesting_(type); }
 
  private:
-  const std::vector<Leaf>* Flatten(llvm::Type& aggregate, unsigned depth);
-  bool AppendLeaves(llvm::Type& member, uint64_t offset, unsigned depth, std::vector<Leaf>& leaves);
+  bool AppendLeaves(llvm::Type& member, uint64_t offset, std::vector<Leaf>& leaves);
 
   const llvm::DataLayout& layout_;
   const LoweringHooks* hooks_;
   Type pointer_type_;
+  NestingCheck check_nesting_;
   absl::flat_hash_map<const llvm::Type*, std::vector<Leaf>> leaves_;
 };
 
