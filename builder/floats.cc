@@ -157,7 +157,7 @@ Value Builder::MathCall(absl::string_view name, Type result, absl::Span<const Va
     for (const Value argument : arguments) widened.push_back(Widened(*this, argument, wide));
     return Convert(kFpRound, MathCall(name, result == f16 ? wide : result, widened), result);
   }
-  const char* suffix = type == f32 ? "f" : type == f64 ? "" : type == f80 ? "l" : "f128";
+  const absl::string_view suffix = lowering_->hooks.MathSuffix(type);
   return LibraryCall(*lowering_, absl::StrCat(name, suffix), result, arguments);
 }
 

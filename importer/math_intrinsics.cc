@@ -1,5 +1,6 @@
 // The intrinsics that compute with integers and floats.
 
+#include "absl/strings/str_cat.h"
 #include "expansions.h"
 #include "function_importer.h"
 
@@ -140,19 +141,17 @@ Value IntegerPower(Builder& builder, Module& module, Value base, Value exponent)
 }
 
 // The exponents have the type of C's int.
-std::pair<Value, Value> SplitExponent(Builder& builder, Module& module, Value value,
+std::pair<Value, Value> SplitExponent(Builder& builder, const LoweringHooks& hooks, Value value,
                                       Type exponent_type) {
   const Type real = value.type().element();
   if (real == f16) {
     const Value single = builder.Convert(Opcode::kFpExtend, value, value.type().WithElement(f32));
-    const auto [fraction, exponent] = SplitExponent(builder, module, single, exponent_type);
+    const auto [fraction, exponent] = SplitExponent(builder, hooks, single, exponent_type);
     return {builder.Convert(Opcode::kFpRound, fraction, value.type()), exponent};
   }
   const Type integer = exponent_type.element();
-  const SymbolId function = module.LibraryFunction(real == f32   ? "frexpf"
-                                                   : real == f64 ? "frexp"
-                                                   : real == f80 ? "frexpl"
-                                                                 : "frexpf128");
+  const SymbolId function =
+      builder.dag().module().LibraryFunction(absl::StrCat("frexp", hooks.MathSuffix(real)));
   const Signature signature = {.parameters = {{real}, {builder.pointer_type()}},
                                .results = {{real}}};
   const Value slot = builder.Alloca(integer.bytes(), llvm::PowerOf2Ceil(integer.bytes())).address;
@@ -183,7 +182,7 @@ bool FunctionImporter::ImportPairIntrinsic(const llvm::CallInst& call, intrinsic
   } else if (id == intrinsic::modf) {
     results = SplitFraction(*builder_, Argument(call, 0));
   } else if (id == intrinsic::frexp) {
-    results = SplitExponent(*builder_, compiler_.module(), Argument(call, 0),
+    results = SplitExponent(*builder_, hooks_, Argument(call, 0),
                             TypeOf(call.getType()->getStructElementType(1)));
   } else if (id == intrinsic::sincos) {
     const Value angle = Argument(call, 0);

@@ -40,6 +40,9 @@ class Lowering final : public LoweringHooks, public SelectionHooks {
   // The fields of one object share its address, and each has a displacement from it.
   bool FoldsOffset(int64_t /*offset*/) const override { return false; }
   bool IsPositionIndependent() const override { return position_independent_; }
+  absl::string_view MathSuffix(Type type) const override {
+    return type == f128 ? "l" : LoweringHooks::MathSuffix(type);
+  }
   bool CanPassVector(Type type) const override;
   Value SaveVarArgs(Builder& builder, const VarArgs& state,
                     absl::Span<const Values> registers) const override;

@@ -49,6 +49,10 @@ class LoweringHooks {
   // Whether the ABI has this scalar type, with the library functions that the tables make
   // necessary.
   virtual bool HasFloat(Type type) const { return type != f16 && type != f80; }
+  // What the C library adds to a name such as "sin" for this type. `long double` takes "l".
+  virtual absl::string_view MathSuffix(Type type) const {
+    return type == f32 ? "f" : type == f64 ? "" : type == f80 ? "l" : "f128";
+  }
   // Whether ordinary code already does what a function attribute or a calling convention asks,
   // which is otherwise refused. The name is LLVM's: "interrupt", say.
   virtual bool Satisfies(absl::string_view /*name*/) const { return false; }
