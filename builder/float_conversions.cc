@@ -98,6 +98,16 @@ Value HugeIntegerToFloat(Builder& builder, bool is_signed, Value value, Type nar
                         result);
 }
 
+// For a float that holds each half exactly, so that only the sum rounds.
+Value HalvesToFloat(Builder& builder, Opcode opcode, Value value, Type half, Type type) {
+  const Value upper = builder.Resize(kAnyExt, builder.Binary(kSrl, value, half.bits()), half);
+  const Value high = builder.Convert(opcode, upper, type);
+  const Value scale = PowerOfTwo(builder, type, builder.Constant(i32, half.bits()));
+  const Value scaled = builder.Binary(kFMul, high, scale);
+  const Value low = builder.Convert(kUintToFp, builder.Resize(kAnyExt, value, half), type);
+  return builder.Binary(kFAdd, scaled, low);
+}
+
 // With only the signed instruction: values from 2^(n-1) up are converted less that much.
 Value FloatToUnsignedWord(Builder& builder, Value value, Type type) {
   const Value half = PowerOfTwo(builder, value.type(), builder.Constant(type, type.bits() - 1));
@@ -167,9 +177,11 @@ Value IntegerToFloat(Lowering& lowering, Opcode opcode, Value value, Type type) 
   if (integer.is_none()) {
     const Type narrow =
         LibraryInteger(lowering, 2 * std::max(32U, lowering.widest_integer().bits()));
-    if (narrow.bits() < precision + 2)
-      builder.Fail(absl::StrCat("no conversion from ", from.name(), " to ", type.name()));
-    return HugeIntegerToFloat(builder, is_signed, value, narrow, type);
+    if (narrow.bits() >= precision + 2)
+      return HugeIntegerToFloat(builder, is_signed, value, narrow, type);
+    const Type pair = Type::Integer(2 * narrow.bits());
+    if (from.bits() > pair.bits()) return HugeIntegerToFloat(builder, is_signed, value, pair, type);
+    return HalvesToFloat(builder, opcode, builder.Resize(extension, value, pair), narrow, type);
   }
   const std::string name =
       absl::StrCat(is_signed ? "__float" : "__floatun", ModeName(integer), ModeName(type));
