@@ -62,6 +62,11 @@ Value IntegerConstant(Lowering& lowering, Type type, absl::Span<const uint64_t> 
   return lowering.parts.Join(type, parts);
 }
 
+// Of a legal type.
+ValueId ZeroOf(Lowering& lowering, Type type) {
+  return IsScalarInteger(type) ? lowering.dag.Constant(type, 0) : lowering.PooledConstant(type, {});
+}
+
 }  // namespace
 
 ValueId Lowering::PooledConstant(Type type, absl::Span<const uint64_t> words) {
@@ -93,6 +98,7 @@ void Builder::BeginFunction(SymbolId function, const Signature& signature,
   lowering.parts.Clear();
   lowering.vectors.Clear();
   lowering.masks.Clear();
+  lowering.freezer.Clear();
   lowering.nodes.known().Clear();
   lowering.status = absl::OkStatus();
   lowering.options = options;
@@ -115,6 +121,7 @@ absl::Status Builder::EndFunction() {
   if (dag.current_block()) Fail("the last block has no terminator");
   if (dag.num_blocks() == 0) Fail("no function was begun");
   if (status().ok()) ResolvePhiInputs(*lowering_);
+  if (status().ok()) lowering_->freezer.Finish();
   if (status().ok()) lowering_->status = lowering_->hooks.Check(dag, lowering_->options);
   const int64_t align =
       std::max<int64_t>(dag.frame.outgoing_align, target().convention().stack_align);
@@ -228,8 +235,10 @@ Value Builder::Undef(Type type) {
   }
   if (type.element() == i1) return Constant(type, 0);
   const Layout layout = lowering_->parts.LayoutOf(type);
-  return lowering_->parts.Join(
-      type, PartList(layout.count, lowering_->dag.Leaf(Opcode::kUndef, layout.part)));
+  const ValueId part = lowering_->freezer.CanDefine(layout.part)
+                           ? lowering_->dag.Leaf(Opcode::kUndef, layout.part)
+                           : ZeroOf(*lowering_, layout.part);
+  return lowering_->parts.Join(type, PartList(layout.count, part));
 }
 
 Value Builder::Freeze(Value value) {
@@ -240,7 +249,8 @@ Value Builder::Freeze(Value value) {
   }
   PartList parts = PartsOf(value);
   for (ValueId& part : parts) {
-    if (dag().Is(part, Opcode::kUndef)) part = Parts::Only(ConstantBits(dag().TypeOf(part), {0}));
+    if (dag().Is(part, Opcode::kUndef)) part = ZeroOf(*lowering_, dag().TypeOf(part));
+    lowering_->freezer.Freeze(part);
   }
   return lowering_->parts.Join(value.type(), parts);
 }

@@ -23,7 +23,8 @@ Lowering::Lowering(Builder& owner, const Target& machine, const LoweringHooks& m
       nodes(dag, machine, machine_hooks),
       vectors(*this),
       masks(*this),
-      stores(*this) {}
+      stores(*this),
+      freezer(dag, machine) {}
 
 void Lowering::Reject(const char* operation) {
   builder.Fail(absl::StrCat(operation, dag.current_block()

@@ -12,6 +12,7 @@
 
 #include "chaindag/builder/builder.h"
 #include "chaindag/builder/lowering_hooks.h"
+#include "freezer.h"
 #include "packed_vectors.h"
 #include "parts.h"
 #include "simplifier.h"
@@ -93,6 +94,7 @@ class Lowering {
   PackedVectors vectors;
   VectorMasks masks;
   StoreMerger stores;
+  Freezer freezer;
   BasicOracle basic_oracle;
 
   // The rest belongs to the function being built.

@@ -178,6 +178,13 @@ void Dag::ResolvePlaceholder(ValueId placeholder, int64_t value) {
   leaf.imm = value;
 }
 
+void Dag::DefineAsZero(ValueId undef) {
+  const Type type = TypeOf(undef);
+  nodes_[NodeOf(undef)].opcode = type.is_vector()  ? Opcode::kVectorZero
+                                 : type.is_float() ? Opcode::kFloatZero
+                                                   : Opcode::kConstant;
+}
+
 absl::Span<const ValueId> Dag::DataOperands(const Node& node) const {
   if (node.opcode == Opcode::kTokenFactor) return {};
   absl::Span<const ValueId> operands = Operands(node);

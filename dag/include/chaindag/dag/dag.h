@@ -172,6 +172,8 @@ class Dag {
   // A constant whose value only becomes known later. Until then it is opaque.
   ValueId Placeholder(Type type);
   void ResolvePlaceholder(ValueId placeholder, int64_t value);
+  // Makes an undef the zero of its type, for all that already use it.
+  void DefineAsZero(ValueId undef);
 
   // ---- Reading ----
 
