@@ -44,11 +44,13 @@ void FunctionImporter::OrderBlocks() {
     search_path_.emplace_back(&block, block.getTerminator()->getNumSuccessors());
   };
   countdowns_.clear();
+  late_constants_.Analyze(*function_);
   enter(function_->getEntryBlock());
   while (!search_path_.empty()) {
     auto& [block, successors_left] = search_path_.back();
     if (successors_left > 0) {
-      enter(*block->getTerminator()->getSuccessor(--successors_left));
+      const llvm::BasicBlock& next = *block->getTerminator()->getSuccessor(--successors_left);
+      if (!late_constants_.IsRuledOut(*block, next)) enter(next);
     } else {
       post_order_.push_back(block);
       search_path_.pop_back();
@@ -60,6 +62,7 @@ void FunctionImporter::OrderBlocks() {
 void FunctionImporter::CollectPhiInputs(const llvm::BasicBlock& block) {
   for (const llvm::PHINode& phi : block.phis()) {
     for (unsigned i = 0; i < phi.getNumIncomingValues(); ++i) {
+      if (late_constants_.IsRuledOut(*phi.getIncomingBlock(i), block)) continue;
       uint32_t& first = StateOf(*phi.getIncomingBlock(i)).first_input;
       phi_inputs_.push_back({&phi, phi.getIncomingValue(i), first});
       first = phi_inputs_.size() - 1;
@@ -90,6 +93,10 @@ void FunctionImporter::FeedPhis(const llvm::BasicBlock& predecessor) {
   from.is_imported = true;
   for (uint32_t i = from.first_input; i != kNoInput; i = phi_inputs_[i].next) {
     const PhiInput& input = phi_inputs_[i];
+    if (const llvm::ConstantInt* constant = late_constants_.Find(*input.phi)) {
+      Set(*input.phi, Get(constant));
+      continue;
+    }
     const Values phis = PhisOf(*input.phi);
     Values values = GetAll(input.value);
     if (const auto* first = llvm::dyn_cast<llvm::ConstantInt>(input.value)) {
@@ -146,6 +153,8 @@ const llvm::Value* FunctionImporter::InputOf(const llvm::PHINode& phi,
 
 void FunctionImporter::ImportBranch(const llvm::BranchInst& branch) {
   FeedPhis(*branch.getParent());
+  if (const llvm::BasicBlock* only = late_constants_.OnlySuccessor(*branch.getParent()))
+    return builder_->Branch(IdOf(only));
   const BlockId if_true = IdOf(branch.getSuccessor(0));
   if (branch.isUnconditional()) return builder_->Branch(if_true);
 
@@ -190,6 +199,8 @@ void FunctionImporter::ReturnConditionByEdge(const llvm::BranchInst& branch) {
 
 void FunctionImporter::ImportSwitch(const llvm::SwitchInst& choice) {
   FeedPhis(*choice.getParent());
+  if (const llvm::BasicBlock* only = late_constants_.OnlySuccessor(*choice.getParent()))
+    return builder_->Branch(IdOf(only));
   llvm::SmallVector<uint32_t, 16> weights;
   llvm::extractBranchWeights(choice, weights);
   // A profile's zero means rare, not impossible.

@@ -15,6 +15,7 @@
 #include "absl/status/status.h"
 #include "chaindag/codegen/compiler.h"
 #include "countdowns.h"
+#include "late_constants.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"
 #include "llvm_oracle.h"
@@ -193,6 +194,7 @@ class FunctionImporter {
   bool has_canary_ = false;
   bool has_positions_ = false;
   std::optional<bool> allows_tail_calls_;
+  LateConstants late_constants_;
   std::vector<BlockState> blocks_;  // By LLVM's block number.
   std::vector<const llvm::BasicBlock*> post_order_;
   std::vector<PhiInput> phi_inputs_;

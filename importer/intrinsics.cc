@@ -131,11 +131,8 @@ Value FunctionImporter::ImportHintIntrinsic(const llvm::CallInst& call, intrinsi
     case intrinsic::invariant_start:
       return builder_->Undef(TypeOf(call.getType()));
     case intrinsic::is_constant:
-      return builder_->Constant(i1, llvm::isa<llvm::ConstantData>(call.getArgOperand(0)));
-    case intrinsic::objectsize: {
-      const bool wants_minimum = llvm::cast<llvm::ConstantInt>(call.getArgOperand(1))->isOne();
-      return builder_->Constant(TypeOf(call.getType()), wants_minimum ? 0 : -1);
-    }
+    case intrinsic::objectsize:
+      return Get(AnswerTo(call));
     case intrinsic::allow_runtime_check:
     case intrinsic::allow_ubsan_check:
     case intrinsic::experimental_widenable_condition:
