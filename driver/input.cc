@@ -6,6 +6,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "chaindag/dag/status.h"
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/DebugInfo.h"
@@ -13,6 +14,8 @@
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/TargetParser/Host.h"
 #include "llvm/TargetParser/Triple.h"
@@ -39,6 +42,49 @@ ModuleOrError ReadBitcode(llvm::MemoryBufferRef buffer, llvm::LLVMContext& conte
       absl::StrCat("invalid bitcode: ", llvm::toString(module.takeError())));
 }
 
+// What is often given in place of IR.
+struct Language {
+  const char* name;
+  const char* extensions;
+  const char* typical_line;  // For input whose name says nothing. No line of IR starts so.
+  const char* remedy;
+};
+constexpr Language kLanguages[] = {
+    {"C++ source", "cc|cpp|cxx|c[+][+]|C|hpp|ii",
+     "#include <[a-z_]+>|(template|namespace|class|using)[ <]",
+     "make that with `clang++-22 -O2 -emit-llvm -c`"},
+    {"Rust source", "rs", "(pub )?fn |use [a-z]+::", "make that with `rustc -O --emit=llvm-bc`"},
+    {"assembly", "s|S|asm", "[ \t]*[.](text|file|globl|section|syntax)([ \t]|$)",
+     "`clang-22 -c` assembles it"},
+    {"C source", "c|h|i", "#(include|define)|(int|void|char|long|static|extern|typedef|struct) ",
+     "make that with `clang-22 -O2 -emit-llvm -c`"}};
+
+// For input that did not parse. It is OK if nothing shows that the input is something else.
+absl::Status CheckKind(llvm::MemoryBufferRef buffer) {
+  const auto refuse = [](const char* kind, const char* remedy) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("this is ", kind, ", but LLVM IR (.ll or .bc) is expected: ", remedy));
+  };
+  constexpr char kRecompile[] = "make that from the source, with `clang-22 -O2 -emit-llvm -c`";
+  const llvm::StringRef bytes = buffer.getBuffer();
+  if (bytes.starts_with("\177ELF")) return refuse("an object file or a program", kRecompile);
+  if (bytes.starts_with("!<arch>") || bytes.starts_with("!<thin>"))
+    return refuse("an archive", kRecompile);
+
+  const llvm::StringRef extension = llvm::sys::path::extension(buffer.getBufferIdentifier());
+  for (const Language& language : kLanguages) {
+    if (llvm::Regex(absl::StrCat("^[.](", language.extensions, ")$")).match(extension))
+      return refuse(language.name, language.remedy);
+  }
+  if (extension == ".ll") return absl::OkStatus();
+  constexpr size_t kBytesSearched = 4096;
+  for (const Language& language : kLanguages) {
+    const llvm::Regex line(absl::StrCat("^(", language.typical_line, ")"), llvm::Regex::Newline);
+    if (line.match(bytes.take_front(kBytesSearched))) return refuse(language.name, language.remedy);
+  }
+  return absl::OkStatus();
+}
+
 ModuleOrError ReadText(llvm::MemoryBufferRef buffer, llvm::LLVMContext& context,
                        const llvm::DataLayoutCallbackFuncTy& choose_layout) {
   llvm::StringRef text = buffer.getBuffer();
@@ -47,6 +93,7 @@ ModuleOrError ReadText(llvm::MemoryBufferRef buffer, llvm::LLVMContext& context,
   std::unique_ptr<llvm::Module> module = llvm::parseAssembly(
       {text, buffer.getBufferIdentifier()}, error, context, /*Slots=*/nullptr, choose_layout);
   if (module != nullptr) return module;
+  CHAINDAG_RETURN_IF_ERROR(CheckKind(buffer));
   return absl::InvalidArgumentError(absl::StrCat("line ", error.getLineNo(), ", column ",
                                                  error.getColumnNo() + 1, ": ",
                                                  error.getMessage().str()));

@@ -10,7 +10,7 @@
 namespace chaindag::driver {
 
 // A regular file is replaced in one step, so that a failure or a signal leaves it as it was.
-// Devices, pipes and "-", which is standard output, are written to.
+// Devices, pipes and "-", which is standard output, are written to. Symbolic links are followed.
 absl::Status WriteOutput(const std::string& path, const std::string& contents);
 
 }  // namespace chaindag::driver
