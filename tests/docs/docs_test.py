@@ -40,6 +40,12 @@ class DocsTest(unittest.TestCase):
         self.assertLessEqual({"Instr", "SpillSize", "Defs", "nvload", "splat", "ult"}, names)
         self.assertEqual(names - words_in_code_spans(read("docs/describing-a-machine.md")), set())
 
+    def test_architecture_names_every_pass(self) -> None:
+        passes = set(re.findall(r'Add\(k\w+,\s*"([^"]+)"', read("codegen/pipeline.cc")))
+        self.assertLessEqual({"isel", "hoist"}, passes)
+        page = read("docs/architecture.md")
+        self.assertEqual([name for name in sorted(passes) if f"`{name}`" not in page], [])
+
     def test_api_lists_every_public_header(self) -> None:
         page = read("docs/api.md")
         headers = [
