@@ -32,6 +32,10 @@ class Generator:
     def is_llc(self) -> bool:
         return self.tool == LLC and not self.in_clang
 
+    @property
+    def plugin(self) -> Path | None:
+        return Path(self.tool) if self.in_clang and self.tool != LLC else None
+
     def flags_for(self, suffix: str) -> list[str]:
         return [*self.flags, *(["-filetype=obj"] if suffix == ".o" else [])]
 
@@ -48,8 +52,7 @@ class Laboratory:
     def compile_command(self, generator: Generator, module: Path, suffix: str = ".s") -> Command:
         output = self._output(generator, suffix)
         if generator.in_clang:
-            plugin = None if generator.tool == LLC else Path(generator.tool)
-            return self.toolchain.clang_codegen_command(plugin, module, output)
+            return self.toolchain.clang_codegen_command(generator.plugin, module, output)
         return self.toolchain.codegen_command(generator.tool, module, output,
                                               generator.flags_for(suffix))
 
@@ -68,6 +71,12 @@ class Laboratory:
         module = self.module(workload)
         return best_in_turn([self.compile_command(each, module, suffix) for each in generators],
                             self.turns)
+
+    def build_seconds(self, workload: Workload, generators: Sequence[Generator]) -> list[float]:
+        """Times clang from source to an object, with each generator as its back end."""
+        return best_in_turn([self.toolchain.build_command(each.plugin, workload.program(),
+                                                          self._output(each, ".o"))
+                             for each in generators], self.turns)
 
     def compile_megabytes(self, workload: Workload, generator: Generator) -> float:
         module = self.module(workload)

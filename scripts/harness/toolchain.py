@@ -24,6 +24,10 @@ def _is_cxx(source: Path) -> bool:
     return source.suffix == ".cc"
 
 
+def _plugin_flags(plugin: Path | None) -> list[str]:
+    return [f"-fpass-plugin={plugin}", "-mllvm", "-chaindag-strict"] if plugin else []
+
+
 @functools.cache
 def _version(tool: str) -> str:
     return run([tool, "--version"])
@@ -55,10 +59,14 @@ class Toolchain:
 
     def clang_codegen_command(self, plugin: Path | None, module: Path, output: Path) -> Command:
         """Returns the command for clang's back end alone: the plugin, or else LLVM's."""
-        ours = [f"-fpass-plugin={plugin}", "-mllvm", "-chaindag-strict"] if plugin else []
         return [*self.platform.clang, *self.platform.relocations[self.relocation].clang_flags,
-                "-w", "-O2", "-Xclang", "-disable-llvm-passes", *ours,
+                "-w", "-O2", "-Xclang", "-disable-llvm-passes", *_plugin_flags(plugin),
                 "-c" if output.suffix == ".o" else "-S", module, "-o", output]
+
+    def build_command(self, plugin: Path | None, program: Program, output: Path) -> Command:
+        """Returns the command for all of clang, from source to an object."""
+        return [*self._clang_command(program.source, program.clang_flags), *_plugin_flags(plugin),
+                "-c", program.source, "-o", output]
 
     def companion(self, source: Path, flags: Sequence[str]) -> Path:
         """Returns an object that clang has compiled to the end."""
@@ -95,11 +103,14 @@ class Toolchain:
         """Builds the module with llc, and returns the command that runs the result."""
         return self.link(program, self.reference_object(program, module), executable)
 
-    def _clang(self, source: Path, flags: Sequence[str], name: str) -> Path:
+    def _clang_command(self, source: Path, flags: Sequence[str]) -> list[str]:
         clang, *target_flags = self.platform.clang
         # The C++ headers must be found before the C library's, which they wrap.
-        command = [clang, *(self.platform.cxx_flags if _is_cxx(source) else ()), *target_flags,
-                   *self.platform.relocations[self.relocation].clang_flags, *flags]
+        return [clang, *(self.platform.cxx_flags if _is_cxx(source) else ()), *target_flags,
+                *self.platform.relocations[self.relocation].clang_flags, *flags]
+
+    def _clang(self, source: Path, flags: Sequence[str], name: str) -> Path:
+        command = self._clang_command(source, flags)
         # The preprocessed text stands for the source and for every file that it includes.
         preprocess: Command = [*command, "-Qunused-arguments", "-w", "-E", "-P", source]
         return self.cache.file(name, lambda: [_version(command[0]), *command, run(preprocess)],
