@@ -6,6 +6,8 @@ import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+NOT_FOR_BACK_ENDS = {"AliasOracle", "ChainPolicy", "SchedulePriority", "Interpreter"}
+DOCUMENTED_UNDER = {"AsmSyntax": "EmissionHooks"}
 
 
 def read(path: str | Path) -> str:
@@ -15,6 +17,18 @@ def read(path: str | Path) -> str:
 def words_in_code_spans(page: str) -> set[str]:
     prose = re.sub(r"(?ms)^```.*?^```", "", page)
     return set(re.findall(r"\w+", " ".join(re.findall(r"`([^`]+)`", prose))))
+
+
+def hooks() -> dict[str, list[str]]:
+    """Returns the signatures of the virtual methods that a back end may override, by class."""
+    signatures = collections.defaultdict(list)
+    for header in sorted(ROOT.glob("*/include/chaindag/*/*.h")):
+        code = re.sub(r"/\*(\w+)\*/", r"\1", re.sub(r"//.*", "", read(header)))
+        for name, body in re.findall(r"(?ms)^class (\w+)[^;{]*\{(.*?)^\};", code):
+            if name not in NOT_FOR_BACK_ENDS:
+                for method in re.findall(r"\bvirtual ([^~][^;{]*)", body):
+                    signatures[DOCUMENTED_UNDER.get(name, name)].append(" ".join(method.split()))
+    return signatures
 
 
 class DocsTest(unittest.TestCase):
@@ -39,6 +53,18 @@ class DocsTest(unittest.TestCase):
         names = {*classes_and_defs, *fields, *re.findall(r"\w+", lists)} - {"name"}
         self.assertLessEqual({"Instr", "SpillSize", "Defs", "nvload", "splat", "ult"}, names)
         self.assertEqual(names - words_in_code_spans(read("docs/describing-a-machine.md")), set())
+
+    def test_each_hook_has_its_signature_and_its_row(self) -> None:
+        sections = dict(re.findall(r"(?ms)^## (\w+)\n(.*?)(?=^## |\Z)", read("docs/hooks.md")))
+        self.assertCountEqual(sections, hooks())
+        for name, signatures in hooks().items():
+            with self.subTest(name):
+                code = "".join(re.findall(r"(?ms)^```cpp\n(.*?)^```", sections[name]))
+                shown = [" ".join(each.split()) for each in code.split(";")[:-1]]
+                self.assertCountEqual(shown, signatures)
+                rows = " ".join(re.findall(r"(?m)^\|([^|]*)", sections[name]))
+                methods = {each.partition("(")[0].split()[-1] for each in signatures}
+                self.assertEqual(methods - words_in_code_spans(rows), set())
 
     def test_architecture_names_every_pass(self) -> None:
         passes = set(re.findall(r'Add\(k\w+,\s*"([^"]+)"', read("codegen/pipeline.cc")))
