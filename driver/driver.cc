@@ -17,6 +17,7 @@
 #include "heap.h"
 #include "input.h"
 #include "inspection.h"
+#include "last_words.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/ErrorHandling.h"
@@ -64,10 +65,17 @@ class Timings {
   std::vector<std::pair<std::string, Milliseconds>> rows_;
 };
 
+std::string ErrorLine(const char* program, absl::string_view message) {
+  return absl::StrCat(llvm::sys::path::filename(program).str(), ": error: ", message, "\n");
+}
+
+std::string AboutInput(const Invocation& invocation, absl::string_view message) {
+  return absl::StrCat(invocation.input == "-" ? "<stdin>" : invocation.input, ": ", message);
+}
+
 absl::Status AboutInput(const Invocation& invocation, const absl::Status& status) {
   if (status.ok()) return status;
-  const std::string input = invocation.input == "-" ? "<stdin>" : invocation.input;
-  return {status.code(), absl::StrCat(input, ": ", status.message())};
+  return {status.code(), AboutInput(invocation, status.message())};
 }
 
 // Each back end in the list extends the one before it.
@@ -101,7 +109,10 @@ absl::StatusOr<std::string> GenerateAssembly(llvm::Module& module, Compiler& com
   return assembly;
 }
 
-absl::StatusOr<llvm::Module*> Load(const Invocation& invocation, Timings& timings) {
+absl::StatusOr<llvm::Module*> Load(const char* program, const Invocation& invocation,
+                                   Timings& timings) {
+  constexpr char kCrash[] = "LLVM crashed while reading it: it is nested too deeply, or damaged";
+  const ExitOnCrash on_crash(ErrorLine(program, AboutInput(invocation, kCrash)));
   // To free the IR piece by piece would take a good part of the time that compiling it does.
   auto* context = new llvm::LLVMContext;
   llvm::BuryPointer(context);
@@ -162,7 +173,9 @@ absl::Status Run(int argc, char** argv, absl::Span<const BackendEntry> entries,
   LeaveVerificationToUs();
   const absl::StatusOr<Invocation> invocation = ParseCommandLine(argc, argv, entries);
   if (!invocation.ok()) return invocation.status();
-  const absl::StatusOr<llvm::Module*> module = Load(*invocation, timings);
+  const ExitOnExhaustion on_exhaustion(
+      ErrorLine(argv[0], AboutInput(*invocation, "out of memory")));
+  const absl::StatusOr<llvm::Module*> module = Load(argv[0], *invocation, timings);
   if (!module.ok()) return AboutInput(*invocation, module.status());
   const absl::StatusOr<MachineChoice> machine = ChooseMachine(*invocation, **module, entries);
   if (!machine.ok()) return AboutInput(*invocation, machine.status());
@@ -185,14 +198,10 @@ absl::Status Run(int argc, char** argv, absl::Span<const BackendEntry> entries,
   return absl::OkStatus();
 }
 
-void PrintError(const char* program, const std::string& message) {
-  llvm::errs() << llvm::sys::path::filename(program) << ": error: " << message << '\n';
-}
-
 // LLVM gives up on some damaged input, and on a failed write, in a way that allows no return.
 void ExitOnFatalError(void* data, const char* reason, bool /*wants_crash_report*/) {
   const Activity& activity = *static_cast<const Activity*>(data);
-  PrintError(activity.program, activity.subject + reason);
+  llvm::errs() << ErrorLine(activity.program, activity.subject + reason);
   llvm::sys::RunInterruptHandlers();  // They remove a half-written temporary file.
   std::_Exit(EXIT_FAILURE);
 }
@@ -206,7 +215,7 @@ int RunCompiler(int argc, char** argv, absl::Span<const BackendEntry> backends) 
   const llvm::ScopedFatalErrorHandler handler(driver::ExitOnFatalError, &activity);
   const absl::Status status = driver::Run(argc, argv, backends, activity);
   if (status.ok()) return EXIT_SUCCESS;
-  driver::PrintError(argv[0], std::string(status.message()));
+  llvm::errs() << driver::ErrorLine(argv[0], status.message());
   return EXIT_FAILURE;
 }
 

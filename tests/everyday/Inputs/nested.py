@@ -5,7 +5,8 @@ import sys
 
 def module(place: str, depth: int) -> str:
     array = "[1 x " * depth + "i8" + "]" * depth
-    names = "".join(f"%t{level + 1} = type {{%t{level}}}\n" for level in range(1, depth))
+    # Outermost first: in the other order, reading them takes LLVM quadratic time.
+    names = "".join(f"%t{level} = type {{%t{level - 1}}}\n" for level in range(depth, 1, -1))
     address = "getelementptr (i8, ptr " * depth + "@f" + ", i64 1)" * depth
     body = {"alloca": f"%r = alloca {array}",
             "address": f"%r = getelementptr {array}, ptr %p, i64 1",
@@ -15,7 +16,7 @@ def module(place: str, depth: int) -> str:
         return f"define ptr @f(ptr %p) {{\n{body[place]}\nret ptr %r\n}}"
     return {"global": f"@g = global {array} zeroinitializer",
             "declaration": f"@g = external global {array}",
-            "named": f"%t1 = type {{i8}}\n{names}@g = global %t{depth} zeroinitializer"}[place]
+            "named": f"{names}%t1 = type {{i8}}\n@g = global %t{depth} zeroinitializer"}[place]
 
 
 print(module(sys.argv[1], int(sys.argv[2])))
