@@ -108,7 +108,7 @@ bool Emission::PrintAsmOperand(AsmText& out, absl::Span<const Operand> operand, 
   } else {
     out << (modifier == '\0' ? "#" : "") << operand[0].imm;
   }
-  return modifier == '\0' || modifier == 'c';
+  return modifier == '\0' || modifier == 'a' || modifier == 'c';
 }
 
 MachineOpcode Emission::OpenBundle(absl::Span<const Cond> predicates, OperandList& operands) const {

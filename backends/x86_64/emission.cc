@@ -6,6 +6,7 @@ namespace chaindag::x86_64 {
 namespace {
 
 bool PrintAsmRegister(AsmText& out, PhysReg reg, Type type, char modifier) {
+  if (modifier == 'c' || modifier == 'P') modifier = '\0';  // They only drop a constant's $.
   const RegisterDesc& desc = Tables().registers[static_cast<size_t>(reg)];
   if (desc.sub_registers[sub_8] == PhysReg::kNone) {
     out << reg;
@@ -61,7 +62,8 @@ bool Emission::PrintAsmOperand(AsmText& out, absl::Span<const Operand> operand, 
   const auto is_one_of = [&](absl::string_view letters) {
     return letters.find(modifier) != absl::string_view::npos;
   };
-  const bool is_plain = modifier == '\0' || is_one_of("bwkq");
+  // Those that choose a part of a register mean nothing for other operands.
+  const bool is_plain = modifier == '\0' || is_one_of("bhwkqx");
   if (operand.size() == kAddressOperands) {
     if (modifier == 'H') out << 8;
     PrintAddress(out, addr, operand);
