@@ -30,6 +30,17 @@ bool SharesDynamicStack(const MemOperand& stack, const MemOperand& access) {
 
 bool IsSideEffectAsm(const MemOperand& op) { return op.kind == Kind::kAsm && op.is_volatile; }
 
+// The language lets other accesses pass a volatile one, but drivers rely on their not doing so: a
+// buffer is filled before its doorbell rings, and read after its flag is seen. One freedom is left,
+// which is that a read may sink past a volatile read.
+bool IsGuarded(const MemOperand& earlier, const MemOperand& later) {
+  if (!earlier.is_volatile && !later.is_volatile) return false;
+  if (!earlier.touches_memory() || !later.touches_memory()) return false;
+  if (earlier.writes || later.writes) return true;
+  if (earlier.is_volatile) return earlier.guards != Guards::kWrites;
+  return later.guards != Guards::kWrites && CompareLocations(earlier, later) == Overlap::kYes;
+}
+
 // The rows of the rule that read the same in both directions. Each is tried both ways round.
 bool AlwaysOrderedWith(const MemOperand& a, const MemOperand& b) {
   return IsBarrier(a) || (a.is_volatile && ActsVolatile(b)) ||
@@ -53,7 +64,7 @@ Order RequiredOrder(const MemOperand& earlier, const MemOperand& later) {
   if (later.kind == Kind::kExit) return earlier.is_plain_load() ? Order::kFree : Order::kAlways;
   if (later.kind == Kind::kDivision) return MayHalt(earlier) ? Order::kAlways : Order::kFree;
   if (AlwaysOrderedWith(earlier, later) || AlwaysOrderedWith(later, earlier) ||
-      AlwaysPrecedes(earlier, later)) {
+      AlwaysPrecedes(earlier, later) || IsGuarded(earlier, later)) {
     return Order::kAlways;
   }
   if (!earlier.touches_memory() || !later.touches_memory()) return Order::kFree;

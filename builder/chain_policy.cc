@@ -6,7 +6,8 @@
 //                    ├─▶ TokenFactor ──▶ store
 //                b ──┘
 //
-//     alias:     as volatile, but the store hangs only on those that it may overwrite
+//     alias:     as volatile, but the store hangs on `a` only if it may overwrite it, and a later
+//                plain load hangs on `b`
 
 #include "chaindag/builder/chain_policy.h"
 
@@ -47,6 +48,7 @@ class RootPolicy : public ChainPolicy {
     }
   }
 
+  Guards guards() const override { return volatile_loads_pend_ ? Guards::kWrites : Guards::kAll; }
   DependenceGraph::Counters counters() const override { return counters_; }
 
  private:
@@ -89,6 +91,7 @@ class AliasPolicy : public ChainPolicy {
     graph_.Append(operation, chain.index());
   }
 
+  Guards guards() const override { return Guards::kAll; }
   DependenceGraph::Counters counters() const override { return graph_.counters(); }
 
  private:

@@ -66,6 +66,7 @@ class AsmLowering {
     // GCC never keeps flags across assembly, so much code leaves "cc" out.
     block_.clobbers = target_.flags_units();
     effects_.is_volatile = statement.has_side_effects;
+    effects_.reads = effects_.writes = statement.has_side_effects;
   }
 
   Values Run() {
@@ -316,6 +317,30 @@ class AsmLowering {
   std::array<ValueId, kMaxOperands> held_;  // Each output's value, or its address.
 };
 
+Values LowerAsm(Lowering& lowering, const AsmStatement& statement) {
+  const RequestScope request(lowering, [&] { return AsmRequest(statement); });
+  if (statement.num_labels == 0) return AsmLowering(lowering, statement).Run();
+  AsmStatement with_exit = statement;
+  with_exit.operands.push_back({.constraints = {"r"}, .is_output = true, .type = i32});
+  return AsmLowering(lowering, with_exit).Run();
+}
+
+// An empty statement with side effects, which takes the part and gives it back in one register.
+ValueId PinPart(Lowering& lowering, ValueId part) {
+  Dag& dag = lowering.dag;
+  const Type type = dag.TypeOf(part);
+  const ClassId reg_class = lowering.target.ClassFor(type);
+  MemOperand effects = {.kind = MemOperand::Kind::kAsm, .is_volatile = true};
+  const ValueId chain = lowering.ChainFor(effects);
+  const ValueId pinned = dag.Add(kInlineAsm, {type, Type::Chain(), Type::Glue()}, {chain, part},
+                                 {.imm = static_cast<int64_t>(dag.asm_blocks.size()),
+                                  .ref = dag.AddMemOperand(effects).index()});
+  lowering.policy.Record(effects, dag.ChainOut(dag.Def(pinned)));
+  dag.asm_blocks.push_back({.operands = {{Kind::kOutput, type, reg_class},
+                                         {.type = type, .reg_class = reg_class, .tied_to = 0}}});
+  return pinned;
+}
+
 }  // namespace
 
 Values Builder::Asm(const AsmStatement& statement) {
@@ -328,11 +353,14 @@ Values Builder::Asm(const AsmStatement& statement) {
   const bool fits = statement.operands.size() + statement.num_labels <= kMaxOperands &&
                     absl::c_all_of(statement.operands, valid);
   if (!lowering_->Accept(fits, "Asm")) return Values(statement.operands.size() + 1);
-  const RequestScope request(*lowering_, [&] { return AsmRequest(statement); });
-  if (statement.num_labels == 0) return AsmLowering(*lowering_, statement).Run();
-  AsmStatement with_exit = statement;
-  with_exit.operands.push_back({.constraints = {"r"}, .is_output = true, .type = i32});
-  return AsmLowering(*lowering_, with_exit).Run();
+  return LowerAsm(*lowering_, statement);
+}
+
+Value Builder::Pin(Value value) {
+  if (!lowering_->Accept(static_cast<bool>(value), "Pin")) return value;
+  PartList parts = lowering_->parts.Split(value);
+  for (ValueId& part : parts) part = PinPart(*lowering_, part);
+  return lowering_->parts.Join(value.type(), parts);
 }
 
 }  // namespace chaindag

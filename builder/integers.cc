@@ -193,7 +193,10 @@ Value Builder::Unary(Opcode opcode, Value a) {
     return ForEachLane(*this, type, [&](unsigned lane) { return Unary(opcode, Lane(a, lane)); });
   }
   if (lowering_->IsLegal(opcode, type)) {
-    return lowering_->Wrap(lowering_->dag.Add(opcode, {type}, {Parts::Only(a)}));
+    const auto apply = [&](Value operand) {
+      return lowering_->Wrap(lowering_->dag.Add(opcode, {type}, {Parts::Only(operand)}));
+    };
+    return opcode == kFRint ? Pin(apply(Pin(a))) : apply(a);
   }
   if (type.is_float()) return FloatUnary(*lowering_, opcode, a);
   if (opcode != kAbs) return CountOrSwapBits(*lowering_, opcode, a);

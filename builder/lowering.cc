@@ -59,6 +59,7 @@ Value Lowering::Narrowed(Value value, Type type) {
 ValueId Lowering::ChainFor(MemOperand& operation) {
   operation.block = dag.block(dag.current_block()).source;
   operation.operation = operation_number;
+  if (operation.is_volatile) operation.guards = policy.guards();
   return policy.ChainFor(dag, operation);
 }
 

@@ -38,6 +38,9 @@ std::vector<DeclaredAccess> FindDeclaredAccesses(const Target& target) {
                            &OperandDesc::kind) != 0;
   }
   for (const Pattern& pattern : tables.patterns) {
+    for (const EmitStep& step : pattern.emit) {
+      if (step.opcode < declared.size()) declared[step.opcode].is_selected = true;
+    }
     const MachineOpcode opcode = Performer(pattern);
     if (opcode == kNoOpcode) continue;
     declared[opcode].divides |= IsDivision(pattern.root);

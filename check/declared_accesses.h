@@ -16,6 +16,7 @@ struct DeclaredAccess {
   static constexpr uint32_t kAmbiguous = UINT32_MAX;
   uint32_t read = 0;
   uint32_t written = 0;
+  bool is_selected = false;  // Some pattern emits it.
   bool has_address = false;
   bool divides = false;
 

@@ -84,11 +84,14 @@ absl::Status Tracer::CheckInstr(OperationId id, InstrId instr) const {
     return Fault(program_.Name(id), " has become ", Quoted(instr), ", which ", parts...);
   };
   const bool is_access = operation.effects.kind == MemOperand::Kind::kAccess;
+  // A back end's own expansion, such as that of a far store, may take its address in any form.
+  const bool may_access = declared.is_known() || declared.has_address ||
+                          (opcode >= kNumPseudos && !declared.is_selected);
   const bool fits = operation.opcode == Opcode::kInlineAsm ? opcode == kInlineAsm
                     : operation.opcode == Opcode::kCall    ? desc.is_call
                     : operation.opcode == Opcode::kMarker  ? true
-                    : operation.is_guarded() ? declared.is_known() || declared.has_address
-                                             : opcode >= kNumPseudos;
+                    : operation.is_guarded()               ? may_access
+                                                           : opcode >= kNumPseudos;
   if (!fits) return bad(is_access ? "makes no access" : "cannot perform it");
   if (!operation.is_guarded()) return absl::OkStatus();
 

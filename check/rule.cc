@@ -29,9 +29,12 @@ enum Trait : uint32_t {
   kMayTrap = 1 << 17,
   kDivision = 1 << 18,
   kArgument = 1 << 19,
+  kGuard = 1 << 20,  // A volatile access of which the chain policy has promised something.
+  kWritingGuard = 1 << 21,
+  kFullGuard = 1 << 22,
 };
 
-enum class Holds : uint8_t { kAsWritten, kEitherWay, kIfAliased };
+enum class Holds : uint8_t { kAsWritten, kEitherWay, kIfAliased, kIfSameBytes };
 
 // Each side needs any one of its traits.
 struct Row {
@@ -55,8 +58,12 @@ constexpr Row kRows[] = {
     {kWrites, kMayNotReturn, Holds::kAsWritten, "the call may not return"},
     {kMayBeLast, kWrites | kMayTrap | kDivision, Holds::kAsWritten,
      "the program may stop at the first"},
+    {kWritingGuard, kTouches, Holds::kEitherWay, "no access may pass a volatile write"},
+    {kGuard, kWrites, Holds::kEitherWay, "no write may pass a volatile read"},
+    {kFullGuard, kTouches, Holds::kAsWritten, "a read stays behind a volatile read"},
     {kWrites, kTouches, Holds::kIfAliased, "they may alias"},
     {kMonotonic, kMonotonic, Holds::kIfAliased, "both are atomic and they may alias"},
+    {kTouches, kFullGuard, Holds::kIfSameBytes, "both read the same bytes, and one is volatile"},
 };
 
 uint32_t TraitsOf(const Operation& operation) {
@@ -66,6 +73,7 @@ uint32_t TraitsOf(const Operation& operation) {
   if (operation.is_argument) return kArgument;
   const bool touches = op.reads || op.writes;
   const bool both_ways = op.ordering == Ordering::kAcqRel || op.ordering == Ordering::kSeqCst;
+  const bool is_guard = op.is_volatile && touches && op.guards != Guards::kUnstated;
   const auto when = [](bool holds, uint32_t trait) { return holds ? trait : 0; };
   return kAnything |
          when(op.kind == Kind::kFence || op.synchronizes || op.returns_twice, kBarrier) |
@@ -81,10 +89,28 @@ uint32_t TraitsOf(const Operation& operation) {
          when(op.writes && (both_ways || op.ordering == Ordering::kRelease), kReleases) |
          when(touches, kTouches) | when(op.writes, kWrites) |
          when(op.may_not_return, kMayNotReturn) | when(MayBeLast(op), kMayBeLast) |
-         when(op.may_trap, kMayTrap);
+         when(op.may_trap, kMayTrap) | when(is_guard, kGuard) |
+         when(is_guard && op.writes, kWritingGuard) |
+         when(is_guard && op.guards == Guards::kAll, kFullGuard);
+}
+
+bool ShowSameBytes(const MemOperand& a, const MemOperand& b) {
+  return a.block == b.block && AreComparable(a, b) && Overlap(a, b);
 }
 
 }  // namespace
+
+bool AreComparable(const MemOperand& a, const MemOperand& b) {
+  return a.size != 0 && b.size != 0 && a.base && a.base == b.base &&
+         (a.base != MemOperand::kObjectStart || a.object == b.object);
+}
+
+bool Overlap(const MemOperand& a, const MemOperand& b) {
+  const auto starts_within = [](const MemOperand& inner, const MemOperand& outer) {
+    return static_cast<uint64_t>(inner.offset) - static_cast<uint64_t>(outer.offset) < outer.size;
+  };
+  return starts_within(a, b) || starts_within(b, a);
+}
 
 bool MayBeLast(const MemOperand& effects) {
   return effects.may_not_return || (effects.is_volatile && effects.writes);
@@ -96,8 +122,10 @@ Binding Bind(const Operation& earlier, const Operation& later) {
   for (const Row& row : kRows) {
     const bool as_written = (first & row.earlier) != 0 && (second & row.later) != 0;
     const bool reversed = (second & row.earlier) != 0 && (first & row.later) != 0;
-    if (as_written || (reversed && row.holds != Holds::kAsWritten))
-      return {row.reason, row.holds == Holds::kIfAliased};
+    if (!as_written && (!reversed || row.holds == Holds::kAsWritten)) continue;
+    if (row.holds == Holds::kIfSameBytes && !ShowSameBytes(earlier.effects, later.effects))
+      continue;
+    return {row.reason, row.holds == Holds::kIfAliased};
   }
   return {};
 }

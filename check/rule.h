@@ -17,6 +17,11 @@ struct Binding {
 
 Binding Bind(const Operation& earlier, const Operation& later);
 
+// Whether both have known sizes, and offsets that count from one address.
+bool AreComparable(const MemOperand& a, const MemOperand& b);
+// Whether two such accesses share a byte.
+bool Overlap(const MemOperand& a, const MemOperand& b);
+
 // Whether the program may go no further than this.
 bool MayBeLast(const MemOperand& effects);
 

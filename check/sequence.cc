@@ -6,22 +6,12 @@
 #include "rule.h"
 
 namespace chaindag::check {
-namespace {
-
-// For accesses of known sizes, whose offsets count from one address.
-bool Overlap(const MemOperand& a, const MemOperand& b) {
-  const auto starts_within = [](const MemOperand& inner, const MemOperand& outer) {
-    return static_cast<uint64_t>(inner.offset) - static_cast<uint64_t>(outer.offset) < outer.size;
-  };
-  return starts_within(a, b) || starts_within(b, a);
-}
-
-}  // namespace
 
 void Sequence::BeginBlock(const MachineFunction* function) {
   function_ = function;
   for (std::vector<Entry>& heap : heaps_) heap.clear();
   latest_ = 0;
+  guards_reads_ = false;
 }
 
 absl::Status Sequence::Add(OperationId id, uint32_t step, Guard guard) {
@@ -40,12 +30,14 @@ absl::Status Sequence::Add(OperationId id, uint32_t step, Guard guard) {
     const bool uses_stack =
         effects.kind == MemOperand::Kind::kCall || effects.kind == MemOperand::Kind::kStack;
     CHAINDAG_RETURN_IF_ERROR(Meet(entry, kOthers));
-    if (own == kOthers || own == kVolatileLoads)
+    if (own == kOthers || own == kVolatileLoads || (own == kPlainLoads && guards_reads_))
       CHAINDAG_RETURN_IF_ERROR(Meet(entry, kVolatileLoads));
-    if (own == kOthers) CHAINDAG_RETURN_IF_ERROR(Meet(entry, kPlainLoads));
+    if (own == kOthers || (own == kVolatileLoads && effects.guards == Guards::kAll))
+      CHAINDAG_RETURN_IF_ERROR(Meet(entry, kPlainLoads));
     if (MayBeLast(effects)) CHAINDAG_RETURN_IF_ERROR(Meet(entry, kDivisions));
     if (uses_stack) CHAINDAG_RETURN_IF_ERROR(Meet(entry, kArguments));
   }
+  guards_reads_ |= effects.guards == Guards::kAll;
   latest_ = std::max(latest_, entry.rank);
   // The search below relies on the heap's shape, which the standard defines.
   heaps_[own].push_back(entry);
@@ -86,9 +78,7 @@ bool Sequence::MayAlias(OperationId earlier, OperationId later) const {
   }
   // Addresses, and what an oracle says of them, hold only within one run of a source block.
   if (a.block != b.block || program_[later].node < program_[earlier].node) return true;
-  const bool share_base =
-      a.base && a.base == b.base && (a.base != MemOperand::kObjectStart || a.object == b.object);
-  if (share_base && has_sizes) return Overlap(a, b);
+  if (AreComparable(a, b)) return Overlap(a, b);
   return oracle_ == nullptr || oracle_->MayAlias(a, b);
 }
 

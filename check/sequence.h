@@ -57,6 +57,7 @@ class Sequence {
   const MachineFunction* function_ = nullptr;
   std::array<std::vector<Entry>, kNumHeaps> heaps_;
   uint64_t latest_ = 0;
+  bool guards_reads_ = false;  // Otherwise plain and volatile loads pass each other without limit.
   std::vector<size_t> work_;
 };
 

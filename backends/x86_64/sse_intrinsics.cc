@@ -48,6 +48,11 @@ constexpr Direct kDirect[] = {{"packssdw.128", PACKSSDW, Type::Vector(i16, 8)},
                               {"cvttpd2dq", CVTTPD2DQ, v4i32},
                               {"cvtpd2ps", CVTPD2PS, Type::Vector(f32, 4)}};
 
+// The conversions that round as MXCSR says. The others truncate.
+bool ReadsRoundingMode(absl::string_view name) {
+  return absl::StartsWith(name, "cvt") && !absl::StartsWith(name, "cvtt");
+}
+
 // One use of an intrinsic. Each group of them gives none for a name that is not its own.
 class SseOperation {
  public:
@@ -178,7 +183,11 @@ Value ExpandSseIntrinsic(Builder& builder, absl::string_view name,
   const bool is_sse =
       absl::ConsumePrefix(&name, "x86.sse.") || absl::ConsumePrefix(&name, "x86.sse2.");
   if (!is_sse || arguments.empty() || !arguments[0].type().is_vector()) return {};
-  return SseOperation(builder, name, arguments).Expand();
+  if (!ReadsRoundingMode(name)) return SseOperation(builder, name, arguments).Expand();
+  Values pinned(arguments.begin(), arguments.end());
+  pinned.back() = builder.Pin(pinned.back());
+  const Value result = SseOperation(builder, name, pinned).Expand();
+  return result ? builder.Pin(result) : result;
 }
 
 }  // namespace chaindag::x86_64

@@ -23,7 +23,7 @@ bool SetFlag(absl::string_view word, MemOperand& operand) {
   if (word == "may_not_return") return operand.may_not_return = true;
   if (word == "synchronizes") return operand.synchronizes = true;
   if (word == "returns_twice") return operand.returns_twice = true;
-  return LookUp(kOrderings, word, operand.ordering);
+  return LookUp(kGuards, word, operand.guards) || LookUp(kOrderings, word, operand.ordering);
 }
 
 // Where the text does not say what kind of operation it is, the worst that the opcode allows.

@@ -180,6 +180,7 @@ void NodePrinter::DescribeMemory(const Node& node, const MemOperand& operand,
     if (operand.size != 0) words.push_back(absl::StrCat("size ", operand.size));
     if (operand.log2_align != 0) words.push_back(absl::StrCat("align ", operand.align()));
   }
+  if (operand.guards != Guards::kUnstated) words.emplace_back(WordFor(kGuards, operand.guards));
   if (operand.may_trap) words.emplace_back("may_trap");
   if (operand.may_not_return) words.emplace_back("may_not_return");
   if (operand.synchronizes) words.emplace_back("synchronizes");

@@ -47,6 +47,9 @@ inline constexpr Word<Ordering> kOrderings[] = {
     {"acquire", Ordering::kAcquire},     {"release", Ordering::kRelease},
     {"acq_rel", Ordering::kAcqRel},      {"seq_cst", Ordering::kSeqCst}};
 
+inline constexpr Word<Guards> kGuards[] = {{"guards_writes", Guards::kWrites},
+                                           {"guards_all", Guards::kAll}};
+
 // An access that reads or writes is a "load", a "store" or an "update" instead.
 inline constexpr Word<MemOperand::Kind> kOperationKinds[] = {
     {"access", MemOperand::Kind::kAccess},     {"fence", MemOperand::Kind::kFence},

@@ -39,7 +39,8 @@ constexpr MemOperand kLifetime = {.kind = Kind::kLifetime, .writes = true};
 constexpr MemOperand kDivision = {.kind = Kind::kDivision, .may_trap = true};
 constexpr MemOperand kExit = {.kind = Kind::kExit};
 
-MemOperand Volatile(MemOperand access) {
+MemOperand Volatile(MemOperand access, Guards guards = Guards::kAll) {
+  access.guards = guards;
   access.is_volatile = true;
   return access;
 }
@@ -77,15 +78,32 @@ TEST(OrderingTest, TwoVolatileAccessesStayInOrder) {
   EXPECT_EQ(BothWays(Volatile(kLoad), Volatile(kStore)), kBound);
 }
 
-TEST(OrderingTest, TwoReadsAreFreeIfAtMostOneIsVolatile) {
-  EXPECT_EQ(BothWays(kLoad, kLoad), kUnbound);
-  EXPECT_EQ(BothWays(kTrappingLoad, Volatile(kLoad)), kUnbound);
+TEST(OrderingTest, TwoPlainReadsAreFree) {
+  EXPECT_EQ(BothWays(InGlobal(kLoad, 1), InGlobal(kLoad, 1)), kUnbound);
+}
+
+TEST(OrderingTest, NoAccessPassesAVolatileWriteAndNoWriteAVolatileRead) {
+  for (const Guards guards : {Guards::kUnstated, Guards::kWrites, Guards::kAll}) {
+    EXPECT_EQ(BothWays(Volatile(kStore, guards), kLoad), kBound);
+    EXPECT_EQ(BothWays(Volatile(kStore, guards), kStore), kBound);
+    EXPECT_EQ(BothWays(Volatile(kLoad, guards), kStore), kBound);
+    EXPECT_EQ(BothWays(Volatile(kStore, guards), kInvariantLoad), kUnbound);
+  }
+}
+
+TEST(OrderingTest, APlainReadMaySinkPastAVolatileReadOfOtherBytes) {
+  EXPECT_EQ(BothWays(kTrappingLoad, Volatile(kLoad)), std::pair(kFree, kAlways));
+  EXPECT_EQ(BothWays(InGlobal(kLoad, 1, 1), Volatile(InGlobal(kLoad, 1))), kBound);
+  EXPECT_EQ(RequiredOrder(InGlobal(kLoad, 1, 2), Volatile(InGlobal(kLoad, 1))), kFree);
+}
+
+TEST(OrderingTest, AVolatileReadThatGuardsOnlyWritesIsFreeOfPlainReads) {
+  EXPECT_EQ(BothWays(InGlobal(kLoad, 1), Volatile(InGlobal(kLoad, 1), Guards::kWrites)), kUnbound);
 }
 
 TEST(OrderingTest, AWriteIsOrderedWithWhatItMayAlias) {
   EXPECT_EQ(BothWays(kStore, kLoad), kBoundIfAliased);
   EXPECT_EQ(BothWays(kStore, kStore), kBoundIfAliased);
-  EXPECT_EQ(BothWays(kStore, Volatile(kLoad)), kBoundIfAliased);
 }
 
 TEST(OrderingTest, MonotonicReadsOfOneLocationStayInOrder) {
@@ -138,8 +156,8 @@ TEST(OrderingTest, NothingThatWritesOrTrapsRisesAboveWhatMayHalt) {
     EXPECT_EQ(RequiredOrder(halting, kStore), kAlways);
     EXPECT_EQ(RequiredOrder(halting, kTrappingLoad), kAlways);
     EXPECT_EQ(BothWays(halting, kDivision), std::pair(kAlways, kFree));
-    EXPECT_NE(RequiredOrder(halting, kLoad), kAlways);
   }
+  EXPECT_EQ(RequiredOrder(kHaltingCall, kLoad), kFree);
   EXPECT_EQ(BothWays(kStore, kDivision), kUnbound);
 }
 

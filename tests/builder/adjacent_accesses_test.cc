@@ -88,11 +88,11 @@ TEST_P(AdjacentTest, VolatileAndAtomicAccessesStayAsTheyAre) {
   EXPECT_THAT(Sizes(Joined(low, LoadByte(builder.Add(y, 1), Volatile()))), ElementsAre(1, 1, 1, 1));
 }
 
-TEST_P(AdjacentTest, OnlyAliasMergesAcrossAVolatileStore) {
+TEST_P(AdjacentTest, NothingMergesAcrossAVolatileStore) {
   builder.Store(Byte(1), x, kEven);
   builder.Store(Byte(0), y, Volatile());
   builder.Store(Byte(2), x1);
-  EXPECT_EQ(Sizes(a).size(), GetParam() == ChainKind::kAlias ? 2U : 3U);
+  EXPECT_EQ(Sizes(a).size(), 3U);
 }
 
 TEST_P(AdjacentTest, SerialCombinesNothingAcrossAVolatileLoad) {

@@ -65,9 +65,15 @@ TEST_F(VolatileChainTest, TerminatorJoinsOnlyTheVolatileLoads) {
   EXPECT_THAT(ChainOf(Terminator()), IsChainOf(device));
 }
 
-TEST_F(AliasChainTest, VolatileLoadIgnoresPlainLoadOfSameAddress) {
-  Load(p);
-  EXPECT_THAT(ChainOf(Load(p, Volatile())), IsEntryToken());
+TEST_F(AliasChainTest, VolatileLoadFollowsOnlyPlainLoadsOfVisiblyTheSameBytes) {
+  const Value same = Load(p);
+  Load(x);
+  EXPECT_THAT(ChainOf(Load(p, Volatile())), IsChainOf(same));
+}
+
+TEST_F(AliasChainTest, PlainLoadFollowsVolatileLoad) {
+  const Value device = Load(x, Volatile());
+  EXPECT_THAT(ChainOf(Load(y)), IsChainOf(device));
 }
 
 TEST_F(AliasChainTest, VolatileAccessesOfDistinctObjectsStayInOrder) {
@@ -83,11 +89,11 @@ TEST_F(AliasChainTest, StoreHangsOnlyOnWhatItMayOverwrite) {
   EXPECT_THAT(ChainOf(Store(x)), IsTokenFactorOf(same, unknown));
 }
 
-TEST_F(AliasChainTest, TerminatorJoinsStoresAndVolatileLoads) {
-  const NodeId store = Store(x);
-  const Value device = Load(y, Volatile());
+TEST_F(AliasChainTest, TerminatorJoinsStoresButNoPlainLoad) {
+  const NodeId first = Store(x);
+  const NodeId second = Store(y);
   Load(z);
-  EXPECT_THAT(ChainOf(Terminator()), IsTokenFactorOf(store, device));
+  EXPECT_THAT(ChainOf(Terminator()), IsTokenFactorOf(first, second));
 }
 
 TEST_F(AliasChainTest, LoadIgnoresCallThatTouchesNoMemory) {

@@ -66,6 +66,36 @@ TEST_F(CheckTest, NamesBothOperationsAndTheRow) {
                    "store of @y+2 in bb.0, since both are volatile"));
 }
 
+TEST_F(CheckTest, NoAccessPassesVolatileWrite) {
+  const Value loaded = builder.Load(i16, x);
+  builder.Store(builder.Argument(0), y, Volatile());
+  Compile(loaded);
+  std::iter_swap(Performer(0), Performer(1));
+  EXPECT_THAT(checker.Check(function), Says("no access may pass a volatile write"));
+}
+
+TEST_F(CheckTest, NoWritePassesVolatileRead) {
+  builder.Store(builder.Argument(0), x);
+  Compile(builder.Load(i16, y, Volatile()));
+  std::iter_swap(Performer(0), Performer(1));
+  EXPECT_THAT(checker.Check(function), Says("no write may pass a volatile read"));
+}
+
+TEST_F(CheckTest, ReadStaysBehindVolatileRead) {
+  builder.Load(i16, x, Volatile());
+  Compile(builder.Load(i16, y));
+  std::iter_swap(Performer(0), Performer(1));
+  EXPECT_THAT(checker.Check(function), Says("a read stays behind a volatile read"));
+}
+
+TEST_F(CheckTest, ReadStaysBeforeVolatileReadOfSameBytes) {
+  const Value loaded = builder.Load(i16, x);
+  builder.Load(i16, x, Volatile());
+  Compile(loaded);
+  std::iter_swap(Performer(0), Performer(1));
+  EXPECT_THAT(checker.Check(function), Says("both read the same bytes"));
+}
+
 TEST_F(CheckTest, NamesOperationsAsTheFrontEndDoes) {
   builder.SetOperation(7);
   builder.Load(i16, x, Volatile());
@@ -143,7 +173,7 @@ class BuiltMergeTest : public CheckTest {
  protected:
   BuiltMergeTest() {
     builder.Store(builder.Constant(i8, 1), x, {.align = 2});
-    const Value loaded = builder.Load(i16, y, Volatile());
+    const Value loaded = builder.Load(i16, y);
     builder.Store(builder.Constant(i8, 2), builder.Add(x, 1));
     Compile(loaded);
   }
@@ -283,6 +313,31 @@ TEST(ChainCheckTest, FindsMissingChainBeforeAnySchedulerUsesIt) {
               Says("since they may alias, but no chain says so"));
 }
 
+TEST(ChainCheckTest, HoldsPolicyToWhatItPromisesOfVolatileAccesses) {
+  class Promising : public NoChains {
+   public:
+    explicit Promising(Guards promise) : promise_(promise) {}
+    Guards guards() const override { return promise_; }
+
+   private:
+    Guards promise_;
+  };
+  const auto passes = [](Guards promise, bool then_writes) {
+    Promising policy(promise);
+    Stages stages({.chain_policy = &policy});
+    const Value value = stages.builder.Constant(i16, 1);
+    stages.builder.Load(i16, stages.Global("x"), Volatile());
+    if (then_writes) stages.Store(value, stages.Global("y"));
+    stages.builder.Return({then_writes ? value : stages.builder.Load(i16, stages.Global("y"))});
+    EXPECT_EQ(stages.builder.EndFunction(), absl::OkStatus());
+    return OrderChecker(stages.target).Begin(stages.dag).ok();
+  };
+  EXPECT_TRUE(passes(Guards::kUnstated, /*then_writes=*/true));
+  EXPECT_FALSE(passes(Guards::kWrites, /*then_writes=*/true));
+  EXPECT_TRUE(passes(Guards::kWrites, /*then_writes=*/false));
+  EXPECT_FALSE(passes(Guards::kAll, /*then_writes=*/false));
+}
+
 // ---- In the pipeline ----
 
 // Two arms end in the same volatile stores, which they come to share. `mutate` gets that block.
@@ -298,7 +353,7 @@ absl::Status ShareTails(const std::function<void(MachineFunction&, MachineBlock&
     mutate(function, function.block(*std::ranges::find(function.layout, 2, accesses)));
   };
   const std::unique_ptr<Backend> backend = MakeBackend(kX64);
-  Compiler compiler(*backend, {.verify = true, .after_stage = after_place});
+  Compiler compiler(*backend, {.verify_order = true, .after_stage = after_place});
   Builder& builder =
       compiler.BeginFunction(compiler.module().Add({.name = "f", .kind = Symbol::Kind::kFunction}),
                              {.parameters = {{i64}, {i64}}}, {.optimize_for_size = true});

@@ -77,7 +77,7 @@ class RandomFunction {
     const Type type = dice_.Pick(std::array{i8, i16, word_});
     const Value address = Address();
     const Value value = Any();
-    const size_t choice = dice_.Below(16);
+    const size_t choice = dice_.Below(17);
     if (choice < 5) {
       const Value loaded = builder_.Load(type, address, AnyAccess(Ordering::kAcquire));
       values_.push_back(builder_.Add(value, builder_.Resize(Opcode::kZext, loaded, word_)));
@@ -98,6 +98,8 @@ class RandomFunction {
                             {.is_volatile = true, .ordering = Ordering::kMonotonic});
     } else if (choice == 14) {
       builder_.Fence(Ordering::kAcqRel, /*same_thread=*/true);
+    } else if (choice == 15) {
+      builder_.Asm({.has_side_effects = true});
     } else {
       const bool writes = dice_.Below(2) == 0;
       builder_.Call(callee_, {}, {}, {.writes = writes, .synchronizes = writes});
@@ -138,6 +140,13 @@ class Mutator {
 
   bool Swap() {
     const auto pair = PickPair(/*are_bound=*/true);
+    if (pair) std::swap(At(pair->first), At(pair->second));
+    return pair.has_value();
+  }
+
+  // Neighbours of which just one is volatile, so that no other row can give the change away.
+  bool SwapWithVolatile() {
+    const auto pair = PickPair(/*are_bound=*/true, /*is_guard=*/true);
     if (pair) std::swap(At(pair->first), At(pair->second));
     return pair.has_value();
   }
@@ -267,7 +276,8 @@ class Mutator {
   std::vector<Place> Guarded() {
     return Places([&](InstrId id) {
       const MemOperand* operation = OperationOf(id);
-      return operation != nullptr && (operation->is_volatile || operation->is_atomic());
+      return operation != nullptr && operation->kind != MemOperand::Kind::kAsm &&
+             (operation->is_volatile || operation->is_atomic());
     });
   }
 
@@ -277,7 +287,7 @@ class Mutator {
   }
 
   // The other statement of the rule, in alias/, says which pairs are bound.
-  std::optional<std::pair<Place, Place>> PickPair(bool are_bound) {
+  std::optional<std::pair<Place, Place>> PickPair(bool are_bound, bool is_guard = false) {
     const std::vector<Place> places = Places([&](InstrId id) { return OperationOf(id); });
     std::vector<std::pair<Place, Place>> pairs;
     BasicOracle oracle;
@@ -288,6 +298,8 @@ class Mutator {
         if (function_.instr(a).predicate && function_.instr(b).predicate) continue;
         // The scheduler may have turned them round already.
         if (OperationOf(a) > OperationOf(b)) continue;
+        const bool is_mixed = OperationOf(a)->is_volatile != OperationOf(b)->is_volatile;
+        if (is_guard && !(is_mixed && j == i + 1 && CanMoveAlone(a) && CanMoveAlone(b))) continue;
         const bool is_bound = MustStayInOrder(*OperationOf(a), *OperationOf(b), oracle);
         if (are_bound ? is_bound : !is_bound && j == i + 1 && CanMoveAlone(a) && CanMoveAlone(b))
           pairs.emplace_back(places[i], places[j]);
@@ -306,15 +318,16 @@ struct Mutation {
   bool is_legal = false;
 };
 
-constexpr std::array<Mutation, 9> kMutations = {{{"swap", &Mutator::Swap},
-                                                 {"drop", &Mutator::Drop},
-                                                 {"repeat", &Mutator::Repeat},
-                                                 {"narrow", &Mutator::Narrow},
-                                                 {"predicate", &Mutator::Predicate},
-                                                 {"sink", &Mutator::SinkPastBranch},
-                                                 {"invert", &Mutator::InvertBranch},
-                                                 {"flags", &Mutator::InsertFlagWrite},
-                                                 {"free swap", &Mutator::SwapFreePair, true}}};
+constexpr std::array<Mutation, 10> kMutations = {{{"swap", &Mutator::Swap},
+                                                  {"guard", &Mutator::SwapWithVolatile},
+                                                  {"drop", &Mutator::Drop},
+                                                  {"repeat", &Mutator::Repeat},
+                                                  {"narrow", &Mutator::Narrow},
+                                                  {"predicate", &Mutator::Predicate},
+                                                  {"sink", &Mutator::SinkPastBranch},
+                                                  {"invert", &Mutator::InvertBranch},
+                                                  {"flags", &Mutator::InsertFlagWrite},
+                                                  {"free swap", &Mutator::SwapFreePair, true}}};
 using Counts = std::array<int, kMutations.size()>;
 
 void MutateOneFunction(const Backend& backend, uint64_t seed, Counts& counts) {

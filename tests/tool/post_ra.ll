@@ -40,6 +40,16 @@ define i32 @latencies(ptr %p) {
 ; ALIAS-NOT: (memory
 ; SERIAL: (memory 0)
 define {i32, i32} @past_volatile(ptr %p, ptr %q) {
+  %a = load i32, ptr %p
+  %b = load volatile i32, ptr %q
+  %first = insertvalue {i32, i32} poison, i32 %a, 0
+  %both = insertvalue {i32, i32} %first, i32 %b, 1
+  ret {i32, i32} %both
+}
+
+; CHECK-LABEL: function @behind_volatile
+; CHECK: (memory 0)
+define {i32, i32} @behind_volatile(ptr %p, ptr %q) {
   %a = load volatile i32, ptr %p
   %b = load i32, ptr %q
   %first = insertvalue {i32, i32} poison, i32 %a, 0

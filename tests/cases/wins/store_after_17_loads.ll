@@ -59,7 +59,7 @@ define void @store_after_17_loads() nounwind {
   %s13 = xor i32 %s12, %l13
   %s14 = xor i32 %s13, %l14
   %s15 = xor i32 %s14, %l15
-  store volatile i32 %s15, ptr @x
+  store i32 %s15, ptr @x
   %r = add i32 %a, 5
   store i32 %r, ptr @y
   ret void

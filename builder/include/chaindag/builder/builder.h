@@ -219,6 +219,9 @@ class Builder {
   // Returns the direct outputs. If it has labels, an i32 follows: 0 if it ran to its end, 1 if it
   // jumped to the first label, and so on.
   Values Asm(const AsmStatement& statement);
+  // The same value, made to pass through this point among the calls and the assembly with side
+  // effects. Pin the operands and the result of an operation that reads the rounding mode.
+  Value Pin(Value value);
   // Stops the program. The block goes on, usually to Unreachable.
   void Trap();
 

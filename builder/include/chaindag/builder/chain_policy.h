@@ -11,7 +11,8 @@
 
 namespace chaindag {
 
-// A policy must keep every pair that the ordering rule binds. It may keep more.
+// A policy must keep every pair that the ordering rule binds, except that it chooses how far a
+// volatile access guards the others. It may keep more.
 class ChainPolicy {
  public:
   virtual ~ChainPolicy() = default;
@@ -21,6 +22,9 @@ class ChainPolicy {
   virtual ValueId ChainFor(Dag& dag, const MemOperand& operation) = 0;
   // That operation's output chain. Divisions, invariant loads and terminators have none.
   virtual void Record(const MemOperand& operation, ValueId chain) = 0;
+
+  // What it promises of each volatile access. The order checker holds it to that.
+  virtual Guards guards() const { return Guards::kUnstated; }
 
   // Totals since the policy was made.
   virtual DependenceGraph::Counters counters() const { return {}; }

@@ -19,6 +19,13 @@ enum class Ordering : uint8_t {
   kSeqCst,
 };
 
+// The other accesses that the chains keep on their side of a volatile one, wherever they point.
+enum class Guards : uint8_t {
+  kUnstated,  // The ordering rule takes it as kAll, but the order checker demands none of it.
+  kWrites,    // Each pair of which at least one writes.
+  kAll,       // Also a later read, and an earlier read of visibly the same bytes.
+};
+
 // A piece of memory that shares no byte with any other identified object.
 struct MemObject {
   enum class Kind : uint8_t { kUnknown, kGlobal, kFrame };
@@ -58,7 +65,8 @@ struct MemOperand {
   bool may_not_return : 1 = false;  // Or may unwind.
   bool synchronizes : 1 = false;    // A call or asm that acts as a fence.
   bool returns_twice : 1 = false;
-  bool ends_lifetime : 1 = false;  // Otherwise a lifetime marker starts one.
+  bool ends_lifetime : 1 = false;     // Otherwise a lifetime marker starts one.
+  Guards guards = Guards::kUnstated;  // On a volatile operation, from the chain policy.
   uint8_t log2_align = 0;
 
   // The bytes touched: `size` of them at `base` + `offset`, all within `object`.
