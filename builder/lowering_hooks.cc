@@ -5,6 +5,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "chaindag/builder/convention.h"
 
 namespace chaindag {
 namespace {
@@ -30,6 +31,11 @@ Value LoweringHooks::LoadStackGuard(Builder& builder) const {
   SymbolId guard = module.Find(kName);
   if (!guard) guard = module.Add({.name = kName, .align = word.bytes(), .size = word.bytes()});
   return builder.Load(word, builder.GlobalAddress(guard));
+}
+
+const Convention& LoweringHooks::ConventionFor(const Signature& /*signature*/) const {
+  static const Convention kDescribed;
+  return kDescribed;
 }
 
 Value LoweringHooks::SaveVarArgs(Builder& builder, const VarArgs& state,

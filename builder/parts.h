@@ -13,20 +13,13 @@
 
 #include <vector>
 
+#include "chaindag/builder/layout.h"
 #include "chaindag/builder/value.h"
 #include "chaindag/target/target.h"
 
 namespace chaindag {
 
 using PartList = absl::InlinedVector<ValueId, 4>;
-
-struct Layout {
-  Type part;
-  uint32_t count;
-
-  // The integer that fills all the parts.
-  Type filled() const { return Type::Integer(part.bits() * count); }
-};
 
 class Parts {
  public:

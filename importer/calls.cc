@@ -58,7 +58,13 @@ absl::Status FunctionImporter::Describe(llvm::Type* type, llvm::AttributeSet att
   if (type->isAggregateType()) {
     const std::vector<TypeMap::Leaf>* leaves = types_.Leaves(*type);
     if (leaves == nullptr) return UnsupportedType(*type);
-    for (const TypeMap::Leaf& leaf : *leaves) signature_.parameters.push_back({leaf.type});
+    Parameter::Member member = {.count = static_cast<uint16_t>(leaves->size())};
+    for (const TypeMap::Leaf& leaf : *leaves) {
+      if (leaf.offset > UINT32_MAX) return UnsupportedType(*type);
+      member.offset = leaf.offset;
+      signature_.parameters.push_back({.type = leaf.type, .member = member});
+      ++member.index;
+    }
     return absl::OkStatus();
   }
 
@@ -92,6 +98,11 @@ absl::Status FunctionImporter::DescribeResults(llvm::Type* type, llvm::Attribute
 absl::Status FunctionImporter::DescribeFunction() {
   const llvm::AttributeList attributes = function_->getAttributes();
   signature_.is_vararg = function_->isVarArg();
+  signature_.convention = ConventionName(function_->getCallingConv());
+  signature_.is_private = function_->hasLocalLinkage() && !function_->hasAddressTaken();
+  // llc's coldcc preserves more registers than the C convention, which stands in for it.
+  if (function_->getCallingConv() == llvm::CallingConv::Cold && !signature_.is_private)
+    return Unsupported("the calling convention coldcc on a function whose address is taken");
   CHAINDAG_RETURN_IF_ERROR(
       DescribeResults(function_->getReturnType(), attributes.getRetAttrs(), {}));
   for (const llvm::Argument& argument : function_->args()) {
@@ -108,6 +119,9 @@ void FunctionImporter::DescribeCall(const llvm::CallInst& call) {
   const llvm::AttributeList declared =
       callee != nullptr ? callee->getAttributes() : llvm::AttributeList();
   signature_.is_vararg = call.getFunctionType()->isVarArg();
+  signature_.convention = ConventionName(call.getCallingConv());
+  // If its address is taken too, its definition answers for that.
+  signature_.is_private = callee != nullptr && callee->hasLocalLinkage();
   Require(DescribeResults(call.getType(), attributes.getRetAttrs(), declared.getRetAttrs()));
   arguments_.clear();
   for (unsigned i = 0; i < call.arg_size(); ++i) {

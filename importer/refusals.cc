@@ -23,6 +23,7 @@ constexpr std::pair<llvm::CallingConv::ID, const char*> kConventionNames[] = {
     {llvm::CallingConv::ARM_AAPCS, "arm_aapcscc"},
     {llvm::CallingConv::ARM_AAPCS_VFP, "arm_aapcs_vfpcc"},
     {llvm::CallingConv::Cold, "coldcc"},
+    {llvm::CallingConv::Fast, "fastcc"},
     {llvm::CallingConv::GHC, "ghccc"},
     {llvm::CallingConv::Intel_OCL_BI, "intel_ocl_bicc"},
     {llvm::CallingConv::PreserveAll, "preserve_allcc"},
@@ -90,8 +91,8 @@ bool IsSwitchedOff(const llvm::Module::ModuleFlagEntry& flag) {
   return number != nullptr && number->isZero() && !flag.Key->getString().ends_with("-offset");
 }
 
-// fastcc promises no ABI, and nobody else sees a local coldcc function: both can be the C
-// convention.
+// Each back end's convention knows fastcc. Nobody else sees a local coldcc function, so that can be
+// the C convention.
 absl::Status CheckConvention(llvm::CallingConv::ID convention, const llvm::Function* function,
                              const LoweringHooks& hooks) {
   const bool is_local = function != nullptr && function->hasLocalLinkage();
@@ -99,10 +100,8 @@ absl::Status CheckConvention(llvm::CallingConv::ID convention, const llvm::Funct
       (convention == llvm::CallingConv::Cold && is_local)) {
     return absl::OkStatus();
   }
-  std::string name = absl::StrCat("cc ", convention);
-  for (const auto& [known, spelling] : kConventionNames) {
-    if (known == convention) name = spelling;
-  }
+  std::string name(ConventionName(convention));
+  if (name.empty()) name = absl::StrCat("cc ", convention);
   return hooks.Satisfies(name) ? absl::OkStatus()
                                : Unsupported(absl::StrCat("the calling convention ", name));
 }
@@ -233,6 +232,14 @@ absl::Status CheckCall(const llvm::CallBase& call, const LoweringHooks& hooks) {
                                                    OneLine(error.getValueAsString().str()), "\""));
   }
   return CheckConvention(call.getCallingConv(), call.getCalledFunction(), hooks);
+}
+
+absl::string_view ConventionName(llvm::CallingConv::ID convention) {
+  if (convention == llvm::CallingConv::C) return "";
+  for (const auto& [known, spelling] : kConventionNames) {
+    if (known == convention) return spelling;
+  }
+  return "";
 }
 
 absl::Status CheckParameter(llvm::AttributeSet attributes) {

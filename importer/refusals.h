@@ -24,6 +24,9 @@ absl::Status UnsupportedType(const llvm::Type& type);
 std::string Spelling(const llvm::Value& value);
 std::string Spelling(const llvm::Type& type);
 
+// As the IR spells it. Empty for C's, and for one that we cannot name.
+absl::string_view ConventionName(llvm::CallingConv::ID convention);
+
 // Puts "in function @f: ", or the like, before the message of an error.
 absl::Status Within(const llvm::GlobalValue& global, const absl::Status& status);
 

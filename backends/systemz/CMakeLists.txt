@@ -1,4 +1,4 @@
 chaindag_layer(systemz
   DESCRIPTION systemz.td
-  SOURCES backend.cc emission.cc forms.cc frames.cc hazards.cc lowering.cc
+  SOURCES backend.cc convention.cc emission.cc forms.cc frames.cc hazards.cc lowering.cc
   PRIVATE chaindag_llvm LLVMTargetParser LLVMSystemZAsmParser LLVMSystemZDesc LLVMSystemZInfo)

@@ -6,6 +6,7 @@
 #include <string>
 #include <utility>
 
+#include "chaindag/builder/convention.h"
 #include "chaindag/codegen/backend.h"
 #include "systemz.td.h"
 
@@ -32,6 +33,12 @@ inline bool HasOnlyShortDisplacement(uint8_t mode) {
 inline bool FitsShortDisplacement(int64_t offset) { return offset >= 0 && offset < 4096; }
 inline bool FitsLongDisplacement(int64_t offset) { return offset == SignExtend(offset, 20); }
 
+class ElfConvention final : public Convention {
+ public:
+  void AssignArguments(absl::Span<const Parameter> arguments, CallAssignment& out) const override;
+  void AssignResults(absl::Span<const Parameter> results, CallAssignment& out) const override;
+};
+
 class Lowering final : public LoweringHooks, public SelectionHooks {
  public:
   explicit Lowering(bool position_independent) : position_independent_(position_independent) {}
@@ -43,7 +50,9 @@ class Lowering final : public LoweringHooks, public SelectionHooks {
   absl::string_view MathSuffix(Type type) const override {
     return type == f128 ? "l" : LoweringHooks::MathSuffix(type);
   }
-  bool CanPassVector(Type type) const override;
+  const Convention& ConventionFor(const Signature& /*signature*/) const override {
+    return convention_;
+  }
   Value SaveVarArgs(Builder& builder, const VarArgs& state,
                     absl::Span<const Values> registers) const override;
   void VaStart(Builder& builder, const VarArgs& state, Value list) const override;
@@ -64,6 +73,7 @@ class Lowering final : public LoweringHooks, public SelectionHooks {
 
  private:
   bool position_independent_;
+  ElfConvention convention_;
 };
 
 class Frames final : public FrameHooks {

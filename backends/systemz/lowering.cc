@@ -63,12 +63,6 @@ Value Lowering::GlobalAddress(Builder& builder, SymbolId symbol) const {
              : builder.LoadConstant(i64, builder.SymbolLeaf(symbol, 0, kGotEntry));
 }
 
-// The ABI puts these in vector registers too, but the builder passes them as scalars.
-bool Lowering::CanPassVector(Type type) const {
-  const unsigned bits = type.element_bits();
-  return type.lanes() > 1 && (bits == 1 || (bits >= 8 && bits <= 64 && std::has_single_bit(bits)));
-}
-
 unsigned Lowering::AddressParts(uint8_t mode) const {
   if (mode >= relative2) return Address::kSymbol | Address::kOffset;
   return Address::kOffset | Address::kFrame |

@@ -29,7 +29,6 @@ def ELF : CallingConv {
   let CalleeArea = 160;
   let CallerCopiesAggregates = 1;
   let ExtendsToSlot = 1;
-  let WideScalarsByReference = 1;
 }
 
 def SystemZ : Machine {

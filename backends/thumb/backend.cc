@@ -16,13 +16,13 @@ using ArchKind = llvm::ARM::ArchKind;
 
 class ThumbBackend final : public Backend {
  public:
-  ThumbBackend(bool is_thumb2, bool is_dual_issue, bool unaligned_access,
+  ThumbBackend(bool is_thumb2, bool is_dual_issue, bool has_fpu, bool unaligned_access,
                const std::string& directive)
       : is_thumb2_(is_thumb2),
         classes_(Tables().classes.begin(), Tables().classes.end()),
         tables_(Adapt(unaligned_access)),
         target_(tables_, {is_thumb2 ? "thumb2" : "thumb1", is_dual_issue ? "dual-issue" : ""}),
-        lowering_(is_thumb2),
+        lowering_(is_thumb2, has_fpu),
         frames_(is_thumb2),
         emission_(unaligned_access, directive) {}
 
@@ -88,6 +88,17 @@ absl::Status CheckFeatures(const BackendOptions& options, bool is_thumb2) {
   return absl::OkStatus();
 }
 
+// Whether llc would use a floating-point unit, which bears on how it passes floats.
+bool HasFpu(const BackendOptions& options) {
+  if (options.Setting("soft-float").value_or(false)) return false;
+  const bool is_implied =
+      options.cpu == "cortex-m4" || options.cpu == "cortex-m7" ||
+      absl::c_any_of(options.features, [](absl::string_view feature) {
+        return absl::StartsWith(feature, "+vfp") || absl::StartsWith(feature, "+fp-armv8");
+      });
+  return options.Setting("fpregs").value_or(is_implied);
+}
+
 absl::StatusOr<std::unique_ptr<Backend>> Create(const BackendOptions& options) {
   const llvm::Triple triple(options.triple);
   constexpr absl::string_view kCores =
@@ -123,8 +134,8 @@ absl::StatusOr<std::unique_ptr<Backend>> Create(const BackendOptions& options) {
                                       {"fp-armv8d16", "fpv5-d16"}}) {
     if (options.Setting(feature).value_or(false)) absl::StrAppend(&directive, "\n\t.fpu\t", unit);
   }
-  return std::make_unique<ThumbBackend>(is_thumb2, options.cpu == "cortex-m7", unaligned_access,
-                                        directive);
+  return std::make_unique<ThumbBackend>(is_thumb2, options.cpu == "cortex-m7", HasFpu(options),
+                                        unaligned_access, directive);
 }
 
 void InitializeAssembler() {

@@ -5,6 +5,7 @@
 
 #include <string>
 
+#include "chaindag/builder/convention.h"
 #include "chaindag/codegen/backend.h"
 #include "thumb.td.h"
 
@@ -41,14 +42,32 @@ bool FitsNarrowOffset(uint8_t mode, bool from_stack_pointer, int64_t offset);
 void EmitShortForm(bool is_thumb2, InstrId id, bool flags_are_live, InstrSink& sink);
 uint32_t EncodedSize(const MachineFunction& function, InstrId id);
 
+class Aapcs final : public Convention {
+ public:
+  // `has_fpu` says whether llc would hold floats in the registers of a floating-point unit.
+  explicit Aapcs(bool has_fpu) : has_fpu_(has_fpu) {}
+
+  void AssignArguments(absl::Span<const Parameter> arguments, CallAssignment& out) const override;
+  void AssignResults(absl::Span<const Parameter> results, CallAssignment& out) const override;
+
+ private:
+  void RefuseFloatRegisters(Type type, CallAssignment& out) const;
+
+  bool has_fpu_;
+};
+
 class Lowering final : public LoweringHooks, public SelectionHooks {
  public:
-  explicit Lowering(bool is_thumb2) : is_thumb2_(is_thumb2) {}
+  Lowering(bool is_thumb2, bool has_fpu) : is_thumb2_(is_thumb2), convention_(has_fpu) {}
 
   // An offset would make each field of a global a literal of its own.
   bool FoldsOffset(int64_t /*offset*/) const override { return false; }
   Value GlobalAddress(Builder& builder, SymbolId symbol) const override;
   bool Satisfies(absl::string_view name) const override;
+  const Convention& ConventionFor(const Signature& /*signature*/) const override {
+    return convention_;
+  }
+  Value VaArg(Builder& builder, Value list, Type type) const override;
   Value FrameAddress(Builder& builder) const override { return builder.ReadRegister(R7); }
   Value ReturnAddress(Builder& builder) const override;
   std::optional<Values> Intrinsic(Builder& builder, absl::string_view name,
@@ -62,6 +81,7 @@ class Lowering final : public LoweringHooks, public SelectionHooks {
 
  private:
   bool is_thumb2_;
+  Aapcs convention_;
 };
 
 class Frames final : public FrameHooks {

@@ -3,6 +3,7 @@
 #ifndef CHAINDAG_BACKENDS_X86_64_HOOKS_H_
 #define CHAINDAG_BACKENDS_X86_64_HOOKS_H_
 
+#include "chaindag/builder/convention.h"
 #include "chaindag/codegen/backend.h"
 #include "x86_64.td.h"
 
@@ -30,11 +31,30 @@ struct Platform {
   bool has_fma = false;
   unsigned vector_bits = 128;
   bool guard_is_thread_local = false;  // The C library keeps the stack protector's word there.
+
+  // The vector as vector registers hold it, or none if it travels lane by lane.
+  Type PassedVector(Type type) const;
+};
+
+// What stands for the upper half of the ymm register that extends this one. See avx.td.
+PhysReg UpperHalf(PhysReg xmm);
+
+class SystemV final : public Convention {
+ public:
+  explicit SystemV(const Platform& platform) : platform_(platform) {}
+
+  void AssignArguments(absl::Span<const Parameter> arguments, CallAssignment& out) const override;
+  void AssignResults(absl::Span<const Parameter> results, CallAssignment& out) const override;
+
+ private:
+  void AssignFloatResult(Type type, CallAssignment& out) const;
+
+  Platform platform_;
 };
 
 class Lowering final : public LoweringHooks, public SelectionHooks {
  public:
-  explicit Lowering(const Platform& platform) : platform_(platform) {}
+  explicit Lowering(const Platform& platform) : platform_(platform), convention_(platform) {}
 
   Value GlobalAddress(Builder& builder, SymbolId symbol) const override;
   bool FoldsOffset(int64_t offset) const override {
@@ -45,8 +65,9 @@ class Lowering final : public LoweringHooks, public SelectionHooks {
   bool Satisfies(absl::string_view name) const override { return name == "x86_64_sysvcc"; }
   absl::Status Check(const Dag& dag, const FunctionOptions& options) const override;
   Value LoadStackGuard(Builder& builder) const override;
-  unsigned VectorRegisterBits(absl::string_view features) const override;
-  PhysReg UpperHalf(PhysReg reg) const override;
+  const Convention& ConventionFor(const Signature& /*signature*/) const override {
+    return convention_;
+  }
   Value Shuffle(Builder& builder, Value a, Value b, absl::Span<const int> lanes) const override;
   Value SaveVarArgs(Builder& builder, const VarArgs& state,
                     absl::Span<const Values> registers) const override;
@@ -66,6 +87,7 @@ class Lowering final : public LoweringHooks, public SelectionHooks {
 
  private:
   Platform platform_;
+  SystemV convention_;
 };
 
 class Frames final : public FrameHooks {

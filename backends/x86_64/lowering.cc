@@ -88,13 +88,8 @@ Value Lowering::LoadStackGuard(Builder& builder) const {
                                          : LoweringHooks::LoadStackGuard(builder);
 }
 
-unsigned Lowering::VectorRegisterBits(absl::string_view features) const {
-  if (absl::StrContains(features, "+avx512")) return 512;
-  return std::max(platform_.vector_bits, absl::StrContains(features, "+avx") ? 256U : 128U);
-}
-
-PhysReg Lowering::UpperHalf(PhysReg reg) const {
-  return After(UPPER0, static_cast<int>(reg) - static_cast<int>(XMM0));
+PhysReg UpperHalf(PhysReg xmm) {
+  return After(UPPER0, static_cast<int>(xmm) - static_cast<int>(XMM0));
 }
 
 std::optional<RegisterAccess> Lowering::AccessTo(PhysReg reg) const {
@@ -131,7 +126,20 @@ Value Lowering::VaArg(Builder& builder, Value list, Type type) const {
     builder.Fail(absl::StrCat("va_arg of ", type.name(), " is not supported"));
     return builder.Undef(type);
   }
+  // What the convention takes apart is fetched part by part.
+  if (const Type passed = type.is_vector() ? platform_.PassedVector(type) : type; passed != type) {
+    if (!passed.is_none())
+      return builder.Convert(Opcode::kTrunc, VaArg(builder, list, passed), type);
+    Values lanes;
+    while (lanes.size() < type.lanes()) lanes.push_back(VaArg(builder, list, type.element()));
+    return builder.BuildVector(lanes);
+  }
   const bool is_general = type.is_integer() && !type.is_vector();
+  if (is_general && type.bits() > 64 && type != i128) {
+    const Value low = VaArg(builder, list, i64);
+    const Value both = builder.BuildVector({low, VaArg(builder, list, i64)});
+    return builder.Convert(Opcode::kTrunc, builder.Convert(Opcode::kBitcast, both, i128), type);
+  }
   const int64_t on_stack = type.bits() > 64 || type.is_vector() ? 16 : 8;
   const int64_t in_area = is_general ? on_stack : 16;
   const Value next_field = builder.Add(list, is_general ? kNextGeneral : kNextVector);

@@ -11,6 +11,8 @@
 
 namespace chaindag {
 
+class Convention;  // See convention.h.
+
 // Where a function's variable arguments begin.
 struct VarArgs {
   // For each of the convention's argument lists, how many registers the named arguments took.
@@ -63,12 +65,10 @@ class LoweringHooks {
   // The word that canaries are copies of. The default reads __stack_chk_guard.
   virtual Value LoadStackGuard(Builder& builder) const;
 
-  // The width of the ABI's vector registers in a function with these features, or 0 for that of the
-  // tables'. One that is twice as wide is passed as a register and its UpperHalf.
-  virtual unsigned VectorRegisterBits(absl::string_view /*features*/) const { return 0; }
-  virtual PhysReg UpperHalf(PhysReg /*reg*/) const { return PhysReg::kNone; }
-  // False where the CPU's ABI passes it in a register that the tables do not have.
-  virtual bool CanPassVector(Type /*type*/) const { return true; }
+  // The convention of a function or a call, which must outlive the builder. The default is the
+  // description's. Every register that any convention passes an argument in must be in one of the
+  // description's Arguments lists. Satisfies admits the names of conventions other than fastcc.
+  virtual const Convention& ConventionFor(const Signature& signature) const;
 
   // `a` and `b` have one legal vector type. Each lane of the result is one of theirs, counted
   // through both, or anything for -1. None where moving the lanes one by one is as good.

@@ -77,11 +77,20 @@ struct Parameter {
     kHiddenResult,  // A pointer to where the callee puts its result.
   };
 
+  // Where a scalar or vector lies in an aggregate that is passed or returned as a whole.
+  struct Member {
+    uint16_t index = 0;
+    uint16_t count = 0;  // Of the aggregate's scalars and vectors. 0 if there is no aggregate.
+    uint32_t offset = 0;
+  };
+
   Type type;
   Passing passing = Passing::kDirect;
   uint32_t align = 0;  // On the stack. 0 leaves it to the type.
   uint64_t size = 0;
   bool is_unnamed = false;  // It is one of a call's variable arguments.
+  // Results that go through memory lie at these offsets, or without them as in a plain struct.
+  Member member;
 };
 
 struct Signature {
@@ -89,6 +98,13 @@ struct Signature {
   absl::InlinedVector<Parameter, 6> parameters;
   absl::InlinedVector<Parameter, 1> results;
   bool is_vararg = false;
+  // Only this module's direct calls reach the function, so it need not agree with other compilers.
+  bool is_private = false;
+  // Chooses among the machine's conventions, by LLVM's name: "fastcc", say. Empty for C's. The text
+  // must last until the function is compiled.
+  absl::string_view convention;
+  // In a call that lowering makes for an operation, the name of the library function.
+  absl::string_view library_function;
 };
 
 // What a callee may do. By default, anything but return twice.

@@ -8,9 +8,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "convention.h"
-#include "lowering.h"
-#include "request_scope.h"
+#include "../request_scope.h"
+#include "assigned_signature.h"
 
 namespace chaindag {
 namespace {
@@ -21,33 +20,25 @@ using Passing = Parameter::Passing;
 // The arguments of one call, sorted by where they go.
 class OutgoingCall {
  public:
-  OutgoingCall(Lowering& lowering, const Signature& signature, absl::Span<const Value> arguments)
+  OutgoingCall(Lowering& lowering, const AssignedSignature& assigned,
+               absl::Span<const Value> arguments)
       : lowering_(lowering),
         builder_(lowering.builder),
-        signature_(signature),
-        assigner_(lowering, ArgumentLists(lowering, signature)) {
-    const CallingConv& convention = lowering.target.convention();
-    if (!ResultsFitRegisters(lowering, signature)) {
-      result_memory_ =
-          builder_.Alloca(ResultOffsets(lowering, signature).back(), convention.stack_align)
-              .address;
-      Place({result_memory_.type()}, result_memory_);
+        assigned_(assigned),
+        signature_(assigned.arguments().signature()),
+        cursor_(assigned.arguments()) {
+    const CallingConv& table = lowering.target.convention();
+    if (assigned.returns_in_memory()) {
+      const uint32_t align = std::max(table.stack_align, assigned.results().result_align());
+      result_memory_ = builder_.Alloca(ResultOffsets(lowering.target, signature_).back(), align);
+      Place({builder_.pointer_type()}, result_memory_.address);
     }
-    for (size_t i = 0; i < arguments.size(); ++i) Place(signature.parameters[i], arguments[i]);
-    if (signature.is_vararg && convention.vararg_count != PhysReg::kNone) {
-      const Value count = builder_.Constant(lowering.c_int(), assigner_.registers_used().back());
-      registers_.push_back({convention.vararg_count, Parts::Only(count)});
+    for (size_t i = 0; i < arguments.size(); ++i) Place(signature_.parameters[i], arguments[i]);
+    if (signature_.is_vararg && table.vararg_count != PhysReg::kNone) {
+      const uint32_t used = assigned.arguments().CountUsed(table.arguments.back().registers);
+      registers_.push_back(
+          {table.vararg_count, Parts::Only(builder_.Constant(lowering.c_int(), used))});
     }
-  }
-
-  // The epilogue would take back an argument in a register that callees preserve.
-  bool NeedsFrame() const {
-    const Target& target = lowering_.target;
-    const auto is_preserved = [&](const RegisterCopy& copy) {
-      return (target.units(copy.reg) & target.callee_saved_units()) != 0;
-    };
-    return assigner_.stack_size() > lowering_.incoming_size || result_memory_ ||
-           std::ranges::any_of(registers_, is_preserved);
   }
 
   // Its stack arguments take the place of this function's, once nothing reads those any more.
@@ -66,8 +57,8 @@ class OutgoingCall {
       builder_.MemCopy(IncomingStackAddress(lowering_, offset, size), source,
                        builder_.Constant(source.type(), size), access, access);
     }
-    for (const auto& [piece, offset] : stack_) {
-      const Value value = lowering_.Wrap(piece);
+    for (const auto& [part, offset] : stack_) {
+      const Value value = lowering_.Wrap(part);
       builder_.Store(value, IncomingStackAddress(lowering_, offset, value.type().bytes()));
     }
     if (lowering_.canary) CheckCanary(lowering_);
@@ -76,22 +67,23 @@ class OutgoingCall {
 
   Values Emit(ValueId callee, MemOperand effects) {
     Dag& dag = lowering_.dag;
-    dag.frame.outgoing_size = std::max(dag.frame.outgoing_size, assigner_.stack_size());
-    dag.frame.outgoing_align = std::max(dag.frame.outgoing_align, assigner_.stack_align());
+    dag.frame.outgoing_size = std::max(dag.frame.outgoing_size, assigned_.arguments().stack_size());
+    dag.frame.outgoing_align =
+        std::max(dag.frame.outgoing_align, assigned_.arguments().stack_align());
     dag.frame.has_call_that_returns_twice |= effects.returns_twice;
     effects.kind = MemOperand::Kind::kCall;
-    effects.synchronizes |= result_memory_ || passes_copy_;
+    effects.synchronizes |= assigned_.returns_in_memory() || passes_copy_;
     if (!by_value_.empty()) CopyByValue();
-    PartList operands = {StoreStackPieces(lowering_.ChainFor(effects)), callee};
+    PartList operands = {StoreStackParts(lowering_.ChainFor(effects)), callee};
     if (const ValueId glue = lowering_.CopyToRegisters(registers_)) operands.push_back(glue);
     const ValueId chain = dag.Add(kCall, {Type::Chain(), Type::Glue()}, operands,
                                   {.ref = dag.AddMemOperand(effects).index()});
     lowering_.policy.Record(effects, chain);
-    return result_memory_ ? LoadResults() : CopyResults(dag.Def(chain).result(1));
+    return assigned_.returns_in_memory() ? LoadResults() : CopyResults(dag.Def(chain).result(1));
   }
 
  private:
-  struct StackPiece {
+  struct StackPart {
     ValueId value;
     int64_t offset;
   };
@@ -110,20 +102,21 @@ class OutgoingCall {
   }
 
   // Its first words may go in registers.
-  void PlaceByValue(Parameter parameter, Value source, int64_t offset) {
-    const uint32_t slot = lowering_.target.convention().slot_size;
+  void PlaceByValue(Parameter parameter, Value source, absl::Span<const Location> locations) {
     const uint32_t number = std::exchange(lowering_.operation_number, MemOperand::kNoOperation);
-    for (; offset < 0 && parameter.size != 0; offset += slot) {
-      const uint64_t bytes = std::min<uint64_t>(slot, parameter.size);
-      parameter.align = std::clamp(parameter.align, 1U, slot);
+    for (const Location& location : locations.first(locations.size() - 1)) {
+      const uint32_t word_size = location.type.bytes();
+      const uint64_t bytes = std::min<uint64_t>(word_size, parameter.size);
+      if (bytes == 0) break;
+      parameter.align = std::clamp(parameter.align, 1U, word_size);
       const Value word =
           builder_.Load(Type::Integer(8 * bytes), source, {.align = parameter.align});
-      registers_.push_back({assigner_.RegisterAt(offset), Parts::Only(word)});
-      source = builder_.Binary(kAdd, source, slot);
+      registers_.push_back({location.reg, Parts::Only(word)});
+      source = builder_.Binary(kAdd, source, word_size);
       parameter.size -= bytes;
     }
     lowering_.operation_number = number;
-    if (parameter.size != 0) by_value_.push_back({parameter, source, offset});
+    if (parameter.size != 0) by_value_.push_back({parameter, source, locations.back().offset});
   }
 
   Value CopyToFrame(const Parameter& parameter, Value source) {
@@ -148,21 +141,25 @@ class OutgoingCall {
   }
 
   void Place(const Parameter& parameter, Value value) {
-    if (IsByReference(lowering_, parameter.type))
-      return Place({builder_.pointer_type()}, StoreInFrame(value));
-    const Locations locations = assigner_.Assign(parameter);
-    if (IsPointerToCopy(lowering_, parameter)) {
-      value = CopyToFrame(parameter, value);
-    } else if (parameter.passing == Passing::kByValue) {
-      return PlaceByValue(parameter, value, locations[0].offset);
-    }
-    const PartList pieces = ToPieces(lowering_, value, parameter.passing);
-    for (size_t i = 0; i < pieces.size(); ++i) {
-      if (locations[i].reg != PhysReg::kNone) {
-        registers_.push_back({locations[i].reg, pieces[i]});
-      } else {
-        stack_.push_back({pieces[i], locations[i].offset});
+    const bool is_by_value = parameter.passing == Passing::kByValue;
+    cursor_.ForEachPiece(parameter.type, [&](const ValuePiece& piece, unsigned first_lane,
+                                             absl::Span<const Location> locations) {
+      if (is_by_value && !piece.by_reference) return PlaceByValue(parameter, value, locations);
+      const Value widened = Widen(lowering_, value, first_lane, piece, parameter.passing);
+      if (piece.by_reference) {
+        const Value copy = is_by_value ? CopyToFrame(parameter, value) : StoreInFrame(widened);
+        return PlacePart(Parts::Only(copy), locations[0]);
       }
+      const PartList parts = ToParts(lowering_, widened, piece, parameter.passing);
+      for (size_t i = 0; i < parts.size(); ++i) PlacePart(parts[i], locations[i]);
+    });
+  }
+
+  void PlacePart(ValueId part, const Location& location) {
+    if (location.reg != PhysReg::kNone) {
+      registers_.push_back({location.reg, part});
+    } else {
+      stack_.push_back({part, location.offset});
     }
   }
 
@@ -193,7 +190,7 @@ class OutgoingCall {
 
   // They hang on the call's own chain, which follows every earlier call. So call sequences never
   // overlap, and the policy need not hear of these stores.
-  ValueId StoreStackPieces(ValueId chain) {
+  ValueId StoreStackParts(ValueId chain) {
     if (stack_.empty()) return chain;
     Dag& dag = lowering_.dag;
     const Value area = OutgoingArea(chain);
@@ -211,40 +208,47 @@ class OutgoingCall {
   }
 
   Values CopyResults(ValueId glue) {
-    LocationAssigner assigner(lowering_, lowering_.target.convention().results);
-    absl::InlinedVector<PartList, 1> pieces;
-    for (const Parameter& result : signature_.results) {
-      PartList& list = pieces.emplace_back();
-      for (const Location& location : assigner.Assign(result)) {
-        list.push_back(lowering_.CopyFromRegister(location.reg, location.type, glue));
-      }
-      if (lowering_.target.convention().extends_to_slot) AssumeExtended(lowering_, result, list[0]);
-    }
+    // The copies come first, because nothing may interrupt their run.
+    PartList parts;
+    for (const Location& location : assigned_.results().locations())
+      parts.push_back(lowering_.CopyFromRegister(location.reg, location.type, glue));
+    const ValueId* next = parts.data();
+    PieceCursor cursor(assigned_.results());
     Values results;
-    for (size_t i = 0; i < pieces.size(); ++i) {
-      results.push_back(FromPieces(lowering_, signature_.results[i].type, pieces[i]));
+    for (const Parameter& result : signature_.results) {
+      Values pieces;
+      cursor.ForEachPiece(result.type, [&](const ValuePiece& piece, unsigned /*first_lane*/,
+                                           absl::Span<const Location> locations) {
+        if (locations.size() == 1 && lowering_.target.convention().extends_to_slot)
+          AssumeExtended(lowering_, result, *next);
+        pieces.push_back(FromParts(lowering_, piece, {next, next + locations.size()}));
+        next += locations.size();
+      });
+      results.push_back(Reassemble(lowering_, result.type, pieces));
     }
     return results;
   }
 
   Values LoadResults() {
-    const auto offsets = ResultOffsets(lowering_, signature_);
+    const auto offsets = ResultOffsets(lowering_.target, signature_);
     Values results;
     for (const Parameter& result : signature_.results) {
-      const Value address = builder_.Binary(kAdd, result_memory_, offsets[results.size()]);
-      results.push_back(builder_.Load(result.type, address, {.align = 1}));
+      const Value address = builder_.Binary(kAdd, result_memory_.address, offsets[results.size()]);
+      results.push_back(
+          builder_.Load(result.type, address, {.align = 1, .object = result_memory_.object}));
     }
     return results;
   }
 
   Lowering& lowering_;
   Builder& builder_;
+  const AssignedSignature& assigned_;
   const Signature& signature_;
-  LocationAssigner assigner_;
-  Value result_memory_;
+  PieceCursor cursor_;
+  Builder::StackObject result_memory_;
   bool passes_copy_ = false;
   RegisterCopies registers_;
-  absl::InlinedVector<StackPiece, 4> stack_;
+  absl::InlinedVector<StackPart, 4> stack_;
   absl::InlinedVector<ByValue, 1> by_value_;
 };
 
@@ -255,6 +259,52 @@ ValueId CheckedCallee(Lowering& lowering, Builder::Callee callee, const Signatur
                     IsValid(lowering, signature) && Match(signature.parameters, arguments);
   if (!lowering.Accept(fits, "Call")) return {};
   return Parts::Only(callee.symbol ? lowering.builder.SymbolLeaf(callee.symbol) : callee.address);
+}
+
+// Its results are undefined after an error, which a `callee` of none stands for.
+Values EmitCall(Lowering& lowering, ValueId callee, const Signature& signature,
+                absl::Span<const Value> arguments, const MemOperand& effects) {
+  if (callee) {
+    const AssignedSignature assigned(lowering, signature);
+    if (assigned.ok()) return OutgoingCall(lowering, assigned, arguments).Emit(callee, effects);
+  }
+  Values undefined;
+  for (const Parameter& result : signature.results)
+    undefined.push_back(lowering.builder.Undef(result.type));
+  return undefined;
+}
+
+// Whether the callee's arguments outlast this function's frame, and the epilogue leaves them alone.
+bool ArgumentsAllowTailCall(const Lowering& lowering, const CallAssignment& arguments) {
+  const auto is_restored = [&](const Location& location) {
+    return location.reg != PhysReg::kNone &&
+           (lowering.target.units(location.reg) & lowering.target.callee_saved_units()) != 0;
+  };
+  return arguments.stack_size() <= lowering.incoming_size &&
+         std::ranges::none_of(arguments.pieces(), &ValuePiece::by_reference) &&
+         std::ranges::none_of(arguments.locations(), is_restored);
+}
+
+// Whether the callee leaves its results where this function's caller looks for them.
+bool ResultsAllowTailCall(const Lowering& lowering, const AssignedSignature& callee,
+                          absl::Span<const Value> arguments) {
+  if (callee.returns_in_memory()) return false;
+  // The callee must hand back the hidden pointer that this function owes its caller.
+  if (lowering.hidden_result) {
+    const Signature& signature = callee.arguments().signature();
+    for (size_t i = 0; i < arguments.size(); ++i) {
+      if (signature.parameters[i].passing == Passing::kHiddenResult)
+        return arguments[i] == lowering.hidden_result;
+    }
+    return false;
+  }
+  if (lowering.signature.results.empty()) return true;
+  // The two may follow different conventions. Only the place counts: the front end knows whether
+  // an extension that this function promises is the callee's too.
+  CallAssignment own(lowering.target, lowering.signature);
+  AssignResults(lowering, lowering.signature.results, own);
+  return std::ranges::equal(own.locations(), callee.results().locations(), {}, &Location::reg,
+                            &Location::reg);
 }
 
 }  // namespace
@@ -269,7 +319,7 @@ absl::string_view ModeName(Type type) {
 
 Value LibraryCall(Lowering& lowering, absl::string_view name, Type result,
                   absl::Span<const Value> arguments, MemOperand effects) {
-  Signature signature;
+  Signature signature = {.library_function = lowering.target.LibcallName(name)};
   // Wherever a convention extends them, such functions take an int and never an unsigned one.
   for (const Value argument : arguments) {
     const bool extends =
@@ -278,61 +328,48 @@ Value LibraryCall(Lowering& lowering, absl::string_view name, Type result,
         {argument.type(), extends ? Passing::kSignExtended : Passing::kDirect});
   }
   if (!result.is_none()) signature.results.push_back({result});
-  const SymbolId function =
-      lowering.dag.module().LibraryFunction(lowering.target.LibcallName(name));
+  const SymbolId function = lowering.dag.module().LibraryFunction(signature.library_function);
   const ValueId callee = CheckedCallee(
       lowering,
       lowering.options.avoid_plt ? Builder::Callee(lowering.builder.GlobalAddress(function))
                                  : function,
       signature, arguments);
-  if (!callee) return result.is_none() ? Value() : lowering.builder.Undef(result);
-  const Values results = OutgoingCall(lowering, signature, arguments).Emit(callee, effects);
+  const Values results = EmitCall(lowering, callee, signature, arguments, effects);
   return results.empty() ? Value() : results[0];
 }
 
 Values DivisionCall(Lowering& lowering, absl::string_view name, Value a, Value b) {
   const Signature signature = {.parameters = {{a.type()}, {a.type()}},
-                               .results = {{a.type()}, {a.type()}}};
-  const SymbolId function =
-      lowering.dag.module().LibraryFunction(lowering.target.LibcallName(name));
+                               .results = {{a.type()}, {a.type()}},
+                               .library_function = lowering.target.LibcallName(name)};
+  const SymbolId function = lowering.dag.module().LibraryFunction(signature.library_function);
   const ValueId callee = Parts::Only(lowering.builder.SymbolLeaf(function));
-  return OutgoingCall(lowering, signature, {a, b}).Emit(callee, {.may_trap = true});
+  return EmitCall(lowering, callee, signature, {a, b}, {.may_trap = true});
 }
 
 Values Builder::Call(Callee callee, const Signature& signature, absl::Span<const Value> arguments,
                      const CallEffects& effects) {
   const ValueId address = CheckedCallee(*lowering_, callee, signature, arguments);
-  if (!address) {
-    Values undefined;
-    for (const Parameter& result : signature.results) undefined.push_back(Undef(result.type));
-    return undefined;
-  }
+  if (!address) return EmitCall(*lowering_, address, signature, arguments, {});
   const RequestScope request(*lowering_, [&] { return CallRequest(effects); });
-  return OutgoingCall(*lowering_, signature, arguments)
-      .Emit(address, {.reads = effects.reads,
-                      .writes = effects.writes,
-                      .may_trap = true,
-                      .may_not_return = effects.may_not_return,
-                      .synchronizes = effects.synchronizes && (effects.reads || effects.writes),
-                      .returns_twice = effects.returns_twice});
+  return EmitCall(*lowering_, address, signature, arguments,
+                  {.reads = effects.reads,
+                   .writes = effects.writes,
+                   .may_trap = true,
+                   .may_not_return = effects.may_not_return,
+                   .synchronizes = effects.synchronizes && (effects.reads || effects.writes),
+                   .returns_twice = effects.returns_twice});
 }
 
 bool Builder::TryTailCall(Callee callee, const Signature& signature,
                           absl::Span<const Value> arguments) {
   const ValueId address = CheckedCallee(*lowering_, callee, signature, arguments);
   if (!address || !target().IsLegal(kTailCall, Type(), pointer_type())) return false;
-  // The callee must hand back the hidden pointer that this function owes its caller.
-  Value passed_on;
-  for (size_t i = 0; i < arguments.size(); ++i) {
-    if (IsPointerToCopy(*lowering_, signature.parameters[i]) ||
-        IsByReference(*lowering_, arguments[i].type()))
-      return false;
-    if (signature.parameters[i].passing == Passing::kHiddenResult) passed_on = arguments[i];
-  }
-  if (lowering_->hidden_result && lowering_->hidden_result != passed_on) return false;
-  OutgoingCall call(*lowering_, signature, arguments);
-  if (call.NeedsFrame()) return false;
-  call.EmitTailCall(address);
+  const AssignedSignature assigned(*lowering_, signature);
+  if (!assigned.ok() || !ArgumentsAllowTailCall(*lowering_, assigned.arguments()) ||
+      !ResultsAllowTailCall(*lowering_, assigned, arguments))
+    return false;
+  OutgoingCall(*lowering_, assigned, arguments).EmitTailCall(address);
   return true;
 }
 

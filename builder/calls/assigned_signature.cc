@@ -1,0 +1,110 @@
+#include "assigned_signature.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "absl/algorithm/container.h"
+#include "absl/strings/str_cat.h"
+
+namespace chaindag {
+namespace {
+
+using Passing = Parameter::Passing;
+
+// A back end's mistake must become an error: each lane needs a piece, and each part a location.
+bool Covers(const CallAssignment& assignment, absl::Span<const Parameter> parameters) {
+  absl::Span<const ValuePiece> pieces = assignment.pieces();
+  for (const Parameter& parameter : parameters) {
+    for (unsigned lane = 0; lane < parameter.type.lanes(); pieces.remove_prefix(1)) {
+      if (pieces.empty()) return false;
+      const ValuePiece& piece = pieces.front();
+      const uint32_t parts = piece.by_reference ? 1 : assignment.LayoutOf(piece.carrier).count;
+      if (parameter.passing == Passing::kByValue ? piece.num_locations == 0
+                                                 : piece.num_locations != parts)
+        return false;
+      lane += piece.widened.lanes();
+    }
+  }
+  return pieces.empty();
+}
+
+bool Check(Lowering& lowering, const CallAssignment& assignment,
+           absl::Span<const Parameter> parameters) {
+  if (!assignment.refusal().empty()) {
+    lowering.builder.Fail(absl::StrCat("passing ", assignment.refusal(), " is not supported"));
+    return false;
+  }
+  if (Covers(assignment, parameters)) return true;
+  lowering.builder.Fail("the back end's convention must give one location to each part of a value");
+  return false;
+}
+
+}  // namespace
+
+AssignedSignature::AssignedSignature(Lowering& lowering, const Signature& signature)
+    : arguments_(lowering.target, signature), results_(lowering.target, signature) {
+  const Convention& convention = lowering.hooks.ConventionFor(signature);
+  convention.AssignResults(signature.results, results_);
+  returns_in_memory_ = results_.stack_size() != 0 ||
+                       std::ranges::any_of(results_.pieces(), &ValuePiece::by_reference);
+
+  absl::Span<const Parameter> arguments = signature.parameters;
+  std::vector<Parameter> with_pointer;
+  if (returns_in_memory_) {
+    with_pointer = {{lowering.target.pointer_type(), Passing::kHiddenResult}};
+    with_pointer.insert(with_pointer.end(), arguments.begin(), arguments.end());
+    arguments = with_pointer;
+  }
+  convention.AssignArguments(arguments, arguments_);
+  ok_ = Check(lowering, results_, signature.results) && Check(lowering, arguments_, arguments);
+}
+
+bool IsValid(const Lowering& lowering, const Signature& signature) {
+  const auto valid = [&](const Parameter& parameter) {
+    return IsValueType(parameter.type) && (parameter.align & (parameter.align - 1)) == 0 &&
+           (parameter.passing < Passing::kByValue ||
+            parameter.type == lowering.target.pointer_type());
+  };
+  return absl::c_all_of(signature.parameters, valid) && absl::c_all_of(signature.results, valid);
+}
+
+bool Match(absl::Span<const Parameter> parameters, absl::Span<const Value> values) {
+  return std::ranges::equal(parameters, values, {}, &Parameter::type,
+                            [](Value value) { return value.type(); });
+}
+
+void AssignResults(const Lowering& lowering, absl::Span<const Parameter> results,
+                   CallAssignment& out) {
+  lowering.hooks.ConventionFor(out.signature()).AssignResults(results, out);
+}
+
+absl::InlinedVector<int64_t, 4> ResultOffsets(const Target& target, const Signature& signature) {
+  absl::InlinedVector<int64_t, 4> offsets;
+  int64_t end = 0;
+  for (const Parameter& result : signature.results) {
+    const int64_t align =
+        std::min(std::bit_ceil(result.type.bytes()), target.convention().stack_align);
+    offsets.push_back(result.member.count != 0 ? result.member.offset : AlignUp(end, align));
+    end = std::max(end, offsets.back() + AlignUp(result.type.bytes(), align));
+  }
+  offsets.push_back(end);
+  return offsets;
+}
+
+void AssumeExtended(Lowering& lowering, const Parameter& parameter, ValueId part) {
+  if (!IsScalarInteger(parameter.type)) return;
+  KnownBits& known = lowering.nodes.known();
+  if (parameter.passing == Passing::kZeroExtended)
+    known.AssumeZeroExtended(part, parameter.type.bits());
+  if (parameter.passing == Passing::kSignExtended)
+    known.AssumeSignExtended(part, parameter.type.bits());
+}
+
+Value IncomingStackAddress(Lowering& lowering, int64_t offset, int64_t size) {
+  const FrameId object = lowering.dag.frame.objects.Add(
+      {.kind = FrameObject::Kind::kIncomingArgument, .size = size, .offset = offset});
+  return lowering.Wrap(lowering.dag.Leaf(Opcode::kFrameIndex, lowering.target.pointer_type(),
+                                         {.ref = object.index()}));
+}
+
+}  // namespace chaindag
