@@ -6,6 +6,10 @@ if(TARGET chaindag)
              COMMAND ${fuzz} --chaindag $<TARGET_FILE:chaindag> --platform ${platform}
                      --work-dir ${PROJECT_BINARY_DIR}/harness
                      --source dense --source stress --count 49 --reduce 0)
+    add_test(NAME fuzz.signatures.${platform}
+             COMMAND ${fuzz} --chaindag $<TARGET_FILE:chaindag> --platform ${platform}
+                     --work-dir ${PROJECT_BINARY_DIR}/harness
+                     --source ir-signatures --source c-signatures --count 80)
   endforeach()
   add_test(NAME fuzz.finds_faults
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/finds-faults $<TARGET_FILE:chaindag>

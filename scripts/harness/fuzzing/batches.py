@@ -25,13 +25,12 @@ _GENERATORS: dict[str, Callable[[int], str]] = {"dense": dense.generate, "stress
 # Csmith's go alone, as they may never end.
 BATCH_SIZES = {"dense": 50, "stress": 50, "csmith": 1}
 _NO_REFERENCE = "no reference: "
-# The one documented limit that these programs reach: s390x cannot pass a vector of one lane.
-_REFUSAL = re.compile(r"passing v1[if]\d+ is not supported on this CPU")
 
 
 class Outcome(enum.Enum):
     AGREES = "agree"
     SKIPPED = "skipped"
+    REFUSED = "refused"
     FAILS = "fail"
 
 
@@ -157,8 +156,6 @@ class Judge:
         try:
             actual = self._output(batch.ours, text)
         except CommandFailed as error:
-            if refusal := _REFUSAL.search(str(error)):
-                return Result(next(iter(batch.texts)), Outcome.SKIPPED, f"refused: {refusal[0]}")
             return self._keep(batch, text, str(error))
         second_opinion = self._reference(batch.module(), 2).strip()
         if actual.splitlines()[-1:] == [second_opinion] and second_opinion != expected:
