@@ -66,7 +66,7 @@ class AsmLowering {
     // GCC never keeps flags across assembly, so much code leaves "cc" out.
     block_.clobbers = target_.flags_units();
     effects_.is_volatile = statement.has_side_effects;
-    effects_.reads = effects_.writes = statement.has_side_effects;
+    effects_.reads = effects_.writes = statement.has_side_effects && !statement.touches_no_memory;
   }
 
   Values Run() {
@@ -325,6 +325,13 @@ Values LowerAsm(Lowering& lowering, const AsmStatement& statement) {
   return AsmLowering(lowering, with_exit).Run();
 }
 
+// Arithmetic has no chain, but it stays in its block.
+void SplitBlock(Lowering& lowering) {
+  const BlockId next = lowering.AddInnerBlock();
+  lowering.builder.Branch(next);
+  lowering.builder.BeginBlock(next);
+}
+
 // An empty statement with side effects, which takes the part and gives it back in one register.
 ValueId PinPart(Lowering& lowering, ValueId part) {
   Dag& dag = lowering.dag;
@@ -353,7 +360,10 @@ Values Builder::Asm(const AsmStatement& statement) {
   const bool fits = statement.operands.size() + statement.num_labels <= kMaxOperands &&
                     absl::c_all_of(statement.operands, valid);
   if (!lowering_->Accept(fits, "Asm")) return Values(statement.operands.size() + 1);
-  return LowerAsm(*lowering_, statement);
+  if (statement.uses_float_state) SplitBlock(*lowering_);
+  Values results = LowerAsm(*lowering_, statement);
+  if (statement.uses_float_state && status().ok()) SplitBlock(*lowering_);
+  return results;
 }
 
 Value Builder::Pin(Value value) {

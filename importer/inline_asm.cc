@@ -39,7 +39,8 @@ Values FunctionImporter::ImportAsm(const llvm::CallBase& call) {
 
   AsmStatement statement = {
       .text = ChooseDialect(assembly.getAsmString()),
-      .has_side_effects = assembly.hasSideEffects() || llvm::isa<llvm::CallBrInst>(call)};
+      .has_side_effects = assembly.hasSideEffects() || llvm::isa<llvm::CallBrInst>(call),
+      .touches_no_memory = call.doesNotAccessMemory()};
   llvm::Type* results = call.getType();
   unsigned next_result = 0;
   unsigned next_argument = 0;

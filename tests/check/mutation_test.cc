@@ -99,7 +99,7 @@ class RandomFunction {
     } else if (choice == 14) {
       builder_.Fence(Ordering::kAcqRel, /*same_thread=*/true);
     } else if (choice == 15) {
-      builder_.Asm({.has_side_effects = true});
+      builder_.Asm({.has_side_effects = true, .touches_no_memory = dice_.Below(2) == 0});
     } else {
       const bool writes = dice_.Below(2) == 0;
       builder_.Call(callee_, {}, {}, {.writes = writes, .synchronizes = writes});

@@ -37,6 +37,7 @@ UPWARD(Singles, __m128i, _mm_cvtps_epi32(x))
 UPWARD(Doubles, __m128i, _mm_cvtpd_epi32(u))
 UPWARD(Narrow, __m128, _mm_cvtsd_ss(x, u))
 UPWARD(Narrows, __m128, _mm_cvtpd_ps(u))
+UPWARD(Quotient, __m128d, _mm_div_pd(_mm_set1_pd(1), u + u + u))
 
 #define SHOW(function)                                                         \
   do {                                                                         \
@@ -58,5 +59,6 @@ int main(void) {
   SHOW_BOTH(Doubles);
   SHOW_BOTH(Narrow);
   SHOW_BOTH(Narrows);
+  SHOW(QuotientByRegister);
   return 0;
 }

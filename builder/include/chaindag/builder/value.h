@@ -141,6 +141,11 @@ struct AsmStatement {
   std::vector<std::string> clobbers;  // Register names without braces, "cc" or "memory".
   bool has_side_effects = false;
   uint32_t num_labels = 0;  // That it may jump to. The text numbers them after the operands.
+  // With side effects it stays in order with every access, unless this says that it touches no
+  // memory beyond its operands and clobbers.
+  bool touches_no_memory = false;
+  // It sets or reads the state that float arithmetic uses, so no arithmetic moves across it.
+  bool uses_float_state = false;
 
   // One that stays in order with every access.
   static AsmStatement Barrier(absl::string_view text) {
