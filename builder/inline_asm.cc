@@ -9,7 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
-#include "convention.h"
+#include "calls/pieces.h"
 #include "lowering.h"
 #include "request_scope.h"
 
@@ -122,7 +122,7 @@ class AsmLowering {
 
   // The class of a register that inline assembly names, wide enough for the type.
   ClassId ClassHolding(PhysReg reg, Type type) const {
-    const ClassId natural = target_.ClassFor(PieceLayout(lowering_, type).part);
+    const ClassId natural = target_.ClassFor(RegisterLayout(lowering_, type).part);
     return target_.Contains(natural, reg) ? natural : target_.ClassFor(reg);
   }
 
@@ -194,7 +194,7 @@ class AsmLowering {
     for (const Type candidate :
          {type, Type::Integer(std::min(type.bits(), Type::kMaxBits)), Type::Float(type.bits())}) {
       if (!IsValueType(candidate) || candidate.bits() != type.bits()) continue;
-      const Layout layout = PieceLayout(lowering_, candidate);
+      const Layout layout = RegisterLayout(lowering_, candidate);
       if (layout.count == 1 && absl::c_linear_search(types, layout.part)) return candidate;
     }
     return {};
@@ -209,14 +209,13 @@ class AsmLowering {
     placed.reg = allowed.reg;
     if (!is_fixed) placed.tied_to = allowed.tied_to;
     if (operand.is_output) {
-      if (!is_fixed) result_types_.push_back(PieceLayout(lowering_, type).part);
+      if (!is_fixed) result_types_.push_back(RegisterLayout(lowering_, type).part);
       return;
     }
     const Value value = operand.is_indirect
                             ? builder_.Load(operand.type, operand.value, {.align = 1})
                             : operand.value;
-    const ValueId piece = ToPieces(lowering_, builder_.Convert(kBitcast, value, type),
-                                   Parameter::Passing::kDirect)[0];
+    const ValueId piece = ToRegisters(lowering_, builder_.Convert(kBitcast, value, type))[0];
     if (is_fixed) {
       copies_.push_back({allowed.reg, piece});
     } else {
@@ -278,7 +277,7 @@ class AsmLowering {
     for (size_t i = 0; i < block_.operands.size(); ++i) {
       const InlineAsm::Operand& placed = block_.operands[i];
       if (placed.kind != Kind::kOutput) continue;
-      const Type part = PieceLayout(lowering_, InRegister(placed.type, placed.reg_class)).part;
+      const Type part = RegisterLayout(lowering_, InRegister(placed.type, placed.reg_class)).part;
       held_[i] = placed.reg != PhysReg::kNone ? lowering_.CopyFromRegister(placed.reg, part, glue)
                                               : node.result(next_result++);
     }
@@ -294,7 +293,7 @@ class AsmLowering {
       return;
     }
     const Value raw =
-        FromPieces(lowering_, InRegister(operand.type, placed.reg_class), {held_[index]});
+        FromRegisters(lowering_, InRegister(operand.type, placed.reg_class), {held_[index]});
     const Value value = builder_.Convert(kBitcast, raw, operand.type);
     if (operand.is_indirect) {
       builder_.Store(value, operand.value, {.align = 1});
