@@ -50,6 +50,7 @@ class RelocationSum {
       return AddExpression(*expression, negate);
     }
     const SymbolId symbol = symbols_.Find(term);
+    sum_.may_use_plt |= !negate && llvm::isa<llvm::DSOLocalEquivalent>(term);
     return symbol && !std::exchange(negate ? sum_.minus : sum_.plus, symbol);
   }
 
