@@ -13,7 +13,8 @@ namespace {
 
 std::string AssemblyName(const Symbol& symbol, SymbolId id) {
   const std::string& name = symbol.name;
-  if (symbol.linkage == Symbol::Linkage::kPrivate) return absl::StrCat(".L", id.index());
+  // Not .L and a number: inline assembly makes such labels with %=.
+  if (symbol.linkage == Symbol::Linkage::kPrivate) return absl::StrCat(".Lsym.", id.index());
   if (name.empty()) return absl::StrCat("__unnamed_", id.index());
   const auto is_plain = [](char c) { return absl::ascii_isalnum(c) || c == '_' || c == '.'; };
   if (std::ranges::all_of(name, is_plain) && !absl::ascii_isdigit(name[0]) && name != ".")

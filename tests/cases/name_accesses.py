@@ -4,7 +4,7 @@ A Thumb access names only a register, which differs from schedule to schedule. T
 each register holds, and says so. It also counts the accesses to each object, and names the
 objects accessed before a barrier and the instruction whose carry an ADC reads.
 
-    ldr   r3, .L4
+    ldr   r3, .Lsym.4
     movs  r2, #1
     strb  r2, [r3, #4]        =>   store8 y+4 = 1 (access 1)
     bl    __atomic_load_4     =>   load32 arg0 (access 2)
@@ -21,7 +21,7 @@ WRITES_NO_REGISTER = re.compile(r"cmp|cmn|tst|str.*|push|it.*|b|bx|b(eq|ne|cs|cc
 SETS_FLAGS = re.compile(r"cmp|cmn|tst|bl|msr|[a-z]{3}s")
 
 text = sys.stdin.read()
-literals = dict(re.findall(r"^(\.L\d+):\s+\.long\s+(\S+)", text, re.MULTILINE))
+literals = dict(re.findall(r"^(\.Lsym\.\d+):\s+\.long\s+(\S+)", text, re.MULTILINE))
 # By register or stack slot: a symbol, an argument, a small constant or a loaded value.
 holds = {f"r{number}": f"arg{number}" for number in range(4)}
 accesses = collections.Counter()
