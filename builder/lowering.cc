@@ -27,6 +27,11 @@ Lowering::Lowering(Builder& owner, const Target& machine, const LoweringHooks& m
       freezer(dag, machine) {}
 
 void Lowering::Reject(const char* operation) {
+  if (!status.ok()) return;
+  if (dag.num_nodes() > options.max_nodes) {
+    return builder.Fail(absl::StrCat("unsupported: so much code: the limit for this function is ",
+                                     options.max_nodes, " nodes"));
+  }
   builder.Fail(absl::StrCat(operation, dag.current_block()
                                            ? " was given operands that it cannot take"
                                            : " needs an open block"));

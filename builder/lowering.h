@@ -32,9 +32,10 @@ class Lowering {
   Lowering(Builder& owner, const Target& machine, const LoweringHooks& machine_hooks,
            Module& module, ChainPolicy& chain_policy);
 
-  // Whether a call may go ahead: a block is open, and its operands are as `valid` says.
+  // Whether a call may go ahead: a block is open, its operands are as `valid` says, and the
+  // function is not too large.
   bool Accept(bool valid, const char* operation) {
-    if (valid && dag.current_block()) return true;
+    if (valid && dag.current_block() && dag.num_nodes() <= options.max_nodes) return true;
     Reject(operation);
     return false;
   }

@@ -57,6 +57,7 @@ absl::Status FunctionImporter::Import(llvm::Function& function) {
   has_canary_ = NeedsCanary(function);
   FunctionOptions options =
       OptionsOf(function, llvm_alias_analysis_ ? &oracle_ : nullptr, has_canary_, position);
+  options.max_nodes = MaxNodes(num_instructions_);
   options.describe_operation = [this](uint32_t operation) {
     return Spelling(oracle_.InstructionOf(operation));
   };
@@ -96,9 +97,9 @@ void FunctionImporter::Reset(llvm::Function& function) {
   post_order_.clear();
   phi_inputs_.clear();
   values_.clear();
-  size_t count = function.arg_size();
-  for (const llvm::BasicBlock& block : function) count += block.size();
-  values_.reserve(count);
+  num_instructions_ = 0;
+  for (const llvm::BasicBlock& block : function) num_instructions_ += block.size();
+  values_.reserve(function.arg_size() + num_instructions_);
   aggregates_.clear();
   aggregate_leaves_.clear();
   stack_objects_.clear();

@@ -191,6 +191,7 @@ class FunctionImporter {
   // The function in hand.
   const llvm::Function* function_ = nullptr;
   Builder* builder_ = nullptr;
+  size_t num_instructions_ = 0;
   bool has_canary_ = false;
   bool has_positions_ = false;
   std::optional<bool> allows_tail_calls_;

@@ -26,6 +26,10 @@ inline constexpr size_t kMaxLeaves = 4096;
 // Of a vector, or of such an aggregate.
 inline constexpr uint64_t kMaxValueBits = 1 << 18;
 
+// Of a function's DAG. One instruction on a vector of wide integers can ask for millions of nodes,
+// where ordinary ones make a handful.
+inline size_t MaxNodes(size_t instructions) { return (size_t{1} << 19) + 256 * instructions; }
+
 // Holds types to kMaxNesting, and measures each only once. LLVM's own questions about a type
 // recurse, so this comes before them.
 class NestingCheck {

@@ -56,6 +56,8 @@ struct FunctionOptions {
   // Adjacent accesses may become one, and so may equal code when optimising for size. Either blurs
   // what a debugger shows.
   bool may_merge = true;
+  // Building fails soon after the DAG has more nodes than this.
+  size_t max_nodes = SIZE_MAX;
   bool keep_calls_apart = false;  // Each call and trap keeps an address of its own.
 };
 
