@@ -11,6 +11,35 @@ namespace {
 
 using enum Opcode;
 
+// The ways to carry out one kind of update. kUndef or null stands for a way that it lacks.
+struct UpdateForms {
+  Opcode arithmetic = kUndef;          // What a loop computes the new value with.
+  const char* library_name = nullptr;  // Between "__atomic_" and the size.
+  Opcode exchange = kUndef;            // The node that gives the old value,
+  Opcode apply = kUndef;               // and the one that does not.
+};
+
+UpdateForms FormsOf(AtomicOp op) {
+  switch (op) {
+    case AtomicOp::kSwap: return {kUndef, "exchange", kAtomicSwap};
+    case AtomicOp::kAdd: return {kAdd, "fetch_add", kAtomicAdd, kApplyAdd};
+    case AtomicOp::kSub: return {kSub, "fetch_sub", kAtomicAdd, kApplyAdd};  // Of the negation.
+    case AtomicOp::kAnd: return {kAnd, "fetch_and", kAtomicAnd, kApplyAnd};
+    case AtomicOp::kNand: return {kUndef, "fetch_nand", kAtomicNand};
+    case AtomicOp::kOr: return {kOr, "fetch_or", kAtomicOr, kApplyOr};
+    case AtomicOp::kXor: return {kXor, "fetch_xor", kAtomicXor, kApplyXor};
+    case AtomicOp::kSMin: return {kSMin};
+    case AtomicOp::kSMax: return {kSMax};
+    case AtomicOp::kUMin: return {kUMin};
+    case AtomicOp::kUMax: return {kUMax};
+    case AtomicOp::kFAdd: return {kFAdd};
+    case AtomicOp::kFSub: return {kFSub};
+    case AtomicOp::kFMin:
+    case AtomicOp::kFMax: break;
+  }
+  return {};
+}
+
 // One atomic access to an integer.
 class AtomicAccess {
  public:
@@ -59,24 +88,16 @@ class AtomicAccess {
 
   // None where only a loop can do it.
   Value Update(AtomicOp op, Value operand) {
-    static constexpr const char* kNames[] = {"exchange",   "fetch_add", "fetch_sub", "fetch_and",
-                                             "fetch_nand", "fetch_or",  "fetch_xor"};
-    if (op > AtomicOp::kXor || !IsAligned()) return {};
-    if (!IsNative()) return Call(kNames[static_cast<int>(op)], type_, {operand}, true, true);
-    static constexpr Opcode kOpcodes[] = {kAtomicSwap, kAtomicAdd, kAtomicAdd, kAtomicAnd,
-                                          kAtomicNand, kAtomicOr,  kAtomicXor};
-    const Opcode opcode = kOpcodes[static_cast<int>(op)];
-    return Has(opcode) ? Node(opcode, {WithoutSubtraction(op, operand)}) : Value();
+    const UpdateForms forms = FormsOf(op);
+    if (forms.library_name == nullptr || !IsAligned()) return {};
+    if (!IsNative()) return Call(forms.library_name, type_, {operand}, true, true);
+    return Has(forms.exchange) ? Node(forms.exchange, {WithoutSubtraction(op, operand)}) : Value();
   }
 
   // False unless the machine has an instruction for it that gives no old value.
   bool Apply(AtomicOp op, Value operand) {
-    if (op == AtomicOp::kSwap || op == AtomicOp::kNand || op > AtomicOp::kXor) return false;
-    const Opcode opcode = op == AtomicOp::kAnd   ? kApplyAnd
-                          : op == AtomicOp::kOr  ? kApplyOr
-                          : op == AtomicOp::kXor ? kApplyXor
-                                                 : kApplyAdd;
-    if (!IsNative() || !Has(opcode)) return false;
+    const Opcode opcode = FormsOf(op).apply;
+    if (opcode == kUndef || !IsNative() || !Has(opcode)) return false;
     Fenced(opcode, {}, {Parts::Only(WithoutSubtraction(op, operand)), Parts::Only(address_)});
     return true;
   }
@@ -227,11 +248,9 @@ class AtomicAccess {
 Value Apply(Builder& builder, AtomicOp op, Value old, Value operand) {
   if (op == AtomicOp::kSwap) return operand;
   if (op == AtomicOp::kNand) return builder.Not(builder.And(old, operand));
-  if (op >= AtomicOp::kFMin)
-    return builder.MathCall(op == AtomicOp::kFMin ? "fmin" : "fmax", old.type(), {old, operand});
-  static constexpr Opcode kOpcodes[] = {kUndef, kAdd,  kSub,  kAnd,  kUndef, kOr,  kXor,
-                                        kSMin,  kSMax, kUMin, kUMax, kFAdd,  kFSub};
-  return builder.Binary(kOpcodes[static_cast<int>(op)], old, operand);
+  if (op == AtomicOp::kFMin) return builder.MathCall("fmin", old.type(), {old, operand});
+  if (op == AtomicOp::kFMax) return builder.MathCall("fmax", old.type(), {old, operand});
+  return builder.Binary(FormsOf(op).arithmetic, old, operand);
 }
 
 Value UpdateByLoop(Lowering& lowering, AtomicOp op, Value address, Value operand,

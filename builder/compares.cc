@@ -49,7 +49,7 @@ Value SelectEachLane(Lowering& lowering, Value mask, Value if_true, Value if_fal
 
 Value Builder::Compare(Cond cond, Value a, Value b) {
   const Type type = a.type();
-  const bool fits = type.is_float() ? IsFloat(cond) : type.is_integer() && cond <= Cond::kUgt;
+  const bool fits = type.is_float() ? IsFloat(cond) : type.is_integer() && IsInteger(cond);
   if (!lowering_->Accept(fits && type == b.type(), "Compare")) return Undef(type.WithElement(i1));
   if (type.is_vector()) {
     const Value mask = ForEachLane(*this, type, [&](unsigned lane) {

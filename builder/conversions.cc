@@ -59,6 +59,8 @@ Value Regroup(Lowering& lowering, Value value, Type type) {
   return type.is_vector() ? ForEachLane(builder, type, next_lane) : next_lane(0);
 }
 
+bool ResizesInteger(Opcode opcode) { return IsExtension(opcode) || opcode == kTrunc; }
+
 bool HaveSameShape(Type a, Type b) {
   return a.is_vector() == b.is_vector() && a.lanes() == b.lanes();
 }
@@ -67,7 +69,7 @@ bool HaveSameShape(Type a, Type b) {
 
 Value Builder::Resize(Opcode extension, Value value, Type type) {
   const Type from = value.type();
-  const bool fits = extension >= kZext && extension <= kTrunc && from.is_integer() &&
+  const bool fits = ResizesInteger(extension) && from.is_integer() &&
                     type.is_integer() && IsValueType(type) && HaveSameShape(from, type);
   if (fits && from == type) return value;
   if (!lowering_->Accept(fits, "Resize")) return Undef(type);
@@ -94,11 +96,11 @@ Value Builder::Resize(Opcode extension, Value value, Type type) {
 Value Builder::Convert(Opcode opcode, Value value, Type type) {
   const Type from = value.type();
   if (from == type) return value;
-  const bool fits = opcode >= kZext && opcode <= kBitcast && IsValueType(type) &&
+  const bool fits = InfoOf(opcode).has(OpcodeInfo::kConverts) && IsValueType(type) &&
                     FitsSignature(opcode, {type, from}) &&
                     (opcode == kBitcast || HaveSameShape(from, type));
   if (!lowering_->Accept(fits, "Convert")) return Undef(type);
-  if (opcode <= kTrunc) return Resize(opcode, value, type);
+  if (ResizesInteger(opcode)) return Resize(opcode, value, type);
   if (const Value packed = PackedConvert(*lowering_, opcode, value, type)) return packed;
   if (!HaveSameShape(from, type)) {
     const Value integers = Convert(kBitcast, value, IntegerLike(from));

@@ -63,11 +63,11 @@ Value MultiplyHigh(Lowering& lowering, Opcode opcode, Value a, Value b) {
   return builder.Resize(kAnyExt, builder.Binary(kSrl, product, type.bits()), type);
 }
 
-// Beside a power of two, a shift and a sum take less time than a product. Factors up to 9 are left
-// to the patterns, since address modes can have them. None for any other factor.
+// Beside a power of two, a shift and a sum take less time than a product. Small factors are left
+// to the patterns, since an address mode can have them: x + x * scale. None for any other factor.
 Value MultiplyByShifting(Lowering& lowering, Value a, Value b) {
   const int64_t factor = lowering.AsConstant(b).value_or(0);
-  if (factor <= 9 || lowering.options.optimize_for_size) return {};
+  if (factor <= lowering.target.max_scale() + 1 || lowering.options.optimize_for_size) return {};
   const bool is_above = std::has_single_bit(static_cast<uint64_t>(factor) - 1);
   const uint64_t power = static_cast<uint64_t>(factor) + (is_above ? -1 : 1);
   if (!std::has_single_bit(power)) return {};
@@ -79,7 +79,7 @@ Value MultiplyByShifting(Lowering& lowering, Value a, Value b) {
 Value BasicBinary(Lowering& lowering, Opcode opcode, Value a, Value b) {
   if (!Parts::IsSingle(a)) return WideBinary(lowering, opcode, a, b);
   const Type type = a.type();
-  const bool is_shift = opcode == kShl || opcode == kSrl || opcode == kSra;
+  const bool is_shift = IsShift(opcode);
   if (lowering.dag.TypeOf(Parts::Only(a)) != type) {
     const Opcode extension = opcode == kSrl ? kZext : opcode == kSra ? kSext : kAnyExt;
     const Value left = lowering.Filled(extension, a);
@@ -112,7 +112,8 @@ Value CompositeBinary(Lowering& lowering, Opcode opcode, Value a, Value b) {
     return lowering.Wrap(lowering.nodes.Binary(opcode, Parts::Only(a), Parts::Only(b)));
   }
   if (opcode == kMulHighU || opcode == kMulHighS) return MultiplyHigh(lowering, opcode, a, b);
-  return opcode <= kUMax ? MinOrMax(lowering, opcode, a, b) : Saturate(builder, opcode, a, b);
+  if (InfoOf(opcode).has(OpcodeInfo::kMinOrMax)) return MinOrMax(lowering, opcode, a, b);
+  return Saturate(builder, opcode, a, b);
 }
 
 std::pair<Value, Value> MultiplyWithOverflow(Lowering& lowering, bool is_signed, Value a, Value b) {
@@ -148,9 +149,9 @@ std::pair<Value, Value> AddWithOverflow(Lowering& lowering, bool adds, bool is_s
   return {result, IsNegative(builder, builder.And(changed_sign, could_overflow))};
 }
 
-bool IsIntegerBinary(Opcode opcode) {
-  return opcode >= kAdd && opcode <= kUSubSat && opcode != kMulWideU && opcode != kSDivRem &&
-         opcode != kUDivRem;
+// Whether the opcode works on values like this one: on integers, or on floats.
+bool Takes(const OpcodeInfo& info, Type type) {
+  return info.signature[0] == 'F' ? type.is_float() : type.is_integer();
 }
 
 }  // namespace
@@ -163,9 +164,9 @@ Value ShiftByCall(Lowering& lowering, Opcode opcode, Value a, Value amount) {
 
 Value Builder::Binary(Opcode opcode, Value a, Value b) {
   const Type type = a.type();
-  const bool fits = type.is_float() ? opcode >= kFAdd && opcode <= kFCopySign
-                                    : type.is_integer() && IsIntegerBinary(opcode);
-  if (!lowering_->Accept(fits && type == b.type(), "Binary")) return Undef(type);
+  const OpcodeInfo& info = InfoOf(opcode);
+  const bool fits = info.has(OpcodeInfo::kBinary) && Takes(info, type) && type == b.type();
+  if (!lowering_->Accept(fits, "Binary")) return Undef(type);
   if (type.is_vector()) {
     if (const Value packed = PackedBinary(*lowering_, opcode, a, b)) return packed;
     const Value result = ForEachLane(*this, type, [&](unsigned lane) {
@@ -175,19 +176,17 @@ Value Builder::Binary(Opcode opcode, Value a, Value b) {
     return type.element() == i1 ? lowering_->masks.NoteLogic(result, opcode, a, b) : result;
   }
   if (type.is_float()) return FloatBinary(*lowering_, opcode, a, b);
-  if (opcode >= kSDiv && opcode <= kURem) return Divide(*lowering_, opcode, a, b);
-  if (opcode <= kMul || (opcode >= kAnd && opcode <= kSra))
+  if (IsDivision(opcode)) return Divide(*lowering_, opcode, a, b);
+  if (info.has(OpcodeInfo::kWraps | OpcodeInfo::kLogic | OpcodeInfo::kShifts))
     return BasicBinary(*lowering_, opcode, a, b);
   return CompositeBinary(*lowering_, opcode, a, b);
 }
 
 Value Builder::Unary(Opcode opcode, Value a) {
   const Type type = a.type();
-  const bool fits = type.is_float() ? opcode >= kFNeg && opcode <= kFRint
-                                    : type.is_integer() && opcode >= kAbs && opcode <= kCtzNonZero;
-  if (!lowering_->Accept(fits && (opcode != kByteSwap || type.element_bits() % 8 == 0), "Unary")) {
-    return Undef(type);
-  }
+  const bool fits = InfoOf(opcode).has(OpcodeInfo::kUnary) && Takes(InfoOf(opcode), type) &&
+                    (opcode != kByteSwap || type.element_bits() % 8 == 0);
+  if (!lowering_->Accept(fits, "Unary")) return Undef(type);
   if (type.is_vector()) {
     if (const Value packed = PackedUnary(*lowering_, opcode, a)) return packed;
     return ForEachLane(*this, type, [&](unsigned lane) { return Unary(opcode, Lane(a, lane)); });
@@ -206,7 +205,7 @@ Value Builder::Unary(Opcode opcode, Value a) {
 
 std::pair<Value, Value> Builder::WithOverflow(Opcode opcode, bool is_signed, Value a, Value b) {
   const Type type = a.type();
-  const bool fits = opcode >= kAdd && opcode <= kMul && type.is_integer() && type == b.type();
+  const bool fits = InfoOf(opcode).has(OpcodeInfo::kWraps) && type.is_integer() && type == b.type();
   if (!lowering_->Accept(fits, "WithOverflow")) return {Undef(type), Undef(type.WithElement(i1))};
   if (type.is_vector()) {
     Values overflows;

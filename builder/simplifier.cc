@@ -51,7 +51,6 @@ bool Holds(Cond cond, int64_t a, int64_t b) {
   }
 }
 
-bool IsShift(Opcode opcode) { return opcode == kShl || opcode == kSrl || opcode == kSra; }
 
 }  // namespace
 
@@ -237,11 +236,12 @@ ValueId Simplifier::Compare(Cond cond, ValueId a, ValueId b) {
   }
   if (IsSigned(cond) && known_.IsNonNegative(a) && known_.IsNonNegative(b))
     cond = OtherSignedness(cond);
-  // A large round bound is no harder to encode than the number below it, and then the carry alone
-  // gives the answer.
-  if (cond == Cond::kUgt) {
+  // x > 0x1ffff becomes x >= 0x20000, where the machine finds a round bound no harder to encode.
+  // The carry alone then gives the answer. A bound that fits 16 bits is easy as it is, and one past
+  // INT32_MAX would not be sign-extended as it was.
+  if (const int64_t unit = target_.properties().round_bounds; cond == Cond::kUgt && unit != 0) {
     const int64_t bound = dag_.AsConstant(b).value_or(0);
-    if (bound > UINT16_MAX && bound < INT32_MAX && bound % 16 == 15)
+    if (bound > UINT16_MAX && bound < INT32_MAX && (bound + 1) % unit == 0)
       return Compare(Cond::kUge, a, Like(a, bound + 1));
   }
   if (!IsSigned(cond) && dag_.AsConstant(b) == 0) {

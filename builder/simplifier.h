@@ -20,13 +20,6 @@ struct Test {
   ValueId flags;
 };
 
-inline bool IsUnsigned(Cond cond) { return cond >= Cond::kUlt && cond <= Cond::kUgt; }
-// The unsigned order for a signed one, and the reverse.
-inline Cond OtherSignedness(Cond cond) {
-  constexpr int kDistance = static_cast<int>(Cond::kUlt) - static_cast<int>(Cond::kSlt);
-  return static_cast<Cond>(static_cast<int>(cond) + (IsSigned(cond) ? kDistance : -kDistance));
-}
-
 class Simplifier {
  public:
   Simplifier(Dag& dag, const Target& target, const LoweringHooks& hooks)

@@ -149,11 +149,11 @@ Value WithSignBit(Lowering& lowering, Opcode opcode, Value a) {
 Value PackedBinary(Lowering& lowering, Opcode opcode, Value a, Value b) {
   const Type type = a.type();
   // A division takes a chain, and must not see the spare lanes.
-  if (!lowering.parts.IsPacked(type) || (opcode >= kSDiv && opcode <= kURem) ||
+  if (!lowering.parts.IsPacked(type) || IsDivision(opcode) ||
       (IsConstant(lowering, a) && IsConstant(lowering, b))) {
     return {};
   }
-  if (opcode == kShl || opcode == kSrl || opcode == kSra) {
+  if (IsShift(opcode)) {
     if (const Value shifted = ShiftAll(lowering, opcode, a, b)) return shifted;
   }
   if (lowering.target.IsLegal(opcode, lowering.parts.LayoutOf(type).part)) {
@@ -165,9 +165,9 @@ Value PackedBinary(Lowering& lowering, Opcode opcode, Value a, Value b) {
   }
   if (opcode == kMul && lowering.target.IsLegal(kMulHalves, lowering.parts.LayoutOf(type).part))
     return MultiplyByHalves(lowering, a, b);
-  if (opcode == kMul || opcode == kShl || opcode == kSrl || opcode == kSra)
+  if (opcode == kMul || IsShift(opcode))
     return AtTwiceTheWidth(lowering, opcode, a, b);
-  if (opcode < kSMin || opcode > kUMax) return {};
+  if (!InfoOf(opcode).has(OpcodeInfo::kMinOrMax)) return {};
   const Cond less = opcode == kSMin || opcode == kSMax ? Cond::kSlt : Cond::kUlt;
   const bool wants_less = opcode == kSMin || opcode == kUMin;
   return lowering.masks.SelectByCompare(less, a, b, wants_less ? a : b, wants_less ? b : a);

@@ -34,7 +34,7 @@ Value VectorMasks::NoteCompare(Value mask, Cond cond, Value a, Value b) {
 Value VectorMasks::NoteLogic(Value mask, Opcode opcode, Value a, Value b) {
   const Recipe* first = RecipeOf(a);
   const Recipe* second = RecipeOf(b);
-  if ((first == nullptr && second == nullptr) || opcode < kAnd || opcode > kXor) return mask;
+  if ((first == nullptr && second == nullptr) || !InfoOf(opcode).has(OpcodeInfo::kLogic)) return mask;
   if (opcode == kXor && first != nullptr && first->cond && IsAll(b, 1)) {
     return NoteCompare(mask, Inverse(*first->cond), first->a, first->b);
   }
@@ -112,7 +112,7 @@ Value VectorMasks::CompareAgain(Value mask) {
     if (!dag.Is(lane, kSetCC)) return {};
     const Cond own = dag.Def(dag.DataOperand(lane, 0)).cond();
     const ValueId flags = dag.DataOperand(lane, 1);
-    if (own != cond.value_or(own) || dag.Def(flags).opcode < kCmpS || dag.Def(flags).opcode > kCmpF)
+    if (own != cond.value_or(own) || !InfoOf(dag.Def(flags).opcode).has(OpcodeInfo::kCompares))
       return {};
     cond = own;
     for (const int side : {0, 1})

@@ -43,10 +43,6 @@ struct ProgramBlock {
   BlockId landing;
 };
 
-inline bool IsDivision(Opcode opcode) {
-  return opcode >= Opcode::kSDiv && opcode <= Opcode::kUDivRem;
-}
-
 class Program {
  public:
   absl::Status Read(const Dag& dag, std::function<std::string(uint32_t)> describe);

@@ -115,9 +115,10 @@ NodeId Dag::Number(NodeTable& known, Opcode opcode, absl::Span<const Type> types
 
 ValueId Dag::Add(Opcode opcode, absl::Span<const Type> types, absl::Span<const ValueId> operands,
                  Payload payload) {
-  const NodeId id = InfoOf(opcode).property < OpcodeInfo::kUnique
-                        ? Number(block_nodes_, opcode, types, operands, payload, current_)
-                        : Append(opcode, types, operands, payload, current_);
+  const bool is_unique =
+      InfoOf(opcode).has(OpcodeInfo::kUnique | OpcodeInfo::kMemory | OpcodeInfo::kTerminator);
+  const NodeId id = is_unique ? Append(opcode, types, operands, payload, current_)
+                              : Number(block_nodes_, opcode, types, operands, payload, current_);
   if (IsTerminator(opcode)) {
     blocks_[current_].terminator = id;
     current_ = BlockId();

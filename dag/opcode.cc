@@ -1,6 +1,7 @@
 #include "chaindag/dag/opcode.h"
 
 #include <array>
+#include <utility>
 
 namespace chaindag {
 namespace {
@@ -65,6 +66,17 @@ bool FitsWidths(Opcode opcode, absl::Span<const Type> types) {
   }
 }
 
+using CondPair = std::pair<Cond, Cond>;
+
+// The other of its pair, or itself if it is in none.
+Cond PartnerOf(Cond cond, absl::Span<const CondPair> pairs) {
+  for (const auto& [first, second] : pairs) {
+    if (cond == first) return second;
+    if (cond == second) return first;
+  }
+  return cond;
+}
+
 }  // namespace
 
 std::optional<Opcode> ParseOpcode(absl::string_view name) {
@@ -89,16 +101,18 @@ bool FitsSignature(Opcode opcode, absl::Span<const Type> types) {
   return FitsWidths(opcode, types);
 }
 
+Cond OtherSignedness(Cond cond) {
+  using enum Cond;
+  static constexpr CondPair kTwins[] = {{kSlt, kUlt}, {kSge, kUge}, {kSle, kUle}, {kSgt, kUgt}};
+  return PartnerOf(cond, kTwins);
+}
+
 Cond Swapped(Cond cond) {
   using enum Cond;
-  static constexpr std::pair<Cond, Cond> kMirrors[] = {
+  static constexpr CondPair kMirrors[] = {
       {kSlt, kSgt},   {kSle, kSge},   {kUlt, kUgt},   {kUle, kUge},
       {kFOlt, kFOgt}, {kFOle, kFOge}, {kFUlt, kFUgt}, {kFUle, kFUge}};
-  for (const auto& [less, greater] : kMirrors) {
-    if (cond == less) return greater;
-    if (cond == greater) return less;
-  }
-  return cond;
+  return PartnerOf(cond, kMirrors);
 }
 
 absl::string_view NameOf(Cond cond) { return kCondNames[static_cast<size_t>(cond)]; }

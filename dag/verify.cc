@@ -72,11 +72,10 @@ absl::Status VerifyNode(const Dag& dag, NodeId id) {
   if (!FitsSignature(node.opcode, types))
     return BadNode(dag, id, "the types do not fit the opcode");
 
-  const OpcodeInfo::Property property = InfoOf(node.opcode).property;
-  if (property >= OpcodeInfo::kMemory && !dag.ChainIn(node)) {
+  if ((IsMemory(node.opcode) || IsTerminator(node.opcode)) && !dag.ChainIn(node)) {
     return BadNode(dag, id, "the node needs a chain");
   }
-  if (property == OpcodeInfo::kMemory && (!dag.MemOperandOf(node) || !dag.ChainOut(node))) {
+  if (IsMemory(node.opcode) && (!dag.MemOperandOf(node) || !dag.ChainOut(node))) {
     return BadNode(dag, id, "the node needs a memory operand and a chain result");
   }
   if ((node.opcode == Opcode::kLoad || node.opcode == Opcode::kStore) &&

@@ -39,7 +39,7 @@ void Uses::VisitData(const Dag& dag, NodeId id) {
   }
   if (node.opcode == Opcode::kLoad || IsLikeStore(node.opcode)) {
     ++values_[dag.Operands(node).back()].as_address;
-  } else if (node.opcode >= Opcode::kAtomicSwap && node.opcode <= Opcode::kCmpXchg) {
+  } else if (InfoOf(node.opcode).has(OpcodeInfo::kExchanges)) {
     ++values_[dag.DataOperand(node.first_result, 0)].as_address;
   }
 }

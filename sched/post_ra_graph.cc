@@ -101,7 +101,7 @@ bool PostRaGraph::IsPinned(const Node& node) const {
 void PostRaGraph::FindDivisions() {
   divides_.resize(target_.tables().instructions.size());
   for (const Pattern& pattern : target_.tables().patterns) {
-    if (pattern.root < Opcode::kSDiv || pattern.root > Opcode::kUDivRem) continue;
+    if (!IsDivision(pattern.root)) continue;
     for (const EmitStep& step : pattern.emit) {
       if (step.opcode >= kNumPseudos) divides_[step.opcode] = true;
     }

@@ -115,7 +115,7 @@ class FormReader {
       step = {
           .kind = Kind::kSame, .index = static_cast<uint8_t>(names_[tree.name]), .type = step.type};
     }
-    if (step.kind == Kind::kNode && InfoOf(step.opcode).property == OpcodeInfo::kMemory) {
+    if (step.kind == Kind::kNode && IsMemory(step.opcode)) {
       const Type accessed = IsLikeStore(step.opcode) ? tree.children[0].step.type : step.type;
       if (step.memory_bytes > accessed.bytes())
         Fail("ill-typed: an access is wider than its value");

@@ -92,9 +92,9 @@ class TableWriter {
 
   std::string Write(const MachineProperties& properties) {
     const auto& [pointer, endian, stack, borrow, unaligned, atomic, order, stores, latency,
-                 addresses, update, longest] = properties;
+                 addresses, update, longest, scale, bounds] = properties;
     return Fields(pointer, endian, stack, borrow, unaligned, atomic, order, stores, latency,
-                  addresses, update, longest);
+                  addresses, update, longest, scale, bounds);
   }
   std::string Write(const PassIn& list) {
     const auto& [types, registers, only_named] = list;

@@ -262,7 +262,7 @@ absl::Status Activation::Execute(const Node& node, const std::vector<Lanes>& in)
     default:
       break;
   }
-  if (InfoOf(node.opcode).property == OpcodeInfo::kMemory) return Access(node, in);
+  if (IsMemory(node.opcode)) return Access(node, in);
   absl::StatusOr<std::vector<Lanes>> results = Compute(node.opcode, dag_.TypeOf(node.first_result),
                                                        in, world_.target_.properties().big_endian);
   CHAINDAG_RETURN_IF_ERROR(results.status());

@@ -275,7 +275,7 @@ absl::StatusOr<std::vector<Lanes>> Compute(Opcode opcode, Type result,
       }
       in.push_back(operand[index % operand.size()]);
     }
-    if (opcode >= kSDiv && opcode <= kUDivRem && in[1].isZero()) {
+    if (IsDivision(opcode) && in[1].isZero()) {
       return absl::AbortedError("division by zero");
     }
     const Lanes out = ComputeLane(opcode, result.element_bits(), in);

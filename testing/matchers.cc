@@ -97,7 +97,7 @@ bool OnlyLoads(const Pattern& pattern) {
   return std::ranges::all_of(pattern.match, [](const MatchStep& step) {
     return step.kind != MatchStep::Kind::kNode || step.opcode == Opcode::kLoad ||
            step.opcode == Opcode::kSextInReg ||
-           (step.opcode >= Opcode::kZext && step.opcode <= Opcode::kAnyExt);
+           IsExtension(step.opcode);
   });
 }
 

@@ -50,6 +50,7 @@ def SystemZ : Machine {
     Spelling<ford, "no">, Spelling<funo, "o">
   ];
   let UnalignedAccess = 1;
+  let RoundBounds = 16;
   let MinAtomicUpdateBits = 32;
   let MaxAtomicBits = 64;
   let TotalStoreOrder = 1;

@@ -106,6 +106,7 @@ def Thumb : Machine {
   ];
   let ComparesByBorrow = 1;
   let UnalignedAccess = 1;
+  let RoundBounds = 16;
   let MaxAtomicBits = 32;
   let MaxInlineStores = 6;
   let Libcalls = FloatCalls<"sf", "f">.Calls # FloatCalls<"df", "d">.Calls # [

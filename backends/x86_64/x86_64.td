@@ -55,6 +55,7 @@ def X86_64 : Machine {
   ];
   let ComparesByBorrow = 1;
   let UnalignedAccess = 1;
+  let RoundBounds = 16;
   let MaxAtomicBits = 64;
   let TotalStoreOrder = 1;
 }

@@ -332,7 +332,7 @@ void NodeReader::ReadNode() {
   if (std::ranges::all_of(line.types, &Type::is_data)) {
     const bool gives_glue = line.opcode == kCall || line.opcode == kInlineAsm ||
                             (line.opcode == kCopyToReg && !is_chained);
-    if (info.property == OpcodeInfo::kMemory || line.opcode == kInlineAsm || line.memory ||
+    if (IsMemory(line.opcode) || line.opcode == kInlineAsm || line.memory ||
         (line.types.empty() && !gives_glue)) {
       line.types.push_back(Type::Chain());
     }

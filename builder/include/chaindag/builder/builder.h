@@ -45,11 +45,9 @@ struct FunctionOptions {
   bool record_requests = false;
   // Spells a number from SetOperation in the front end's terms, for the order checker's messages.
   std::function<std::string(uint32_t)> describe_operation;
-  bool has_canary =
-      false;  // It calls __stack_chk_fail instead of returning, if an array overflowed.
+  // It calls __stack_chk_fail instead of returning, if an array overflowed.
+  bool has_canary = false;
   bool avoid_plt = false;  // Library functions that lowering calls are reached by their addresses.
-  // Such as "+a,-b", if they differ from the back end's. They affect only how vectors are passed.
-  absl::string_view features;
   // Where it opens, in the module's debug_info. Without this a debugger is told nothing of it.
   PositionId position;
   bool no_red_zone = false;  // Interrupts overwrite the memory below the stack pointer.
@@ -114,9 +112,8 @@ class Builder {
 
   // ---- Arithmetic ----
 
-  // kAdd to kUSubSat without the opcodes that have two results, and kFAdd to kFCopySign.
+  // These two take the opcodes that opcode.h marks kBinary and kUnary.
   Value Binary(Opcode opcode, Value a, Value b);
-  // kAbs to kCtzNonZero, and kFNeg to kFRint.
   Value Unary(Opcode opcode, Value a);
   Value Add(Value a, Value b) { return Binary(Opcode::kAdd, a, b); }
   Value Add(Value a, int64_t b) { return Binary(Opcode::kAdd, a, b); }
@@ -142,7 +139,7 @@ class Builder {
   Value Compare(Cond cond, Value a, Value b);
   // `condition` is an i1, or one for each lane.
   Value Select(Value condition, Value if_true, Value if_false);
-  // kZext to kBitcast. The same type on both sides changes nothing.
+  // Takes the opcodes marked kConverts. The same type on both sides changes nothing.
   Value Convert(Opcode opcode, Value value, Type type);
   // An integer at another width: truncated, or widened by kZext, kSext or kAnyExt.
   Value Resize(Opcode extension, Value value, Type type);

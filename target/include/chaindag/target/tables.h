@@ -278,6 +278,8 @@ struct MachineProperties {
   ClassId address_registers = ClassId::kNone;
   uint32_t min_atomic_update_bits = 0;
   uint32_t longest_instruction = 0;
+  uint32_t max_scale = 0;
+  uint32_t round_bounds = 0;
 };
 
 struct DescriptionFile {

@@ -24,6 +24,8 @@ class Target {
   const MachineProperties& properties() const { return tables_.properties; }
   const CallingConv& convention() const { return tables_.convention; }
   Type pointer_type() const { return tables_.properties.pointer_type; }
+  // The largest factor of an index that is left for an address mode to take.
+  uint32_t max_scale() const { return tables_.properties.max_scale; }
   TargetNames names() const;
   // Those that it was given.
   absl::Span<const std::string> features() const { return features_; }
