@@ -1,11 +1,16 @@
 chaindag_layer(builder
-  SOURCES adjacent_accesses.cc atomics.cc bit_operations.cc block_memory.cc branches.cc builder.cc
-          canary.cc chain_policy.cc compares.cc conversions.cc division.cc float_conversions.cc
-          floats.cc freezer.cc inline_asm.cc integers.cc known_bits.cc load_combining.cc lowering.cc
-          lowering_hooks.cc memory.cc packed_vectors.cc parsed_function.cc parts.cc simplifier.cc
-          stack.cc store_merging.cc switch.cc vector_arithmetic.cc vector_conversions.cc
-          vector_masks.cc vectors.cc wide_integers.cc
+  SOURCES builder.cc chain_policy.cc dag_writer.cc lowering_hooks.cc parsed_function.cc
+          simplify/freezer.cc simplify/known_bits.cc simplify/parts.cc simplify/simplifier.cc
+          scalar/bit_operations.cc scalar/compares.cc scalar/constants.cc scalar/conversions.cc
+          scalar/division.cc scalar/float_conversions.cc scalar/floats.cc scalar/integers.cc
+          scalar/wide_integers.cc
+          vector/arithmetic.cc vector/conversions.cc vector/lanes.cc vector/masks.cc
+          vector/packed_vectors.cc
+          memory/accesses.cc memory/adjacent_accesses.cc memory/atomics.cc memory/block_memory.cc
+          memory/load_combining.cc memory/stack.cc memory/store_merging.cc
           calls/arguments.cc calls/assigned_signature.cc calls/assignment.cc calls/calls.cc
-          calls/convention.cc calls/pieces.cc
+          calls/canary.cc calls/convention.cc calls/inline_asm.cc calls/pieces.cc
+          control/branches.cc control/phis.cc control/switch.cc
   PUBLIC chaindag::alias chaindag::target
   PRIVATE chaindag_llvm)
+target_include_directories(chaindag_builder PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})

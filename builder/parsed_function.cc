@@ -171,11 +171,10 @@ absl::Status CheckForSelection(const Dag& dag, const Target& target) {
 
 absl::Status Builder::ParseFunction(absl::string_view text) {
   Lowering& lowering = *lowering_;
-  lowering.status = ParseDag(text, lowering.dag, target().names());
-  if (status().ok()) lowering.status = CheckForSelection(dag(), target());
-  lowering.outgoing_size = {};
-  lowering.phi_inputs.clear();
-  lowering.num_phis.assign(dag().num_blocks(), 0);
+  lowering.Reset({}, {});
+  lowering.function.status = ParseDag(text, lowering.dag, target().names());
+  if (status().ok()) lowering.function.status = CheckForSelection(dag(), target());
+  lowering.function.num_phis.assign(dag().num_blocks(), 0);
   return EndFunction();
 }
 

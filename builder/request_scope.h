@@ -9,7 +9,7 @@
 #include <optional>
 
 #include "chaindag/dag/request.h"
-#include "lowering.h"
+#include "dag_writer.h"
 
 namespace chaindag {
 
@@ -17,13 +17,13 @@ class RequestScope {
  public:
   // A block must be open. `describe` gives the Request, and runs only if that is wanted.
   template <typename Describe>
-  RequestScope(Lowering& lowering, Describe describe) {
-    if (!lowering.options.record_requests) return;
-    Dag& dag = lowering.dag;
+  RequestScope(DagWriter& writer, Describe describe) {
+    if (!writer.function.options.record_requests) return;
+    Dag& dag = writer.dag;
     if (!dag.requests.empty() && !dag.requests.back().end) return;
     Request& request = dag.requests.emplace_back(describe());
     request.asked.block = dag.block(dag.current_block()).source;
-    request.asked.operation = lowering.operation_number;
+    request.asked.operation = writer.function.operation_number;
     request.first = NodeId(dag.num_nodes());
     dag_ = &dag;
   }
@@ -52,13 +52,13 @@ inline Request AccessRequest(Direction direction, Type type, const Access& acces
 }
 
 // Of a copy that is volatile on one side only, it names just that side. A fill has no `read`.
-inline Request BlockRequest(const Lowering& lowering, Value size, const Access& write,
+inline Request BlockRequest(const DagWriter& writer, Value size, const Access& write,
                             const Access* read) {
   const bool is_volatile = write.is_volatile || (read != nullptr && read->is_volatile);
   Request request = {.asked = {.reads = read != nullptr && read->is_volatile == is_volatile,
                                .writes = write.is_volatile == is_volatile,
                                .is_volatile = is_volatile}};
-  if (const std::optional<int64_t> constant = lowering.AsConstant(size))
+  if (const std::optional<int64_t> constant = writer.AsConstant(size))
     request.bytes = *constant & LowBits(size.type().bits());
   return request;
 }

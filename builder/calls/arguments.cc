@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "assigned_signature.h"
+#include "calls/assigned_signature.h"
+#include "calls/calls.h"
 
 namespace chaindag {
 namespace {
@@ -62,10 +63,10 @@ Value IncomingArgument(Lowering& lowering, PieceCursor& cursor, const Parameter&
 // Hands the back end the argument registers that the named arguments left.
 void SaveVarArgs(Lowering& lowering, const CallAssignment& named) {
   const CallingConv& table = lowering.target.convention();
-  VarArgs& state = lowering.var_args;
+  VarArgs& state = lowering.function.var_args;
   state.registers_used.assign(table.arguments.size(), 0);
   absl::InlinedVector<Values, 2> registers;
-  for (const PassIn& list : ArgumentLists(lowering.target, lowering.signature)) {
+  for (const PassIn& list : ArgumentLists(lowering.target, lowering.function.signature)) {
     const Type widest =
         std::ranges::max(list.types, [](Type a, Type b) { return a.bits() < b.bits(); });
     const uint32_t used = state.registers_used[registers.size()] = named.CountUsed(list.registers);
@@ -83,7 +84,7 @@ void SaveVarArgs(Lowering& lowering, const CallAssignment& named) {
 
 RegisterCopies ResultCopies(Lowering& lowering, absl::Span<const Parameter> results,
                             absl::Span<const Value> values) {
-  CallAssignment assignment(lowering.target, lowering.signature);
+  CallAssignment assignment(lowering.target, lowering.function.signature);
   AssignResults(lowering, results, assignment);
   PieceCursor cursor(assignment);
   RegisterCopies copies;
@@ -103,42 +104,42 @@ RegisterCopies ResultCopies(Lowering& lowering, absl::Span<const Parameter> resu
 }  // namespace
 
 void LowerArguments(Lowering& lowering) {
-  const Signature& signature = lowering.signature;
+  const Signature& signature = lowering.function.signature;
   if (!lowering.Accept(IsValid(lowering, signature), "BeginFunction")) return;
   const AssignedSignature assigned(lowering, signature);
   if (!assigned.ok()) {
     for (const Parameter& parameter : signature.parameters)
-      lowering.arguments.push_back(lowering.builder.Undef(parameter.type));
+      lowering.function.arguments.push_back(lowering.builder.Undef(parameter.type));
     return;
   }
   PieceCursor cursor(assigned.arguments());
   if (assigned.returns_in_memory())
-    lowering.hidden_result = IncomingArgument(lowering, cursor, {lowering.target.pointer_type()});
+    lowering.function.hidden_result = IncomingArgument(lowering, cursor, {lowering.target.pointer_type()});
   for (const Parameter& parameter : signature.parameters) {
-    lowering.arguments.push_back(IncomingArgument(lowering, cursor, parameter));
+    lowering.function.arguments.push_back(IncomingArgument(lowering, cursor, parameter));
     if (parameter.passing == Passing::kHiddenResult && signature.results.empty()) {
-      lowering.hidden_result = lowering.arguments.back();
+      lowering.function.hidden_result = lowering.function.arguments.back();
     }
   }
-  lowering.incoming_size = assigned.arguments().stack_size();
+  lowering.function.incoming_size = assigned.arguments().stack_size();
   if (signature.is_vararg) SaveVarArgs(lowering, assigned.arguments());
 }
 
 void Builder::Return(absl::Span<const Value> results) {
   Lowering& lowering = *lowering_;
-  const Signature& signature = lowering.signature;
+  const Signature& signature = lowering.function.signature;
   if (!lowering.Accept(Match(signature.results, results), "Return")) return;
-  if (lowering.canary) CheckCanary(lowering);
+  if (lowering.function.canary) CheckCanary(lowering);
   // After an error, the convention may have no place for the results.
-  if (!lowering.status.ok()) return Unreachable();
+  if (!lowering.function.status.ok()) return Unreachable();
   RegisterCopies copies;
-  if (lowering.hidden_result) {
+  if (lowering.function.hidden_result) {
     const auto offsets = ResultOffsets(target(), signature);
     for (size_t i = 0; i < results.size(); ++i) {
-      Store(results[i], Binary(kAdd, lowering.hidden_result, offsets[i]), {.align = 1});
+      Store(results[i], Binary(kAdd, lowering.function.hidden_result, offsets[i]), {.align = 1});
     }
     if (target().convention().returns_hidden_pointer)
-      copies = ResultCopies(lowering, {Parameter{pointer_type()}}, {lowering.hidden_result});
+      copies = ResultCopies(lowering, {Parameter{pointer_type()}}, {lowering.function.hidden_result});
   } else {
     copies = ResultCopies(lowering, signature.results, results);
   }
@@ -146,9 +147,9 @@ void Builder::Return(absl::Span<const Value> results) {
 }
 
 void Builder::VaStart(Value list) {
-  if (!lowering_->Accept(lowering_->IsPointer(list) && lowering_->signature.is_vararg, "VaStart"))
+  if (!lowering_->Accept(lowering_->IsPointer(list) && lowering_->function.signature.is_vararg, "VaStart"))
     return;
-  lowering_->hooks.VaStart(*this, lowering_->var_args, list);
+  lowering_->hooks.VaStart(*this, lowering_->function.var_args, list);
 }
 
 void Builder::VaCopy(Value to, Value from) {

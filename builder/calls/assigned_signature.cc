@@ -1,4 +1,4 @@
-#include "assigned_signature.h"
+#include "calls/assigned_signature.h"
 
 #include <algorithm>
 #include <bit>
@@ -31,11 +31,11 @@ bool Covers(const CallAssignment& assignment, absl::Span<const Parameter> parame
 bool Check(Lowering& lowering, const CallAssignment& assignment,
            absl::Span<const Parameter> parameters) {
   if (!assignment.refusal().empty()) {
-    lowering.builder.Fail(absl::StrCat("passing ", assignment.refusal(), " is not supported"));
+    lowering.Fail(absl::StrCat("passing ", assignment.refusal(), " is not supported"));
     return false;
   }
   if (Covers(assignment, parameters)) return true;
-  lowering.builder.Fail("the back end's convention must give one location to each part of a value");
+  lowering.Fail("the back end's convention must give one location to each part of a value");
   return false;
 }
 

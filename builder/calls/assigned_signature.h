@@ -3,7 +3,7 @@
 #ifndef CHAINDAG_BUILDER_CALLS_ASSIGNED_SIGNATURE_H_
 #define CHAINDAG_BUILDER_CALLS_ASSIGNED_SIGNATURE_H_
 
-#include "pieces.h"
+#include "calls/pieces.h"
 
 namespace chaindag {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "../parts.h"
+#include "simplify/parts.h"
 #include "chaindag/builder/convention.h"
 
 namespace chaindag {

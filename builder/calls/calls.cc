@@ -8,8 +8,10 @@
 #include <algorithm>
 #include <bit>
 
-#include "../request_scope.h"
-#include "assigned_signature.h"
+#include "request_scope.h"
+#include "calls/assigned_signature.h"
+#include "memory/memory.h"
+#include "calls/calls.h"
 
 namespace chaindag {
 namespace {
@@ -43,7 +45,7 @@ class OutgoingCall {
 
   // Its stack arguments take the place of this function's, once nothing reads those any more.
   void EmitTailCall(ValueId callee) {
-    lowering_.operation_number = MemOperand::kNoOperation;
+    const OperationScope own_accesses(lowering_.function);
     // An aggregate may lie where another is going, so each first moves out of the way.
     const auto is_in_place = [&](const ByValue& copy) { return IsInPlace(copy); };
     by_value_.erase(std::ranges::remove_if(by_value_, is_in_place).begin(), by_value_.end());
@@ -61,7 +63,7 @@ class OutgoingCall {
       const Value value = lowering_.Wrap(part);
       builder_.Store(value, IncomingStackAddress(lowering_, offset, value.type().bytes()));
     }
-    if (lowering_.canary) CheckCanary(lowering_);
+    if (lowering_.function.canary) CheckCanary(lowering_);
     lowering_.Terminate(kTailCall, {callee}, {}, registers_);
   }
 
@@ -103,7 +105,7 @@ class OutgoingCall {
 
   // Its first words may go in registers.
   void PlaceByValue(Parameter parameter, Value source, absl::Span<const Location> locations) {
-    const uint32_t number = std::exchange(lowering_.operation_number, MemOperand::kNoOperation);
+    const OperationScope own_accesses(lowering_.function);
     for (const Location& location : locations.first(locations.size() - 1)) {
       const uint32_t word_size = location.type.bytes();
       const uint64_t bytes = std::min<uint64_t>(word_size, parameter.size);
@@ -115,27 +117,24 @@ class OutgoingCall {
       source = builder_.Binary(kAdd, source, word_size);
       parameter.size -= bytes;
     }
-    lowering_.operation_number = number;
     if (parameter.size != 0) by_value_.push_back({parameter, source, locations.back().offset});
   }
 
   Value CopyToFrame(const Parameter& parameter, Value source) {
-    const uint32_t number = std::exchange(lowering_.operation_number, MemOperand::kNoOperation);
+    const OperationScope own_accesses(lowering_.function);
     const Access access = {.align = std::max(parameter.align, 1U)};
     const Value copy = builder_.Alloca(parameter.size, access.align).address;
     const Value size = builder_.Constant(copy.type(), static_cast<int64_t>(parameter.size));
     builder_.MemCopy(copy, source, size, access, access);
-    lowering_.operation_number = number;
     passes_copy_ = true;
     return copy;
   }
 
   Value StoreInFrame(Value value) {
-    const uint32_t number = std::exchange(lowering_.operation_number, MemOperand::kNoOperation);
+    const OperationScope own_accesses(lowering_.function);
     const Access access = {.align = lowering_.target.convention().stack_align};
     const Value copy = builder_.Alloca(value.type().bytes(), access.align).address;
     builder_.Store(value, copy, access);
-    lowering_.operation_number = number;
     passes_copy_ = true;
     return copy;
   }
@@ -173,7 +172,7 @@ class OutgoingCall {
 
   // The copies are ordinary accesses, which two markers keep between this call and the one before.
   void CopyByValue() {
-    const uint32_t number = std::exchange(lowering_.operation_number, MemOperand::kNoOperation);
+    const OperationScope own_accesses(lowering_.function);
     const auto mark = [&] {
       return lowering_.Chained(kMarker, {.kind = MemOperand::Kind::kStack}, {}, {});
     };
@@ -185,7 +184,6 @@ class OutgoingCall {
       builder_.MemCopy(builder_.Binary(kAdd, area, offset), source, size, access, access);
     }
     mark();
-    lowering_.operation_number = number;
   }
 
   // They hang on the call's own chain, which follows every earlier call. So call sequences never
@@ -280,7 +278,7 @@ bool ArgumentsAllowTailCall(const Lowering& lowering, const CallAssignment& argu
     return location.reg != PhysReg::kNone &&
            (lowering.target.units(location.reg) & lowering.target.callee_saved_units()) != 0;
   };
-  return arguments.stack_size() <= lowering.incoming_size &&
+  return arguments.stack_size() <= lowering.function.incoming_size &&
          std::ranges::none_of(arguments.pieces(), &ValuePiece::by_reference) &&
          std::ranges::none_of(arguments.locations(), is_restored);
 }
@@ -290,19 +288,19 @@ bool ResultsAllowTailCall(const Lowering& lowering, const AssignedSignature& cal
                           absl::Span<const Value> arguments) {
   if (callee.returns_in_memory()) return false;
   // The callee must hand back the hidden pointer that this function owes its caller.
-  if (lowering.hidden_result) {
+  if (lowering.function.hidden_result) {
     const Signature& signature = callee.arguments().signature();
     for (size_t i = 0; i < arguments.size(); ++i) {
       if (signature.parameters[i].passing == Passing::kHiddenResult)
-        return arguments[i] == lowering.hidden_result;
+        return arguments[i] == lowering.function.hidden_result;
     }
     return false;
   }
-  if (lowering.signature.results.empty()) return true;
+  if (lowering.function.signature.results.empty()) return true;
   // The two may follow different conventions. Only the place counts: the front end knows whether
   // an extension that this function promises is the callee's too.
-  CallAssignment own(lowering.target, lowering.signature);
-  AssignResults(lowering, lowering.signature.results, own);
+  CallAssignment own(lowering.target, lowering.function.signature);
+  AssignResults(lowering, lowering.function.signature.results, own);
   return std::ranges::equal(own.locations(), callee.results().locations(), {}, &Location::reg,
                             &Location::reg);
 }
@@ -331,7 +329,7 @@ Value LibraryCall(Lowering& lowering, absl::string_view name, Type result,
   const SymbolId function = lowering.dag.module().LibraryFunction(signature.library_function);
   const ValueId callee = CheckedCallee(
       lowering,
-      lowering.options.avoid_plt ? Builder::Callee(lowering.builder.GlobalAddress(function))
+      lowering.function.options.avoid_plt ? Builder::Callee(lowering.builder.GlobalAddress(function))
                                  : function,
       signature, arguments);
   const Values results = EmitCall(lowering, callee, signature, arguments, effects);

@@ -9,7 +9,7 @@
 #include <bit>
 
 #include "absl/algorithm/container.h"
-#include "pieces.h"
+#include "calls/pieces.h"
 
 namespace chaindag {
 namespace {

@@ -1,4 +1,5 @@
-#include "pieces.h"
+#include "calls/pieces.h"
+#include "vector/vector.h"
 
 #include <algorithm>
 

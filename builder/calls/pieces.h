@@ -3,7 +3,7 @@
 #ifndef CHAINDAG_BUILDER_CALLS_PIECES_H_
 #define CHAINDAG_BUILDER_CALLS_PIECES_H_
 
-#include "../lowering.h"
+#include "lowering.h"
 #include "chaindag/builder/convention.h"
 
 namespace chaindag {

@@ -1,0 +1,376 @@
+// Inline assembly: chooses one alternative for each operand, and brings its value there.
+
+#include <algorithm>
+#include <bit>
+
+#include "absl/algorithm/container.h"
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
+#include "calls/pieces.h"
+#include "request_scope.h"
+#include "memory/memory.h"
+
+namespace chaindag {
+namespace {
+
+using enum Opcode;
+using Kind = InlineAsm::Operand::Kind;
+
+constexpr size_t kMaxOperands = 60;
+
+std::string ExitLabel(size_t number) { return absl::StrCat(".LBB_exit${:uid}_", number); }
+
+// Turns each reference to an operand from `first_label` onwards into the label of its exit.
+std::string NameLabels(absl::string_view text, size_t first_label, size_t num_labels) {
+  std::string named;
+  while (!text.empty()) {
+    size_t length = text[0] == '$' ? 2 : 1;
+    if (absl::StartsWith(text, "${")) {
+      length = std::min(text.find('}'), text.size()) + 1;
+    } else if (text[0] == '$') {
+      length = std::max(length, text.find_first_not_of("0123456789", 1));
+    }
+    const absl::string_view token = text.substr(0, length);
+    text.remove_prefix(token.size());
+    const absl::string_view digits = token.substr(absl::StartsWith(token, "${") ? 2 : 1);
+    size_t index = 0;
+    const bool is_label = absl::SimpleAtoi(digits.substr(0, digits.find_first_of(":}")), &index) &&
+                          index - first_label < num_labels;
+    absl::StrAppend(&named, is_label ? ExitLabel(index - first_label + 1) : std::string(token));
+  }
+  return named;
+}
+
+// What an operand's constraints allow, taken together.
+struct Allowed {
+  ClassId reg_class = ClassId::kNone;
+  PhysReg reg = PhysReg::kNone;
+  bool immediate = false;  // For the value that it has.
+  bool memory = false;
+  std::optional<uint8_t> tied_to;
+
+  bool in_register() const { return reg_class != ClassId::kNone; }
+};
+
+class AsmLowering {
+ public:
+  AsmLowering(Lowering& lowering, const AsmStatement& statement)
+      : lowering_(lowering),
+        builder_(lowering.builder),
+        target_(lowering.target),
+        statement_(statement) {
+    block_.text = statement.text;
+    // GCC never keeps flags across assembly, so much code leaves "cc" out.
+    block_.clobbers = target_.flags_units();
+    effects_.is_volatile = statement.has_side_effects;
+    effects_.reads = effects_.writes = statement.has_side_effects && !statement.touches_no_memory;
+  }
+
+  Values Run() {
+    for (const std::string& name : statement_.clobbers) AddClobber(name);
+    for (const AsmStatement::Operand& operand : statement_.operands)
+      allowed_.push_back(Resolve(operand));
+    block_.text += read_flags_;
+    if (statement_.num_labels != 0) AddExits();
+    const OperationScope own_accesses(lowering_.function);
+    for (size_t i = 0; i < allowed_.size() && builder_.status().ok(); ++i) Place(i);
+    if (builder_.status().ok()) EmitNode();
+    Values results;
+    for (size_t i = 0; i < allowed_.size(); ++i) {
+      const AsmStatement::Operand& operand = statement_.operands[i];
+      if (!operand.is_output) continue;
+      if (builder_.status().ok()) {
+        CollectOutput(i, results);
+      } else if (!operand.is_indirect) {
+        results.push_back(builder_.Undef(operand.type));
+      }
+    }
+    return results;
+  }
+
+ private:
+  PhysReg Named(absl::string_view name) {
+    const std::optional<PhysReg> reg = lowering_.hooks.RegisterNamed(target_, name);
+    if (!reg) builder_.Fail(absl::StrCat("inline assembly names an unknown register, ", name));
+    return reg.value_or(PhysReg::kNone);
+  }
+
+  // The statement stays one instruction. Its labels lie within it, and set its last operand:
+  //
+  //     text;  operand = 0;  jump end;  label 1: operand = 1;  jump end;  ...  end:
+  void AddExits() {
+    const size_t operand = statement_.operands.size() - 1;
+    block_.text = NameLabels(statement_.text, operand, statement_.num_labels);
+    for (unsigned exit = 0; exit <= statement_.num_labels; ++exit) {
+      const std::string leave = lowering_.hooks.SetAndJump(operand, exit, ExitLabel(0));
+      if (leave.empty()) return builder_.Fail("this back end does not support asm goto");
+      if (exit != 0) absl::StrAppend(&block_.text, "\n", ExitLabel(exit), ":");
+      absl::StrAppend(&block_.text, read_flags_, "\n\t", leave);
+    }
+    absl::StrAppend(&block_.text, "\n", ExitLabel(0), ":");
+  }
+
+  void AddClobber(const std::string& name) {
+    if (name == "memory") {
+      effects_.reads = effects_.writes = effects_.synchronizes = true;
+    } else if (name != "cc") {
+      block_.clobbers |= target_.units(Named(name));
+    }
+  }
+
+  // The class of a register that inline assembly names, wide enough for the type.
+  ClassId ClassHolding(PhysReg reg, Type type) const {
+    const ClassId natural = target_.ClassFor(RegisterLayout(lowering_, type).part);
+    return target_.Contains(natural, reg) ? natural : target_.ClassFor(reg);
+  }
+
+  // The value as one leaf, if it is a symbol with an offset, even one that the back end would not
+  // fold.
+  Value AsSymbol(Value value) {
+    if (!lowering_.IsPointer(value)) return {};
+    const auto [base, offset] = SplitOffset(lowering_.dag, Parts::Only(value));
+    const Node leaf = lowering_.dag.Def(base);
+    return leaf.opcode == kSymbol
+               ? builder_.SymbolLeaf(leaf.symbol(), static_cast<int64_t>(leaf.imm + offset),
+                                     leaf.variant)
+               : Value();
+  }
+
+  void Allow(absl::string_view code, const AsmStatement::Operand& operand, Allowed& allowed) {
+    const Value value = operand.is_indirect ? Value() : operand.value;
+    const std::optional<int64_t> constant = value ? lowering_.AsConstant(value) : std::nullopt;
+    const bool anything = code == "g" || code == "X";
+    AsmConstraint constraint;
+    if (uint32_t tie = 0; absl::SimpleAtoi(code, &tie)) {
+      allowed.tied_to = std::min<uint32_t>(tie, kMaxOperands);
+    } else if (code.size() > 2 && code[0] == '{' && code[1] != '@') {
+      constraint.reg = Named(code.substr(1, code.size() - 2));
+    } else if (code == "r" || anything) {
+      constraint.reg_class = target_.ClassFor(target_.pointer_type());
+    } else if (code == "m" || code == "o") {
+      constraint.memory = true;
+    } else if (code != "i" && code != "n") {
+      constraint = lowering_.hooks.ResolveConstraint(code, operand.type).value_or(constraint);
+    }
+    const bool is_symbol = value && AsSymbol(value);
+    if (!constraint.read_flags.empty()) {
+      absl::StrAppend(
+          &read_flags_, "\n\t",
+          absl::StrReplaceAll(constraint.read_flags, {{"%", absl::StrCat(allowed_.size())}}));
+    }
+    allowed.memory |= constraint.memory || anything;
+    allowed.immediate |= (code == "i" || anything) && (constant || is_symbol);
+    allowed.immediate |= constant && (code == "n" || (constraint.immediate &&
+                                                      constraint.immediate->first <= *constant &&
+                                                      *constant <= constraint.immediate->second));
+    if (allowed.in_register() || operand.type.is_none()) return;
+    allowed.reg = constraint.reg;
+    allowed.reg_class = constraint.reg != PhysReg::kNone
+                            ? ClassHolding(constraint.reg, operand.type)
+                            : constraint.reg_class;
+  }
+
+  Allowed Resolve(const AsmStatement::Operand& operand) {
+    Allowed allowed;
+    for (const std::string& code : operand.constraints) Allow(code, operand, allowed);
+    if (allowed.tied_to) {
+      if (*allowed.tied_to >= allowed_.size() || !statement_.operands[*allowed.tied_to].is_output) {
+        builder_.Fail("inline assembly ties an input to something that is no output");
+        return {};
+      }
+      Allowed& output = allowed_[*allowed.tied_to];
+      output.memory = false;
+      return {.reg_class = output.reg_class, .reg = output.reg, .tied_to = allowed.tied_to};
+    }
+    return allowed;
+  }
+
+  // The type as which a value sits in a register of the class: its own, or the same bits as
+  // another. None if it does not fit one.
+  Type InRegister(Type type, ClassId reg_class) const {
+    const auto types = target_.reg_class(reg_class).types;
+    for (const Type candidate :
+         {type, Type::Integer(std::min(type.bits(), Type::kMaxBits)), Type::Float(type.bits())}) {
+      if (!IsValueType(candidate) || candidate.bits() != type.bits()) continue;
+      const Layout layout = RegisterLayout(lowering_, candidate);
+      if (layout.count == 1 && absl::c_linear_search(types, layout.part)) return candidate;
+    }
+    return {};
+  }
+
+  void PlaceInRegister(size_t index, Type type, InlineAsm::Operand& placed) {
+    const AsmStatement::Operand& operand = statement_.operands[index];
+    const Allowed& allowed = allowed_[index];
+    const bool is_fixed = allowed.reg != PhysReg::kNone;
+    placed.kind = operand.is_output ? Kind::kOutput : Kind::kInput;
+    placed.reg_class = allowed.reg_class;
+    placed.reg = allowed.reg;
+    if (!is_fixed) placed.tied_to = allowed.tied_to;
+    if (operand.is_output) {
+      if (!is_fixed) result_types_.push_back(RegisterLayout(lowering_, type).part);
+      return;
+    }
+    const Value value = operand.is_indirect
+                            ? builder_.Load(operand.type, operand.value, {.align = 1})
+                            : operand.value;
+    const ValueId piece = ToRegisters(lowering_, builder_.Convert(kBitcast, value, type))[0];
+    if (is_fixed) {
+      copies_.push_back({allowed.reg, piece});
+    } else {
+      inputs_.push_back(piece);
+    }
+  }
+
+  void PlaceInMemory(size_t index) {
+    const AsmStatement::Operand& operand = statement_.operands[index];
+    Value address = operand.value;
+    if (!operand.is_indirect) {
+      const uint64_t align =
+          std::min(std::bit_ceil(operand.type.bytes()), target_.convention().stack_align);
+      address = builder_.Alloca(operand.type.bytes(), align).address;
+      if (!operand.is_output) builder_.Store(operand.value, address, {.align = align});
+    }
+    effects_.writes = effects_.writes || operand.is_output;
+    effects_.reads = effects_.may_trap = true;
+    inputs_.push_back(Parts::Only(address));
+    held_[index] = Parts::Only(address);
+  }
+
+  void Place(size_t index) {
+    const AsmStatement::Operand& operand = statement_.operands[index];
+    const Allowed& allowed = allowed_[index];
+    InlineAsm::Operand placed = {.type = operand.type, .early_clobber = operand.early_clobber};
+    const Type type = allowed.in_register() ? InRegister(operand.type, allowed.reg_class) : Type();
+    if (allowed.immediate) {
+      placed.kind = Kind::kImmediate;
+      const Value symbol = AsSymbol(operand.value);
+      inputs_.push_back(Parts::Only(symbol ? symbol : operand.value));
+    } else if (allowed.memory && (operand.is_indirect || type.is_none())) {
+      placed.kind = Kind::kMemory;
+      PlaceInMemory(index);
+    } else if (!type.is_none()) {
+      PlaceInRegister(index, type, placed);
+    } else {
+      builder_.Fail(absl::StrCat("operand ", index,
+                                 " of inline assembly cannot meet its constraint \"",
+                                 absl::StrJoin(operand.constraints, ""), "\""));
+    }
+    block_.operands.push_back(placed);
+  }
+
+  void EmitNode() {
+    Dag& dag = lowering_.dag;
+    inputs_.insert(inputs_.begin(), lowering_.ChainFor(effects_));
+    if (const ValueId glue = lowering_.CopyToRegisters(copies_)) inputs_.push_back(glue);
+    result_types_.push_back(Type::Chain());
+    result_types_.push_back(Type::Glue());
+    const Node node = dag.Def(dag.Add(kInlineAsm, result_types_, inputs_,
+                                      {.imm = static_cast<int64_t>(dag.asm_blocks.size()),
+                                       .ref = dag.AddMemOperand(effects_).index()}));
+    lowering_.policy.Record(effects_, dag.ChainOut(node));
+    ValueId glue = node.result(node.num_results - 1);
+    unsigned next_result = 0;
+    for (size_t i = 0; i < block_.operands.size(); ++i) {
+      const InlineAsm::Operand& placed = block_.operands[i];
+      if (placed.kind != Kind::kOutput) continue;
+      const Type part = RegisterLayout(lowering_, InRegister(placed.type, placed.reg_class)).part;
+      held_[i] = placed.reg != PhysReg::kNone ? lowering_.CopyFromRegister(placed.reg, part, glue)
+                                              : node.result(next_result++);
+    }
+    dag.asm_blocks.push_back(block_);
+  }
+
+  void CollectOutput(size_t index, Values& results) {
+    const AsmStatement::Operand& operand = statement_.operands[index];
+    const InlineAsm::Operand& placed = block_.operands[index];
+    if (placed.kind == Kind::kMemory) {
+      if (!operand.is_indirect)
+        results.push_back(builder_.Load(operand.type, lowering_.Wrap(held_[index]), {.align = 1}));
+      return;
+    }
+    const Value raw =
+        FromRegisters(lowering_, InRegister(operand.type, placed.reg_class), {held_[index]});
+    const Value value = builder_.Convert(kBitcast, raw, operand.type);
+    if (operand.is_indirect) {
+      builder_.Store(value, operand.value, {.align = 1});
+    } else {
+      results.push_back(value);
+    }
+  }
+
+  Lowering& lowering_;
+  Builder& builder_;
+  const Target& target_;
+  const AsmStatement& statement_;
+  std::vector<Allowed> allowed_;
+  InlineAsm block_;
+  std::string read_flags_;
+  MemOperand effects_ = {.kind = MemOperand::Kind::kAsm};
+  PartList inputs_;
+  RegisterCopies copies_;
+  absl::InlinedVector<Type, 4> result_types_;
+  std::array<ValueId, kMaxOperands> held_;  // Each output's value, or its address.
+};
+
+Values LowerAsm(Lowering& lowering, const AsmStatement& statement) {
+  const RequestScope request(lowering, [&] { return AsmRequest(statement); });
+  if (statement.num_labels == 0) return AsmLowering(lowering, statement).Run();
+  AsmStatement with_exit = statement;
+  with_exit.operands.push_back({.constraints = {"r"}, .is_output = true, .type = i32});
+  return AsmLowering(lowering, with_exit).Run();
+}
+
+// Arithmetic has no chain, but it stays in its block.
+void SplitBlock(Lowering& lowering) {
+  const BlockId next = lowering.AddInnerBlock();
+  lowering.builder.Branch(next);
+  lowering.builder.BeginBlock(next);
+}
+
+// An empty statement with side effects, which takes the part and gives it back in one register.
+ValueId PinPart(Lowering& lowering, ValueId part) {
+  Dag& dag = lowering.dag;
+  const Type type = dag.TypeOf(part);
+  const ClassId reg_class = lowering.target.ClassFor(type);
+  MemOperand effects = {.kind = MemOperand::Kind::kAsm, .is_volatile = true};
+  const ValueId chain = lowering.ChainFor(effects);
+  const ValueId pinned = dag.Add(kInlineAsm, {type, Type::Chain(), Type::Glue()}, {chain, part},
+                                 {.imm = static_cast<int64_t>(dag.asm_blocks.size()),
+                                  .ref = dag.AddMemOperand(effects).index()});
+  lowering.policy.Record(effects, dag.ChainOut(dag.Def(pinned)));
+  dag.asm_blocks.push_back({.operands = {{Kind::kOutput, type, reg_class},
+                                         {.type = type, .reg_class = reg_class, .tied_to = 0}}});
+  return pinned;
+}
+
+}  // namespace
+
+Values Builder::Asm(const AsmStatement& statement) {
+  const auto valid = [&](const AsmStatement::Operand& operand) {
+    if (operand.is_indirect)
+      return lowering_->IsPointer(operand.value) &&
+             (operand.type.is_none() || IsValueType(operand.type));
+    return IsValueType(operand.type) && (operand.is_output || operand.value.type() == operand.type);
+  };
+  const bool is_short = statement.operands.size() + statement.num_labels <= kMaxOperands;
+  if (!is_short) {
+    Fail(absl::StrCat("unsupported: inline assembly with so many operands and labels: the limit is ", kMaxOperands));
+  }
+  if (!lowering_->Accept(is_short && absl::c_all_of(statement.operands, valid), "Asm")) return Values(statement.operands.size() + 1);
+  if (statement.uses_float_state) SplitBlock(*lowering_);
+  Values results = LowerAsm(*lowering_, statement);
+  if (statement.uses_float_state && status().ok()) SplitBlock(*lowering_);
+  return results;
+}
+
+Value Builder::Pin(Value value) {
+  if (!lowering_->Accept(static_cast<bool>(value), "Pin")) return value;
+  PartList parts = lowering_->parts.Split(value);
+  for (ValueId& part : parts) part = PinPart(*lowering_, part);
+  return lowering_->parts.Join(value.type(), parts);
+}
+
+}  // namespace chaindag

@@ -1,0 +1,127 @@
+#include "dag_writer.h"
+
+#include "absl/strings/str_cat.h"
+
+namespace chaindag {
+
+bool IsValueType(Type type) {
+  const unsigned bits = type.element_bits();
+  if (type.lanes() > Type::kMaxLanes) return false;
+  if (type.is_float()) return IsFloatWidth(bits);
+  // Expansions work at up to twice a front end's width.
+  return type.is_integer() && bits != 0 && bits <= 2 * Type::kMaxBits;
+}
+
+DagWriter::DagWriter(const Target& machine, const LoweringHooks& machine_hooks, Module& module,
+                     ChainPolicy& chain_policy)
+    : target(machine),
+      hooks(machine_hooks),
+      policy(chain_policy),
+      dag(module),
+      parts(machine),
+      nodes(dag, machine, machine_hooks) {}
+
+void DagWriter::Fail(absl::string_view cause) {
+  if (function.status.ok()) function.status = absl::InvalidArgumentError(cause);
+}
+
+void DagWriter::Reject(const char* operation) {
+  if (!function.status.ok()) return;
+  if (dag.num_nodes() > function.options.max_nodes) {
+    return Fail(absl::StrCat("unsupported: so much code: the limit for this function is ",
+                             function.options.max_nodes, " nodes"));
+  }
+  Fail(absl::StrCat(operation, dag.current_block() ? " was given operands that it cannot take"
+                                                   : " needs an open block"));
+}
+
+std::optional<int64_t> DagWriter::AsConstant(Value value) const {
+  if (!Parts::IsSingle(value)) return std::nullopt;
+  const std::optional<int64_t> constant = dag.AsConstant(Parts::Only(value));
+  return constant ? std::optional(SignExtend(*constant, value.type().bits())) : std::nullopt;
+}
+
+PartList DagWriter::ExtendedParts(Opcode extension, Value value) {
+  PartList list = parts.Split(value);
+  if (value.type() == i1 && extension == Opcode::kZext) return list;
+  const unsigned below = dag.TypeOf(list[0]).bits() * (list.size() - 1);
+  list.back() = nodes.ExtendInRegister(extension, list.back(), value.type().bits() - below);
+  return list;
+}
+
+Value DagWriter::Filled(Opcode extension, Value value) {
+  const Type filled = parts.LayoutOf(value.type()).filled();
+  return filled == value.type() ? value : parts.Join(filled, ExtendedParts(extension, value));
+}
+
+Value DagWriter::Narrowed(Value value, Type type) {
+  if (type != i1) return Parts::Retype(value, type);
+  return Parts::Single(i1, nodes.Binary(Opcode::kAnd, Parts::Only(value), 1));
+}
+
+ValueId DagWriter::ChainFor(MemOperand& operation) {
+  operation.block = dag.block(dag.current_block()).source;
+  operation.operation = function.operation_number;
+  if (operation.is_volatile) operation.guards = policy.guards();
+  return policy.ChainFor(dag, operation);
+}
+
+ValueId DagWriter::Chained(Opcode opcode, MemOperand operation, absl::Span<const Type> results,
+                          absl::Span<const ValueId> operands, int64_t imm) {
+  PartList inputs = {ChainFor(operation)};
+  for (const ValueId operand : operands) inputs.push_back(operand);
+  absl::InlinedVector<Type, 3> types(results.begin(), results.end());
+  types.push_back(Type::Chain());
+  const ValueId first =
+      dag.Add(opcode, types, inputs, {.imm = imm, .ref = dag.AddMemOperand(operation).index()});
+  if (!operation.invariant) policy.Record(operation, ValueId(first.index() + results.size()));
+  return first;
+}
+
+ValueId DagWriter::CopyToRegisters(absl::Span<const RegisterCopy> copies) {
+  ValueId glue;
+  for (const auto& [reg, value] : copies) {
+    const ValueId operands[] = {value, glue};
+    glue = dag.Add(Opcode::kCopyToReg, {Type::Glue()}, {operands, glue ? 2U : 1U},
+                   {.imm = static_cast<int64_t>(reg)});
+  }
+  return glue;
+}
+
+ValueId DagWriter::CopyFromRegister(PhysReg reg, Type type, ValueId& glue) {
+  const ValueId value = dag.Add(Opcode::kCopyFromReg, {type, Type::Glue()}, {glue},
+                                {.imm = static_cast<int64_t>(reg)});
+  glue = dag.Def(value).result(1);
+  return value;
+}
+
+void DagWriter::Terminate(Opcode opcode, absl::Span<const ValueId> operands,
+                         absl::Span<const Successor> successors,
+                         absl::Span<const RegisterCopy> copies) {
+  MemOperand exit = {.kind = MemOperand::Kind::kExit};
+  PartList inputs = {ChainFor(exit)};
+  for (const ValueId operand : operands) inputs.push_back(operand);
+  if (const ValueId glue = CopyToRegisters(copies)) inputs.push_back(glue);
+  dag.block(dag.current_block()).successors.assign(successors.begin(), successors.end());
+  dag.Add(opcode, {Type::Chain()}, inputs);
+}
+
+BlockId DagWriter::AddBlock() {
+  function.num_phis.push_back(0);
+  return dag.AddBlock();
+}
+
+BlockId DagWriter::AddInnerBlock() {
+  const BlockId source = dag.block(dag.block_order().back()).source;
+  const BlockId block = AddBlock();
+  dag.block(block).source = source;
+  return block;
+}
+
+void DagWriter::AddInnerIncoming(Value phi, BlockId from, Value value) {
+  const PartList phis = parts.Split(phi);
+  const PartList inputs = parts.Split(value);
+  for (size_t i = 0; i < phis.size(); ++i) dag.phi_inputs.push_back({from, phis[i], inputs[i]});
+}
+
+}  // namespace chaindag

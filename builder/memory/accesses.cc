@@ -1,0 +1,212 @@
+// Loads and stores: what they touch, and how one that the machine lacks is split.
+
+#include <algorithm>
+#include <bit>
+
+#include "request_scope.h"
+#include "vector/vector.h"
+#include "memory/memory.h"
+
+namespace chaindag {
+namespace {
+
+using enum Opcode;
+
+// Splits the address into a base and a constant, and names the object if the base is one.
+void Locate(const Dag& dag, ValueId whole, MemOperand& operand) {
+  auto [address, offset] = SplitOffset(dag, whole);
+  const Node& base = dag.Def(address);
+  operand.base = MemOperand::kObjectStart;
+  if (base.opcode == kFrameIndex) {
+    operand.object = {MemObject::Kind::kFrame, base.ref};
+  } else if (base.opcode == kSymbol && base.variant == 0 && !dag.module()[base.symbol()].is_alias) {
+    operand.object = {MemObject::Kind::kGlobal, base.ref};
+    offset += base.imm;
+  } else if (base.opcode == kConstant) {
+    operand.object = {};
+    offset += base.imm;
+  } else {
+    operand.base = address;
+  }
+  operand.offset = SignExtend(offset, dag.TypeOf(address).bits());
+}
+
+bool LiesWithinObject(const Dag& dag, const MemOperand& operand) {
+  if (operand.base != MemOperand::kObjectStart || !operand.object.is_identified()) return false;
+  uint64_t size = 0;
+  if (operand.object.kind == MemObject::Kind::kFrame) {
+    size = dag.frame.objects[FrameId(operand.object.id)].size;
+  } else if (const Symbol& symbol = dag.module()[SymbolId(operand.object.id)];
+             symbol.linkage != Symbol::Linkage::kWeak) {
+    size = symbol.size;
+  }
+  return operand.offset >= 0 && static_cast<uint64_t>(operand.offset) + operand.size <= size;
+}
+
+// One machine access to a scalar: which of its bytes, counted from the least significant, and
+// where they lie.
+struct Piece {
+  unsigned first;
+  unsigned bytes;
+  unsigned offset;
+};
+
+// In order of address. No piece crosses from one part to the next.
+absl::InlinedVector<Piece, 4> Pieces(const Lowering& lowering, Type type, const Access& access) {
+  if (type == f80 && lowering.IsLegal(type)) return {{0, type.bytes(), 0}};
+  const MachineProperties& machine = lowering.target.properties();
+  const unsigned part_bytes = lowering.parts.LayoutOf(type).part.bytes();
+  absl::InlinedVector<Piece, 4> pieces;
+  for (unsigned offset = 0; offset < type.bytes(); offset += pieces.back().bytes) {
+    const unsigned rest = type.bytes() - offset;
+    const unsigned in_part = machine.big_endian ? (rest - 1) % part_bytes + 1
+                                                : std::min(rest, part_bytes - offset % part_bytes);
+    unsigned bytes = std::bit_floor(in_part);
+    if (!machine.unaligned_access)
+      bytes = std::min<uint64_t>(bytes, Displaced(access, offset).align);
+    pieces.push_back({machine.big_endian ? rest - bytes : offset, bytes, offset});
+  }
+  return pieces;
+}
+
+// The scalar type as which a value must be accessed, or none if its own parts will do.
+Type AccessedAs(const Lowering& lowering, Type type, const Access& access) {
+  const Type integer = Type::Integer(std::min(type.bits(), 2 * Type::kMaxBits));
+  if (!type.is_vector()) {
+    const bool splits =
+        !lowering.target.properties().unaligned_access && access.align < type.bytes();
+    return type.is_float() && splits ? integer : Type();
+  }
+  if (type.element_bits() % 8 != 0) return integer;
+  // A volatile access stays whole where the machine has one of its width.
+  if (!access.is_volatile) return {};
+  const Type carrier = lowering.target.convention().vector_carrier;
+  if (type.bits() == carrier.bits()) return carrier;
+  return type.bits() <= lowering.widest_integer().bits() ? integer : Type();
+}
+
+Access WithAlignment(Access access, Type type) {
+  if (access.align == 0) access.align = std::bit_ceil(type.bytes());
+  return access;
+}
+
+}  // namespace
+
+std::pair<ValueId, uint64_t> SplitOffset(const Dag& dag, ValueId address) {
+  uint64_t offset = 0;
+  for (int depth = 0; depth < 4 && dag.Is(address, kAdd); ++depth) {
+    const std::optional<int64_t> constant = dag.AsConstant(dag.DataOperand(address, 1));
+    if (!constant) break;
+    offset += *constant;
+    address = dag.DataOperand(address, 0);
+  }
+  return {address, offset};
+}
+
+MemOperand DescribeAccess(Lowering& lowering, Value address, uint64_t size, const Access& access) {
+  MemOperand operand = {
+      .ordering = access.ordering,
+      .is_volatile = access.is_volatile,
+      .log2_align = static_cast<uint8_t>(std::countr_zero(std::max<uint64_t>(access.align, 1))),
+      .size = size > UINT32_MAX ? 0 : static_cast<uint32_t>(size),
+      .object = access.object};
+  Locate(lowering.dag, Parts::Only(address), operand);
+  operand.may_trap = !access.dereferenceable && !LiesWithinObject(lowering.dag, operand);
+  return operand;
+}
+
+Access Displaced(Access access, uint64_t offset) {
+  if (offset != 0) access.align = std::min(access.align, offset & -offset);
+  return access;
+}
+
+ValueId LoadNode(Lowering& lowering, Type type, Value address, unsigned bytes,
+                 const Access& access) {
+  MemOperand load = DescribeAccess(lowering, address, bytes, access);
+  load.reads = true;
+  if (load.is_plain() && load.object.kind == MemObject::Kind::kGlobal &&
+      LiesWithinObject(lowering.dag, load)) {
+    load.invariant =
+        access.invariant || lowering.dag.module()[SymbolId(load.object.id)].is_constant;
+  }
+  return lowering.Chained(kLoad, load, {type}, {Parts::Only(address)});
+}
+
+void StoreNode(Lowering& lowering, ValueId value, Value address, unsigned bytes,
+               const Access& access) {
+  MemOperand store = DescribeAccess(lowering, address, bytes, access);
+  store.writes = true;
+  const ValueId chain = lowering.Chained(kStore, store, {}, {value, Parts::Only(address)});
+  if (store.is_plain() && lowering.function.options.may_merge)
+    lowering.stores.Add(lowering.dag.NodeOf(chain));
+}
+
+Value LoadParts(Lowering& lowering, Type type, Value address, const Access& access) {
+  const Layout layout = lowering.parts.LayoutOf(type);
+  const unsigned part_bytes = layout.part.bytes();
+  PartList parts(layout.count);
+  for (const Piece& piece : Pieces(lowering, type, access)) {
+    const Value at =
+        piece.offset == 0 ? address : lowering.builder.Binary(kAdd, address, piece.offset);
+    ValueId value =
+        LoadNode(lowering, layout.part, at, piece.bytes, Displaced(access, piece.offset));
+    if (piece.first % part_bytes != 0)
+      value = lowering.nodes.Binary(kShl, value, 8 * (piece.first % part_bytes));
+    ValueId& part = parts[piece.first / part_bytes];
+    part = part ? lowering.nodes.Binary(kOr, part, value) : value;
+  }
+  return lowering.Narrowed(lowering.parts.Join(type, parts), type);
+}
+
+void StoreParts(Lowering& lowering, Value value, Value address, const Access& access) {
+  const Type type = value.type();
+  const PartList parts = lowering.ExtendedParts(type.bits() % 8 != 0 ? kZext : kAnyExt, value);
+  const unsigned part_bytes = lowering.dag.TypeOf(parts[0]).bytes();
+  for (const Piece& piece : Pieces(lowering, type, access)) {
+    ValueId part = parts[piece.first / part_bytes];
+    if (piece.first % part_bytes != 0)
+      part = lowering.nodes.Binary(kSrl, part, 8 * (piece.first % part_bytes));
+    const Value at =
+        piece.offset == 0 ? address : lowering.builder.Binary(kAdd, address, piece.offset);
+    StoreNode(lowering, part, at, piece.bytes, Displaced(access, piece.offset));
+  }
+}
+
+Value Builder::Load(Type type, Value address, const Access& given) {
+  if (!lowering_->Accept(IsValueType(type) && lowering_->IsPointer(address), "Load"))
+    return Undef(type);
+  const RequestScope request(*lowering_,
+                             [&] { return AccessRequest(Direction::kRead, type, given); });
+  const Access access = WithAlignment(given, type);
+  if (access.ordering != Ordering::kNotAtomic) return AtomicLoad(*lowering_, type, address, access);
+  if (const Value packed = PackedLoad(*lowering_, type, address, access)) return packed;
+  if (const Type scalar = AccessedAs(*lowering_, type, access); !scalar.is_none()) {
+    return Convert(kBitcast, Load(scalar, address, access), type);
+  }
+  if (!type.is_vector()) return LoadParts(*lowering_, type, address, access);
+  return ForEachLane(*this, type, [&](unsigned lane) {
+    const unsigned offset = lane * type.element().bytes();
+    return Load(type.element(), Binary(kAdd, address, offset), Displaced(access, offset));
+  });
+}
+
+void Builder::Store(Value value, Value address, const Access& given) {
+  if (!lowering_->Accept(value && lowering_->IsPointer(address), "Store")) return;
+  const Type type = value.type();
+  const RequestScope request(*lowering_,
+                             [&] { return AccessRequest(Direction::kWrite, type, given); });
+  const Access access = WithAlignment(given, type);
+  if (access.ordering != Ordering::kNotAtomic)
+    return AtomicStore(*lowering_, value, address, access);
+  if (PackedStore(*lowering_, value, address, access)) return;
+  if (const Type scalar = AccessedAs(*lowering_, type, access); !scalar.is_none()) {
+    return Store(Convert(kBitcast, value, scalar), address, access);
+  }
+  if (!type.is_vector()) return StoreParts(*lowering_, value, address, access);
+  for (unsigned lane = 0; lane < type.lanes(); ++lane) {
+    const unsigned offset = lane * type.element().bytes();
+    Store(Lane(value, lane), Binary(kAdd, address, offset), Displaced(access, offset));
+  }
+}
+
+}  // namespace chaindag

@@ -1,0 +1,336 @@
+// Atomic accesses and fences: by an instruction, a compare-and-exchange loop, or a library call.
+
+#include <bit>
+
+#include "absl/strings/str_cat.h"
+#include "request_scope.h"
+#include "memory/memory.h"
+#include "calls/calls.h"
+
+namespace chaindag {
+namespace {
+
+using enum Opcode;
+
+// The ways to carry out one kind of update. kUndef or null stands for a way that it lacks.
+struct UpdateForms {
+  Opcode arithmetic = kUndef;          // What a loop computes the new value with.
+  const char* library_name = nullptr;  // Between "__atomic_" and the size.
+  Opcode exchange = kUndef;            // The node that gives the old value,
+  Opcode apply = kUndef;               // and the one that does not.
+};
+
+UpdateForms FormsOf(AtomicOp op) {
+  switch (op) {
+    case AtomicOp::kSwap: return {kUndef, "exchange", kAtomicSwap};
+    case AtomicOp::kAdd: return {kAdd, "fetch_add", kAtomicAdd, kApplyAdd};
+    case AtomicOp::kSub: return {kSub, "fetch_sub", kAtomicAdd, kApplyAdd};  // Of the negation.
+    case AtomicOp::kAnd: return {kAnd, "fetch_and", kAtomicAnd, kApplyAnd};
+    case AtomicOp::kNand: return {kUndef, "fetch_nand", kAtomicNand};
+    case AtomicOp::kOr: return {kOr, "fetch_or", kAtomicOr, kApplyOr};
+    case AtomicOp::kXor: return {kXor, "fetch_xor", kAtomicXor, kApplyXor};
+    case AtomicOp::kSMin: return {kSMin};
+    case AtomicOp::kSMax: return {kSMax};
+    case AtomicOp::kUMin: return {kUMin};
+    case AtomicOp::kUMax: return {kUMax};
+    case AtomicOp::kFAdd: return {kFAdd};
+    case AtomicOp::kFSub: return {kFSub};
+    case AtomicOp::kFMin:
+    case AtomicOp::kFMax: break;
+  }
+  return {};
+}
+
+// One atomic access to an integer.
+class AtomicAccess {
+ public:
+  AtomicAccess(Lowering& lowering, Type type, Value address, const Access& access)
+      : lowering_(lowering),
+        builder_(lowering.builder),
+        type_(Type::Integer(type.bits())),
+        part_(lowering.parts.LayoutOf(type_).part),
+        address_(address),
+        access_(access) {
+    if (access_.align == 0) access_.align = type.bytes();
+    if (access_.ordering == Ordering::kNotAtomic) access_.ordering = Ordering::kSeqCst;
+    if (type.bits() < 8 || type.bits() > 128 || !std::has_single_bit(type.bits()))
+      builder_.Fail("an atomic access must have 1, 2, 4, 8 or 16 bytes");
+  }
+
+  Value AsInteger(Value value) { return builder_.Convert(kBitcast, value, type_); }
+
+  Value Load() {
+    if (!IsAligned()) {
+      const Value slot = Slot(builder_.Undef(type_));
+      CallOnSlots("__atomic_load", {Size(), address_, slot, SeqCst()});
+      return builder_.Load(type_, slot, InSlot());
+    }
+    if (!IsNative()) return Call("load", type_, {}, true, false);
+    const Value value = LoadParts(lowering_, type_, address_, access_);
+    FenceAfter(true);
+    return value;
+  }
+
+  void Store(Value value) {
+    const bool needs_fence = access_.ordering == Ordering::kSeqCst && machine().total_store_order;
+    if (!IsAligned()) {
+      CallOnSlots("__atomic_store", {Size(), address_, Slot(value), SeqCst()});
+    } else if (!IsNative()) {
+      Call("store", Type(), {value}, false, true);
+    } else if (needs_fence && Has(kAtomicSwap)) {
+      Node(kAtomicSwap, {value});
+    } else {
+      FenceBefore();
+      StoreParts(lowering_, value, address_, access_);
+      FenceAfter(false);
+      if (needs_fence) builder_.Fence(Ordering::kSeqCst);
+    }
+  }
+
+  // None where only a loop can do it.
+  Value Update(AtomicOp op, Value operand) {
+    const UpdateForms forms = FormsOf(op);
+    if (forms.library_name == nullptr || !IsAligned()) return {};
+    if (!IsNative()) return Call(forms.library_name, type_, {operand}, true, true);
+    return Has(forms.exchange) ? Node(forms.exchange, {WithoutSubtraction(op, operand)}) : Value();
+  }
+
+  // False unless the machine has an instruction for it that gives no old value.
+  bool Apply(AtomicOp op, Value operand) {
+    const Opcode opcode = FormsOf(op).apply;
+    if (opcode == kUndef || !IsNative() || !Has(opcode)) return false;
+    Fenced(opcode, {}, {Parts::Only(WithoutSubtraction(op, operand)), Parts::Only(address_)});
+    return true;
+  }
+
+  Value CompareExchange(Value expected, Value desired) {
+    if (IsNative() && Has(kCmpXchg)) return Node(kCmpXchg, {expected, desired});
+    if (IsNative() && lowering_.IsLegal(kCmpXchg, part_)) return ExchangeInWord(expected, desired);
+    const Value slot = Slot(expected);
+    if (IsAligned()) {
+      CallOnSlots(Name("compare_exchange"), {address_, slot, desired, SeqCst(), SeqCst()});
+    } else {
+      CallOnSlots("__atomic_compare_exchange",
+                  {Size(), address_, slot, Slot(desired), SeqCst(), SeqCst()});
+    }
+    return builder_.Load(type_, slot, InSlot());
+  }
+
+ private:
+  static constexpr int kSeqCstInC = 5;
+
+  const MachineProperties& machine() const { return lowering_.target.properties(); }
+  bool IsAligned() const { return access_.align >= type_.bytes(); }
+  bool IsNative() const {
+    return IsAligned() && type_.bits() <= std::min(machine().max_atomic_bits, part_.bits());
+  }
+  bool Has(Opcode opcode) const {
+    return type_.bits() >= machine().min_atomic_update_bits &&
+           lowering_.target.IsLegal(opcode, IsLikeStore(opcode) ? Type() : part_, part_);
+  }
+  Value WithoutSubtraction(AtomicOp op, Value operand) {
+    return op == AtomicOp::kSub ? builder_.Sub(builder_.Constant(type_, 0), operand) : operand;
+  }
+
+  // Exchanges the whole word that the value lies in, and tries again only if its neighbours there
+  // were not as expected.
+  Value ExchangeInWord(Value expected, Value desired) {
+    Builder& builder = builder_;
+    const Type word = Type::Integer(machine().min_atomic_update_bits);
+    const int64_t size = word.bytes();
+    Value byte = builder.Binary(kAnd, builder.Resize(kAnyExt, address_, word), size - 1);
+    if (machine().big_endian) byte = builder.Binary(kXor, byte, size - type_.bytes());
+    const Value shift = builder.Binary(kShl, byte, 3);
+    const auto placed = [&](Value value) {
+      return builder.Binary(kShl, builder.Resize(kZext, value, word), shift);
+    };
+    const Value others = builder.Not(placed(builder.Constant(type_, -1)));
+    const Value old_field = placed(expected);
+    const Value new_field = placed(desired);
+    const Value address = builder.Binary(kAnd, address_, -size);
+    Access access = access_;
+    access.align = size;
+    Access first_guess = access;
+    first_guess.ordering = Ordering::kMonotonic;
+    const Value guess = builder.And(builder.Load(word, address, first_guess), others);
+
+    const BlockId loop = lowering_.AddInnerBlock();
+    const BlockId done = lowering_.AddInnerBlock();
+    const Value neighbours = builder.Phi(loop, word);
+    lowering_.AddInnerIncoming(neighbours, lowering_.dag.current_block(), guess);
+    builder.Branch(loop);
+    builder.BeginBlock(loop);
+    const Value before = builder.Or(neighbours, old_field);
+    const Value after = builder.Or(neighbours, new_field);
+    const Value found = builder.CompareExchange(address, before, after, access).first;
+    const Value found_neighbours = builder.And(found, others);
+    lowering_.AddInnerIncoming(neighbours, loop, found_neighbours);
+    builder.Branch(builder.Compare(Cond::kEq, found_neighbours, neighbours), done, loop, 0.9F);
+    builder.BeginBlock(done);
+    return builder.Resize(kAnyExt, builder.Binary(kSrl, found, shift), type_);
+  }
+
+  Value Size() { return builder_.Constant(builder_.pointer_type(), type_.bytes()); }
+  Value SeqCst() { return builder_.Constant(lowering_.c_int(), kSeqCstInC); }
+  Access InSlot() const {
+    return {.align = std::min(type_.bytes(), lowering_.target.convention().stack_align)};
+  }
+  // The address of a copy of the value.
+  Value Slot(Value value) {
+    const Value slot = builder_.Alloca(type_.bytes(), InSlot().align).address;
+    builder_.Store(value, slot, InSlot());
+    return slot;
+  }
+  // The function touches several places, so it is described as touching any.
+  void CallOnSlots(absl::string_view name, absl::Span<const Value> arguments) {
+    LibraryCall(lowering_, name, Type(), arguments,
+                {.reads = true,
+                 .writes = true,
+                 .is_volatile = access_.is_volatile,
+                 .may_trap = true,
+                 .synchronizes = true});
+  }
+
+  void FenceBefore() {
+    if (!machine().total_store_order && access_.ordering >= Ordering::kRelease)
+      builder_.Fence(access_.ordering);
+  }
+  void FenceAfter(bool reads) {
+    const bool acquires =
+        reads && access_.ordering >= Ordering::kAcquire && access_.ordering != Ordering::kRelease;
+    if (!machine().total_store_order && (acquires || access_.ordering == Ordering::kSeqCst)) {
+      builder_.Fence(access_.ordering);
+    }
+  }
+
+  MemOperand Describe(bool reads, bool writes) {
+    MemOperand operand = DescribeAccess(lowering_, address_, type_.bytes(), access_);
+    operand.reads = reads;
+    operand.writes = writes;
+    return operand;
+  }
+
+  Value Node(Opcode opcode, absl::Span<const Value> values) {
+    PartList operands = {Parts::Only(address_)};
+    for (const Value value : values) operands.push_back(Parts::Only(value));
+    return Parts::Single(type_, Fenced(opcode, {part_}, operands));
+  }
+
+  ValueId Fenced(Opcode opcode, absl::Span<const Type> results,
+                 absl::Span<const ValueId> operands) {
+    FenceBefore();
+    const ValueId made = lowering_.Chained(opcode, Describe(true, true), results, operands);
+    FenceAfter(true);
+    return made;
+  }
+
+  std::string Name(absl::string_view operation) const {
+    return absl::StrCat("__atomic_", operation, "_", type_.bytes());
+  }
+
+  Value Call(absl::string_view operation, Type result, absl::Span<const Value> values, bool reads,
+             bool writes) {
+    static constexpr int kOrderInC[] = {0, 0, 0, 2, 3, 4, kSeqCstInC};
+    absl::InlinedVector<Value, 3> arguments = {address_};
+    for (const Value value : values) arguments.push_back(lowering_.Filled(kZext, value));
+    arguments.push_back(
+        builder_.Constant(lowering_.c_int(), kOrderInC[static_cast<int>(access_.ordering)]));
+    return LibraryCall(lowering_, Name(operation), result, arguments, Describe(reads, writes));
+  }
+
+  Lowering& lowering_;
+  Builder& builder_;
+  const Type type_;
+  const Type part_;
+  const Value address_;
+  Access access_;
+};
+
+Value Apply(Builder& builder, AtomicOp op, Value old, Value operand) {
+  if (op == AtomicOp::kSwap) return operand;
+  if (op == AtomicOp::kNand) return builder.Not(builder.And(old, operand));
+  if (op == AtomicOp::kFMin) return builder.MathCall("fmin", old.type(), {old, operand});
+  if (op == AtomicOp::kFMax) return builder.MathCall("fmax", old.type(), {old, operand});
+  return builder.Binary(FormsOf(op).arithmetic, old, operand);
+}
+
+Value UpdateByLoop(Lowering& lowering, AtomicOp op, Value address, Value operand,
+                   const Access& access) {
+  Builder& builder = lowering.builder;
+  const Type integer = Type::Integer(operand.type().bits());
+  Access first_guess = access;
+  first_guess.ordering = Ordering::kMonotonic;
+  const Value guess = builder.Load(integer, address, first_guess);
+  const BlockId loop = lowering.AddInnerBlock();
+  const BlockId done = lowering.AddInnerBlock();
+  const Value expected = builder.Phi(loop, integer);
+  lowering.AddInnerIncoming(expected, lowering.dag.current_block(), guess);
+  builder.Branch(loop);
+
+  builder.BeginBlock(loop);
+  const Value old = builder.Convert(kBitcast, expected, operand.type());
+  const Value desired = builder.Convert(kBitcast, Apply(builder, op, old, operand), integer);
+  const auto [found, success] = builder.CompareExchange(address, expected, desired, access);
+  lowering.AddInnerIncoming(expected, lowering.dag.current_block(), found);
+  builder.Branch(success, done, loop, 0.9F);
+  builder.BeginBlock(done);
+  return builder.Convert(kBitcast, found, operand.type());
+}
+
+}  // namespace
+
+Value AtomicLoad(Lowering& lowering, Type type, Value address, const Access& access) {
+  return lowering.builder.Convert(kBitcast, AtomicAccess(lowering, type, address, access).Load(),
+                                  type);
+}
+
+void AtomicStore(Lowering& lowering, Value value, Value address, const Access& access) {
+  AtomicAccess atomic(lowering, value.type(), address, access);
+  atomic.Store(atomic.AsInteger(value));
+}
+
+Value Builder::AtomicUpdate(AtomicOp op, Value address, Value operand, const Access& access) {
+  const Type type = operand.type();
+  if (!lowering_->Accept(operand && lowering_->IsPointer(address), "AtomicUpdate"))
+    return Undef(type);
+  const RequestScope request(*lowering_,
+                             [&] { return AccessRequest(Direction::kBoth, type, access); });
+  AtomicAccess atomic(*lowering_, type, address, access);
+  if (!status().ok()) return Undef(type);
+  if (const Value old = atomic.Update(op, atomic.AsInteger(operand)))
+    return Convert(kBitcast, old, type);
+  return UpdateByLoop(*lowering_, op, address, operand, access);
+}
+
+void Builder::AtomicApply(AtomicOp op, Value address, Value operand, const Access& access) {
+  if (!lowering_->Accept(operand && lowering_->IsPointer(address), "AtomicApply")) return;
+  const RequestScope request(
+      *lowering_, [&] { return AccessRequest(Direction::kBoth, operand.type(), access); });
+  AtomicAccess atomic(*lowering_, operand.type(), address, access);
+  if (status().ok() && !atomic.Apply(op, atomic.AsInteger(operand)))
+    AtomicUpdate(op, address, operand, access);
+}
+
+std::pair<Value, Value> Builder::CompareExchange(Value address, Value expected, Value desired,
+                                                 const Access& access) {
+  const Type type = expected.type();
+  const bool fits =
+      IsScalarInteger(type) && desired.type() == type && lowering_->IsPointer(address);
+  if (!lowering_->Accept(fits, "CompareExchange")) return {Undef(type), Undef(i1)};
+  const RequestScope request(*lowering_,
+                             [&] { return AccessRequest(Direction::kBoth, type, access); });
+  const Value old =
+      AtomicAccess(*lowering_, type, address, access).CompareExchange(expected, desired);
+  return {old, Compare(Cond::kEq, old, expected)};
+}
+
+void Builder::Fence(Ordering ordering, bool same_thread) {
+  if (!lowering_->Accept(ordering >= Ordering::kAcquire, "Fence")) return;
+  const RequestScope request(*lowering_, [&] { return FenceRequest(ordering, same_thread); });
+  const bool needs_instruction =
+      !same_thread && (ordering == Ordering::kSeqCst || !target().properties().total_store_order);
+  lowering_->Chained(needs_instruction ? kFence : Opcode::kMarker,
+                     {.kind = MemOperand::Kind::kFence, .ordering = ordering}, {}, {});
+}
+
+}  // namespace chaindag

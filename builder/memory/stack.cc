@@ -1,0 +1,112 @@
+// Stack memory, and the registers that point at it.
+
+#include <algorithm>
+#include <bit>
+
+#include "memory/memory.h"
+
+namespace chaindag {
+namespace {
+
+using enum Opcode;
+
+// A frame offset must fit a signed 32-bit displacement, with room for the rest of the frame.
+constexpr uint64_t kMaxObjectSize = uint64_t{3} << 29;
+
+void MarkLifetime(Lowering& lowering, MemObject object, bool ends) {
+  const bool is_on_stack =
+      object.kind == MemObject::Kind::kFrame && object.id < lowering.dag.frame.objects.size();
+  if (!lowering.Accept(is_on_stack, ends ? "LifetimeEnd" : "LifetimeStart")) return;
+  lowering.Chained(kMarker,
+                   {.kind = MemOperand::Kind::kLifetime,
+                    .writes = true,
+                    .ends_lifetime = ends,
+                    .object = object},
+                   {}, {});
+}
+
+}  // namespace
+
+// The stack pointer itself is never realigned. An object that wants more than the stack offers gets
+// spare room, and its address is rounded up within that.
+Builder::StackObject Builder::Alloca(uint64_t size, uint64_t align, bool holds_array) {
+  const uint32_t stack_align = target().convention().stack_align;
+  if (!std::has_single_bit(align) || align > kMaxObjectSize || size > kMaxObjectSize - align) {
+    Fail("a stack object must be smaller than 1.5 GiB, and aligned to a power of two");
+    return {Undef(pointer_type()), {}};
+  }
+  const auto spare = static_cast<int64_t>(align > stack_align ? align - stack_align : 0);
+  const FrameId object = lowering_->dag.frame.objects.Add(
+      {.kind =
+           holds_array && lowering_->function.canary ? FrameObject::Kind::kArray : FrameObject::Kind::kLocal,
+       .align = static_cast<uint32_t>(std::min<uint64_t>(align, stack_align)),
+       .size = std::max<int64_t>(static_cast<int64_t>(size), 1) + spare});
+  Value address =
+      lowering_->Wrap(lowering_->dag.Leaf(kFrameIndex, pointer_type(), {.ref = object.index()}));
+  if (spare != 0)
+    address = Binary(kAnd, Binary(kAdd, address, spare), -static_cast<int64_t>(align));
+  return {address, {MemObject::Kind::kFrame, object.index()}};
+}
+
+void Builder::LifetimeStart(MemObject object) { MarkLifetime(*lowering_, object, false); }
+
+void Builder::LifetimeEnd(MemObject object) { MarkLifetime(*lowering_, object, true); }
+
+// The room for outgoing arguments stays at the stack pointer, so the new memory lies above it.
+Value Builder::DynamicAlloca(Value size, uint64_t align) {
+  Lowering& lowering = *lowering_;
+  if (!lowering.Accept(IsScalarInteger(size.type()) && std::has_single_bit(align),
+                       "DynamicAlloca")) {
+    return Undef(pointer_type());
+  }
+  if (!lowering.function.outgoing_size) {
+    lowering.function.outgoing_size = lowering.dag.Placeholder(pointer_type());
+    lowering.function.stack_mask = lowering.dag.Placeholder(pointer_type());
+  }
+  const Value outgoing = lowering.Wrap(lowering.function.outgoing_size);
+  const Value top = Add(StackSave(), outgoing);
+  Value address =
+      And(Sub(top, Resize(kZext, size, pointer_type())), lowering.Wrap(lowering.function.stack_mask));
+  if (align > target().convention().stack_align)
+    address = Binary(kAnd, address, -static_cast<int64_t>(align));
+  StackRestore(Sub(address, outgoing));
+  return address;
+}
+
+void FinishOutgoingArea(DagWriter& writer) {
+  const CallingConv& convention = writer.target.convention();
+  auto& frame = writer.dag.frame;
+  const int64_t align = std::max<int64_t>(frame.outgoing_align, convention.stack_align);
+  frame.outgoing_size = AlignUp(frame.outgoing_size, align);
+  if (!writer.function.outgoing_size) return;
+  writer.dag.ResolvePlaceholder(writer.function.outgoing_size,
+                                convention.callee_area + frame.outgoing_size);
+  writer.dag.ResolvePlaceholder(writer.function.stack_mask, -align);
+}
+
+Value Builder::StackSave() { return ReadRegister(target().properties().stack_pointer); }
+
+void Builder::StackRestore(Value saved) {
+  if (!lowering_->Accept(lowering_->IsPointer(saved), "StackRestore")) return;
+  lowering_->dag.frame.has_dynamic_allocation = true;
+  lowering_->Chained(kCopyToReg, {.kind = MemOperand::Kind::kStack}, {}, {Parts::Only(saved)},
+                     static_cast<int64_t>(target().properties().stack_pointer));
+}
+
+Value Builder::ReadRegister(PhysReg reg) {
+  if (!lowering_->Accept(true, "ReadRegister")) return Undef(pointer_type());
+  return lowering_->Wrap(lowering_->Chained(kCopyFromReg, {.kind = MemOperand::Kind::kStack},
+                                            {pointer_type()}, {}, static_cast<int64_t>(reg)));
+}
+
+Value Builder::FrameAddress() {
+  lowering_->dag.frame.needs_frame_pointer = true;
+  return lowering_->hooks.FrameAddress(*this);
+}
+
+Value Builder::ReturnAddress() {
+  lowering_->dag.frame.needs_frame_pointer = true;
+  return lowering_->hooks.ReturnAddress(*this);
+}
+
+}  // namespace chaindag

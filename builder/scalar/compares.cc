@@ -1,0 +1,96 @@
+// Compares and selects.
+
+#include "scalar/scalar.h"
+#include "vector/vector.h"
+
+namespace chaindag {
+namespace {
+
+using enum Opcode;
+
+// Signed order needs sign extension. For the rest either kind serves, so take one that is free.
+Opcode ExtensionFor(Lowering& lowering, Cond cond, Value a, Value b) {
+  if (IsSigned(cond)) return kSext;
+  KnownBits& known = lowering.nodes.known();
+  const unsigned bits = a.type().bits();
+  const bool sign_extended =
+      known.SignedWidth(Parts::Only(a)) <= bits && known.SignedWidth(Parts::Only(b)) <= bits;
+  return sign_extended && !known.FitsUnsigned(Parts::Only(a), bits) ? kSext : kZext;
+}
+
+// A select between booleans, one of them constant, is logic. Branches can take that apart.
+Value SelectAsLogic(Lowering& lowering, Value condition, Value if_true, Value if_false) {
+  Builder& builder = lowering.builder;
+  if (const std::optional<int64_t> constant = lowering.AsConstant(if_false)) {
+    return *constant == 0 ? builder.And(condition, if_true)
+                          : builder.Or(builder.Not(condition), if_true);
+  }
+  if (const std::optional<int64_t> constant = lowering.AsConstant(if_true)) {
+    return *constant == 0 ? builder.And(builder.Not(condition), if_false)
+                          : builder.Or(condition, if_false);
+  }
+  return {};
+}
+
+Value SelectEachLane(Lowering& lowering, Value mask, Value if_true, Value if_false) {
+  if (const Value packed = lowering.masks.Select(mask, if_true, if_false)) return packed;
+  Builder& builder = lowering.builder;
+  if (if_true.type() == mask.type()) {
+    // As logic, the result remembers its compares.
+    if (lowering.masks.IsAll(if_false, 0)) return builder.And(mask, if_true);
+    if (lowering.masks.IsAll(if_true, 1)) return builder.Or(mask, if_false);
+  }
+  return ForEachLane(builder, mask.type(), [&](unsigned lane) {
+    const Value chosen = builder.Lane(if_true, lane);
+    return builder.Select(builder.Lane(mask, lane), chosen, builder.Lane(if_false, lane));
+  });
+}
+
+}  // namespace
+
+Value Builder::Compare(Cond cond, Value a, Value b) {
+  const Type type = a.type();
+  const bool fits = type.is_float() ? IsFloat(cond) : type.is_integer() && IsInteger(cond);
+  if (!lowering_->Accept(fits && type == b.type(), "Compare")) return Undef(type.WithElement(i1));
+  if (type.is_vector()) {
+    const Value mask = ForEachLane(*this, type, [&](unsigned lane) {
+      const Value left = Lane(a, lane);
+      return Compare(cond, left, Lane(b, lane));
+    });
+    return lowering_->masks.NoteCompare(mask, cond, a, b);
+  }
+  if (type.is_float()) return FloatCompare(*lowering_, cond, a, b);
+  if (!Parts::IsSingle(a)) return WideCompare(*lowering_, cond, a, b);
+  if (dag().TypeOf(Parts::Only(a)) != type) {
+    const Opcode extension = ExtensionFor(*lowering_, cond, a, b);
+    a = lowering_->Filled(extension, a);
+    b = lowering_->Filled(extension, b);
+  }
+  return Parts::Single(i1, lowering_->nodes.Compare(cond, Parts::Only(a), Parts::Only(b)));
+}
+
+Value Builder::Select(Value condition, Value if_true, Value if_false) {
+  const Type type = if_true.type();
+  const bool fits = if_true && type == if_false.type() &&
+                    (condition.type() == i1 || condition.type() == type.WithElement(i1));
+  if (!lowering_->Accept(fits, "Select")) return Undef(type);
+  if (condition.type().is_vector()) return SelectEachLane(*lowering_, condition, if_true, if_false);
+  if (const std::optional<int64_t> constant = lowering_->AsConstant(condition)) {
+    return *constant != 0 ? if_true : if_false;
+  }
+  if (type == i1) {
+    if (const Value logic = SelectAsLogic(*lowering_, condition, if_true, if_false)) return logic;
+  }
+  if (lowering_->parts.IsPacked(type) &&
+      !target().IsLegal(kSelectCC, lowering_->parts.LayoutOf(type).part)) {
+    return Select(ForEachLane(*this, type, [&](unsigned) { return condition; }), if_true, if_false);
+  }
+  const Test test = lowering_->nodes.TestOf(Parts::Only(condition));
+  PartList parts = PartsOf(if_true);
+  const PartList others = PartsOf(if_false);
+  for (size_t i = 0; i < parts.size(); ++i)
+    parts[i] = lowering_->nodes.Select(test, parts[i], others[i]);
+  return lowering_->parts.Join(type, parts);
+}
+
+}  // namespace chaindag

@@ -1,0 +1,39 @@
+#include "simplify/parts.h"
+
+namespace chaindag {
+
+Layout Parts::OtherLayout(Type type) const {
+  if (type.is_vector()) {
+    const Layout lane = LayoutOf(type.element());
+    const Type packed = target_.VectorOf(type.element());
+    if (!packed.is_none() && lane.count == 1 && type.lanes() > 1)
+      return {packed, (type.lanes() + packed.lanes() - 1) / packed.lanes()};
+    return {lane.part, lane.count * type.lanes()};
+  }
+  if (type.is_float()) {
+    return target_.IsLegal(type) ? Layout{type, 1} : LayoutOf(Type::Integer(type.bits()));
+  }
+  const Type widest = target_.legal_integers().back();
+  return {widest, (type.bits() + widest.bits() - 1) / widest.bits()};
+}
+
+Value Parts::Join(Type type, absl::Span<const ValueId> parts) {
+  if (parts.size() == 1) return Single(type, parts[0]);
+  const auto first = static_cast<uint32_t>(pool_.size());
+  pool_.insert(pool_.end(), parts.begin(), parts.end());
+  return {type, first | kInPool};
+}
+
+PartList Parts::Split(Value value) const {
+  if (IsSingle(value)) return {Only(value)};
+  const auto first = pool_.begin() + (value.index_ & ~kInPool);
+  return {first, first + LayoutOf(value.type()).count};
+}
+
+Value Parts::Slice(Value value, uint32_t first, Type type) const {
+  if (IsSingle(value)) return Retype(value, type);
+  if (LayoutOf(type).count > 1) return {type, value.index_ + first};
+  return Single(type, pool_[(value.index_ & ~kInPool) + first]);
+}
+
+}  // namespace chaindag

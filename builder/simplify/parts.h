@@ -1,0 +1,66 @@
+// How a value of any type is held in values of legal types.
+//
+//     i8, where i32 is the narrowest legal integer    one i32, whose high bits are anything
+//     i1                                              the same, but always 0 or 1
+//     i80, where i64 is the widest                    two i64, low first; the top ends in anything
+//     f64, where it is not legal                      as i64
+//     v4i16, where v8i16 is legal                     one v8i16, whose last lanes are anything
+//     v16i16, likewise                                two v8i16
+//     any other vector                                the parts of each lane in turn
+
+#ifndef CHAINDAG_BUILDER_SIMPLIFY_PARTS_H_
+#define CHAINDAG_BUILDER_SIMPLIFY_PARTS_H_
+
+#include <vector>
+
+#include "chaindag/builder/layout.h"
+#include "chaindag/builder/value.h"
+#include "chaindag/target/target.h"
+
+namespace chaindag {
+
+using PartList = absl::InlinedVector<ValueId, 4>;
+
+class Parts {
+ public:
+  explicit Parts(const Target& target) : target_(target) {}
+
+  void Clear() { pool_.clear(); }
+
+  Layout LayoutOf(Type type) const {
+    if (type.is_integer() && !type.is_vector()) {
+      for (const Type legal : target_.legal_integers()) {
+        if (type.bits() <= legal.bits()) return {legal, 1};
+      }
+    }
+    return OtherLayout(type);
+  }
+
+  // Whether its parts are vectors.
+  bool IsPacked(Type type) const { return type.lanes() > 1 && LayoutOf(type).part.is_vector(); }
+
+  static Value Single(Type type, ValueId part) { return {type, part.index()}; }
+  Value Join(Type type, absl::Span<const ValueId> parts);
+  // The same parts, read as a type with the same layout.
+  static Value Retype(Value value, Type type) { return {type, value.index_}; }
+
+  // It tells the value from all others of the function.
+  static uint32_t Identity(Value value) { return value.index_; }
+  static bool IsSingle(Value value) { return (value.index_ & kInPool) == 0; }
+  static ValueId Only(Value value) { return ValueId(value.index_); }
+  PartList Split(Value value) const;
+  // As many parts as `type` has, starting at part `first`.
+  Value Slice(Value value, uint32_t first, Type type) const;
+
+ private:
+  static constexpr uint32_t kInPool = 1U << 31;
+
+  Layout OtherLayout(Type type) const;
+
+  const Target& target_;
+  std::vector<ValueId> pool_;
+};
+
+}  // namespace chaindag
+
+#endif  // CHAINDAG_BUILDER_SIMPLIFY_PARTS_H_

@@ -1,0 +1,37 @@
+// Vectors: Builder's lanes, and its other calls when they are given a vector.
+//
+// Each function named Packed works on whole vector registers. It gives none, or false, where the
+// vector is not in such registers or the machine lacks the operation. The caller then works lane by
+// lane, with ForEachLane.
+
+#ifndef CHAINDAG_BUILDER_VECTOR_VECTOR_H_
+#define CHAINDAG_BUILDER_VECTOR_VECTOR_H_
+
+#include "lowering.h"
+
+namespace chaindag {
+
+// Builds a vector from what `lane_at` gives for each lane.
+template <typename LaneAt>
+Value ForEachLane(Builder& builder, Type shape, LaneAt lane_at) {
+  absl::InlinedVector<Value, 16> lanes;
+  for (unsigned lane = 0; lane < shape.lanes(); ++lane) lanes.push_back(lane_at(lane));
+  return builder.BuildVector(lanes);
+}
+
+// arithmetic.cc
+Value PackedBinary(Lowering& lowering, Opcode opcode, Value a, Value b);
+Value PackedUnary(Lowering& lowering, Opcode opcode, Value a);
+Value PackedFunnelShift(Lowering& lowering, Opcode direction, Value high, Value low, Value amount);
+
+// conversions.cc
+Value PackedResize(Lowering& lowering, Opcode extension, Value value, Type type);
+Value PackedConvert(Lowering& lowering, Opcode opcode, Value value, Type type);
+Value PackedLoad(Lowering& lowering, Type type, Value address, const Access& access);
+bool PackedStore(Lowering& lowering, Value value, Value address, const Access& access);
+
+inline Type IntegerLike(Type type) { return type.WithElement(Type::Integer(type.element_bits())); }
+
+}  // namespace chaindag
+
+#endif  // CHAINDAG_BUILDER_VECTOR_VECTOR_H_
