@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
-#include "memory/memory.h"
 #include "calls/calls.h"
 #include "control/control.h"
+#include "memory/memory.h"
 
 namespace chaindag {
 

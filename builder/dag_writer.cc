@@ -67,7 +67,7 @@ ValueId DagWriter::ChainFor(MemOperand& operation) {
 }
 
 ValueId DagWriter::Chained(Opcode opcode, MemOperand operation, absl::Span<const Type> results,
-                          absl::Span<const ValueId> operands, int64_t imm) {
+                           absl::Span<const ValueId> operands, int64_t imm) {
   PartList inputs = {ChainFor(operation)};
   for (const ValueId operand : operands) inputs.push_back(operand);
   absl::InlinedVector<Type, 3> types(results.begin(), results.end());
@@ -96,8 +96,8 @@ ValueId DagWriter::CopyFromRegister(PhysReg reg, Type type, ValueId& glue) {
 }
 
 void DagWriter::Terminate(Opcode opcode, absl::Span<const ValueId> operands,
-                         absl::Span<const Successor> successors,
-                         absl::Span<const RegisterCopy> copies) {
+                          absl::Span<const Successor> successors,
+                          absl::Span<const RegisterCopy> copies) {
   MemOperand exit = {.kind = MemOperand::Kind::kExit};
   PartList inputs = {ChainFor(exit)};
   for (const ValueId operand : operands) inputs.push_back(operand);

@@ -109,9 +109,9 @@ Cond OtherSignedness(Cond cond) {
 
 Cond Swapped(Cond cond) {
   using enum Cond;
-  static constexpr CondPair kMirrors[] = {
-      {kSlt, kSgt},   {kSle, kSge},   {kUlt, kUgt},   {kUle, kUge},
-      {kFOlt, kFOgt}, {kFOle, kFOge}, {kFUlt, kFUgt}, {kFUle, kFUge}};
+  static constexpr CondPair kMirrors[] = {{kSlt, kSgt},   {kSle, kSge},   {kUlt, kUgt},
+                                          {kUle, kUge},   {kFOlt, kFOgt}, {kFOle, kFOge},
+                                          {kFUlt, kFUgt}, {kFUle, kFUge}};
   return PartnerOf(cond, kMirrors);
 }
 

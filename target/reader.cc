@@ -223,8 +223,8 @@ void ReadMachine(Records& records, const Record* machine) {
                        .load_latency = count("LoadLatency"),
                        .min_atomic_update_bits = count("MinAtomicUpdateBits"),
                        .longest_instruction = count("LongestInstruction"),
-.max_scale = count("MaxScale"),
-.round_bounds = count("RoundBounds")};
+                       .max_scale = count("MaxScale"),
+                       .round_bounds = count("RoundBounds")};
   if (const Record* addressing = Records::OptionalDef(machine, "AddressRegisters"))
     tables.properties.address_registers = records.ClassOf(addressing);
   if (std::ranges::none_of(tables.classes, [&](const RegisterClassDesc& desc) {

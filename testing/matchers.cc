@@ -96,8 +96,7 @@ std::optional<Site> SiteOf(const Stages& stages, NodeId id, Listener& listener) 
 bool OnlyLoads(const Pattern& pattern) {
   return std::ranges::all_of(pattern.match, [](const MatchStep& step) {
     return step.kind != MatchStep::Kind::kNode || step.opcode == Opcode::kLoad ||
-           step.opcode == Opcode::kSextInReg ||
-           IsExtension(step.opcode);
+           step.opcode == Opcode::kSextInReg || IsExtension(step.opcode);
   });
 }
 

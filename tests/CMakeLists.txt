@@ -1,4 +1,4 @@
-# One folder for each layer, and others for the tool and for whole programs.
+# Each folder is named for its subject. docs/testing.md lists them.
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(list IN LISTS folders)
   get_filename_component(folder ${list} DIRECTORY)

@@ -114,7 +114,8 @@ void LowerArguments(Lowering& lowering) {
   }
   PieceCursor cursor(assigned.arguments());
   if (assigned.returns_in_memory())
-    lowering.function.hidden_result = IncomingArgument(lowering, cursor, {lowering.target.pointer_type()});
+    lowering.function.hidden_result =
+        IncomingArgument(lowering, cursor, {lowering.target.pointer_type()});
   for (const Parameter& parameter : signature.parameters) {
     lowering.function.arguments.push_back(IncomingArgument(lowering, cursor, parameter));
     if (parameter.passing == Passing::kHiddenResult && signature.results.empty()) {
@@ -139,7 +140,8 @@ void Builder::Return(absl::Span<const Value> results) {
       Store(results[i], Binary(kAdd, lowering.function.hidden_result, offsets[i]), {.align = 1});
     }
     if (target().convention().returns_hidden_pointer)
-      copies = ResultCopies(lowering, {Parameter{pointer_type()}}, {lowering.function.hidden_result});
+      copies =
+          ResultCopies(lowering, {Parameter{pointer_type()}}, {lowering.function.hidden_result});
   } else {
     copies = ResultCopies(lowering, signature.results, results);
   }
@@ -147,7 +149,8 @@ void Builder::Return(absl::Span<const Value> results) {
 }
 
 void Builder::VaStart(Value list) {
-  if (!lowering_->Accept(lowering_->IsPointer(list) && lowering_->function.signature.is_vararg, "VaStart"))
+  if (!lowering_->Accept(lowering_->IsPointer(list) && lowering_->function.signature.is_vararg,
+                         "VaStart"))
     return;
   lowering_->hooks.VaStart(*this, lowering_->function.var_args, list);
 }

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "simplify/parts.h"
 #include "chaindag/builder/convention.h"
+#include "simplify/parts.h"
 
 namespace chaindag {
 

@@ -5,13 +5,14 @@
 //     stores of stack arguments ──chain──┐
 //     CopyToReg ═ CopyToReg ═══════════ call ═ CopyFromReg
 
+#include "calls/calls.h"
+
 #include <algorithm>
 #include <bit>
 
-#include "request_scope.h"
 #include "calls/assigned_signature.h"
 #include "memory/memory.h"
-#include "calls/calls.h"
+#include "request_scope.h"
 
 namespace chaindag {
 namespace {
@@ -327,11 +328,12 @@ Value LibraryCall(Lowering& lowering, absl::string_view name, Type result,
   }
   if (!result.is_none()) signature.results.push_back({result});
   const SymbolId function = lowering.dag.module().LibraryFunction(signature.library_function);
-  const ValueId callee = CheckedCallee(
-      lowering,
-      lowering.function.options.avoid_plt ? Builder::Callee(lowering.builder.GlobalAddress(function))
-                                 : function,
-      signature, arguments);
+  const ValueId callee =
+      CheckedCallee(lowering,
+                    lowering.function.options.avoid_plt
+                        ? Builder::Callee(lowering.builder.GlobalAddress(function))
+                        : function,
+                    signature, arguments);
   const Values results = EmitCall(lowering, callee, signature, arguments, effects);
   return results.empty() ? Value() : results[0];
 }

@@ -10,8 +10,8 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "calls/pieces.h"
-#include "request_scope.h"
 #include "memory/memory.h"
+#include "request_scope.h"
 
 namespace chaindag {
 namespace {
@@ -357,9 +357,12 @@ Values Builder::Asm(const AsmStatement& statement) {
   };
   const bool is_short = statement.operands.size() + statement.num_labels <= kMaxOperands;
   if (!is_short) {
-    Fail(absl::StrCat("unsupported: inline assembly with so many operands and labels: the limit is ", kMaxOperands));
+    Fail(
+        absl::StrCat("unsupported: inline assembly with so many operands and labels: the limit is ",
+                     kMaxOperands));
   }
-  if (!lowering_->Accept(is_short && absl::c_all_of(statement.operands, valid), "Asm")) return Values(statement.operands.size() + 1);
+  if (!lowering_->Accept(is_short && absl::c_all_of(statement.operands, valid), "Asm"))
+    return Values(statement.operands.size() + 1);
   if (statement.uses_float_state) SplitBlock(*lowering_);
   Values results = LowerAsm(*lowering_, statement);
   if (statement.uses_float_state && status().ok()) SplitBlock(*lowering_);

@@ -1,7 +1,8 @@
 #include "calls/pieces.h"
-#include "vector/vector.h"
 
 #include <algorithm>
+
+#include "vector/vector.h"
 
 namespace chaindag {
 namespace {

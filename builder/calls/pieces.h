@@ -3,8 +3,8 @@
 #ifndef CHAINDAG_BUILDER_CALLS_PIECES_H_
 #define CHAINDAG_BUILDER_CALLS_PIECES_H_
 
-#include "lowering.h"
 #include "chaindag/builder/convention.h"
+#include "lowering.h"
 
 namespace chaindag {
 

@@ -71,8 +71,8 @@ void ResolvePhiInputs(DagWriter& writer) {
       const BlockId source = dag.block(block).source;
       const auto inputs = std::ranges::equal_range(given, std::pair(source, to), {}, edge);
       if (inputs.size() != writer.function.num_phis[to.index()]) {
-        return writer.Fail(absl::StrCat("a phi in block ", to.index(),
-                                                  " has no input from block ", source.index()));
+        return writer.Fail(absl::StrCat("a phi in block ", to.index(), " has no input from block ",
+                                        source.index()));
       }
       for (const PhiInput& input : inputs)
         dag.phi_inputs.push_back({block, input.phi, input.value});

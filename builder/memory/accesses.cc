@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <bit>
 
+#include "memory/memory.h"
 #include "request_scope.h"
 #include "vector/vector.h"
-#include "memory/memory.h"
 
 namespace chaindag {
 namespace {

@@ -3,9 +3,9 @@
 #include <bit>
 
 #include "absl/strings/str_cat.h"
-#include "request_scope.h"
-#include "memory/memory.h"
 #include "calls/calls.h"
+#include "memory/memory.h"
+#include "request_scope.h"
 
 namespace chaindag {
 namespace {
@@ -22,21 +22,35 @@ struct UpdateForms {
 
 UpdateForms FormsOf(AtomicOp op) {
   switch (op) {
-    case AtomicOp::kSwap: return {kUndef, "exchange", kAtomicSwap};
-    case AtomicOp::kAdd: return {kAdd, "fetch_add", kAtomicAdd, kApplyAdd};
-    case AtomicOp::kSub: return {kSub, "fetch_sub", kAtomicAdd, kApplyAdd};  // Of the negation.
-    case AtomicOp::kAnd: return {kAnd, "fetch_and", kAtomicAnd, kApplyAnd};
-    case AtomicOp::kNand: return {kUndef, "fetch_nand", kAtomicNand};
-    case AtomicOp::kOr: return {kOr, "fetch_or", kAtomicOr, kApplyOr};
-    case AtomicOp::kXor: return {kXor, "fetch_xor", kAtomicXor, kApplyXor};
-    case AtomicOp::kSMin: return {kSMin};
-    case AtomicOp::kSMax: return {kSMax};
-    case AtomicOp::kUMin: return {kUMin};
-    case AtomicOp::kUMax: return {kUMax};
-    case AtomicOp::kFAdd: return {kFAdd};
-    case AtomicOp::kFSub: return {kFSub};
+    case AtomicOp::kSwap:
+      return {kUndef, "exchange", kAtomicSwap};
+    case AtomicOp::kAdd:
+      return {kAdd, "fetch_add", kAtomicAdd, kApplyAdd};
+    case AtomicOp::kSub:
+      return {kSub, "fetch_sub", kAtomicAdd, kApplyAdd};  // Of the negation.
+    case AtomicOp::kAnd:
+      return {kAnd, "fetch_and", kAtomicAnd, kApplyAnd};
+    case AtomicOp::kNand:
+      return {kUndef, "fetch_nand", kAtomicNand};
+    case AtomicOp::kOr:
+      return {kOr, "fetch_or", kAtomicOr, kApplyOr};
+    case AtomicOp::kXor:
+      return {kXor, "fetch_xor", kAtomicXor, kApplyXor};
+    case AtomicOp::kSMin:
+      return {kSMin};
+    case AtomicOp::kSMax:
+      return {kSMax};
+    case AtomicOp::kUMin:
+      return {kUMin};
+    case AtomicOp::kUMax:
+      return {kUMax};
+    case AtomicOp::kFAdd:
+      return {kFAdd};
+    case AtomicOp::kFSub:
+      return {kFSub};
     case AtomicOp::kFMin:
-    case AtomicOp::kFMax: break;
+    case AtomicOp::kFMax:
+      break;
   }
   return {};
 }

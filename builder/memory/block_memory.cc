@@ -4,9 +4,9 @@
 #include <bit>
 #include <vector>
 
-#include "request_scope.h"
-#include "memory/memory.h"
 #include "calls/calls.h"
+#include "memory/memory.h"
+#include "request_scope.h"
 
 namespace chaindag {
 namespace {
@@ -36,9 +36,9 @@ std::optional<Chunks> Cover(Lowering& lowering, Value size, uint64_t align, bool
   const uint64_t word = lowering.widest_integer().bytes();
   uint64_t widest = std::max<uint64_t>(word, carrier.bytes());
   if (!machine.unaligned_access) widest = std::min(widest, align);
-  const uint64_t limit =
-      must_inline ? kMaxForcedStores
-                  : machine.max_inline_stores / (lowering.function.options.optimize_for_size ? 2 : 1);
+  const uint64_t limit = must_inline ? kMaxForcedStores
+                                     : machine.max_inline_stores /
+                                           (lowering.function.options.optimize_for_size ? 2 : 1);
   const uint64_t total = constant ? *constant & LowBits(size.type().bits()) : UINT64_MAX;
 
   Chunks chunks;

@@ -10,8 +10,8 @@
 #include <bit>
 
 #include "absl/container/inlined_vector.h"
-#include "memory/adjacent_accesses.h"
 #include "dag_writer.h"
+#include "memory/adjacent_accesses.h"
 
 namespace chaindag {
 namespace {

@@ -37,8 +37,8 @@ Builder::StackObject Builder::Alloca(uint64_t size, uint64_t align, bool holds_a
   }
   const auto spare = static_cast<int64_t>(align > stack_align ? align - stack_align : 0);
   const FrameId object = lowering_->dag.frame.objects.Add(
-      {.kind =
-           holds_array && lowering_->function.canary ? FrameObject::Kind::kArray : FrameObject::Kind::kLocal,
+      {.kind = holds_array && lowering_->function.canary ? FrameObject::Kind::kArray
+                                                         : FrameObject::Kind::kLocal,
        .align = static_cast<uint32_t>(std::min<uint64_t>(align, stack_align)),
        .size = std::max<int64_t>(static_cast<int64_t>(size), 1) + spare});
   Value address =
@@ -65,8 +65,8 @@ Value Builder::DynamicAlloca(Value size, uint64_t align) {
   }
   const Value outgoing = lowering.Wrap(lowering.function.outgoing_size);
   const Value top = Add(StackSave(), outgoing);
-  Value address =
-      And(Sub(top, Resize(kZext, size, pointer_type())), lowering.Wrap(lowering.function.stack_mask));
+  Value address = And(Sub(top, Resize(kZext, size, pointer_type())),
+                      lowering.Wrap(lowering.function.stack_mask));
   if (align > target().convention().stack_align)
     address = Binary(kAnd, address, -static_cast<int64_t>(align));
   StackRestore(Sub(address, outgoing));

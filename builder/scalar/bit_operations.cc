@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "vector/vector.h"
 #include "scalar/scalar.h"
+#include "vector/vector.h"
 
 namespace chaindag {
 namespace {

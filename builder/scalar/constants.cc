@@ -33,7 +33,8 @@ Value IntegerConstant(Lowering& lowering, Type type, absl::Span<const uint64_t> 
 
 // Of a legal type.
 ValueId ZeroOf(Lowering& lowering, Type type) {
-  return IsScalarInteger(type) ? lowering.dag.Constant(type, 0) : PooledConstant(lowering, type, {});
+  return IsScalarInteger(type) ? lowering.dag.Constant(type, 0)
+                               : PooledConstant(lowering, type, {});
 }
 
 }  // namespace
@@ -53,7 +54,8 @@ ValueId PooledConstant(DagWriter& writer, Type type, absl::Span<const uint64_t> 
     return dag.Leaf(zero, type);
   bytes.resize(std::bit_ceil(bytes.size()));
   const SymbolId constant = dag.module().PoolConstant(bytes);
-  return dag.FloatingLoad(type, dag.Leaf(Opcode::kSymbol, target.pointer_type(), {.ref = constant.index()}));
+  return dag.FloatingLoad(
+      type, dag.Leaf(Opcode::kSymbol, target.pointer_type(), {.ref = constant.index()}));
 }
 
 Value Builder::Constant(Type type, int64_t value) {

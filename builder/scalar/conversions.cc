@@ -4,8 +4,8 @@
 #include <bit>
 #include <numeric>
 
-#include "vector/vector.h"
 #include "scalar/scalar.h"
+#include "vector/vector.h"
 
 namespace chaindag {
 namespace {
@@ -69,8 +69,8 @@ bool HaveSameShape(Type a, Type b) {
 
 Value Builder::Resize(Opcode extension, Value value, Type type) {
   const Type from = value.type();
-  const bool fits = ResizesInteger(extension) && from.is_integer() &&
-                    type.is_integer() && IsValueType(type) && HaveSameShape(from, type);
+  const bool fits = ResizesInteger(extension) && from.is_integer() && type.is_integer() &&
+                    IsValueType(type) && HaveSameShape(from, type);
   if (fits && from == type) return value;
   if (!lowering_->Accept(fits, "Resize")) return Undef(type);
   if (type.is_vector()) {

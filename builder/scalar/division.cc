@@ -4,10 +4,10 @@
 #include <bit>
 
 #include "absl/strings/str_cat.h"
+#include "calls/calls.h"
 #include "llvm/ADT/APInt.h"
 #include "llvm/Support/DivisionByConstantInfo.h"
 #include "scalar/scalar.h"
-#include "calls/calls.h"
 
 namespace chaindag {
 namespace {

@@ -4,8 +4,8 @@
 #include <bit>
 
 #include "absl/strings/str_cat.h"
-#include "scalar/scalar.h"
 #include "calls/calls.h"
+#include "scalar/scalar.h"
 
 namespace chaindag {
 namespace {

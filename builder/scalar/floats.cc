@@ -4,9 +4,9 @@
 #include <array>
 
 #include "absl/strings/str_cat.h"
+#include "calls/calls.h"
 #include "scalar/scalar.h"
 #include "vector/vector.h"
-#include "calls/calls.h"
 
 namespace chaindag {
 namespace {

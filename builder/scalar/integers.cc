@@ -4,10 +4,10 @@
 #include <bit>
 
 #include "absl/strings/str_cat.h"
-#include "memory/adjacent_accesses.h"
-#include "vector/vector.h"
-#include "scalar/scalar.h"
 #include "calls/calls.h"
+#include "memory/adjacent_accesses.h"
+#include "scalar/scalar.h"
+#include "vector/vector.h"
 
 namespace chaindag {
 namespace {
@@ -68,7 +68,8 @@ Value MultiplyHigh(Lowering& lowering, Opcode opcode, Value a, Value b) {
 // to the patterns, since an address mode can have them: x + x * scale. None for any other factor.
 Value MultiplyByShifting(Lowering& lowering, Value a, Value b) {
   const int64_t factor = lowering.AsConstant(b).value_or(0);
-  if (factor <= lowering.target.max_scale() + 1 || lowering.function.options.optimize_for_size) return {};
+  if (factor <= lowering.target.max_scale() + 1 || lowering.function.options.optimize_for_size)
+    return {};
   const bool is_above = std::has_single_bit(static_cast<uint64_t>(factor) - 1);
   const uint64_t power = static_cast<uint64_t>(factor) + (is_above ? -1 : 1);
   if (!std::has_single_bit(power)) return {};

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
-#include "scalar/scalar.h"
 #include "calls/calls.h"
+#include "scalar/scalar.h"
 
 namespace chaindag {
 namespace {

@@ -51,7 +51,6 @@ bool Holds(Cond cond, int64_t a, int64_t b) {
   }
 }
 
-
 }  // namespace
 
 // Looking into another block would keep that node's operand alive across the edge.

@@ -165,8 +165,7 @@ Value PackedBinary(Lowering& lowering, Opcode opcode, Value a, Value b) {
   }
   if (opcode == kMul && lowering.target.IsLegal(kMulHalves, lowering.parts.LayoutOf(type).part))
     return MultiplyByHalves(lowering, a, b);
-  if (opcode == kMul || IsShift(opcode))
-    return AtTwiceTheWidth(lowering, opcode, a, b);
+  if (opcode == kMul || IsShift(opcode)) return AtTwiceTheWidth(lowering, opcode, a, b);
   if (!InfoOf(opcode).has(OpcodeInfo::kMinOrMax)) return {};
   const Cond less = opcode == kSMin || opcode == kSMax ? Cond::kSlt : Cond::kUlt;
   const bool wants_less = opcode == kSMin || opcode == kUMin;

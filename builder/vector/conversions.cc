@@ -8,8 +8,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "vector/vector.h"
 #include "memory/memory.h"
+#include "vector/vector.h"
 
 namespace chaindag {
 namespace {

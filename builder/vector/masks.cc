@@ -34,7 +34,8 @@ Value VectorMasks::NoteCompare(Value mask, Cond cond, Value a, Value b) {
 Value VectorMasks::NoteLogic(Value mask, Opcode opcode, Value a, Value b) {
   const Recipe* first = RecipeOf(a);
   const Recipe* second = RecipeOf(b);
-  if ((first == nullptr && second == nullptr) || !InfoOf(opcode).has(OpcodeInfo::kLogic)) return mask;
+  if ((first == nullptr && second == nullptr) || !InfoOf(opcode).has(OpcodeInfo::kLogic))
+    return mask;
   if (opcode == kXor && first != nullptr && first->cond && IsAll(b, 1)) {
     return NoteCompare(mask, Inverse(*first->cond), first->a, first->b);
   }

@@ -123,8 +123,7 @@ void NodeReader::ReadDetails(Line& line, absl::string_view closer) {
 
 MemOperandId NodeReader::CompleteMemory(const Line& line) {
   const bool gives_chain = std::ranges::any_of(line.types, &Type::is_chain);
-  const bool needs_one = IsMemory(line.opcode) ||
-                         (HasOwnPayload(line.opcode) && gives_chain);
+  const bool needs_one = IsMemory(line.opcode) || (HasOwnPayload(line.opcode) && gives_chain);
   if (!needs_one) {
     if (line.memory) in_.Fail(line.place, "this node takes no memory operand");
     return {};

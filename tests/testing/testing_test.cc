@@ -86,7 +86,8 @@ TEST_F(InterpreterTest, ComputesEachOperation) {
 // A new opcode fails here until the interpreter knows it.
 TEST_F(InterpreterTest, KnowsEveryOpcodeThatComputes) {
   for (const OpcodeInfo& info : kOpcodeInfo) {
-    if (info.has(OpcodeInfo::kLeaf | OpcodeInfo::kUnique | OpcodeInfo::kMemory | OpcodeInfo::kTerminator))
+    if (info.has(OpcodeInfo::kLeaf | OpcodeInfo::kUnique | OpcodeInfo::kMemory |
+                 OpcodeInfo::kTerminator))
       continue;
     if (info.is_variadic()) continue;
     bool has_run = false;

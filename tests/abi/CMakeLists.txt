@@ -1,0 +1,1 @@
+chaindag_lit_test(abi chaindag=$<TARGET_FILE:chaindag>)

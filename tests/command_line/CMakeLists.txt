@@ -1,0 +1,1 @@
+chaindag_lit_test(command_line chaindag=$<TARGET_FILE:chaindag>)

@@ -1,0 +1,1 @@
+chaindag_lit_test(debugging chaindag=$<TARGET_FILE:chaindag>)

@@ -1,0 +1,1 @@
+chaindag_lit_test(inspection chaindag=$<TARGET_FILE:chaindag>)

@@ -1,0 +1,1 @@
+chaindag_lit_test(linking chaindag=$<TARGET_FILE:chaindag>)

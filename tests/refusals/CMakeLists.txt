@@ -1,0 +1,1 @@
+chaindag_lit_test(refusals chaindag=$<TARGET_FILE:chaindag>)

@@ -1,1 +1,0 @@
-chaindag_lit_test(tool chaindag=$<TARGET_FILE:chaindag>)
