@@ -77,6 +77,12 @@ TEST_F(SimplificationTest, MultiplicationByPowerOfTwoIsShift) {
   EXPECT_THAT(OpcodesOf(builder.Binary(kMul, a, 8)), ElementsAre(kShl));
 }
 
+TEST_F(SimplificationTest, FactorThatAnAddressModeCouldTakeStaysAProduct) {
+  const int64_t scale = builder.target().max_scale();
+  EXPECT_THAT(OpcodesOf(builder.Binary(kMul, a, scale + 1)), ElementsAre(kMul));
+  EXPECT_THAT(OpcodesOf(builder.Binary(kMul, a, 2 * scale + 1)), ElementsAre(kAdd));
+}
+
 TEST_F(SimplificationTest, DivisionByConstantIsMultiplication) {
   EXPECT_EQ(Computed(builder.Binary(kUDiv, a, 7), {65535}), 65535 / 7);
   EXPECT_THAT(Instructions(), Contains("UMULL"));

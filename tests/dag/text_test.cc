@@ -110,6 +110,21 @@ bb.2:
 )");
 }
 
+TEST_F(DagTextTest, KeepsWhatTheChainsPromiseOfAVolatileAccess) {
+  const std::string text = Reprinted(R"(
+    bb.0:
+      all: i16 = load<volatile> t0, @x {guards_all}
+      writes: i16 = load<volatile> all:1, @x {guards_writes}
+      unstated: i16 = load<volatile> writes:1, @x
+      ret unstated:1)");
+  EXPECT_EQ(Reprinted(text), text);
+
+  ASSERT_EQ(Parse(text), absl::OkStatus());
+  EXPECT_EQ(MemoryOf("all").guards, Guards::kAll);
+  EXPECT_EQ(MemoryOf("writes").guards, Guards::kWrites);
+  EXPECT_EQ(MemoryOf("unstated").guards, Guards::kUnstated);
+}
+
 TEST_F(DagTextTest, ErrorsGiveLineAndColumn) {
   const auto in_block = [&](const char* lines) {
     return Reprinted(absl::StrCat("bb.0:\n a: i16 = CopyFromReg<$R0>\n", lines, "\n ret t0"));
