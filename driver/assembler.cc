@@ -28,18 +28,23 @@
 namespace chaindag::driver {
 namespace {
 
-// The user never sees the text, so a message quotes the line instead of numbering it.
-void Report(const llvm::SMDiagnostic& diagnostic, void* first_error) {
-  std::string message = absl::StrCat("assembler: ", diagnostic.getMessage().str());
-  if (const llvm::StringRef line = diagnostic.getLineContents().trim(); !line.empty()) {
-    absl::StrAppend(&message, ", at `", line.str(), "`");
+struct Reporter {
+  // The user never sees the text, so a message quotes the line instead of numbering it.
+  void Report(const llvm::SMDiagnostic& diagnostic) {
+    std::string message = absl::StrCat("assembler: ", diagnostic.getMessage().str());
+    if (const llvm::StringRef line = diagnostic.getLineContents().trim(); !line.empty()) {
+      absl::StrAppend(&message, ", at `", line.str(), "`");
+    }
+    if (diagnostic.getKind() == llvm::SourceMgr::DK_Error) {
+      first_error.Update(absl::InvalidArgumentError(message));
+    } else if (diagnostic.getKind() == llvm::SourceMgr::DK_Warning) {
+      warn(message);
+    }
   }
-  if (diagnostic.getKind() == llvm::SourceMgr::DK_Error) {
-    static_cast<absl::Status*>(first_error)->Update(absl::InvalidArgumentError(message));
-  } else if (diagnostic.getKind() == llvm::SourceMgr::DK_Warning) {
-    llvm::errs() << "warning: " << message << '\n';
-  }
-}
+
+  const Assembler::Warn& warn;
+  absl::Status first_error;
+};
 
 std::string DataPath(size_t index) { return absl::StrCat("/<chaindag data>/", index); }
 
@@ -67,11 +72,12 @@ class FilesWithData : public llvm::vfs::ProxyFileSystem {
 class MachineCode {
  public:
   MachineCode(const llvm::Target& target, const BackendOptions& machine,
-              const llvm::MCTargetOptions& options)
+              const llvm::MCTargetOptions& options, const Assembler::Warn& warn)
       : target_(target),
         triple_(machine.triple),
         position_independent_(machine.position_independent),
         options_(options),
+        warn_(warn),
         registers_(target.createMCRegInfo(triple_)),
         syntax_(target.createMCAsmInfo(*registers_, triple_, options_)),
         instructions_(target.createMCInstrInfo()),
@@ -93,15 +99,17 @@ class MachineCode {
       const std::string& text, absl::Span<const std::string> data,
       absl::FunctionRef<std::unique_ptr<llvm::MCStreamer>(llvm::MCContext&)> make_streamer,
       llvm::MCAsmParserExtension* extension = nullptr) const {
-    absl::Status status;
+    Reporter reporter = {warn_};
     llvm::SourceMgr sources(llvm::makeIntrusiveRefCnt<FilesWithData>(data));
     sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(text), llvm::SMLoc());
     sources.setIncludeDirs(options_.IASSearchPaths);
-    sources.setDiagHandler(Report, &status);
+    sources.setDiagHandler([](const llvm::SMDiagnostic& diagnostic,
+                              void* self) { static_cast<Reporter*>(self)->Report(diagnostic); },
+                           &reporter);
     llvm::MCContext context(triple_, syntax_.get(), registers_.get(), subtarget_.get(), &sources,
                             &options_);
     context.setDiagnosticHandler(
-        [&](const llvm::SMDiagnostic& diagnostic, auto&&...) { Report(diagnostic, &status); });
+        [&](const llvm::SMDiagnostic& diagnostic, auto&&...) { reporter.Report(diagnostic); });
     const std::unique_ptr<llvm::MCObjectFileInfo> sections(
         target_.createMCObjectFileInfo(context, position_independent_));
     context.setObjectFileInfo(sections.get());
@@ -114,9 +122,9 @@ class MachineCode {
     parser->setTargetParser(*instruction_parser);
     if (extension != nullptr) extension->Initialize(*parser);
     if (parser->Run(/*NoInitialTextSection=*/false)) {
-      status.Update(absl::InvalidArgumentError("the assembler failed"));
+      reporter.first_error.Update(absl::InvalidArgumentError("the assembler failed"));
     }
-    return status;
+    return reporter.first_error;
   }
 
  private:
@@ -124,6 +132,7 @@ class MachineCode {
   const llvm::Triple triple_;
   const bool position_independent_;
   const llvm::MCTargetOptions& options_;
+  const Assembler::Warn& warn_;
   const std::unique_ptr<llvm::MCRegisterInfo> registers_;
   const std::unique_ptr<llvm::MCAsmInfo> syntax_;
   const std::unique_ptr<llvm::MCInstrInfo> instructions_;
@@ -177,7 +186,7 @@ absl::StatusOr<std::string> Assembler::Assemble(const std::string& text,
   std::erase_if(cpu.features, [known = FeaturesOf(**target, cpu.triple)](llvm::StringRef feature) {
     return !known.contains(feature.drop_front());
   });
-  const MachineCode code(**target, cpu, options_);
+  const MachineCode code(**target, cpu, options_, warn_);
   llvm::SmallString<0> object;
   llvm::raw_svector_ostream stream(object);
   const auto make_writer = [&](llvm::MCContext& context) {

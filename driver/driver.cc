@@ -142,7 +142,8 @@ absl::Status Compile(llvm::Module& module, const MachineChoice& machine, const B
   const ImportOptions import = {.llvm_alias_analysis = invocation.llvm_alias_analysis,
                                 .position_independent = machine.options.position_independent};
   CompileOptions options = invocation.compile;
-  Assembler assembler;
+  Assembler assembler(
+      [](const std::string& message) { llvm::errs() << "warning: " << message << '\n'; });
   if (invocation.emit_object) assembler.TakeDataFrom(options);
   auto compiler = std::make_unique<Compiler>(backend, std::move(options));
   absl::StatusOr<std::string> contents =

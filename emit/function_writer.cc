@@ -29,8 +29,11 @@ absl::Status FunctionWriter::Write(const Options& options, std::vector<Extent>* 
       module_.BeginFunction(symbol, syntax_.FunctionAlignment(options.optimize_for_size)));
   debug_ = options.position ? &module_.debug() : nullptr;
   if (debug_ != nullptr) debug_->BeginFunction(options.position);
-  if (tables.entry != FrameTables::Entry::kNone)
+  if (tables.entry != FrameTables::Entry::kNone) {
     syntax_.OpenUnwindEntry(out_, tables.entry == FrameTables::Entry::kUnwinds);
+  } else {
+    module_.NoteMissingUnwindEntry();
+  }
   if (tables.call_frame_information) out_ << "\t.cfi_startproc\n";
   is_written_.assign(function_.num_blocks(), false);
   const std::vector<BlockId>& layout = function_.layout;

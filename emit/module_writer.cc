@@ -56,6 +56,23 @@ FrameTables ModuleWriter::TablesFor(std::optional<bool> unwind_tables, bool has_
   return tables;
 }
 
+void ModuleWriter::NoteMissingUnwindEntry() {
+  if (!syntax_.HasUnwindTables()) missing_entries_.push_back(out_.text().size());
+}
+
+void ModuleWriter::AddMissingUnwindEntries() {
+  AsmText entry(target_, module_);
+  syntax_.OpenUnwindEntry(entry, /*can_unwind=*/false);
+  syntax_.CloseUnwindEntry(entry);
+  std::string text;
+  size_t copied = 0;
+  for (const size_t place : missing_entries_) {
+    text.append(out_.text(), copied, place - copied).append(entry.text());
+    copied = place;
+  }
+  out_.text().replace(0, copied, text);
+}
+
 void ModuleWriter::SwitchCpu(const AsmSyntax& syntax) {
   if (std::exchange(current_cpu_, &syntax) != &syntax) syntax.SwitchCpu(out_);
 }
@@ -266,6 +283,7 @@ absl::StatusOr<std::string> ModuleWriter::Finish() {
     }
     if (!IsDefined(id)) WriteBinding(id, false);
   }
+  if (has_unwind_entries_) AddMissingUnwindEntries();
   if (debug_->has_functions()) {
     debug_->Finish();
     // Frames that only a debugger reads need not be loaded.

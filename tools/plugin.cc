@@ -73,7 +73,10 @@ absl::StatusOr<std::string> Compile(llvm::Module& module, const llvm::TargetMach
   const absl::StatusOr<std::unique_ptr<Backend>> backend = machine->Create();
   if (!backend.ok()) return backend.status();
   CompileOptions compile = OptionsOf(host);
-  driver::Assembler assembler(host.Options.MCOptions);
+  const auto warn = [&](const std::string& message) {
+    module.getContext().diagnose(llvm::DiagnosticInfoInlineAsm(0, message, llvm::DS_Warning));
+  };
+  driver::Assembler assembler(warn, host.Options.MCOptions);
   if (emit_object) assembler.TakeDataFrom(compile);
   Compiler compiler(**backend, std::move(compile));
   CHAINDAG_RETURN_IF_ERROR(

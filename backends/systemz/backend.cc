@@ -2,6 +2,7 @@
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
 #include "hazards.h"
 #include "hooks.h"
 #include "llvm/Support/TargetSelect.h"
@@ -35,6 +36,32 @@ class SystemZBackend final : public Backend {
 constexpr absl::string_view kCpus[] = {"z13",    "arch11", "z14",    "arch12", "z15",
                                        "arch13", "z16",    "arch14", "z17",    "arch15"};
 
+// The facilities that each later CPU adds, in the order of kCpus.
+constexpr std::pair<absl::string_view, absl::string_view> kLaterFeatures[] = {
+    {"z14",
+     "guarded-storage insert-reference-bits-multiple message-security-assist-extension7 "
+     "message-security-assist-extension8 miscellaneous-extensions-2 "
+     "test-pending-external-interruption vector-enhancements-1 vector-packed-decimal"},
+    {"z15",
+     "deflate-conversion enhanced-sort message-security-assist-extension9 "
+     "miscellaneous-extensions-3 vector-enhancements-2 vector-packed-decimal-enhancement"},
+    {"z16",
+     "bear-enhancement nnp-assist processor-activity-instrumentation reset-dat-protection "
+     "vector-packed-decimal-enhancement-2"},
+    {"z17",
+     "concurrent-functions message-security-assist-extension12 miscellaneous-extensions-4 "
+     "vector-enhancements-3 vector-packed-decimal-enhancement-3"}};
+
+// An assembler takes only the name of a CPU, so that must be one which has all the features.
+std::string CpuForAssembler(absl::string_view cpu, const BackendOptions& options) {
+  const auto is_on = [&](absl::string_view name) { return options.Setting(name).value_or(false); };
+  for (const auto& [later, features] : kLaterFeatures) {
+    const bool is_later = absl::c_find(kCpus, later) > absl::c_find(kCpus, cpu);
+    if (is_later && absl::c_any_of(absl::StrSplit(features, ' '), is_on)) cpu = later;
+  }
+  return std::string(cpu);
+}
+
 // Each would change the ABI, or take away instructions that the tables use.
 constexpr absl::string_view kRefusedFeatures[] = {"+backchain",
                                                   "+soft-float",
@@ -63,7 +90,8 @@ absl::StatusOr<std::unique_ptr<Backend>> Create(const BackendOptions& options) {
     if (options.Setting(refused.substr(1)) == (refused[0] == '+'))
       return absl::UnimplementedError(absl::StrCat("the feature ", refused, " is not supported"));
   }
-  return std::make_unique<SystemZBackend>(cpu, options.position_independent);
+  return std::make_unique<SystemZBackend>(CpuForAssembler(cpu, options),
+                                          options.position_independent);
 }
 
 void InitializeAssembler() {

@@ -91,11 +91,15 @@ absl::Status CheckFeatures(const BackendOptions& options, bool is_thumb2) {
 // Whether llc would use a floating-point unit, which bears on how it passes floats.
 bool HasFpu(const BackendOptions& options) {
   if (options.Setting("soft-float").value_or(false)) return false;
-  const bool is_implied =
-      options.cpu == "cortex-m4" || options.cpu == "cortex-m7" ||
-      absl::c_any_of(options.features, [](absl::string_view feature) {
-        return absl::StartsWith(feature, "+vfp") || absl::StartsWith(feature, "+fp-armv8");
-      });
+  // Each of these features brings the unit's registers with it.
+  constexpr absl::string_view kPrefixes[] = {"+vfp",      "+fp-armv8", "+fp64", "+fpregs",
+                                             "+fullfp16", "+fp16fml",  "+mve",  "+neon"};
+  const auto needs_unit = [&](absl::string_view feature) {
+    return absl::c_any_of(
+        kPrefixes, [&](absl::string_view prefix) { return absl::StartsWith(feature, prefix); });
+  };
+  const bool is_implied = options.cpu == "cortex-m4" || options.cpu == "cortex-m7" ||
+                          absl::c_any_of(options.features, needs_unit);
   return options.Setting("fpregs").value_or(is_implied);
 }
 
@@ -117,6 +121,11 @@ absl::StatusOr<std::unique_ptr<Backend>> Create(const BackendOptions& options) {
     arch = llvm::ARM::parseCPUArch(options.cpu);
     if (!IsSupported(arch)) return Unsupported(absl::StrCat("the CPU '", options.cpu, "'"), kCores);
     directive = absl::StrCat(".cpu\t", options.cpu);
+  }
+  // The DSP instructions, which inline assembly may use, are all that v7E-M adds.
+  if (arch == ArchKind::ARMV7M && options.Setting("dsp").value_or(false)) {
+    arch = ArchKind::ARMV7EM;
+    directive = ".arch\tarmv7e-m";
   }
   const bool is_thumb2 = arch != ArchKind::ARMV6M;
   // Not every assembler derives these from the CPU's name. The linker refuses an object without.

@@ -38,6 +38,9 @@ class ModuleWriter {
   DebugWriter& debug() { return *debug_; }
   // Each function asks once. `unwind_tables` is as in FunctionOptions.
   FrameTables TablesFor(std::optional<bool> unwind_tables, bool has_debug_info);
+  // The function that starts here has no entry in the machine's own tables. If a later one has,
+  // this one is given an entry at the end, so that no other covers it.
+  void NoteMissingUnwindEntry();
   // The code that follows is for the CPU whose syntax this is.
   void SwitchCpu(const AsmSyntax& syntax);
   // A number that no other statement of inline assembly in the file has.
@@ -77,6 +80,7 @@ class ModuleWriter {
   void WriteBinding(SymbolId id, bool is_defined);
   void WriteBytes(absl::string_view bytes);
   absl::Status WriteData(const Symbol& symbol, const Initializer& initializer);
+  void AddMissingUnwindEntries();
 
   const Target& target_;
   const AsmSyntax& syntax_;
@@ -88,6 +92,7 @@ class ModuleWriter {
   const AsmSyntax* current_cpu_;
   bool has_unwind_tables_ = false;
   bool has_unwind_entries_ = false;
+  std::vector<size_t> missing_entries_;  // Places in the text.
   uint64_t asm_statements_ = 0;
   std::vector<Follower> followers_;
   IdVector<SymbolId, bool> is_defined_;
