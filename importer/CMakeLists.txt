@@ -1,9 +1,13 @@
 chaindag_layer(importer
-  SOURCES calls.cc constants.cc control_flow.cc countdowns.cc expansions.cc function_importer.cc
-          importer.cc initializer.cc inline_asm.cc intrinsics.cc known_requests.cc
-          late_constants.cc llvm_oracle.cc math_intrinsics.cc memory.cc
-          operators.cc positions.cc refusals.cc size_limits.cc stack_protection.cc
-          source_lines.cc symbol_table.cc type_map.cc
-          vector_intrinsics.cc warnings.cc
+  SOURCES importer.cc known_requests.cc llvm_oracle.cc refusals.cc size_limits.cc type_map.cc
+          warnings.cc
+          module/globals.cc module/initializer.cc module/positions.cc module/symbol_table.cc
+          function/block_map.cc function/branches.cc function/calls.cc function/countdowns.cc
+          function/expansions.cc function/function_importer.cc function/inline_asm.cc
+          function/intrinsics.cc function/late_constants.cc function/math_intrinsics.cc
+          function/memory.cc function/operators.cc function/phis.cc function/signatures.cc
+          function/source_lines.cc function/stack_protection.cc function/value_map.cc
+          function/vector_intrinsics.cc
   PUBLIC chaindag::codegen
   PRIVATE chaindag::builder chaindag_llvm LLVMAnalysis LLVMCore absl::flat_hash_set)
+target_include_directories(chaindag_importer PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})

@@ -242,8 +242,11 @@ absl::string_view ConventionName(llvm::CallingConv::ID convention) {
   return "";
 }
 
-absl::Status CheckParameter(llvm::AttributeSet attributes) {
+absl::Status CheckParameter(TypeMap& types, llvm::AttributeSet attributes) {
   for (const Attribute attribute : attributes) {
+    // The size of what byval or sret points to is asked here, and by LLVM's analyses.
+    if (attribute.isTypeAttribute())
+      CHAINDAG_RETURN_IF_ERROR(types.CheckNesting(*attribute.getValueAsType()));
     if (!attribute.hasAttribute(Attribute::StackAlignment))
       CHAINDAG_RETURN_IF_ERROR(CheckAttribute(attribute));
   }

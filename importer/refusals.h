@@ -13,6 +13,7 @@
 #include "chaindag/target/target.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Module.h"
+#include "type_map.h"
 
 namespace chaindag::importer {
 
@@ -35,7 +36,7 @@ absl::Status CheckModuleFlag(const llvm::Module::ModuleFlagEntry& flag);
 absl::Status CheckGlobal(const llvm::GlobalValue& global);
 absl::Status CheckDefinition(const llvm::Function& function, const LoweringHooks& hooks);
 absl::Status CheckCall(const llvm::CallBase& call, const LoweringHooks& hooks);
-absl::Status CheckParameter(llvm::AttributeSet attributes);
+absl::Status CheckParameter(TypeMap& types, llvm::AttributeSet attributes);
 
 }  // namespace chaindag::importer
 

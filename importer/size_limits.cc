@@ -6,8 +6,8 @@
 #include "chaindag/dag/status.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
+#include "module/symbol_table.h"
 #include "refusals.h"
-#include "symbol_table.h"
 #include "type_map.h"
 
 namespace chaindag::importer {

@@ -37,6 +37,9 @@ class TypeMap {
     if (std::exchange(hooks_, &hooks) != &hooks) leaves_.clear();
   }
 
+  const LoweringHooks& hooks() const { return *hooks_; }
+  const llvm::DataLayout& layout() const { return layout_; }
+
   // None unless it is a scalar or a vector that we support.
   Type Find(const llvm::Type& type) const;
   // Of an aggregate. Null if one of them is unsupported, or there are too many. The result lasts

@@ -1,0 +1,59 @@
+#include "function/block_map.h"
+
+#include <algorithm>
+
+namespace chaindag::importer {
+
+void BlockMap::BeginFunction(const llvm::Function& function) {
+  states_.assign(function.getMaxBlockNumber(), {});
+  states_[function.getEntryBlock().getNumber()].id = BlockId(0);
+  late_constants_.Analyze(function);
+  OrderBlocks(function.getEntryBlock());
+}
+
+// A depth-first search. It takes successors from last to first, so that the reverse of its
+// post-order resembles the source.
+void BlockMap::OrderBlocks(const llvm::BasicBlock& entry) {
+  const auto enter = [&](const llvm::BasicBlock& block) {
+    if (std::exchange(states_[block.getNumber()].is_reachable, true)) return;
+    if (llvm::isa<llvm::PHINode>(block.front())) joins_.push_back(&block);
+    search_path_.emplace_back(&block, block.getTerminator()->getNumSuccessors());
+  };
+  order_.clear();
+  joins_.clear();
+  enter(entry);
+  while (!search_path_.empty()) {
+    auto& [block, successors_left] = search_path_.back();
+    if (successors_left > 0) {
+      const llvm::BasicBlock& next = *block->getTerminator()->getSuccessor(--successors_left);
+      if (!late_constants_.IsRuledOut(*block, next)) enter(next);
+    } else {
+      states_[block->getNumber()].post_order = order_.size();
+      order_.push_back(block);
+      search_path_.pop_back();
+    }
+  }
+  std::ranges::reverse(order_);
+}
+
+BlockId BlockMap::IdOf(const llvm::BasicBlock* block) {
+  BlockId& id = states_[block->getNumber()].id;
+  if (!id) id = values_.builder().AddBlock();
+  return id;
+}
+
+void BlockMap::BindLabels(const llvm::Function& function) {
+  Builder& builder = values_.builder();
+  for (const llvm::BasicBlock& block : function) {
+    if (!block.hasAddressTaken()) continue;
+    // Nothing jumps there, but the address must exist all the same.
+    const bool is_dead = !Find(block);
+    builder.BindLabel(IdOf(&block), values_.symbols().LabelOf(block));
+    if (is_dead) {
+      builder.BeginBlock(IdOf(&block));
+      builder.Unreachable();
+    }
+  }
+}
+
+}  // namespace chaindag::importer

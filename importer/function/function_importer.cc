@@ -1,0 +1,198 @@
+#include "function/function_importer.h"
+
+#include "absl/strings/str_cat.h"
+#include "chaindag/dag/status.h"
+#include "function/operators.h"
+#include "function/signatures.h"
+#include "function/stack_protection.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+#include "refusals.h"
+
+namespace chaindag::importer {
+namespace {
+
+// Such a call, or trap, must keep an address of its own.
+bool HasNoMergeCall(const llvm::Function& function) {
+  return llvm::any_of(llvm::instructions(function), [](const llvm::Instruction& instruction) {
+    const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+    return call != nullptr && call->cannotMerge();
+  });
+}
+
+// Where none is asked for and nothing can throw, it is left to the machine's custom.
+std::optional<bool> WantsUnwindTables(const llvm::Function& function) {
+  if (!function.needsUnwindTableEntry()) return false;
+  const auto may_throw = [](const llvm::Instruction& instruction) {
+    return instruction.mayThrow();
+  };
+  if (function.hasUWTable() || llvm::any_of(llvm::instructions(function), may_throw)) return true;
+  return std::nullopt;
+}
+
+FunctionOptions OptionsOf(const llvm::Function& function, AliasOracle* oracle,
+                          PositionId position) {
+  const llvm::StringRef frame_pointer = function.getFnAttribute("frame-pointer").getValueAsString();
+  return {.oracle = oracle,
+          .optimize_for_size = function.hasOptSize(),
+          .keep_frame_pointer = !frame_pointer.empty() && frame_pointer != "none",
+          .jump_tables = function.getFnAttribute("no-jump-tables").getValueAsString() != "true",
+          .unwind_tables = WantsUnwindTables(function),
+          .naked = function.hasFnAttribute(llvm::Attribute::Naked),
+          .has_canary = NeedsCanary(function),
+          .avoid_plt = function.getParent()->getRtLibUseGOT(),
+          .position = position,
+          .no_red_zone = function.hasFnAttribute(llvm::Attribute::NoRedZone),
+          .may_merge = !function.hasOptNone(),
+          .keep_calls_apart = function.hasOptSize() && HasNoMergeCall(function)};
+}
+
+}  // namespace
+
+absl::Status FunctionImporter::Import(llvm::Function& function) {
+  CHAINDAG_RETURN_IF_ERROR(ChooseCpu(function));
+  CHAINDAG_RETURN_IF_ERROR(CheckDefinition(function, types_.hooks()));
+  CHAINDAG_RETURN_IF_ERROR(BeginFunction(function));
+  BindArguments(function);
+  countdowns_.Analyze(blocks_);
+  for (const llvm::BasicBlock* block : blocks_.order()) {
+    // Tail calls can take every edge from a return, and switches every edge from an unreachable.
+    if (blocks_.Find(*block)) CHAINDAG_RETURN_IF_ERROR(ImportBlock(*block));
+  }
+  blocks_.BindLabels(function);
+  CHAINDAG_RETURN_IF_ERROR(compiler_.EndFunction());
+  warnings_.NoteFrame(function, compiler_.frame_size());
+  return absl::OkStatus();
+}
+
+absl::Status FunctionImporter::ChooseCpu(const llvm::Function& function) {
+  const std::pair own(function.getFnAttribute("target-cpu"),
+                      function.getFnAttribute("target-features"));
+  if (std::exchange(cpu_and_features_, own) == own) return absl::OkStatus();
+  CHAINDAG_RETURN_IF_ERROR(
+      compiler_.SetCpu(own.first.getValueAsString().str(), own.second.getValueAsString().str()));
+  types_.SetHooks(compiler_.backend().lowering());
+  return absl::OkStatus();
+}
+
+absl::Status FunctionImporter::BeginFunction(llvm::Function& function) {
+  CHAINDAG_RETURN_IF_ERROR(DescribeFunction(types_, function, signature_));
+  oracle_.BeginFunction(function);
+  const PositionId position = positions_.BeginFunction(function);
+  has_positions_ = static_cast<bool>(position);
+  size_t num_instructions = 0;
+  for (const llvm::BasicBlock& block : function) num_instructions += block.size();
+
+  FunctionOptions options =
+      OptionsOf(function, llvm_alias_analysis_ ? &oracle_ : nullptr, position);
+  options.max_nodes = MaxNodes(num_instructions);
+  options.describe_operation = [this](uint32_t operation) {
+    return Spelling(oracle_.InstructionOf(operation));
+  };
+  Builder& builder = compiler_.BeginFunction(values_.symbols().Find(function), signature_, options);
+  CHAINDAG_RETURN_IF_ERROR(builder.status());
+
+  source_lines_.BeginFunction(function, compiler_.source_map());
+  values_.BeginFunction(builder, function.arg_size() + num_instructions);
+  blocks_.BeginFunction(function);
+  phis_.BeginFunction(function);
+  memory_.BeginFunction(options.has_canary);
+  calls_.BeginFunction(function);
+  return absl::OkStatus();
+}
+
+void FunctionImporter::BindArguments(const llvm::Function& function) {
+  size_t index = 0;
+  for (const llvm::Argument& argument : function.args()) {
+    Values leaves(values_.LeavesOf(argument.getType()).size());
+    for (Value& leaf : leaves) leaf = values_.builder().Argument(index++);
+    values_.SetAll(argument, leaves);
+    if (source_lines_.is_wanted()) NoteSource(argument);
+  }
+}
+
+absl::Status FunctionImporter::ImportBlock(const llvm::BasicBlock& block) {
+  Builder& builder = values_.builder();
+  if (!block.isEntryBlock()) builder.BeginBlock(blocks_.Find(block));
+  values_.BeginBlock();
+  ended_by_tail_call_ = false;
+  for (const llvm::Instruction& instruction : block) {
+    builder.SetOperation(MemOperand::kNoOperation);
+    if (has_positions_) builder.SetPosition(positions_.Find(instruction.getDebugLoc().get()));
+    ImportInstruction(instruction);
+    if (const absl::Status& status = builder.status(); !status.ok()) {
+      const llvm::Instruction* phi = phis_.at_fault();
+      return {status.code(), absl::StrCat("at `", Spelling(phi != nullptr ? *phi : instruction),
+                                          "`: ", status.message())};
+    }
+    if (source_lines_.is_wanted()) NoteSource(instruction);
+    if (ended_by_tail_call_) break;
+  }
+  return absl::OkStatus();
+}
+
+void FunctionImporter::NoteSource(const llvm::Value& value) {
+  source_lines_.Note(value, values_.Find(value), values_.builder());
+}
+
+void FunctionImporter::ImportInstruction(const llvm::Instruction& instruction) {
+  using llvm::cast;
+  using llvm::Instruction;
+  Builder& builder = values_.builder();
+  switch (instruction.getOpcode()) {
+    case Instruction::PHI:  // The first edge to arrive has made it.
+      return;
+    case Instruction::Br:
+      return branches_.ImportBranch(cast<llvm::BranchInst>(instruction));
+    case Instruction::Switch:
+      return branches_.ImportSwitch(cast<llvm::SwitchInst>(instruction));
+    case Instruction::IndirectBr:
+      return branches_.ImportIndirectBranch(cast<llvm::IndirectBrInst>(instruction));
+    case Instruction::Ret:
+      if (instruction.getNumOperands() == 0) return builder.Return();
+      return builder.Return(values_.GetAll(instruction.getOperand(0)));
+    case Instruction::Unreachable:
+      return builder.Unreachable();
+    case Instruction::Alloca:
+      return memory_.ImportAlloca(cast<llvm::AllocaInst>(instruction));
+    case Instruction::Load:
+      return memory_.ImportLoad(cast<llvm::LoadInst>(instruction));
+    case Instruction::Store:
+      return memory_.ImportStore(cast<llvm::StoreInst>(instruction));
+    case Instruction::AtomicRMW:
+      return memory_.ImportAtomicUpdate(cast<llvm::AtomicRMWInst>(instruction));
+    case Instruction::AtomicCmpXchg:
+      return memory_.ImportCompareExchange(cast<llvm::AtomicCmpXchgInst>(instruction));
+    case Instruction::Fence:
+      return memory_.ImportFence(cast<llvm::FenceInst>(instruction));
+    case Instruction::Call:
+      warnings_.NoteCall(cast<llvm::CallInst>(instruction));
+      ended_by_tail_call_ = calls_.Import(cast<llvm::CallInst>(instruction));
+      return;
+    case Instruction::CallBr:
+      return branches_.ImportAsmGoto(cast<llvm::CallBrInst>(instruction));
+    case Instruction::VAArg: {
+      const Value list = values_.Get(instruction.getOperand(0));
+      return values_.Set(instruction, builder.VaArg(list, values_.TypeOf(instruction.getType())));
+    }
+    case Instruction::Select:
+      return ImportSelect(values_, cast<llvm::SelectInst>(instruction));
+    case Instruction::Freeze:
+      return ImportFreeze(values_, cast<llvm::FreezeInst>(instruction));
+    case Instruction::ExtractValue:
+      return ImportExtractValue(values_, cast<llvm::ExtractValueInst>(instruction));
+    case Instruction::InsertValue:
+      return ImportInsertValue(values_, cast<llvm::InsertValueInst>(instruction));
+    case Instruction::Invoke:
+    case Instruction::Resume:
+      return values_.Refuse("exception handling");
+    case Instruction::Add:
+    case Instruction::ICmp:
+      if (countdowns_.Import(instruction)) return;
+      [[fallthrough]];
+    default:
+      return values_.Set(instruction, ImportOperator(values_, cast<llvm::Operator>(instruction)));
+  }
+}
+
+}  // namespace chaindag::importer

@@ -1,0 +1,182 @@
+#include "function/intrinsics.h"
+
+#include "absl/strings/str_cat.h"
+#include "function/late_constants.h"
+#include "function/math_intrinsics.h"
+#include "function/vector_intrinsics.h"
+
+namespace chaindag::importer {
+namespace {
+
+namespace intrinsic = llvm::Intrinsic;
+
+// A function that is named to stand for the instruction is told which check failed, if any.
+void ImportTrap(ValueMap& values, const llvm::CallInst& call) {
+  Builder& builder = values.builder();
+  const llvm::StringRef name = call.getFnAttr("trap-func-name").getValueAsString();
+  if (name.empty()) return builder.Trap();
+  Signature signature;
+  Values arguments;
+  for (const llvm::Value* argument : call.args()) {
+    arguments.push_back(values.Get(argument));
+    signature.parameters.push_back({arguments.back().type(), Parameter::Passing::kZeroExtended});
+  }
+  builder.Call(builder.dag().module().LibraryFunction(name.str()), signature, arguments);
+}
+
+bool ImportEffectIntrinsic(ValueMap& values, Memory& memory, const llvm::CallInst& call,
+                           intrinsic::ID id) {
+  Builder& builder = values.builder();
+  switch (id) {
+    case intrinsic::lifetime_start:
+    case intrinsic::lifetime_end:
+      memory.ImportLifetime(call);
+      return true;
+    case intrinsic::memcpy:
+    case intrinsic::memcpy_inline:
+    case intrinsic::memmove:
+    case intrinsic::memset:
+    case intrinsic::memset_inline:
+      memory.ImportMemIntrinsic(llvm::cast<llvm::MemIntrinsic>(call));
+      return true;
+    case intrinsic::masked_load:
+    case intrinsic::masked_gather:
+    case intrinsic::masked_expandload:
+      memory.ImportMaskedAccess(call, /*is_store=*/false, id == intrinsic::masked_expandload);
+      return true;
+    case intrinsic::masked_store:
+    case intrinsic::masked_scatter:
+    case intrinsic::masked_compressstore:
+      memory.ImportMaskedAccess(call, /*is_store=*/true, id == intrinsic::masked_compressstore);
+      return true;
+    case intrinsic::vastart:
+      builder.VaStart(values.Argument(call, 0));
+      return true;
+    case intrinsic::vacopy: {
+      const Value to = values.Argument(call, 0);
+      builder.VaCopy(to, values.Argument(call, 1));
+      return true;
+    }
+    case intrinsic::stackrestore:
+      builder.StackRestore(values.Argument(call, 0));
+      return true;
+    case intrinsic::clear_cache: {
+      const Value begin = values.Argument(call, 0);
+      const Value end = values.Argument(call, 1);
+      builder.Call(builder.dag().module().LibraryFunction("__clear_cache"),
+                   {.parameters = {{begin.type()}, {end.type()}}}, {begin, end});
+      return true;
+    }
+    case intrinsic::trap:
+    case intrinsic::ubsantrap:
+      ImportTrap(values, call);
+      return true;
+    case intrinsic::debugtrap:
+      if (!call.hasFnAttr("trap-func-name")) return false;
+      ImportTrap(values, call);
+      return true;
+    case intrinsic::assume:
+    case intrinsic::codeview_annotation:
+    case intrinsic::donothing:
+    case intrinsic::experimental_noalias_scope_decl:
+    case intrinsic::fake_use:
+    case intrinsic::invariant_end:
+    case intrinsic::prefetch:
+    case intrinsic::pseudoprobe:
+    case intrinsic::sideeffect:
+    case intrinsic::vaend:
+    case intrinsic::var_annotation:
+      return true;
+    default:
+      return false;
+  }
+}
+
+// What only the optimiser had a use for.
+Value ImportHintIntrinsic(ValueMap& values, const llvm::CallInst& call, intrinsic::ID id) {
+  Builder& builder = values.builder();
+  switch (id) {
+    case intrinsic::annotation:
+    case intrinsic::arithmetic_fence:
+    case intrinsic::expect:
+    case intrinsic::expect_with_probability:
+    case intrinsic::launder_invariant_group:
+    case intrinsic::ptr_annotation:
+    case intrinsic::strip_invariant_group:
+      return values.Argument(call, 0);
+    case intrinsic::invariant_start:
+      return builder.Undef(values.TypeOf(call.getType()));
+    case intrinsic::is_constant:
+    case intrinsic::objectsize:
+      return values.Get(AnswerTo(call));
+    case intrinsic::allow_runtime_check:
+    case intrinsic::allow_ubsan_check:
+    case intrinsic::experimental_widenable_condition:
+      return builder.Constant(i1, 1);
+    default:
+      return {};
+  }
+}
+
+Value ImportAddressIntrinsic(ValueMap& values, const llvm::CallInst& call, intrinsic::ID id) {
+  Builder& builder = values.builder();
+  switch (id) {
+    case intrinsic::threadlocal_address:
+      return values.Argument(call, 0);
+    case intrinsic::ptrmask: {
+      const Value pointer = values.Argument(call, 0);
+      return builder.And(pointer, values.Argument(call, 1));
+    }
+    case intrinsic::load_relative: {
+      const Value table = values.Argument(call, 0);
+      const Value offset = builder.Resize(Opcode::kSext, values.Argument(call, 1), table.type());
+      const Value distance = builder.Load(i32, builder.Add(table, offset), {.invariant = true});
+      return builder.Add(table, builder.Resize(Opcode::kSext, distance, table.type()));
+    }
+    case intrinsic::stacksave:
+      return builder.StackSave();
+    case intrinsic::frameaddress:
+    case intrinsic::returnaddress:
+      // Only a back end knows the way to a caller's frame.
+      if (!llvm::cast<llvm::ConstantInt>(call.getArgOperand(0))->isZero()) return {};
+      return id == intrinsic::frameaddress ? builder.FrameAddress() : builder.ReturnAddress();
+    default:
+      return {};
+  }
+}
+
+bool ImportLaneOrMachineIntrinsic(ValueMap& values, const llvm::CallInst& call, intrinsic::ID id) {
+  if (id == intrinsic::not_intrinsic) return false;
+  Values arguments;
+  for (const llvm::Value* argument : call.args()) {
+    if (values.types().Find(*argument->getType()).is_none()) return false;
+    arguments.push_back(values.Get(argument));
+  }
+  Values results;
+  if (!call.getType()->isVoidTy()) results = ImportLaneIntrinsic(values, call, id, arguments);
+  if (results.empty() && values.ok()) {
+    const llvm::StringRef name = intrinsic::getBaseName(id).split('.').second;
+    const std::optional<Values> own =
+        values.builder().Intrinsic({name.data(), name.size()}, arguments);
+    if (!own) return false;
+    results = *own;
+  }
+  values.SetAll(call, results);
+  return true;
+}
+
+}  // namespace
+
+void ImportIntrinsic(ValueMap& values, Memory& memory, const llvm::CallInst& call,
+                     intrinsic::ID id) {
+  if (ImportEffectIntrinsic(values, memory, call, id)) return;
+  if (const Values results = ImportMathIntrinsic(values, call, id); !results.empty())
+    return values.SetAll(call, results);
+  if (const Value hint = ImportHintIntrinsic(values, call, id)) return values.Set(call, hint);
+  if (const Value address = ImportAddressIntrinsic(values, call, id))
+    return values.Set(call, address);
+  if (ImportLaneOrMachineIntrinsic(values, call, id)) return;
+  values.Refuse(absl::StrCat("the intrinsic ", call.getCalledOperand()->getName().str()));
+}
+
+}  // namespace chaindag::importer

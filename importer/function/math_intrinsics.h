@@ -1,0 +1,16 @@
+// The intrinsics that compute with integers and floats.
+
+#ifndef CHAINDAG_IMPORTER_FUNCTION_MATH_INTRINSICS_H_
+#define CHAINDAG_IMPORTER_FUNCTION_MATH_INTRINSICS_H_
+
+#include "function/value_map.h"
+#include "llvm/IR/Instructions.h"
+
+namespace chaindag::importer {
+
+// Gives the results, or none for an intrinsic of another kind.
+Values ImportMathIntrinsic(ValueMap& values, const llvm::CallInst& call, llvm::Intrinsic::ID id);
+
+}  // namespace chaindag::importer
+
+#endif  // CHAINDAG_IMPORTER_FUNCTION_MATH_INTRINSICS_H_

@@ -1,0 +1,262 @@
+#include "function/memory.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+#include "function/stack_protection.h"
+#include "llvm/Analysis/Loads.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "refusals.h"
+
+namespace chaindag::importer {
+namespace {
+
+using llvm::AtomicOrdering;
+using llvm::AtomicRMWInst;
+
+// clang-format off
+Ordering OrderingOf(AtomicOrdering ordering) {
+  switch (ordering) {
+    case AtomicOrdering::NotAtomic:      return Ordering::kNotAtomic;
+    case AtomicOrdering::Unordered:      return Ordering::kUnordered;
+    case AtomicOrdering::Monotonic:      return Ordering::kMonotonic;
+    case AtomicOrdering::Acquire:        return Ordering::kAcquire;
+    case AtomicOrdering::Release:        return Ordering::kRelease;
+    case AtomicOrdering::AcquireRelease: return Ordering::kAcqRel;
+    default:                             return Ordering::kSeqCst;
+  }
+}
+
+std::optional<AtomicOp> AtomicOpOf(AtomicRMWInst::BinOp op) {
+  switch (op) {
+    case AtomicRMWInst::Xchg: return AtomicOp::kSwap;
+    case AtomicRMWInst::Add:  return AtomicOp::kAdd;
+    case AtomicRMWInst::Sub:  return AtomicOp::kSub;
+    case AtomicRMWInst::And:  return AtomicOp::kAnd;
+    case AtomicRMWInst::Nand: return AtomicOp::kNand;
+    case AtomicRMWInst::Or:   return AtomicOp::kOr;
+    case AtomicRMWInst::Xor:  return AtomicOp::kXor;
+    case AtomicRMWInst::Min:  return AtomicOp::kSMin;
+    case AtomicRMWInst::Max:  return AtomicOp::kSMax;
+    case AtomicRMWInst::UMin: return AtomicOp::kUMin;
+    case AtomicRMWInst::UMax: return AtomicOp::kUMax;
+    case AtomicRMWInst::FAdd: return AtomicOp::kFAdd;
+    case AtomicRMWInst::FSub: return AtomicOp::kFSub;
+    case AtomicRMWInst::FMin: return AtomicOp::kFMin;
+    case AtomicRMWInst::FMax: return AtomicOp::kFMax;
+    default:                  return std::nullopt;
+  }
+}
+// clang-format on
+
+Value Displace(Builder& builder, Value address, uint64_t offset) {
+  return offset == 0 ? address
+                     : builder.Binary(Opcode::kAdd, address, static_cast<int64_t>(offset));
+}
+
+Access Displace(Access access, uint64_t offset) {
+  access.align = llvm::MinAlign(access.align, offset);
+  return access;
+}
+
+}  // namespace
+
+void Memory::BeginFunction(bool has_canary) {
+  has_canary_ = has_canary;
+  stack_objects_.clear();
+}
+
+void Memory::NumberOperation(const llvm::Instruction& instruction) {
+  values_.builder().SetOperation(oracle_.Number(instruction));
+}
+
+MemObject Memory::ObjectOf(const llvm::Value* underlying) {
+  if (const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(underlying)) {
+    return {MemObject::Kind::kGlobal, values_.symbols().Find(*variable).index()};
+  }
+  if (!llvm::isa<llvm::AllocaInst>(underlying)) return {};
+  const auto found = stack_objects_.find(underlying);
+  return found != stack_objects_.end() ? found->second : MemObject();
+}
+
+Access Memory::AccessTo(const llvm::Value* pointer, llvm::MaybeAlign align, bool is_volatile,
+                        AtomicOrdering ordering) {
+  return {.align = align.valueOrOne().value(),
+          .is_volatile = is_volatile,
+          .ordering = OrderingOf(ordering),
+          .object = ObjectOf(llvm::getUnderlyingObject(pointer))};
+}
+
+void Memory::ImportAlloca(const llvm::AllocaInst& alloca) {
+  Builder& builder = values_.builder();
+  const Type pointer = values_.TypeOf(alloca.getType());
+  values_.Require(CheckObjectSize(*alloca.getAllocatedType(), values_.layout()));
+  if (!values_.ok()) return;
+  const llvm::TypeSize element = values_.layout().getTypeAllocSize(alloca.getAllocatedType());
+  if (element.isScalable()) return values_.Require(UnsupportedType(*alloca.getAllocatedType()));
+  if (alloca.isSwiftError() || alloca.isUsedWithInAlloca()) {
+    return values_.Refuse(alloca.isSwiftError() ? "swifterror" : "inalloca");
+  }
+  const uint64_t align = alloca.getAlign().value();
+  if (!alloca.isStaticAlloca()) {
+    const Value count = builder.Resize(Opcode::kZext, values_.Get(alloca.getArraySize()), pointer);
+    const Value size =
+        builder.Binary(Opcode::kMul, count, static_cast<int64_t>(element.getFixedValue()));
+    return values_.Set(alloca, builder.DynamicAlloca(size, align));
+  }
+  const uint64_t count = llvm::cast<llvm::ConstantInt>(alloca.getArraySize())->getLimitedValue();
+  const uint64_t size = llvm::SaturatingMultiply(count, element.getFixedValue());
+  if (size > LowBits(pointer.bits() - 1))
+    return values_.Refuse("an alloca of half the address space");
+  // Distinct objects have distinct addresses, even empty ones.
+  const Builder::StackObject object =
+      builder.Alloca(std::max<uint64_t>(size, 1), align, has_canary_ && HoldsArray(alloca));
+  stack_objects_[&alloca] = object.object;
+  values_.Set(alloca, object.address);
+}
+
+void Memory::ImportLoad(const llvm::LoadInst& load) {
+  Builder& builder = values_.builder();
+  const llvm::Value* pointer = load.getPointerOperand();
+  const Value address = values_.Get(pointer);
+  const absl::Span<const TypeMap::Leaf> leaves = values_.LeavesOf(load.getType());
+  if (!values_.ok()) return;
+
+  const llvm::Value* underlying = llvm::getUnderlyingObject(pointer);
+  const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(underlying);
+  const auto* argument = llvm::dyn_cast<llvm::Argument>(underlying);
+  Access access = {.align = load.getAlign().value(),
+                   .is_volatile = load.isVolatile(),
+                   .ordering = OrderingOf(load.getOrdering()),
+                   .object = ObjectOf(underlying)};
+  access.invariant = load.isSimple() && ((variable != nullptr && variable->isConstant()) ||
+                                         load.hasMetadata(llvm::LLVMContext::MD_invariant_load));
+  // The proof takes time, so it is tried only where it is likely.
+  const bool has_known_extent = access.object.is_identified() ||
+                                (argument != nullptr && argument->getDereferenceableBytes() != 0);
+  access.dereferenceable =
+      has_known_extent && llvm::isDereferenceablePointer(pointer, load.getType(), values_.layout());
+
+  NumberOperation(load);
+  Values results;
+  for (const auto& [type, offset] : leaves) {
+    results.push_back(
+        builder.Load(type, Displace(builder, address, offset), Displace(access, offset)));
+  }
+  values_.SetAll(load, results);
+}
+
+void Memory::ImportStore(const llvm::StoreInst& store) {
+  Builder& builder = values_.builder();
+  const Values stored = values_.GetAll(store.getValueOperand());
+  const Value address = values_.Get(store.getPointerOperand());
+  const Access access = AccessTo(store.getPointerOperand(), store.getAlign(), store.isVolatile(),
+                                 store.getOrdering());
+  const absl::Span<const TypeMap::Leaf> leaves =
+      values_.LeavesOf(store.getValueOperand()->getType());
+  NumberOperation(store);
+  for (size_t i = 0; i < leaves.size(); ++i) {
+    const uint64_t offset = leaves[i].offset;
+    builder.Store(stored[i], Displace(builder, address, offset), Displace(access, offset));
+  }
+}
+
+void Memory::ImportAtomicUpdate(const AtomicRMWInst& update) {
+  Builder& builder = values_.builder();
+  const std::optional<AtomicOp> op = AtomicOpOf(update.getOperation());
+  if (!op) {
+    return values_.Refuse(
+        absl::StrCat("atomicrmw ", AtomicRMWInst::getOperationName(update.getOperation()).str()));
+  }
+  const Value address = values_.Get(update.getPointerOperand());
+  const Value operand = values_.Get(update.getValOperand());
+  const Access access = AccessTo(update.getPointerOperand(), update.getAlign(), update.isVolatile(),
+                                 update.getOrdering());
+  NumberOperation(update);
+  if (update.use_empty()) return builder.AtomicApply(*op, address, operand, access);
+  values_.Set(update, builder.AtomicUpdate(*op, address, operand, access));
+}
+
+void Memory::ImportCompareExchange(const llvm::AtomicCmpXchgInst& exchange) {
+  const Value address = values_.Get(exchange.getPointerOperand());
+  const Value expected = values_.Get(exchange.getCompareOperand());
+  const Value desired = values_.Get(exchange.getNewValOperand());
+  const Access access = AccessTo(exchange.getPointerOperand(), exchange.getAlign(),
+                                 exchange.isVolatile(), exchange.getMergedOrdering());
+  NumberOperation(exchange);
+  const auto [old, succeeded] =
+      values_.builder().CompareExchange(address, expected, desired, access);
+  values_.SetAll(exchange, {old, succeeded});
+}
+
+void Memory::ImportFence(const llvm::FenceInst& fence) {
+  values_.builder().Fence(OrderingOf(fence.getOrdering()),
+                          fence.getSyncScopeID() == llvm::SyncScope::SingleThread);
+}
+
+void Memory::ImportMemIntrinsic(const llvm::MemIntrinsic& call) {
+  Builder& builder = values_.builder();
+  const Value to = values_.Argument(call, 0);
+  const Value source = values_.Argument(call, 1);
+  const Value size =
+      builder.Resize(Opcode::kZext, values_.Argument(call, 2), builder.pointer_type());
+  const Access write = AccessTo(call.getRawDest(), call.getDestAlign(), call.isVolatile());
+  NumberOperation(call);
+  const auto* copy = llvm::dyn_cast<llvm::MemTransferInst>(&call);
+  if (copy == nullptr) return builder.MemSet(to, source, size, write, call.isForceInlined());
+  const Access read = AccessTo(copy->getRawSource(), copy->getSourceAlign(), call.isVolatile());
+  if (llvm::isa<llvm::MemMoveInst>(copy)) return builder.MemMove(to, source, size, write, read);
+  builder.MemCopy(to, source, size, write, read, call.isForceInlined());
+}
+
+// A dynamic alloca has no slot to share, so its markers say nothing of use.
+void Memory::ImportLifetime(const llvm::CallInst& marker) {
+  Builder& builder = values_.builder();
+  const MemObject object = ObjectOf(marker.getArgOperand(0));
+  if (!object.is_identified()) return;
+  NumberOperation(marker);
+  if (marker.getIntrinsicID() == llvm::Intrinsic::lifetime_start) {
+    builder.LifetimeStart(object);
+  } else {
+    builder.LifetimeEnd(object);
+  }
+}
+
+// A lane that is switched off goes to a scratch slot, which spares a branch for each lane.
+// `is_dense` means that only the lanes that are switched on take up room in memory.
+void Memory::ImportMaskedAccess(const llvm::CallInst& call, bool is_store, bool is_dense) {
+  Builder& builder = values_.builder();
+  const unsigned pointer_index = is_store ? 1 : 0;
+  Value cursor = values_.Argument(call, pointer_index);
+  const Value mask = values_.Argument(call, pointer_index + 1);
+  const Value data = values_.Argument(call, is_store ? 0 : 2);
+  const Type element = data.type().element();
+  if (!values_.ok()) return;
+  if (element.bits() % 8 != 0)
+    return values_.Refuse("a masked access to lanes that are no whole bytes");
+
+  const uint64_t align =
+      llvm::MinAlign(call.getParamAlign(pointer_index).valueOrOne().value(),
+                     llvm::MinAlign(element.bytes(), builder.pointer_type().bytes()));
+  const Value scratch = builder.Alloca(element.bytes(), align).address;
+  const bool is_scattered = cursor.type().is_vector();
+  Lanes results;
+  for (unsigned i = 0; i < data.type().lanes(); ++i) {
+    const Value enabled = builder.Lane(mask, i);
+    const Value lane = builder.Lane(data, i);
+    const Value address =
+        builder.Select(enabled, is_scattered ? builder.Lane(cursor, i) : cursor, scratch);
+    if (is_store) {
+      builder.Store(lane, address, {.align = align});
+    } else {
+      results.push_back(
+          builder.Select(enabled, builder.Load(element, address, {.align = align}), lane));
+    }
+    if (is_scattered) continue;
+    const Value next = Displace(builder, cursor, element.bytes());
+    cursor = is_dense ? builder.Select(enabled, next, cursor) : next;
+  }
+  if (!is_store) values_.Set(call, builder.BuildVector(results));
+}
+
+}  // namespace chaindag::importer

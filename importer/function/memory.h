@@ -1,0 +1,44 @@
+// Allocas, loads, stores, atomics, and the intrinsics that are made of them.
+
+#ifndef CHAINDAG_IMPORTER_FUNCTION_MEMORY_H_
+#define CHAINDAG_IMPORTER_FUNCTION_MEMORY_H_
+
+#include "absl/container/flat_hash_map.h"
+#include "function/value_map.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm_oracle.h"
+
+namespace chaindag::importer {
+
+class Memory {
+ public:
+  Memory(ValueMap& values, LlvmOracle& oracle) : values_(values), oracle_(oracle) {}
+
+  void BeginFunction(bool has_canary);
+  // Tells the oracle that the accesses built next are this instruction's.
+  void NumberOperation(const llvm::Instruction& instruction);
+
+  void ImportAlloca(const llvm::AllocaInst& alloca);
+  void ImportLoad(const llvm::LoadInst& load);
+  void ImportStore(const llvm::StoreInst& store);
+  void ImportAtomicUpdate(const llvm::AtomicRMWInst& update);
+  void ImportCompareExchange(const llvm::AtomicCmpXchgInst& exchange);
+  void ImportFence(const llvm::FenceInst& fence);
+  void ImportMemIntrinsic(const llvm::MemIntrinsic& call);
+  void ImportLifetime(const llvm::CallInst& marker);
+  void ImportMaskedAccess(const llvm::CallInst& call, bool is_store, bool is_dense);
+
+ private:
+  MemObject ObjectOf(const llvm::Value* underlying);
+  Access AccessTo(const llvm::Value* pointer, llvm::MaybeAlign align, bool is_volatile,
+                  llvm::AtomicOrdering ordering = llvm::AtomicOrdering::NotAtomic);
+
+  ValueMap& values_;
+  LlvmOracle& oracle_;
+  bool has_canary_ = false;
+  absl::flat_hash_map<const llvm::Value*, MemObject> stack_objects_;
+};
+
+}  // namespace chaindag::importer
+
+#endif  // CHAINDAG_IMPORTER_FUNCTION_MEMORY_H_
