@@ -15,6 +15,7 @@ namespace {
 
 constexpr unsigned kMaxObjectBits = 47;
 constexpr uint64_t kMaxStoredMebibytes = 512;
+constexpr uint64_t kMaxSquareBits = 1 << 25;  // Over all the lanes of a vector.
 
 // What is in .bss takes no room in the file.
 bool IsStored(const llvm::GlobalVariable& variable) {
@@ -43,6 +44,15 @@ unsigned NestingCheck::LevelsOf(const llvm::Type& type, unsigned room) {
     if (levels > room) return levels;
   }
   return levels_[&type] = levels;
+}
+
+// A product's code grows with the square of its width.
+absl::Status CheckCostlyArithmetic(Type type) {
+  if (!type.is_vector()) return absl::OkStatus();
+  const uint64_t square = uint64_t{type.element_bits()} * type.element_bits();
+  if (type.lanes() * square <= kMaxSquareBits) return absl::OkStatus();
+  return Unsupported(absl::StrCat("so much arithmetic: at ", type.element_bits(),
+                                  " bits the limit is ", kMaxSquareBits / square, " lanes"));
 }
 
 std::string LimitPassedBy(llvm::Type& type) {

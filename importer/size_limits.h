@@ -10,6 +10,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/status.h"
+#include "chaindag/dag/type.h"
 
 namespace llvm {
 class DataLayout;
@@ -42,6 +43,10 @@ class NestingCheck {
 
   absl::flat_hash_map<const llvm::Type*, unsigned> levels_;
 };
+
+// Of an operand or a result of what takes more than a step for each word of an integer: a product,
+// a quotient, a shift, a conversion to or from floats, or an intrinsic.
+absl::Status CheckCostlyArithmetic(Type type);
 
 // The limit that a value of this type would pass, as a phrase. Empty if there is none.
 std::string LimitPassedBy(llvm::Type& type);

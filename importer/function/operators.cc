@@ -85,10 +85,18 @@ std::optional<Cond> CondOf(CmpInst::Predicate predicate) {
 }
 // clang-format on
 
+bool IsCostly(Opcode opcode) {
+  return opcode == Opcode::kMul || IsDivision(opcode) || IsShift(opcode);
+}
+
 Value ImportBinary(ValueMap& values, Opcode opcode, const llvm::Operator& op) {
   Builder& builder = values.builder();
   const Value a = values.Get(op.getOperand(0));
   const Value b = values.Get(op.getOperand(1));
+  if (a.type().is_vector() && IsCostly(opcode)) {
+    values.Require(CheckCostlyArithmetic(a.type()));
+    if (!values.ok()) return a;
+  }
   if ((opcode == Opcode::kSDiv || opcode == Opcode::kUDiv) &&
       llvm::cast<llvm::PossiblyExactOperator>(op).isExact()) {
     return builder.ExactDivide(opcode, a, b);
@@ -101,6 +109,14 @@ Value ImportBinary(ValueMap& values, Opcode opcode, const llvm::Operator& op) {
     return builder.Add(a, b);
   }
   return builder.Binary(opcode, a, b);
+}
+
+Value ImportConversion(ValueMap& values, Opcode opcode, const llvm::Operator& op) {
+  const Value operand = values.Get(op.getOperand(0));
+  const Type type = values.TypeOf(op.getType());
+  if (opcode != Opcode::kBitcast && type.is_float() != operand.type().is_float())
+    values.Require(CheckCostlyArithmetic(type.is_float() ? operand.type() : type));
+  return values.ok() ? values.builder().Convert(opcode, operand, type) : values.builder().Undef(type);
 }
 
 Value ImportCompare(ValueMap& values, const CmpInst& compare) {
@@ -140,7 +156,7 @@ Value ImportAddress(ValueMap& values, const llvm::GEPOperator& gep) {
     }
     // The copies of an unrolled loop's body can share one product that no address mode has.
     if (const auto* sum = llvm::dyn_cast<llvm::PossiblyDisjointInst>(index);
-        sum != nullptr && sum->isDisjoint() && (stride > 8 || !llvm::isPowerOf2_64(stride)) &&
+        sum != nullptr && sum->isDisjoint() && (stride > builder.target().max_scale() || !llvm::isPowerOf2_64(stride)) &&
         sum->getType()->isIntegerTy(type.element_bits())) {
       if (const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(sum->getOperand(1))) {
         offset += stride * constant->getZExtValue();
@@ -183,7 +199,7 @@ Value ImportOperator(ValueMap& values, const llvm::Operator& op) {
     return ImportBinary(values, *opcode, op);
   }
   if (const std::optional<Opcode> opcode = ConversionOpcode(op.getOpcode())) {
-    return builder.Convert(*opcode, values.Get(op.getOperand(0)), values.TypeOf(op.getType()));
+    return ImportConversion(values, *opcode, op);
   }
   switch (op.getOpcode()) {
     case Instruction::GetElementPtr:
