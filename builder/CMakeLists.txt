@@ -2,12 +2,14 @@ chaindag_layer(builder
   SOURCES builder.cc chain_policy.cc dag_writer.cc lowering_hooks.cc parsed_function.cc
           simplify/freezer.cc simplify/known_bits.cc simplify/parts.cc simplify/simplifier.cc
           scalar/bit_operations.cc scalar/compares.cc scalar/constants.cc scalar/conversions.cc
-          scalar/division.cc scalar/float_conversions.cc scalar/floats.cc scalar/integers.cc
-          scalar/wide_integers.cc
+          scalar/division.cc scalar/float_classes.cc scalar/float_conversions.cc
+          scalar/float_extremes.cc scalar/floats.cc scalar/integers.cc scalar/maths.cc
+          scalar/saturation.cc scalar/wide_integers.cc
           vector/arithmetic.cc vector/conversions.cc vector/lanes.cc vector/masks.cc
-          vector/packed_vectors.cc
+          vector/packed_vectors.cc vector/reductions.cc
           memory/accesses.cc memory/adjacent_accesses.cc memory/atomics.cc memory/block_memory.cc
-          memory/load_combining.cc memory/stack.cc memory/store_merging.cc
+          memory/load_combining.cc memory/masked_accesses.cc memory/stack.cc
+          memory/store_merging.cc
           calls/arguments.cc calls/assigned_signature.cc calls/assignment.cc calls/calls.cc
           calls/canary.cc calls/convention.cc calls/inline_asm.cc calls/pieces.cc
           control/branches.cc control/phis.cc control/switch.cc

@@ -132,7 +132,13 @@ class PatternReader {
                                      position(0, OperandKind::kCondition)};
     // A commuted form finds the same two inputs, the other way round.
     if (desc.commutation.first != kNoIndex) return;
-    if (commutation.first != kNoIndex && commutation.second != kNoIndex &&
+    // Nothing is gained by it if the result overwrites a third input, such as the addend of an fma.
+    const bool overwrites_another =
+        std::ranges::any_of(desc.operands, [&](const OperandDesc& input) {
+          return input.tied_to != kNoIndex && input.position != commutation.first &&
+                 input.position != commutation.second;
+        });
+    if (commutation.first != kNoIndex && commutation.second != kNoIndex && !overwrites_another &&
         is_select == (commutation.condition != kNoIndex) &&
         desc.operands[commutation.first].reg_class == desc.operands[commutation.second].reg_class) {
       desc.commutation = commutation;

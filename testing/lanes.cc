@@ -87,6 +87,10 @@ Lane FloatLane(Opcode opcode, unsigned width, const APInt& a, const APInt& b) {
     case kFDiv: x.divide(AsFloat(b), kNearest); break;
     case kFRem: x.mod(AsFloat(b)); break;
     case kFCopySign: x.copySign(AsFloat(b)); break;
+    case kFMinNum: case kFMinimumNum: x = minimumnum(x, AsFloat(b)); break;
+    case kFMaxNum: case kFMaximumNum: x = maximumnum(x, AsFloat(b)); break;
+    case kFMinimum: x = minimum(x, AsFloat(b)); break;
+    case kFMaximum: x = maximum(x, AsFloat(b)); break;
     case kFAnd: return a & b;
     case kFOr: return a | b;
     case kFXor: return a ^ b;
@@ -98,8 +102,9 @@ Lane FloatLane(Opcode opcode, unsigned width, const APInt& a, const APInt& b) {
     case kFTrunc: x.roundToIntegral(APFloat::rmTowardZero); break;
     case kFRint: x.roundToIntegral(kNearest); break;
     case kFpExtend: case kFpRound: x.convert(Format(width), kNearest, &ignored); break;
-    case kFpToSint: case kFpToUint: {
-      llvm::APSInt integer(width, /*isUnsigned=*/opcode == kFpToUint);
+    // APFloat saturates, which is as good as any value for the plain two.
+    case kFpToSint: case kFpToUint: case kFpToSintSat: case kFpToUintSat: {
+      llvm::APSInt integer(width, /*isUnsigned=*/opcode == kFpToUint || opcode == kFpToUintSat);
       x.convertToInteger(integer, APFloat::rmTowardZero, &ignored);
       return integer;
     }
@@ -186,6 +191,11 @@ Lanes ComputeLane(Opcode opcode, unsigned width, const Lanes& in) {
     case kAddE:
     case kSubE:
       return WithCarry(opcode == kAddE, a, in[1], in[2][opcode == kAddE ? kCarryOut : kBelow]);
+    case kFma: {
+      APFloat x = AsFloat(a);
+      x.fusedMultiplyAdd(AsFloat(in[1]), AsFloat(in[2]), kNearest);
+      return {x.bitcastToAPInt()};
+    }
     case kSetCC:
       return {APInt(width, Holds({a}, b) ? 1 : 0)};
     case kSelectCC:

@@ -68,7 +68,7 @@ multiclass Format<RegisterClass r> {
     def CLG#NAME#BR : Rounded<GR64, r, 5, ", 0", [(fp_to_uint r:$a)]>;
   }
   defm D#NAME#B : FloatBinary<r, fdiv>;
-  def MA#NAME#BR : Tied<4, r, (ins r:$b, r:$c), "$b, $c">;  // a + b * c, rounded once.
+  def MA#NAME#BR : Tied<4, r, (ins r:$b, r:$c), "$b, $c", [(fma r:$b, r:$c, r:$a)]>;
   def SQ#NAME#BR : Unary<4, r, r, [(fsqrt r:$a)]>;
   def C#NAME#BR : Compare<4, (ins r:$a, r:$b), "$a, $b", [(fcmp r:$a, r:$b)]>;
 

@@ -37,17 +37,6 @@ Value ThreadOffset(Builder& builder, SymbolId symbol, Symbol::Tls tls) {
   return builder.Instruction(BRASL_tls, i64, {entry, got, leaf(kAddress)});
 }
 
-Value MultiplyAndAdd(Builder& builder, Value a, Value b, Value addend) {
-  const Type type = a.type();
-  if (!type.is_vector())
-    return builder.Instruction(type == f32 ? MAEBR : MADBR, type, {addend, a, b});
-  Values lanes;
-  for (unsigned i = 0; i < type.lanes(); ++i)
-    lanes.push_back(
-        MultiplyAndAdd(builder, builder.Lane(a, i), builder.Lane(b, i), builder.Lane(addend, i)));
-  return builder.BuildVector(lanes);
-}
-
 }  // namespace
 
 Value Lowering::GlobalAddress(Builder& builder, SymbolId symbol) const {
@@ -143,11 +132,8 @@ Value Lowering::ReturnAddress(Builder& builder) const {
 }
 
 std::optional<Values> Lowering::Intrinsic(Builder& builder, absl::string_view name,
-                                          absl::Span<const Value> arguments) const {
+                                          absl::Span<const Value> /*arguments*/) const {
   if (name == "thread.pointer") return Values{ThreadPointer(builder)};
-  const Type type = arguments.empty() ? Type() : arguments.back().type();
-  if (name == "fma" && (type.element() == f32 || type.element() == f64))
-    return Values{MultiplyAndAdd(builder, arguments[0], arguments[1], arguments[2])};
   return std::nullopt;
 }
 

@@ -13,10 +13,11 @@ def READ_UPPER#n : Instr<(outs VRHigh:$dst), (ins), "vextractf128\t$$1, %ymm"#n#
 foreach n = 0...7 in
 def WRITE_UPPER#n : Instr<(outs), (ins FR128:$a), "vinsertf128\t$$1, $a, %ymm"#n#", %ymm"#n>;
 
-let Latency = 4, Defs = UpperHalves in
-class MultiplyAdd<string suffix, RegisterClass r>
-    : TwoAddress<r, (ins r:$b, r:$c), "vfmadd231"#suffix#"\t$c, $b, $dst">;
-def FMADDSS : MultiplyAdd<"ss", FR32>;
-def FMADDSD : MultiplyAdd<"sd", FR64>;
-def FMADDPS : MultiplyAdd<"ps", VR128>;
-def FMADDPD : MultiplyAdd<"pd", VR128>;
+let Latency = 4, Defs = UpperHalves, Requires = [HasFma] in
+class MultiplyAdd<string suffix, RegisterClass r, ValueType t>
+    : TwoAddress<r, (ins r:$b, r:$c), "vfmadd231"#suffix#"\t$c, $b, $dst",
+                 [(t (fma r:$b, r:$c, r:$a))]>;
+def FMADDSS : MultiplyAdd<"ss", FR32, f32>;
+def FMADDSD : MultiplyAdd<"sd", FR64, f64>;
+def FMADDPS : MultiplyAdd<"ps", VR128, v4f32>;
+def FMADDPD : MultiplyAdd<"pd", VR128, v2f64>;

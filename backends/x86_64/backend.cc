@@ -76,7 +76,6 @@ absl::StatusOr<std::unique_ptr<Backend>> Create(const BackendOptions& options) {
   const auto has = [&](const char* name) { return absl::c_linear_search(*features, name); };
   const Platform platform = {.position_independent = options.position_independent,
                              .has_x87 = has("x87"),
-                             .has_fma = has("fma"),
                              .vector_bits = has("avx512f") ? 512U
                                             : has("avx")   ? 256U
                                                            : 128U,

@@ -28,7 +28,6 @@ inline constexpr int64_t kSymbolReach = 1 << 24;
 struct Platform {
   bool position_independent = false;
   bool has_x87 = false;
-  bool has_fma = false;
   unsigned vector_bits = 128;
   bool guard_is_thread_local = false;  // The C library keeps the stack protector's word there.
 

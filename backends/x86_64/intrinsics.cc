@@ -35,33 +35,6 @@ Value TimeStamp(Builder& builder) {
   return builder.Or(halves[0], builder.Binary(Opcode::kShl, halves[1], 32));
 }
 
-// The lanes from `first` onwards that fill a register.
-Value RegisterOf(Builder& builder, Value vector, unsigned first) {
-  const Type element = vector.type().element();
-  Values lanes(128 / element.bits(), builder.Undef(element));
-  for (unsigned i = 0; i < lanes.size() && first + i < vector.type().lanes(); ++i)
-    lanes[i] = builder.Lane(vector, first + i);
-  return builder.BuildVector(lanes);
-}
-
-Value MultiplyAndAdd(Builder& builder, Value a, Value b, Value addend) {
-  const Type type = a.type();
-  const bool is_single = type.element() == f32;
-  if (!type.is_vector())
-    return builder.Instruction(is_single ? FMADDSS : FMADDSD, type, {addend, a, b});
-  Values lanes;
-  while (lanes.size() < type.lanes()) {
-    Values operands;
-    for (const Value operand : {addend, a, b})
-      operands.push_back(RegisterOf(builder, operand, lanes.size()));
-    const Value sum =
-        builder.Instruction(is_single ? FMADDPS : FMADDPD, operands[0].type(), operands);
-    for (unsigned i = 0; i < sum.type().lanes() && lanes.size() < type.lanes(); ++i)
-      lanes.push_back(builder.Lane(sum, i));
-  }
-  return builder.BuildVector(lanes);
-}
-
 // Each frame pointer points at the one before it, with the return address above.
 Value FrameOfCaller(Builder& builder, Value depth) {
   Value frame = builder.FrameAddress();
@@ -77,10 +50,6 @@ std::optional<Values> Lowering::Intrinsic(Builder& builder, absl::string_view na
   if (const Value result = ExpandSseIntrinsic(builder, name, arguments)) return Values{result};
   for (const auto& [barrier, text] : kBarriers) {
     if (name == barrier) return Barrier(builder, text, arguments);
-  }
-  if (name == "fma" && platform_.has_fma &&
-      (arguments[0].type().element() == f32 || arguments[0].type().element() == f64)) {
-    return Values{MultiplyAndAdd(builder, arguments[0], arguments[1], arguments[2])};
   }
   if (name == "x86.rdtsc" || name == "readcyclecounter") return Values{TimeStamp(builder)};
   if (name == "thread.pointer") return Values{builder.Instruction(THREAD_POINTER, i64, {})};

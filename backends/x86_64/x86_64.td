@@ -8,6 +8,7 @@ include "chaindag/target/machine.td"
 def HasPopcnt : Feature<"popcnt">;
 def HasLzcnt : Feature<"lzcnt">;
 def HasBmi : Feature<"bmi">;
+def HasFma : Feature<"fma">;
 def HasSse41 : Feature<"sse4.1">;
 
 include "registers.td"

@@ -4,6 +4,7 @@
 #include <bit>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
 #include "calls/calls.h"
 #include "memory/memory.h"
 #include "request_scope.h"
@@ -54,8 +55,13 @@ std::optional<Chunks> Cover(Lowering& lowering, Value size, uint64_t align, bool
     offset += bytes;
   }
   if (total / widest <= limit && chunks.size() <= limit) return chunks;
-  if (must_inline)
-    lowering.Fail("an inline memcpy or memset needs a constant size that is not huge");
+  if (must_inline && !constant) {
+    lowering.Fail("an inline memcpy or memset needs a constant size");
+  } else if (must_inline) {
+    lowering.Fail(absl::StrCat("unsupported: an inline memcpy or memset of ", total,
+                               " bytes: the limit is ", kMaxForcedStores, " stores, here of ",
+                               widest, widest == 1 ? " byte" : " bytes", " each"));
+  }
   return std::nullopt;
 }
 

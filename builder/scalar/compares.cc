@@ -69,6 +69,15 @@ Value Builder::Compare(Cond cond, Value a, Value b) {
   return Parts::Single(i1, lowering_->nodes.Compare(cond, Parts::Only(a), Parts::Only(b)));
 }
 
+Value Builder::ThreeWayCompare(bool is_signed, Value a, Value b, Type result) {
+  const bool fits = a.type().is_integer() && a.type() == b.type() && result.is_integer() &&
+                    result.element_bits() > 1 && result == a.type().WithElement(result.element());
+  if (!lowering_->Accept(fits, "ThreeWayCompare")) return Undef(result);
+  const auto holds = [&](Cond cond) { return Convert(kZext, Compare(cond, a, b), result); };
+  const Value greater = holds(is_signed ? Cond::kSgt : Cond::kUgt);
+  return Sub(greater, holds(is_signed ? Cond::kSlt : Cond::kUlt));
+}
+
 Value Builder::Select(Value condition, Value if_true, Value if_false) {
   const Type type = if_true.type();
   const bool fits = if_true && type == if_false.type() &&

@@ -101,6 +101,8 @@ Value Builder::Convert(Opcode opcode, Value value, Type type) {
                     (opcode == kBitcast || HaveSameShape(from, type));
   if (!lowering_->Accept(fits, "Convert")) return Undef(type);
   if (ResizesInteger(opcode)) return Resize(opcode, value, type);
+  if (opcode == kFpToSintSat || opcode == kFpToUintSat)
+    return SaturatingConvert(*lowering_, opcode, value, type);
   if (const Value packed = PackedConvert(*lowering_, opcode, value, type)) return packed;
   if (!HaveSameShape(from, type)) {
     const Value integers = Convert(kBitcast, value, IntegerLike(from));

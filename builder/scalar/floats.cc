@@ -6,7 +6,6 @@
 #include "absl/strings/str_cat.h"
 #include "calls/calls.h"
 #include "scalar/scalar.h"
-#include "vector/vector.h"
 
 namespace chaindag {
 namespace {
@@ -35,8 +34,8 @@ Value Bitwise(Lowering& lowering, Opcode opcode, Value a, Value b) {
 }
 
 // Half precision is computed in single, which has enough bits that rounding twice does no harm.
-Value Widened(Builder& builder, Value value, Type type = f32) {
-  return value.type() == f16 ? builder.Convert(kFpExtend, value, type) : value;
+Value Widened(Builder& builder, Value value) {
+  return value.type() == f16 ? builder.Convert(kFpExtend, value, f32) : value;
 }
 
 // Each library function is exact for one ordered condition, and so for its inverse.
@@ -91,6 +90,7 @@ Value FloatBinary(Lowering& lowering, Opcode opcode, Value a, Value b) {
   if (lowering.IsLegal(opcode, type)) {
     return lowering.Wrap(lowering.dag.Add(opcode, {type}, {Parts::Only(a), Parts::Only(b)}));
   }
+  if (IsFloatExtreme(opcode)) return ExpandFloatExtreme(builder, opcode, a, b);
   if (opcode == kFRem) return builder.MathCall("fmod", type, {a, b});
   if (opcode == kFCopySign) {
     const Value sign = Bitwise(lowering, kFAnd, b, SignBit(builder, type, false));
@@ -133,34 +133,6 @@ Value FloatCompare(Lowering& lowering, Cond cond, Value a, Value b) {
     if (twin && nans) return lowering.builder.Binary(cond == ordered ? kAnd : kOr, twin, nans);
   }
   return CompareByCall(lowering, cond, a, b);
-}
-
-Value Builder::MathCall(absl::string_view name, Type result, absl::Span<const Value> arguments) {
-  const bool fits = !arguments.empty() && arguments[0].type().is_float() && IsValueType(result);
-  if (!lowering_->Accept(fits, "MathCall")) return Undef(result);
-  if (result.is_vector()) {
-    return ForEachLane(*this, result, [&](unsigned lane) {
-      Values scalars(arguments.begin(), arguments.end());
-      for (Value& argument : scalars) {
-        if (argument.type().is_vector()) argument = Lane(argument, lane);
-      }
-      return MathCall(name, result.element(), scalars);
-    });
-  }
-  for (const Value argument : arguments) {
-    if (argument.type().is_integer() && argument.type() != lowering_->c_int()) {
-      Fail(absl::StrCat(name, " takes an int, not ", argument.type().name()));
-    }
-  }
-  const Type type = arguments[0].type();
-  if (type == f16) {
-    const Type wide = name == "fma" ? f64 : f32;
-    Values widened;
-    for (const Value argument : arguments) widened.push_back(Widened(*this, argument, wide));
-    return Convert(kFpRound, MathCall(name, result == f16 ? wide : result, widened), result);
-  }
-  const absl::string_view suffix = lowering_->hooks.MathSuffix(type);
-  return LibraryCall(*lowering_, absl::StrCat(name, suffix), result, arguments);
 }
 
 }  // namespace chaindag

@@ -171,6 +171,8 @@ Value Builder::Binary(Opcode opcode, Value a, Value b) {
   if (!lowering_->Accept(fits, "Binary")) return Undef(type);
   if (type.is_vector()) {
     if (const Value packed = PackedBinary(*lowering_, opcode, a, b)) return packed;
+    if (IsFloatExtreme(opcode) && !lowering_->IsLegal(opcode, type.element()))
+      return ExpandFloatExtreme(*this, opcode, a, b);
     const Value result = ForEachLane(*this, type, [&](unsigned lane) {
       const Value left = Lane(a, lane);
       return Binary(opcode, left, Lane(b, lane));

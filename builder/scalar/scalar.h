@@ -33,6 +33,12 @@ Value FloatBinary(Lowering& lowering, Opcode opcode, Value a, Value b);
 Value FloatUnary(Lowering& lowering, Opcode opcode, Value a);
 Value FloatCompare(Lowering& lowering, Cond cond, Value a, Value b);
 
+// float_extremes.cc. It takes vectors too, whose compares and selects may work on whole registers.
+Value ExpandFloatExtreme(Builder& builder, Opcode opcode, Value a, Value b);
+
+// saturation.cc, for kFpToSintSat and kFpToUintSat. It takes vectors too.
+Value SaturatingConvert(Lowering& lowering, Opcode opcode, Value value, Type type);
+
 // float_conversions.cc
 Value ConvertFloat(Lowering& lowering, Opcode opcode, Value value, Type type);
 

@@ -146,6 +146,24 @@ Value WithSignBit(Lowering& lowering, Opcode opcode, Value a) {
 
 }  // namespace
 
+Value PackedNodes(Lowering& lowering, Opcode opcode, Type type, absl::Span<const Value> operands) {
+  Parts& parts = lowering.parts;
+  if (!parts.IsPacked(type)) return {};
+  const Layout layout = parts.LayoutOf(type);
+  const Type source = parts.LayoutOf(operands[0].type()).part;
+  if (source.lanes() != layout.part.lanes() ||
+      !lowering.target.IsLegal(opcode, layout.part, source))
+    return {};
+  PartList results;
+  for (uint32_t i = 0; i < layout.count; ++i) {
+    PartList inputs;
+    for (const Value operand : operands)
+      inputs.push_back(Parts::Only(parts.Slice(operand, i, source)));
+    results.push_back(lowering.dag.Add(opcode, {layout.part}, inputs));
+  }
+  return parts.Join(type, results);
+}
+
 Value PackedBinary(Lowering& lowering, Opcode opcode, Value a, Value b) {
   const Type type = a.type();
   // A division takes a chain, and must not see the spare lanes.

@@ -40,6 +40,14 @@ Value Builder::BuildVector(absl::Span<const Value> lanes) {
   return lowering_->parts.Join(type, packed);
 }
 
+Value Builder::Splat(Type type, Value value) {
+  if (value.type() == type) return value;
+  if (value.type() == type.element() && IsValueType(type))
+    return ForEachLane(*this, type, [&](unsigned /*lane*/) { return value; });
+  Fail("Splat needs a value of the type, or of its elements");
+  return Undef(type);
+}
+
 Value Builder::Lane(Value vector, unsigned lane) {
   const Type element = vector.type().element();
   if (!vector.type().is_vector()) Fail("Lane needs a vector");

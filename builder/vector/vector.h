@@ -20,6 +20,8 @@ Value ForEachLane(Builder& builder, Type shape, LaneAt lane_at) {
 }
 
 // arithmetic.cc
+// One node for each register of the result. The operands have one type.
+Value PackedNodes(Lowering& lowering, Opcode opcode, Type type, absl::Span<const Value> operands);
 Value PackedBinary(Lowering& lowering, Opcode opcode, Value a, Value b);
 Value PackedUnary(Lowering& lowering, Opcode opcode, Value a);
 Value PackedFunnelShift(Lowering& lowering, Opcode direction, Value high, Value low, Value amount);

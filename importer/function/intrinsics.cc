@@ -42,12 +42,12 @@ bool ImportEffectIntrinsic(ValueMap& values, Memory& memory, const llvm::CallIns
     case intrinsic::masked_load:
     case intrinsic::masked_gather:
     case intrinsic::masked_expandload:
-      memory.ImportMaskedAccess(call, /*is_store=*/false, id == intrinsic::masked_expandload);
+      memory.ImportMaskedLoad(call);
       return true;
     case intrinsic::masked_store:
     case intrinsic::masked_scatter:
     case intrinsic::masked_compressstore:
-      memory.ImportMaskedAccess(call, /*is_store=*/true, id == intrinsic::masked_compressstore);
+      memory.ImportMaskedStore(call);
       return true;
     case intrinsic::vastart:
       builder.VaStart(values.Argument(call, 0));
@@ -145,15 +145,23 @@ Value ImportAddressIntrinsic(ValueMap& values, const llvm::CallInst& call, intri
   }
 }
 
-bool ImportLaneOrMachineIntrinsic(ValueMap& values, const llvm::CallInst& call, intrinsic::ID id) {
+// One whose arguments are all scalars or vectors: maths, lanes, or the machine's own.
+bool ImportComputation(ValueMap& values, const llvm::CallInst& call, intrinsic::ID id) {
   if (id == intrinsic::not_intrinsic) return false;
   Values arguments;
   for (const llvm::Value* argument : call.args()) {
     if (values.types().Find(*argument->getType()).is_none()) return false;
     arguments.push_back(values.Get(argument));
+    if (argument->getType()->isVectorTy())
+      values.Require(CheckCostlyArithmetic(arguments.back().type()));
   }
-  Values results;
-  if (!call.getType()->isVoidTy()) results = ImportLaneIntrinsic(values, call, id, arguments);
+  if (call.getType()->isVectorTy())
+    values.Require(CheckCostlyArithmetic(values.TypeOf(call.getType())));
+  if (!values.ok()) return true;
+
+  Values results = ImportMathIntrinsic(values, call, id, arguments);
+  if (results.empty() && !call.getType()->isVoidTy())
+    results = ImportLaneIntrinsic(values, call, id, arguments);
   if (results.empty() && values.ok()) {
     const llvm::StringRef name = intrinsic::getBaseName(id).split('.').second;
     const std::optional<Values> own =
@@ -170,12 +178,10 @@ bool ImportLaneOrMachineIntrinsic(ValueMap& values, const llvm::CallInst& call, 
 void ImportIntrinsic(ValueMap& values, Memory& memory, const llvm::CallInst& call,
                      intrinsic::ID id) {
   if (ImportEffectIntrinsic(values, memory, call, id)) return;
-  if (const Values results = ImportMathIntrinsic(values, call, id); !results.empty())
-    return values.SetAll(call, results);
   if (const Value hint = ImportHintIntrinsic(values, call, id)) return values.Set(call, hint);
   if (const Value address = ImportAddressIntrinsic(values, call, id))
     return values.Set(call, address);
-  if (ImportLaneOrMachineIntrinsic(values, call, id)) return;
+  if (ImportComputation(values, call, id)) return;
   values.Refuse(absl::StrCat("the intrinsic ", call.getCalledOperand()->getName().str()));
 }
 

@@ -9,7 +9,8 @@
 namespace chaindag::importer {
 
 // Gives the results, or none for an intrinsic of another kind.
-Values ImportMathIntrinsic(ValueMap& values, const llvm::CallInst& call, llvm::Intrinsic::ID id);
+Values ImportMathIntrinsic(ValueMap& values, const llvm::CallInst& call, llvm::Intrinsic::ID id,
+                           absl::Span<const Value> arguments);
 
 }  // namespace chaindag::importer
 

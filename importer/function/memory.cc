@@ -59,6 +59,13 @@ Access Displace(Access access, uint64_t offset) {
   return access;
 }
 
+MaskedAccess MaskedAccessOf(const llvm::CallInst& call, unsigned pointer_index) {
+  const llvm::Intrinsic::ID id = call.getIntrinsicID();
+  return {.align = call.getParamAlign(pointer_index).valueOrOne().value(),
+          .is_dense = id == llvm::Intrinsic::masked_expandload ||
+                      id == llvm::Intrinsic::masked_compressstore};
+}
+
 }  // namespace
 
 void Memory::BeginFunction(bool has_canary) {
@@ -222,41 +229,18 @@ void Memory::ImportLifetime(const llvm::CallInst& marker) {
   }
 }
 
-// A lane that is switched off goes to a scratch slot, which spares a branch for each lane.
-// `is_dense` means that only the lanes that are switched on take up room in memory.
-void Memory::ImportMaskedAccess(const llvm::CallInst& call, bool is_store, bool is_dense) {
-  Builder& builder = values_.builder();
-  const unsigned pointer_index = is_store ? 1 : 0;
-  Value cursor = values_.Argument(call, pointer_index);
-  const Value mask = values_.Argument(call, pointer_index + 1);
-  const Value data = values_.Argument(call, is_store ? 0 : 2);
-  const Type element = data.type().element();
-  if (!values_.ok()) return;
-  if (element.bits() % 8 != 0)
-    return values_.Refuse("a masked access to lanes that are no whole bytes");
+void Memory::ImportMaskedLoad(const llvm::CallInst& call) {
+  const Value address = values_.Argument(call, 0);
+  const Value mask = values_.Argument(call, 1);
+  const Value otherwise = values_.Argument(call, 2);
+  values_.Set(call,
+              values_.builder().MaskedLoad(address, mask, otherwise, MaskedAccessOf(call, 0)));
+}
 
-  const uint64_t align =
-      llvm::MinAlign(call.getParamAlign(pointer_index).valueOrOne().value(),
-                     llvm::MinAlign(element.bytes(), builder.pointer_type().bytes()));
-  const Value scratch = builder.Alloca(element.bytes(), align).address;
-  const bool is_scattered = cursor.type().is_vector();
-  Lanes results;
-  for (unsigned i = 0; i < data.type().lanes(); ++i) {
-    const Value enabled = builder.Lane(mask, i);
-    const Value lane = builder.Lane(data, i);
-    const Value address =
-        builder.Select(enabled, is_scattered ? builder.Lane(cursor, i) : cursor, scratch);
-    if (is_store) {
-      builder.Store(lane, address, {.align = align});
-    } else {
-      results.push_back(
-          builder.Select(enabled, builder.Load(element, address, {.align = align}), lane));
-    }
-    if (is_scattered) continue;
-    const Value next = Displace(builder, cursor, element.bytes());
-    cursor = is_dense ? builder.Select(enabled, next, cursor) : next;
-  }
-  if (!is_store) values_.Set(call, builder.BuildVector(results));
+void Memory::ImportMaskedStore(const llvm::CallInst& call) {
+  const Value address = values_.Argument(call, 1);
+  const Value mask = values_.Argument(call, 2);
+  values_.builder().MaskedStore(values_.Argument(call, 0), address, mask, MaskedAccessOf(call, 1));
 }
 
 }  // namespace chaindag::importer

@@ -26,7 +26,8 @@ class Memory {
   void ImportFence(const llvm::FenceInst& fence);
   void ImportMemIntrinsic(const llvm::MemIntrinsic& call);
   void ImportLifetime(const llvm::CallInst& marker);
-  void ImportMaskedAccess(const llvm::CallInst& call, bool is_store, bool is_dense);
+  void ImportMaskedLoad(const llvm::CallInst& call);
+  void ImportMaskedStore(const llvm::CallInst& call);
 
  private:
   MemObject ObjectOf(const llvm::Value* underlying);

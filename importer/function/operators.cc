@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "function/expansions.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "refusals.h"
 
@@ -116,7 +115,8 @@ Value ImportConversion(ValueMap& values, Opcode opcode, const llvm::Operator& op
   const Type type = values.TypeOf(op.getType());
   if (opcode != Opcode::kBitcast && type.is_float() != operand.type().is_float())
     values.Require(CheckCostlyArithmetic(type.is_float() ? operand.type() : type));
-  return values.ok() ? values.builder().Convert(opcode, operand, type) : values.builder().Undef(type);
+  return values.ok() ? values.builder().Convert(opcode, operand, type)
+                     : values.builder().Undef(type);
 }
 
 Value ImportCompare(ValueMap& values, const CmpInst& compare) {
@@ -140,7 +140,7 @@ Value ImportAddress(ValueMap& values, const llvm::GEPOperator& gep) {
     if (values.ok()) values.Require(UnsupportedType(source));
     return builder.Undef(type);
   }
-  Value address = Splat(builder, type, values.Get(gep.getPointerOperand()));
+  Value address = builder.Splat(type, values.Get(gep.getPointerOperand()));
   uint64_t offset = 0;
   for (auto step = llvm::gep_type_begin(gep); step != llvm::gep_type_end(gep); ++step) {
     const llvm::Value* index = step.getOperand();
@@ -156,7 +156,8 @@ Value ImportAddress(ValueMap& values, const llvm::GEPOperator& gep) {
     }
     // The copies of an unrolled loop's body can share one product that no address mode has.
     if (const auto* sum = llvm::dyn_cast<llvm::PossiblyDisjointInst>(index);
-        sum != nullptr && sum->isDisjoint() && (stride > builder.target().max_scale() || !llvm::isPowerOf2_64(stride)) &&
+        sum != nullptr && sum->isDisjoint() &&
+        (stride > builder.target().max_scale() || !llvm::isPowerOf2_64(stride)) &&
         sum->getType()->isIntegerTy(type.element_bits())) {
       if (const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(sum->getOperand(1))) {
         offset += stride * constant->getZExtValue();
@@ -166,7 +167,7 @@ Value ImportAddress(ValueMap& values, const llvm::GEPOperator& gep) {
     Value scaled = values.Get(index);
     scaled = builder.Resize(Opcode::kSext, scaled, scaled.type().WithElement(type.element()));
     if (stride != 1) scaled = builder.Binary(Opcode::kMul, scaled, static_cast<int64_t>(stride));
-    address = builder.Add(address, Splat(builder, type, scaled));
+    address = builder.Add(address, builder.Splat(type, scaled));
   }
   if (offset == 0) return address;
   return builder.Binary(Opcode::kAdd, address, static_cast<int64_t>(offset));

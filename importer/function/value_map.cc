@@ -1,11 +1,19 @@
 #include "function/value_map.h"
 
 #include "absl/strings/str_cat.h"
-#include "function/expansions.h"
 #include "function/operators.h"
 #include "refusals.h"
 
 namespace chaindag::importer {
+namespace {
+
+// An integer or a float with these bits in each lane.
+Value ConstantOf(Builder& builder, Type type, const llvm::APInt& bits) {
+  return builder.Splat(
+      type, builder.ConstantBits(type.element(), {bits.getRawData(), bits.getNumWords()}));
+}
+
+}  // namespace
 
 void ValueMap::BeginFunction(Builder& builder, size_t num_values) {
   builder_ = &builder;

@@ -13,47 +13,6 @@ Value Tabulate(Builder& builder, unsigned count, Lane lane) {
   return builder.BuildVector(lanes);
 }
 
-// The index of the first lane that is not zero, or the number of lanes.
-Value FirstActiveLane(Builder& builder, Value vector, Type result) {
-  const unsigned count = vector.type().lanes();
-  const Value active = builder.Compare(Cond::kNe, vector, builder.Constant(vector.type(), 0));
-  Value index = builder.Constant(result, count);
-  for (unsigned i = count; i-- > 0;) {
-    index = builder.Select(builder.Lane(active, i), builder.Constant(result, i), index);
-  }
-  return index;
-}
-
-Value LastActiveValue(Builder& builder, Value vector, Value mask, Value otherwise) {
-  for (unsigned i = 0; i < vector.type().lanes(); ++i) {
-    const Value active = builder.Lane(mask, i);
-    otherwise = builder.Select(active, builder.Lane(vector, i), otherwise);
-  }
-  return otherwise;
-}
-
-// Whether base + i < limit for each lane, where the sum does not wrap.
-Value ActiveLaneMask(Builder& builder, Value base, Value limit, unsigned count) {
-  const Value remaining = builder.Binary(Opcode::kUSubSat, limit, base);
-  return Tabulate(builder, count, [&](unsigned i) {
-    if (i > LowBits(base.type().bits())) return builder.Constant(i1, 0);
-    return builder.Compare(Cond::kUgt, remaining, builder.Constant(base.type(), i));
-  });
-}
-
-// Any lane may go to any sum. Like LLVM, this deals them out in turn.
-Value PartialSums(Builder& builder, Value sums, Value terms) {
-  const Opcode add = sums.type().is_float() ? Opcode::kFAdd : Opcode::kAdd;
-  const unsigned count = sums.type().lanes();
-  return Tabulate(builder, count, [&](unsigned first) {
-    Value sum = builder.Lane(sums, first);
-    for (unsigned i = first; i < terms.type().lanes(); i += count) {
-      sum = builder.Binary(add, sum, builder.Lane(terms, i));
-    }
-    return sum;
-  });
-}
-
 unsigned Immediate(const llvm::CallInst& call, unsigned index) {
   return llvm::cast<llvm::ConstantInt>(call.getArgOperand(index))->getZExtValue();
 }
@@ -74,14 +33,14 @@ Values ImportLaneIntrinsic(ValueMap& values, const llvm::CallInst& call, intrins
 
   switch (id) {
     case intrinsic::experimental_cttz_elts:
-      return {FirstActiveLane(builder, arguments[0], type)};
+      return {builder.FirstActiveLane(arguments[0], type)};
     case intrinsic::experimental_vector_extract_last_active:
-      return {LastActiveValue(builder, arguments[0], arguments[1], arguments[2])};
+      return {builder.LastActiveValue(arguments[0], arguments[1], arguments[2])};
     case intrinsic::get_active_lane_mask:
-      return {ActiveLaneMask(builder, arguments[0], arguments[1], count)};
+      return {builder.ActiveLaneMask(arguments[0], arguments[1], type)};
     case intrinsic::vector_partial_reduce_add:
     case intrinsic::vector_partial_reduce_fadd:
-      return {PartialSums(builder, arguments[0], arguments[1])};
+      return {builder.PartialSums(arguments[0], arguments[1])};
     case intrinsic::stepvector:
       return {tabulate([&](unsigned i) { return builder.Constant(type.element(), i); })};
     case intrinsic::vector_reverse:

@@ -16,6 +16,8 @@ def module(place: str, depth: int) -> str:
         return f"define ptr @f(ptr %p) {{\n{body[place]}\nret ptr %r\n}}"
     return {"global": f"@g = global {array} zeroinitializer",
             "declaration": f"@g = external global {array}",
+            "byval": f"define void @f(ptr byval({array}) %p) {{\nret void\n}}",
+            "sret": f"define void @f(ptr %p) {{\ncall void %p(ptr sret({array}) %p)\nret void\n}}",
             "named": f"{names}%t1 = type {{i8}}\n@g = global %t{depth} zeroinitializer"}[place]
 
 

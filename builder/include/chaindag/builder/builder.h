@@ -132,11 +132,13 @@ class Builder {
   Value FunnelShift(Opcode direction, Value high, Value low, Value amount);
   // kAdd, kSub or kMul: the wrapped result, and an i1 that is set on overflow.
   std::pair<Value, Value> WithOverflow(Opcode opcode, bool is_signed, Value a, Value b);
-  // Calls a pure function of the C maths library, named as for double: "pow" calls powf on f32.
-  Value MathCall(absl::string_view name, Type result, absl::Span<const Value> arguments);
+  // A left shift that gives the least or the greatest value where bits would be lost.
+  Value SaturatingShift(bool is_signed, Value value, Value amount);
 
   // An i1, or a vector of them.
   Value Compare(Cond cond, Value a, Value b);
+  // Of integers: -1, 0 or 1.
+  Value ThreeWayCompare(bool is_signed, Value a, Value b, Type result);
   // `condition` is an i1, or one for each lane.
   Value Select(Value condition, Value if_true, Value if_false);
   // Takes the opcodes marked kConverts. The same type on both sides changes nothing.
@@ -146,13 +148,47 @@ class Builder {
   // The value itself, or one fixed value where it is undefined.
   Value Freeze(Value value);
 
+  // ---- Floats, beyond Binary, Unary and Convert ----
+
+  // Calls a pure function of the C maths library, named as for double: "pow" calls powf on f32.
+  Value MathCall(absl::string_view name, Type result, absl::Span<const Value> arguments);
+  // a * b + addend, rounded once: a kFma node, or a call of fma where the machine has none.
+  Value FusedMultiplyAdd(Value a, Value b, Value addend);
+  // The same node where the machine has it, and otherwise a product and a sum that each round.
+  Value MultiplyAdd(Value a, Value b, Value addend);
+  // The exponent is one signed scalar, no wider than C's int. It calls __powidf2 or the like.
+  Value IntegerPower(Value base, Value exponent);
+  // As C's modf: the fraction, and the integral part.
+  std::pair<Value, Value> SplitFraction(Value value);
+  // As C's frexp: the fraction, and the exponent of two.
+  std::pair<Value, Value> SplitExponent(Value value, Type exponent_type);
+  // An i1 for each lane. `classes` is a union of FloatClass's.
+  Value IsInClass(Value value, uint32_t classes);
+  // Makes a signalling NaN quiet.
+  Value Canonicalize(Value value);
+  // The i32 that C calls FLT_ROUNDS.
+  Value RoundingMode();
+
   // ---- Vectors ----
 
   Value BuildVector(absl::Span<const Value> lanes);
+  // A scalar in each lane of `type`. A value that has the type already stays as it is.
+  Value Splat(Type type, Value value);
   Value Lane(Value vector, unsigned lane);
   // An index past the end gives an undefined result.
   Value ExtractElement(Value vector, Value index);
   Value InsertElement(Value vector, Value element, Value index);
+  // Combines `start`, if there is one, and the lanes from first to last, with an opcode of
+  // Binary's.
+  Value Reduce(Opcode opcode, Value vector, Value start = {});
+  // Adds each lane of `terms` to some lane of `sums`.
+  Value PartialSums(Value sums, Value terms);
+  // The index of the first lane that is not zero, or the number of lanes.
+  Value FirstActiveLane(Value vector, Type result);
+  // The last lane that `mask` switches on, or `otherwise`.
+  Value LastActiveValue(Value vector, Value mask, Value otherwise);
+  // For each lane i, whether base + i is below `limit`. They are unsigned, and the sum never wraps.
+  Value ActiveLaneMask(Value base, Value limit, Type mask);
 
   // ---- Memory ----
 
@@ -176,6 +212,10 @@ class Builder {
 
   Value Load(Type type, Value address, const Access& access = {});
   void Store(Value value, Value address, const Access& access = {});
+  // These touch only the lanes whose i1 in `mask` is set; a load takes the rest from `otherwise`.
+  // With a vector of addresses they gather and scatter.
+  Value MaskedLoad(Value address, Value mask, Value otherwise, const MaskedAccess& access = {});
+  void MaskedStore(Value value, Value address, Value mask, const MaskedAccess& access = {});
   // Returns the old value.
   Value AtomicUpdate(AtomicOp op, Value address, Value operand, const Access& access);
   // The same without the old value, for which a machine may have a better instruction.

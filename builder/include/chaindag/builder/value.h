@@ -49,6 +49,25 @@ struct Access {
 inline Access Volatile() { return {.is_volatile = true}; }
 inline Access Atomic(Ordering ordering) { return {.ordering = ordering}; }
 
+struct MaskedAccess {
+  uint64_t align = 1;     // Of the address, or of each in a vector of them.
+  bool is_dense = false;  // Only the lanes that are switched on take up room in memory.
+};
+
+// The bits of a set of classes, for Builder::IsInClass. They are those of llvm.is.fpclass.
+struct FloatClass {
+  static constexpr uint32_t kSignalingNan = 1 << 0;
+  static constexpr uint32_t kQuietNan = 1 << 1;
+  static constexpr uint32_t kNegativeInfinity = 1 << 2;
+  static constexpr uint32_t kNegativeNormal = 1 << 3;
+  static constexpr uint32_t kNegativeSubnormal = 1 << 4;
+  static constexpr uint32_t kNegativeZero = 1 << 5;
+  static constexpr uint32_t kPositiveZero = 1 << 6;
+  static constexpr uint32_t kPositiveSubnormal = 1 << 7;
+  static constexpr uint32_t kPositiveNormal = 1 << 8;
+  static constexpr uint32_t kPositiveInfinity = 1 << 9;
+};
+
 enum class AtomicOp : uint8_t {
   kSwap,
   kAdd,

@@ -105,6 +105,14 @@ namespace chaindag {
   X(kFCeil,       "fceil",         "F:F",    kUnary)                                               \
   X(kFTrunc,      "ftrunc",        "F:F",    kUnary)                                               \
   X(kFRint,       "frint",         "F:F",    kUnary)                                               \
+  X(kFma,         "fma",           "F:FFF",  kCommutes)  /* a * b + c, rounded once */             \
+  /* The first four pass over a NaN. The last four take -0 to be less than +0. */                  \
+  X(kFMinNum,     "fminnum",       "F:FF",   kBinary | kCommutes | kFloatExtreme)                  \
+  X(kFMaxNum,     "fmaxnum",       "F:FF",   kBinary | kCommutes | kFloatExtreme)                  \
+  X(kFMinimumNum, "fminimumnum",   "F:FF",   kBinary | kCommutes | kFloatExtreme)                  \
+  X(kFMaximumNum, "fmaximumnum",   "F:FF",   kBinary | kCommutes | kFloatExtreme)                  \
+  X(kFMinimum,    "fminimum",      "F:FF",   kBinary | kCommutes | kFloatExtreme)                  \
+  X(kFMaximum,    "fmaximum",      "F:FF",   kBinary | kCommutes | kFloatExtreme)                  \
   /* Conversions. */                                                                               \
   X(kZext,        "zext",          "I:J",    kConverts | kExtends)                                 \
   X(kSext,        "sext",          "I:J",    kConverts | kExtends)                                 \
@@ -114,6 +122,8 @@ namespace chaindag {
   X(kFpRound,     "fpround",       "F:G",    kConverts)                                            \
   X(kFpToSint,    "fp_to_sint",    "I:F",    kConverts)                                            \
   X(kFpToUint,    "fp_to_uint",    "I:F",    kConverts)                                            \
+  X(kFpToSintSat, "fp_to_sint_sat","I:F",    kConverts)  /* clamps; a NaN gives 0 */               \
+  X(kFpToUintSat, "fp_to_uint_sat","I:F",    kConverts)                                            \
   X(kSintToFp,    "sint_to_fp",    "F:I",    kConverts)                                            \
   X(kUintToFp,    "uint_to_fp",    "F:I",    kConverts)                                            \
   X(kBitcast,     "bitcast",       "T:U",    kConverts)                                            \
@@ -176,16 +186,17 @@ struct OpcodeInfo {
     kUnary = 1 << 5,
     kConverts = 1 << 6,
     // What it computes.
-    kCommutes = 1 << 7,    // Its first two operands may change places.
-    kWraps = 1 << 8,       // It is the low bits of an exact result, so it can overflow.
-    kLogic = 1 << 9,       // Each bit depends on the same bit of each operand.
-    kShifts = 1 << 10,     // Its second operand is an amount.
-    kDivides = 1 << 11,    // It may trap, so it takes a chain.
-    kMinOrMax = 1 << 12,   // Of integers.
-    kCompares = 1 << 13,   // It gives only flags.
-    kExtends = 1 << 14,    // It widens an integer.
-    kLikeStore = 1 << 15,  // It takes a value and then an address, and gives only a chain.
-    kExchanges = 1 << 16,  // It takes an address first, and gives the value that was there.
+    kCommutes = 1 << 7,       // Its first two operands may change places.
+    kWraps = 1 << 8,          // It is the low bits of an exact result, so it can overflow.
+    kLogic = 1 << 9,          // Each bit depends on the same bit of each operand.
+    kShifts = 1 << 10,        // Its second operand is an amount.
+    kDivides = 1 << 11,       // It may trap, so it takes a chain.
+    kMinOrMax = 1 << 12,      // Of integers.
+    kCompares = 1 << 13,      // It gives only flags.
+    kExtends = 1 << 14,       // It widens an integer.
+    kLikeStore = 1 << 15,     // It takes a value and then an address, and gives only a chain.
+    kExchanges = 1 << 16,     // It takes an address first, and gives the value that was there.
+    kFloatExtreme = 1 << 17,  // A minimum or a maximum of floats.
   };
 
   absl::string_view name;
@@ -217,6 +228,9 @@ constexpr bool Commutes(Opcode opcode) { return InfoOf(opcode).has(OpcodeInfo::k
 constexpr bool IsShift(Opcode opcode) { return InfoOf(opcode).has(OpcodeInfo::kShifts); }
 constexpr bool IsDivision(Opcode opcode) { return InfoOf(opcode).has(OpcodeInfo::kDivides); }
 constexpr bool IsExtension(Opcode opcode) { return InfoOf(opcode).has(OpcodeInfo::kExtends); }
+constexpr bool IsFloatExtreme(Opcode opcode) {
+  return InfoOf(opcode).has(OpcodeInfo::kFloatExtreme);
+}
 constexpr bool IsLikeStore(Opcode opcode) { return InfoOf(opcode).has(OpcodeInfo::kLikeStore); }
 
 std::optional<Opcode> ParseOpcode(absl::string_view name);

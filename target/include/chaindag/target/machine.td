@@ -136,7 +136,9 @@ foreach name = [
   "zext", "sext", "anyext", "trunc", "fpextend", "fpround", "fp_to_sint", "fp_to_uint",
   "sint_to_fp", "uint_to_fp", "bitcast", "load", "store", "fence", "call", "trap", "br", "brcc",
   "brind", "ret", "tailcall", "vzero", "extract_lane", "insert_lane", "splat", "shl_all", "srl_all",
-  "sra_all", "compare_lanes", "select_lanes", "mul_halves", "block_copy", "block_clear"
+  "sra_all", "compare_lanes", "select_lanes", "mul_halves", "block_copy", "block_clear", "fma",
+  "fminnum", "fmaxnum", "fminimumnum", "fmaximumnum", "fminimum", "fmaximum", "fp_to_sint_sat",
+  "fp_to_uint_sat"
 ] # AtomicUpdates in def name : SDNode<name>;
 
 // Leaves that an address mode can have as its Roots.

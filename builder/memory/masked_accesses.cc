@@ -1,0 +1,72 @@
+// Loads and stores of the lanes that a mask switches on.
+//
+// Each lane is one access. A lane that is switched off goes to a scratch slot, which spares a
+// branch:
+//
+//     if (mask[i]) p[i] = v[i];    =>    *(mask[i] ? &p[i] : &scratch) = v[i];
+
+#include "llvm/Support/MathExtras.h"
+#include "memory/memory.h"
+
+namespace chaindag {
+namespace {
+
+using enum Opcode;
+
+bool AcceptMasked(Lowering& lowering, Value data, Value address, Value mask,
+                  const MaskedAccess& access, const char* operation) {
+  const Type type = data.type();
+  const bool is_scattered = address.type() == type.WithElement(lowering.target.pointer_type());
+  const bool fits = type.is_vector() && mask.type() == type.WithElement(i1) &&
+                    (lowering.IsPointer(address) || (is_scattered && !access.is_dense)) &&
+                    llvm::isPowerOf2_64(access.align);
+  if (!lowering.Accept(fits, operation)) return false;
+  if (type.element_bits() % 8 == 0) return true;
+  lowering.Fail("unsupported: a masked access to lanes that are no whole bytes");
+  return false;
+}
+
+// Calls `access_lane` with each lane's bit of the mask, its value in `data`, and where it goes.
+template <typename AccessLane>
+void ForEachAccess(Lowering& lowering, Value data, Value cursor, Value mask,
+                   const MaskedAccess& access, AccessLane access_lane) {
+  Builder& builder = lowering.builder;
+  const OperationScope may_be_scratch(lowering.function);
+  const uint64_t bytes = data.type().element().bytes();
+  const uint64_t align =
+      llvm::MinAlign(access.align, llvm::MinAlign(bytes, builder.pointer_type().bytes()));
+  const Value scratch = builder.Alloca(bytes, align).address;
+  const bool is_scattered = cursor.type().is_vector();
+  for (unsigned i = 0; i < data.type().lanes(); ++i) {
+    const Value enabled = builder.Lane(mask, i);
+    const Value lane = builder.Lane(data, i);
+    const Value address =
+        builder.Select(enabled, is_scattered ? builder.Lane(cursor, i) : cursor, scratch);
+    access_lane(enabled, lane, address, Access{.align = align});
+    if (is_scattered) continue;
+    const Value next = builder.Binary(kAdd, cursor, static_cast<int64_t>(bytes));
+    cursor = access.is_dense ? builder.Select(enabled, next, cursor) : next;
+  }
+}
+
+}  // namespace
+
+Value Builder::MaskedLoad(Value address, Value mask, Value otherwise, const MaskedAccess& access) {
+  if (!AcceptMasked(*lowering_, otherwise, address, mask, access, "MaskedLoad")) return otherwise;
+  Values lanes;
+  ForEachAccess(*lowering_, otherwise, address, mask, access,
+                [&](Value enabled, Value lane, Value from, const Access& read) {
+                  lanes.push_back(Select(enabled, Load(lane.type(), from, read), lane));
+                });
+  return BuildVector(lanes);
+}
+
+void Builder::MaskedStore(Value value, Value address, Value mask, const MaskedAccess& access) {
+  if (!AcceptMasked(*lowering_, value, address, mask, access, "MaskedStore")) return;
+  ForEachAccess(*lowering_, value, address, mask, access,
+                [&](Value /*enabled*/, Value lane, Value to, const Access& write) {
+                  Store(lane, to, write);
+                });
+}
+
+}  // namespace chaindag
