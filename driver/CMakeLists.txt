@@ -1,7 +1,7 @@
 chaindag_layer(driver
-  SOURCES assembler.cc command_line.cc driver.cc graphviz.cc heap.cc input.cc inspection.cc
+  SOURCES assembler.cc command_line.cc driver.cc heap.cc input.cc inspection.cc
           last_words.cc machine_choice.cc output.cc pipeline_listing.cc repeated_instructions.cc
-          view.cc
+          view/graphviz.cc view/page.cc
   PUBLIC chaindag::codegen
   PRIVATE chaindag::importer chaindag_llvm LLVMAsmParser LLVMBitReader LLVMCore LLVMMC LLVMMCParser
           LLVMTargetParser absl::str_format)

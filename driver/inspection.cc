@@ -7,7 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "chaindag/dag/status.h"
-#include "view.h"
+#include "view/page.h"
 
 namespace chaindag::driver {
 namespace {

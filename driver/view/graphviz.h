@@ -1,7 +1,7 @@
 // Has Graphviz draw the graphs of a trace.
 
-#ifndef CHAINDAG_DRIVER_GRAPHVIZ_H_
-#define CHAINDAG_DRIVER_GRAPHVIZ_H_
+#ifndef CHAINDAG_DRIVER_VIEW_GRAPHVIZ_H_
+#define CHAINDAG_DRIVER_VIEW_GRAPHVIZ_H_
 
 #include <string>
 #include <vector>
@@ -20,4 +20,4 @@ absl::StatusOr<std::vector<std::string>> Draw(absl::Span<const FunctionTrace::Gr
 
 }  // namespace chaindag::driver
 
-#endif  // CHAINDAG_DRIVER_GRAPHVIZ_H_
+#endif  // CHAINDAG_DRIVER_VIEW_GRAPHVIZ_H_

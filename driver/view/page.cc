@@ -1,11 +1,11 @@
-#include "view.h"
+#include "page.h"
 
 #include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
+#include "assets.h"
 #include "graphviz.h"
-#include "view_assets.h"
 
 namespace chaindag::driver {
 namespace {

@@ -1,7 +1,7 @@
 // The page that --view writes: one function at each stage, under each chain policy.
 
-#ifndef CHAINDAG_DRIVER_VIEW_H_
-#define CHAINDAG_DRIVER_VIEW_H_
+#ifndef CHAINDAG_DRIVER_VIEW_PAGE_H_
+#define CHAINDAG_DRIVER_VIEW_PAGE_H_
 
 #include <string>
 
@@ -23,4 +23,4 @@ absl::StatusOr<std::string> MakeView(const std::string& function, const std::str
 
 }  // namespace chaindag::driver
 
-#endif  // CHAINDAG_DRIVER_VIEW_H_
+#endif  // CHAINDAG_DRIVER_VIEW_PAGE_H_
