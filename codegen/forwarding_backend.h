@@ -21,6 +21,7 @@ class ForwardingBackend : public Backend {
   const SelectionHooks& selection() const override { return base_.selection(); }
   const FrameHooks& frames() const override { return base_.frames(); }
   const EmissionHooks& emission() const override { return base_.emission(); }
+  const PeepholeHooks* peepholes() const override { return base_.peepholes(); }
   const PredicationHooks* predication() const override { return base_.predication(); }
   std::unique_ptr<HazardRecognizer> MakeHazardRecognizer() const override {
     return base_.MakeHazardRecognizer();

@@ -42,7 +42,10 @@ void Pipeline::ListPasses() {
   Add(kLayout,     "duplicate-tails", kAllocated, [&] { DuplicateComputedGotos(code); }, for_speed);
   Add(kLayout,     "order-blocks",    kAllocated, [&] { block_order_.Run(!settings_.for_speed); });
 
-  Add(kFrame,      "frame",           kFramed,    [&] { return frames_.Run(settings_.tables, settings_.naked); });
+  Add(kFrame,      "lay-out-frame",   kFramed,    [&] { return frames_.LayOut(settings_.tables, settings_.naked); });
+  Add(kFrame,      "peephole",        kFramed,    [&] { peepholes_.Run(frames_.ReservedUnits(), frames_.first_added()); });
+  Add(kFrame,      "prologue",        kFramed,    [&] { frames_.AddPrologueAndEpilogues(); });
+
   if (predication != nullptr)
     Add(kPredicate, "predicate",      kFramed,    [&, predication] { Predicate(code, *predication); });
   if (post_ra == PostRaScheduling::kStandard)
@@ -172,6 +175,7 @@ Pipeline::Pipeline(const Backend& backend, const CompileOptions& options, Module
       branch_folding_(function_),
       block_order_(function_),
       frames_(function_, backend.frames()),
+      peepholes_(function_, backend),
       post_ra_(function_, backend.MakeHazardRecognizer(),
                {options.random_schedule_seed, options.chain == ChainKind::kSerial,
                 options.chain_policy != nullptr}),

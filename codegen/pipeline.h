@@ -6,6 +6,7 @@
 
 #include <vector>
 
+#include "after_ra/peepholes.h"
 #include "after_ra/redundant_moves.h"
 #include "before_ra/constant_hoisting.h"
 #include "before_ra/slot_sharing.h"
@@ -79,6 +80,7 @@ class Pipeline {
   BranchFolding branch_folding_;
   BlockOrder block_order_;
   FrameLowering frames_;
+  Peepholes peepholes_;
   PostRaScheduler post_ra_;
   TailSharing tails_;
   JumpRemoval jump_removal_;

@@ -15,6 +15,12 @@ uint16_t DistanceFor(int cycles, const MachineModel& model) {
   return static_cast<uint16_t>(model.issue_width > 1 ? cycles + 1 : cycles);
 }
 
+// This counts an optional def that names the flags. Otherwise such an instruction could come
+// between a carry and its reader.
+UnitMask FlagsWritten(const MachineFunction& function, InstrId id) {
+  return function.Writes(id) & function.target().flags_units();
+}
+
 }  // namespace
 
 absl::Status Graph::Build(const MachineFunction& function, const SelectedBlock& selected) {
@@ -53,19 +59,6 @@ absl::Status Graph::Build(const MachineFunction& function, const SelectedBlock& 
     }
   }
   return absl::OkStatus();
-}
-
-UnitMask Graph::FlagsWritten(const MachineFunction& function, InstrId id) const {
-  UnitMask flags = function.Writes(id) & function.target().flags_units();
-  if (overlooks_optional_defs_) [[unlikely]] {
-    for (const OperandDesc& desc : function.desc(id).operands) {
-      const Operand& operand = function.operands(id)[desc.position];
-      if (desc.kind == OperandDesc::Kind::kOptionalDef && operand.is_physical()) {
-        flags &= ~function.UnitsOf(operand);
-      }
-    }
-  }
-  return flags;
 }
 
 RangeId Graph::Find(VReg reg) const {

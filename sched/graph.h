@@ -91,7 +91,6 @@ class Graph {
   };
 
   absl::Status Build(const MachineFunction& function, const SelectedBlock& selected);
-  void OverlookOptionalDefs() { overlooks_optional_defs_ = true; }
 
   size_t num_units() const { return units_.size(); }
   Unit& unit(UnitId id) { return units_[id]; }
@@ -121,7 +120,6 @@ class Graph {
   void AddEdge(UnitId from, UnitId to, RangeId range = {});
 
  private:
-  UnitMask FlagsWritten(const MachineFunction& function, InstrId id) const;
   // None if the block has not met the register yet.
   RangeId Find(VReg reg) const;
   RangeId AddRange(const MachineFunction& function, VReg reg, UnitId producer);
@@ -135,7 +133,6 @@ class Graph {
   std::vector<InstrId> instrs_;
   // Never cleared: an entry counts only if its range names the register in turn.
   IdVector<VReg, RangeId> range_of_;
-  bool overlooks_optional_defs_ = false;
 };
 
 }  // namespace chaindag::sched

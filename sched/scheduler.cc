@@ -56,7 +56,6 @@ class Scheduler::Pass {
   }
 
   const Counters& counters() const { return unblocker_.counters(); }
-  void OverlookOptionalDefs() { graph_.OverlookOptionalDefs(); }
 
  private:
   sched::UnitId Choose() {
@@ -81,7 +80,5 @@ absl::Status Scheduler::Run(MachineFunction& function, const SelectedBlock& sele
 }
 
 const Scheduler::Counters& Scheduler::counters() const { return pass_->counters(); }
-
-void Scheduler::OverlookOptionalDefs() { pass_->OverlookOptionalDefs(); }
 
 }  // namespace chaindag

@@ -40,6 +40,9 @@ class InstructionReader {
     desc.is_predicable = std::ranges::any_of(desc.assembly, &AsmPiece::predicate);
     desc.is_predicated = records_.Bit(record_, "IsPredicated");
     if (desc.is_predicated) CheckPredicated(desc);
+    ReadResultConditions(desc);
+    if (const Record* untied = Records::OptionalDef(record_, "UntiedForm"))
+      desc.untied_form = static_cast<MachineOpcode>(records_.IndexOf(untied));
     ReadExtent(desc);
     return desc;
   }
@@ -55,6 +58,26 @@ class InstructionReader {
             std::ranges::count(outputs, Kind::kRegister, &OperandDesc::kind)) {
       Fail("a predicated instruction needs one condition, and an input tied to each output");
     }
+  }
+
+  bool WritesFlags(const InstrDesc& desc) {
+    const auto is_flags = [](const Record* reg) { return reg->isSubClassOf("FlagsRegister"); };
+    return std::ranges::any_of(records_.Defs(record_, "Defs"), is_flags) ||
+           std::ranges::count(desc.operands, Kind::kOptionalDef, &OperandDesc::kind) != 0;
+  }
+
+  void ReadResultConditions(InstrDesc& desc) {
+    for (const Record* record : records_.Defs(record_, "ResultConditions")) {
+      const absl::string_view name = View(record->getName());
+      const std::optional<Cond> cond = ParseCond(name);
+      if (!cond) return Fail(absl::StrCat("ResultConditions has the unknown condition ", name));
+      desc.result_conditions |= 1U << static_cast<unsigned>(*cond);
+    }
+    if (desc.result_conditions == 0) return;
+    if (desc.num_outputs == 0 || desc.operands[0].kind == Kind::kOptionalDef)
+      return Fail("ResultConditions needs a register as the first output");
+    if (!WritesFlags(desc))
+      Fail("ResultConditions needs the flags in the Defs, or an optional def");
   }
 
   void ReadExtent(InstrDesc& desc) {
@@ -197,12 +220,38 @@ class InstructionReader {
   uint8_t position_ = 0;
 };
 
+bool HasTie(const InstrDesc& desc) {
+  return std::ranges::any_of(desc.operands,
+                             [](const OperandDesc& each) { return each.tied_to != kNoIndex; });
+}
+
+// A peephole gives the untied form the operands of the tied one, so the two must be alike.
+void CheckUntiedForm(Records& records, const Record* record, const InstrDesc& tied,
+                     const InstrDesc& untied) {
+  if (!HasTie(tied))
+    return records.Fail(record, "only an instruction with a tie has an UntiedForm");
+  if (HasTie(untied))
+    return records.Fail(record, absl::StrCat("its UntiedForm, ", untied.name, ", has a tie"));
+  if (tied.num_outputs != untied.num_outputs || tied.defs != untied.defs ||
+      tied.uses != untied.uses ||
+      !std::ranges::equal(tied.operands, untied.operands, {}, &OperandDesc::kind,
+                          &OperandDesc::kind)) {
+    records.Fail(record, absl::StrCat("its UntiedForm, ", untied.name,
+                                      ", must have the same kinds of operands, Defs and Uses"));
+  }
+}
+
 }  // namespace
 
 std::vector<InstrDesc> ReadInstructions(Records& records) {
   std::vector<InstrDesc> instructions;
-  for (const Record* record : records.All("Instr")) {
+  const RecordList all = records.All("Instr");
+  for (const Record* record : all)
     instructions.push_back(InstructionReader(records, record).Read());
+  for (size_t i = 0; i < all.size() && records.ok(); ++i) {
+    const MachineOpcode untied = instructions[i].untied_form;
+    if (untied != kNoOpcode)
+      CheckUntiedForm(records, all[i], instructions[i], instructions[untied]);
   }
   return instructions;
 }

@@ -138,11 +138,12 @@ class TableWriter {
   std::string Write(const InstrDesc& desc) {
     const auto& [name, operands, outputs, count, assembly, defs, uses, latency, call, terminator,
                  exit, repeats, commutation, required, predicable, predicated, size, min_reach,
-                 max_reach, far_form, literal_reach, far_compare] = desc;
+                 max_reach, far_form, literal_reach, far_compare, untied_form, result_conditions] =
+        desc;
     return Fields(name, Array("OperandDesc", operands), outputs, count, Array("AsmPiece", assembly),
                   defs, uses, latency, call, terminator, exit, repeats, commutation, required,
                   predicable, predicated, size, min_reach, max_reach, far_form, literal_reach,
-                  far_compare);
+                  far_compare, untied_form, result_conditions);
   }
   std::string Write(const FoldDesc& fold) {
     const auto& [register_form, memory_form, load, position, bytes, type] = fold;

@@ -21,6 +21,7 @@ class SystemZBackend final : public Backend {
   const SelectionHooks& selection() const override { return lowering_; }
   const FrameHooks& frames() const override { return frames_; }
   const EmissionHooks& emission() const override { return emission_; }
+  const PeepholeHooks* peepholes() const override { return &peephole_; }
   std::unique_ptr<HazardRecognizer> MakeHazardRecognizer() const override {
     return std::make_unique<DecoderGroups>();
   }
@@ -29,6 +30,7 @@ class SystemZBackend final : public Backend {
   Target target_;
   Lowering lowering_;
   Frames frames_;
+  Peephole peephole_;
   Emission emission_;
 };
 

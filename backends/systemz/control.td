@@ -11,7 +11,7 @@ let Uses = [CC], IsTerminator = 1 in {
 }
 def BR : Op<2, (outs), (ins ADDR64:$to), "$to", [(brind ADDR64:$to)]>;
 
-// forms.cc makes one of these of a compare and the branch that alone reads it. It leaves CC
+// peephole.cc makes one of these of a compare and the branch that alone reads it. It leaves CC
 // alone, but the two into which it is split when its target is far do not.
 class CompareAndBranch<Instr compare, Operand second>
     : Op<6, (outs), (ins GR64:$a, second:$b, cond:$cc, bb:$to), "$a, $b, $to", [],

@@ -96,7 +96,7 @@ void Frames::ResumeFrame(const FrameLayout& layout, InstrSink& sink) const {
     DescribeBase(layout, Base(layout), layout.size, sink);
 }
 
-// Improve sees to it that the displacement fits.
+// The displacement may be too large. AddReaching deals with that, in the peephole pass.
 void Frames::ResolveFrameAddress(const FrameLayout& layout, InstrId id, unsigned position,
                                  InstrSink& sink) const {
   MachineFunction& function = sink.function();

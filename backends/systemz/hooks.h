@@ -14,6 +14,9 @@ namespace chaindag::systemz {
 
 inline Operand Reg(PhysReg reg) { return Operand::Use(reg); }
 inline Operand Imm(int64_t value) { return Operand::Immediate(value); }
+inline OperandList OperandsOf(const MachineFunction& function, InstrId id) {
+  return {function.operands(id).begin(), function.operands(id).end()};
+}
 
 // What a symbol operand stands for.
 enum Variant : uint8_t {
@@ -76,6 +79,11 @@ class Lowering final : public LoweringHooks, public SelectionHooks {
   ElfConvention convention_;
 };
 
+// Adds the instruction in a form that reaches its address, however large the displacement.
+void AddReaching(InstrId id, InstrSink& sink);
+// The same, but it first turns a pseudo-instruction into real ones.
+void AddExpanded(InstrId id, InstrSink& sink);
+
 class Frames final : public FrameHooks {
  public:
   PhysReg FramePointer() const override { return R11; }
@@ -85,11 +93,16 @@ class Frames final : public FrameHooks {
   void ResumeFrame(const FrameLayout& layout, InstrSink& sink) const override;
   void ResolveFrameAddress(const FrameLayout& layout, InstrId id, unsigned position,
                            InstrSink& sink) const override;
-  void Improve(InstrId id, UnitMask live_flags, InstrSink& sink) const override;
+  // So that the code is right in a back end that borrows these hooks without the peepholes.
+  void Improve(InstrId id, UnitMask /*live_flags*/, InstrSink& sink) const override {
+    AddExpanded(id, sink);
+  }
 };
 
-// Adds the instruction in a form that reaches its address, however large the displacement.
-void AddReaching(InstrId id, InstrSink& sink);
+class Peephole final : public PeepholeHooks {
+ public:
+  void Rewrite(InstrId id, Liveness& live, InstrSink& sink) const override;
+};
 
 class Emission final : public EmissionHooks {
  public:

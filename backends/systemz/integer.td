@@ -10,19 +10,19 @@ class WithMemory<Operand reg, SDNode op, Instruction register_form>
     : Tied<6, reg, (ins bdx20:$m), "$m", [(op reg:$a, (load bdx20:$m))]> {
   let RegisterForm = register_form;
 }
-// forms.cc makes one of these of a copy and the instruction without the K.
+// peephole.cc makes one of these of a copy and the instruction without the K.
 class Distinct<int size, Operand second>
     : Op<size, (outs GR64:$dst), (ins GR64:$a, second:$b), "$dst, $a, $b">;
 
 // For A: AR, A, AY and ARK on 32 bits, and AGR, AG and AGRK on 64.
 multiclass Arithmetic<SDNode op> {
-  def R : WithRegister<2, GR32, op>;
-  def GR : WithRegister<4, GR64, op>;
+  def RK : Distinct<4, GR64>;
+  def GRK : Distinct<4, GR64>;
+  let UntiedForm = !cast<Instr>(NAME#"RK") in def R : WithRegister<2, GR32, op>;
+  let UntiedForm = !cast<Instr>(NAME#"GRK") in def GR : WithRegister<4, GR64, op>;
   defm "" : WithLongForm<(outs GR32:$dst), (ins GR32:$a, bdx20:$m), "$dst, $m",
                          [(op GR32:$a, (load bdx20:$m))], "$a = $dst", NAME#"R">;
   def G : WithMemory<GR64, op, !cast<Instr>(NAME#"GR")>;
-  def RK : Distinct<4, GR64>;
-  def GRK : Distinct<4, GR64>;
 }
 
 // The second operand has 32 bits, and the first 64.
@@ -63,10 +63,10 @@ let Defs = [CC] in {
   defm ALCG : WithCarry<adde>;
   defm SLBG : WithCarry<sube>;
 
-  def AHI : WithConstant<4, GR32, add, simm16>;
-  def AGHI : WithConstant<4, GR64, add, simm16>;
   def AHIK : Distinct<6, simm16>;
   def AGHIK : Distinct<6, simm16>;
+  let UntiedForm = AHIK in def AHI : WithConstant<4, GR32, add, simm16>;
+  let UntiedForm = AGHIK in def AGHI : WithConstant<4, GR64, add, simm16>;
   def AFI : WithConstant<6, GR32, add, imm>;
   def AGFI : WithConstant<6, GR64, add, simm32>;
   def ALFI : WithConstant<6, GR32, addc, imm, "${c:l}">;

@@ -73,14 +73,14 @@ class Tied<int size, Operand reg, dag inputs, string operands, list<dag> pattern
 class Unary<int size, Operand to, Operand from, list<dag> patterns = []>
     : Op<size, (outs to:$dst), (ins from:$a), "$dst, $a", patterns>;
 
-// forms.cc turns it into real instructions once its registers are known.
+// expansion.cc turns it into real instructions once its registers are known.
 class Expanded<int size, dag outputs, dag inputs, list<dag> patterns = []>
     : Instr<outputs, inputs, "", patterns> {
   let Size = size;
 }
 
 // Many instructions have a displacement of 12 bits, and a twin with 20 whose name ends in Y.
-// Patterns select the first with any displacement, and forms.cc takes the FarForm if it must.
+// Patterns select the first with any displacement, and expansion.cc takes the FarForm if it must.
 multiclass WithLongForm<dag outputs, dag inputs, string operands, list<dag> patterns,
                         string constraints = "", string register_form = ""> {
   let Constraints = constraints in {

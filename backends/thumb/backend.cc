@@ -24,6 +24,7 @@ class ThumbBackend final : public Backend {
         target_(tables_, {is_thumb2 ? "thumb2" : "thumb1", is_dual_issue ? "dual-issue" : ""}),
         lowering_(is_thumb2, has_fpu),
         frames_(is_thumb2),
+        peephole_(is_thumb2),
         emission_(unaligned_access, directive) {}
 
   const Target& target() const override { return target_; }
@@ -31,6 +32,7 @@ class ThumbBackend final : public Backend {
   const SelectionHooks& selection() const override { return lowering_; }
   const FrameHooks& frames() const override { return frames_; }
   const EmissionHooks& emission() const override { return emission_; }
+  const PeepholeHooks* peepholes() const override { return &peephole_; }
   const PredicationHooks* predication() const override { return is_thumb2_ ? &emission_ : nullptr; }
 
  private:
@@ -52,6 +54,7 @@ class ThumbBackend final : public Backend {
   Target target_;
   Lowering lowering_;
   Frames frames_;
+  Peephole peephole_;
   Emission emission_;
 };
 

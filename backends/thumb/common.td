@@ -5,7 +5,7 @@
 
 def MOVr : Op<2, (outs AnyGPR:$dst), (ins AnyGPR:$a), "mov${predicate}\t$dst, $a">;
 
-// Improve turns it into something shorter where the flags are dead.
+// peephole.cc turns it into something shorter where the flags are dead.
 let LiteralReach = 1020 in {
   def LDRconstant : Op<4, (outs GPR:$dst), (ins imm:$c), "ldr${predicate}\t$dst, $c",
                        [(set GPR:$dst, imm:$c)]>;

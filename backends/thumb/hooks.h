@@ -38,8 +38,15 @@ inline bool IsLow(const Operand& operand) { return operand.is_physical() && oper
 // Whether a 16-bit load or store of this mode holds the offset. Only words have a form for sp.
 bool FitsNarrowOffset(uint8_t mode, bool from_stack_pointer, int64_t offset);
 
-// short_forms.cc
-void EmitShortForm(bool is_thumb2, InstrId id, bool flags_are_live, InstrSink& sink);
+// The operands of arithmetic are the result, the S bit and the inputs. The S bit is an optional def
+// of the flags.
+inline constexpr size_t kSBit = 1;
+inline bool HasSBit(const InstrDesc& desc) {
+  return desc.num_outputs == 2 && desc.operands[kSBit].kind == OperandDesc::Kind::kOptionalDef;
+}
+
+// Whether Thumb-2 arithmetic has a 16-bit encoding, given the right S bit.
+bool HasNarrowForm(MachineOpcode opcode, absl::Span<const Operand> operands);
 uint32_t EncodedSize(const MachineFunction& function, InstrId id);
 
 class Aapcs final : public Convention {
@@ -95,9 +102,6 @@ class Frames final : public FrameHooks {
   void EmitEpilogue(const FrameLayout& layout, InstrId exit, InstrSink& sink) const override;
   void ResolveFrameAddress(const FrameLayout& layout, InstrId id, unsigned position,
                            InstrSink& sink) const override;
-  void Improve(InstrId id, UnitMask live_flags, InstrSink& sink) const override {
-    EmitShortForm(is_thumb2_, id, live_flags != 0, sink);
-  }
 
  private:
   bool NeedsScratch(const FrameLayout& layout) const;
@@ -106,6 +110,16 @@ class Frames final : public FrameHooks {
   void FillUnwindEntry(const FrameLayout& layout, InstrSink& sink) const;
   void MoveStackPointer(int64_t distance, InstrSink& sink) const;
 
+  bool is_thumb2_;
+};
+
+class Peephole final : public PeepholeHooks {
+ public:
+  explicit Peephole(bool is_thumb2) : is_thumb2_(is_thumb2) {}
+
+  void Rewrite(InstrId id, Liveness& live, InstrSink& sink) const override;
+
+ private:
   bool is_thumb2_;
 };
 

@@ -3,6 +3,7 @@
 class Narrow<dag inputs, string asm, list<dag> patterns = []>
     : Op<2, (outs GPR:$dst, AlwaysS:$s), inputs, asm, patterns> {
   let Requires = [IsThumb1];
+  let ResultConditions = [eq, ne];
 }
 class NarrowTied<string mnemonic, Operand right, string prefix, list<dag> patterns = []>
     : Narrow<(ins GPR:$a, right:$b), mnemonic#"$s\t$dst, "#prefix#"$b", patterns> {

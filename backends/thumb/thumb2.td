@@ -1,12 +1,14 @@
 // Thumb-2. Arithmetic leaves the flags alone unless they are read, so it may sit between an ADDS
-// and its ADC. After allocation, short_forms.cc sets the S bit where that buys a 16-bit encoding.
+// and its ADC. After allocation, peephole.cc sets the S bit where that buys a 16-bit encoding.
 
 class Wide<dag outputs, dag inputs, string asm, list<dag> patterns = [], int size = 4>
     : Op<size, outputs, inputs, asm, patterns> {
   let Requires = [IsThumb2];
 }
 class Alu<string mnemonic, dag inputs, string sources, list<dag> patterns = []>
-    : Wide<(outs GPR:$dst, MaybeS:$s), inputs, mnemonic#"$s${predicate}\t$dst, "#sources, patterns>;
+    : Wide<(outs GPR:$dst, MaybeS:$s), inputs, mnemonic#"$s${predicate}\t$dst, "#sources, patterns> {
+  let ResultConditions = [eq, ne];
+}
 class Plain<string mnemonic, dag inputs, string sources, list<dag> patterns = []>
     : Wide<(outs GPR:$dst), inputs, mnemonic#"${predicate}\t$dst, "#sources, patterns>;
 class Thumb2Pat<dag match, dag result> : Pat<match, result> { let Requires = [IsThumb2]; }
@@ -123,7 +125,7 @@ def t2SETCC : Wide<(outs GPR:$dst), (ins cond:$cc),
                    "ite\t$cc\n\tmov$cc\t$dst, #1\n\tmov${cc:inverse}\t$dst, #0",
                    [(setcc cond:$cc, CPSR)], 10>;
 
-// Improve makes the first of these from a compare and a branch. `cc` is eq or ne.
+// peephole.cc makes the first of these from a compare and a branch. `cc` is eq or ne.
 class ZeroBranch<int size, string asm, list<int> reach>
     : Wide<(outs), (ins LowGPR:$a, cond:$cc, bb:$to), asm, [], size> {
   let Defs = [CPSR];

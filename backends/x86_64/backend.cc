@@ -23,11 +23,13 @@ class X86Backend final : public Backend {
   const SelectionHooks& selection() const override { return lowering_; }
   const FrameHooks& frames() const override { return frames_; }
   const EmissionHooks& emission() const override { return emission_; }
+  const PeepholeHooks* peepholes() const override { return &peephole_; }
 
  private:
   Target target_;
   Lowering lowering_;
   Frames frames_;
+  Peephole peephole_;
   Emission emission_;
 };
 

@@ -98,7 +98,11 @@ class Frames final : public FrameHooks {
   void ResumeFrame(const FrameLayout& layout, InstrSink& sink) const override;
   void ResolveFrameAddress(const FrameLayout& layout, InstrId id, unsigned position,
                            InstrSink& sink) const override;
-  void Improve(InstrId id, UnitMask live_flags, InstrSink& sink) const override;
+};
+
+class Peephole final : public PeepholeHooks {
+ public:
+  void Rewrite(InstrId id, Liveness& live, InstrSink& sink) const override;
 };
 
 class Emission final : public EmissionHooks {

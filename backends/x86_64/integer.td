@@ -1,5 +1,10 @@
 // Integer arithmetic and compares.
 
+// All arithmetic sets the zero flag from its result. Logic also clears the carry and the overflow,
+// exactly as a test does.
+defvar ZeroOnly = [eq, ne];
+defvar LikeTest = [eq, ne, slt, sge, sle, sgt, ult, uge, ule, ugt];
+
 // ---- Two operands ----
 
 // `ops` are the nodes that the instruction computes: addc is an add whose flags are read.
@@ -11,8 +16,8 @@ multiclass RegisterForms<string name, Width w, list<SDNode> ops, list<SDNode> co
                       !foreach(op, constant_ops, (op w.Reg:$a, w.Imm:$b))>;
   let RegisterForm = !cast<Instr>(NAME#"rr") in
   def rm : TwoAddress<w.Reg, (ins addr:$m), asm#"\t$m, $dst",
-                                            !foreach(op, ops, (op w.Reg:$a, (load addr:$m)))>;
-  }
+                      !foreach(op, ops, (op w.Reg:$a, (load addr:$m)))>;
+}
 
 // Load, operation and store in one.
 multiclass MemoryForms<string name, Width w, ValueType type, SDNode op, bit takes_constant> {
@@ -24,10 +29,13 @@ multiclass MemoryForms<string name, Width w, ValueType type, SDNode op, bit take
                  [(w.Store (op (w.Load addr:$m), (type w.Imm:$b)), addr:$m)]>;
 }
 
-multiclass Arithmetic<string name, list<SDNode> ops, list<SDNode> constant_ops = ops> {
+multiclass Arithmetic<string name, list<Condition> tested, list<SDNode> ops,
+                      list<SDNode> constant_ops = ops> {
   defvar takes_constant = !eq(constant_ops[0], ops[0]);
-  defm "32" : RegisterForms<name, Long, ops, constant_ops>;
-  defm "64" : RegisterForms<name, Quad, ops, constant_ops>;
+  let ResultConditions = tested in {
+    defm "32" : RegisterForms<name, Long, ops, constant_ops>;
+    defm "64" : RegisterForms<name, Quad, ops, constant_ops>;
+  }
   defm "8" : MemoryForms<name, Byte, i32, ops[0], takes_constant>;
   defm "16" : MemoryForms<name, Word, i32, ops[0], takes_constant>;
   defm "32" : MemoryForms<name, Long, i32, ops[0], takes_constant>;
@@ -47,11 +55,11 @@ multiclass WithCarry<string name, Width w, SDNode op> {
 }
 
 let Defs = [EFLAGS] in {
-  defm ADD : Arithmetic<"add", [add, addc]>;
-  defm SUB : Arithmetic<"sub", [sub, subc], [subc]>;
-  defm AND : Arithmetic<"and", [and]>;
-  defm OR : Arithmetic<"or", [or]>;
-  defm XOR : Arithmetic<"xor", [xor]>;
+  defm ADD : Arithmetic<"add", ZeroOnly, [add, addc]>;
+  defm SUB : Arithmetic<"sub", ZeroOnly, [sub, subc], [subc]>;
+  defm AND : Arithmetic<"and", LikeTest, [and]>;
+  defm OR : Arithmetic<"or", LikeTest, [or]>;
+  defm XOR : Arithmetic<"xor", LikeTest, [xor]>;
   defm ADC32 : WithCarry<"adc", Long, adde>;
   defm ADC64 : WithCarry<"adc", Quad, adde>;
   defm SBB32 : WithCarry<"sbb", Long, sube>;
@@ -69,9 +77,9 @@ defm : CountCarry<add, uge, "SBB", -1>;
 defm : CountCarry<sub, ult, "SBB", 0>;
 defm : CountCarry<sub, uge, "ADC", -1>;
 
-// Improve makes these, where the carry is not read.
+// peephole.cc makes these, where the carry is not read.
 multiclass CountByOne<string name> {
-  foreach w = [Long, Quad] in
+  foreach w = [Long, Quad] in let ResultConditions = ZeroOnly in
   def NAME#!if(!eq(w, Long), "32r", "64r") : TwoAddress<w.Reg, (ins), name#w.Suffix#"\t$dst">;
   foreach i = 0...3 in
   def NAME#!shl(8, i)#"m" : Instr<(outs), (ins addr:$m), name#!substr("bwlq", i, 1)#"\t$m">;
@@ -86,9 +94,10 @@ def : Pat<(and GR64:$a, mask32:$c), (AND32ri $a, $c)>;
 
 // ---- The rest, at each width ----
 
-multiclass Shift<string name, Width w, SDNode op, Immediate keeps> {
+multiclass Shift<string name, Width w, SDNode op, Immediate keeps, list<Condition> tested = []> {
   defvar asm = name#w.Suffix;
   let Defs = [EFLAGS] in {
+    let ResultConditions = tested in
     def ri : TwoAddress<w.Reg, (ins uimm8:$n), asm#"\t$$$n, $dst", [(op w.Reg:$a, uimm8:$n)]>;
     def rc : TwoAddress<w.Reg, (ins Count:$n), asm#"\t%cl, $dst",
                         [(op w.Reg:$a, w.Reg:$n), (op w.Reg:$a, (and w.Reg:$n, keeps))]>;
@@ -114,13 +123,14 @@ class Divide<string prepare, string mnemonic, Operand reg, Operand low, Operand 
 multiclass Integers<Width w, Immediate keeps, Operand low, Operand high, string spread_sign> {
   defvar s = w.Suffix;
   defvar r = w.Reg;
-  defm SHL#NAME : Shift<"shl", w, shl, keeps>;
-  defm SHR#NAME : Shift<"shr", w, srl, keeps>;
-  defm SAR#NAME : Shift<"sar", w, sra, keeps>;
+  defm SHL#NAME : Shift<"shl", w, shl, keeps, ZeroOnly>;
+  defm SHR#NAME : Shift<"shr", w, srl, keeps, ZeroOnly>;
+  defm SAR#NAME : Shift<"sar", w, sra, keeps, ZeroOnly>;
   defm ROL#NAME : Shift<"rol", w, rotl, keeps>;
   defm ROR#NAME : Shift<"ror", w, rotr, keeps>;
 
   let Defs = [EFLAGS] in {
+    let ResultConditions = ZeroOnly in
     def NEG#NAME : TwoAddress<r, (ins), "neg"#s#"\t$dst", [(neg r:$a)]>;
 
     def IMUL#NAME#rr : TwoAddress<r, (ins r:$b), "imul"#s#"\t$b, $dst", [(mul r:$a, r:$b)]>;
@@ -129,9 +139,9 @@ multiclass Integers<Width w, Immediate keeps, Operand low, Operand high, string 
                                   [(mul r:$a, (load addr:$m))]>;
     def IMUL#NAME#ri : Instr<(outs r:$dst), (ins r:$a, simm32:$c), "imul"#s#"\t$$$c, $a, $dst",
                              [(mul r:$a, simm32:$c)]>;
-      let RegisterForm = !cast<Instr>("IMUL"#NAME#"ri") in
-      def IMUL#NAME#mi : Instr<(outs r:$dst), (ins addr:$m, simm32:$c), "imul"#s#"\t$$$c, $m, $dst",
-                               [(mul (load addr:$m), simm32:$c)]>;
+    let RegisterForm = !cast<Instr>("IMUL"#NAME#"ri") in
+    def IMUL#NAME#mi : Instr<(outs r:$dst), (ins addr:$m, simm32:$c), "imul"#s#"\t$$$c, $m, $dst",
+                             [(mul (load addr:$m), simm32:$c)]>;
     def IDIV#NAME : Divide<spread_sign, "idiv"#s, r, low, high, sdivrem>;
     def DIV#NAME : Divide<"xorl\t%edx, %edx", "div"#s, r, low, high, udivrem>;
 

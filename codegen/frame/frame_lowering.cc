@@ -19,19 +19,6 @@ void Pin(MachineFunction& function, absl::Span<const InstrId> instrs) {
 
 }  // namespace
 
-void InstrSink::Add(MachineOpcode opcode, absl::Span<const Operand> operands) {
-  const InstrId id = function_.AddInstr(opcode, operands);
-  const InstrDesc& desc = function_.desc(id);
-  for (size_t i = 0; i < desc.operands.size(); ++i) {
-    Operand& operand = function_.operands(id)[desc.operands[i].position];
-    if (!operand.is_register()) continue;
-    operand.is_def = i < desc.num_outputs;
-    operand.is_tied = desc.operands[i].tied_to != kNoIndex;
-    operand.detail = operand.is_tied ? desc.operands[i].tied_to : 0;
-  }
-  out_.push_back(id);
-}
-
 bool FrameLowering::NeedsFramePointer() const {
   const Frame& frame = function_.frame;
   return frame.needs_frame_pointer || frame.has_dynamic_allocation ||
@@ -56,8 +43,10 @@ int64_t FrameLowering::frame_size() const {
 
 void FrameLowering::Survey() {
   objects_.clear();
+  users_.clear();
   UnitMask written = 0;
   for (const BlockId block : function_.layout) {
+    const size_t known = objects_.size();
     for (const InstrId id : function_.block(block).instrs) {
       written |= function_.Writes(id);
       layout_.code_size += DeclaredSize(function_, id);
@@ -66,6 +55,7 @@ void FrameLowering::Survey() {
         if (operand.kind == Operand::Kind::kFrame) objects_.push_back(operand.frame());
       }
     }
+    if (objects_.size() != known) users_.push_back(block);
   }
   layout_.written = written;
   written &= ~ReservedUnits();
@@ -98,36 +88,22 @@ void FrameLowering::PlaceObjects() {
   }
 }
 
-void FrameLowering::Rewrite(MachineBlock& block, InstrSink& sink) {
-  const UnitMask flags = function_.target().flags_units();
-  live_flags_.resize(block.instrs.size());
-  UnitMask live = 0;
-  for (size_t i = block.instrs.size(); i-- > 0;) {
-    live_flags_[i] = live;
-    if (live != 0) live &= ~function_.Writes(block.instrs[i]);
-    live |= function_.desc(block.instrs[i]).uses & flags;
-  }
-  for (size_t i = 0; i < block.instrs.size(); ++i) {
-    const InstrId id = block.instrs[i];
-    const size_t first_new = function_.num_instrs();
+void FrameLowering::ResolveAddresses(MachineBlock& block) {
+  rewritten_.clear();
+  InstrSink sink(function_, rewritten_);
+  for (const InstrId id : block.instrs) {
     for (unsigned position = 0; position < function_.instr(id).num_operands; ++position) {
-      if (function_.operands(id)[position].kind == Operand::Kind::kFrame) {
-        hooks_.ResolveFrameAddress(layout_, id, position, sink);
-      }
-    }
-    if (function_.IsExit(id)) {
-      const size_t first = rewritten_.size();
-      hooks_.EmitEpilogue(layout_, id, sink);
+      if (function_.operands(id)[position].kind != Operand::Kind::kFrame) continue;
+      const size_t first_new = function_.num_instrs();
+      hooks_.ResolveFrameAddress(layout_, id, position, sink);
       function_.SetPositions(first_new, function_.PositionOf(id));
-      Pin(function_, absl::MakeConstSpan(rewritten_).subspan(first));
-      return;
     }
-    hooks_.Improve(id, live_flags_[i], sink);
-    function_.SetPositions(first_new, function_.PositionOf(id));
+    sink.Add(id);
   }
+  block.instrs = rewritten_;
 }
 
-absl::Status FrameLowering::Run(const FrameTables& tables, bool naked) {
+absl::Status FrameLowering::LayOut(const FrameTables& tables, bool naked) {
   layout_.saved.clear();
   layout_ = {.saved = std::move(layout_.saved),
              .has_frame_pointer = NeedsFramePointer(),
@@ -159,16 +135,31 @@ absl::Status FrameLowering::Run(const FrameTables& tables, bool naked) {
         absl::StrCat("the stack frame has ", layout_.size, " bytes, and the limit is ", limit));
   }
 
-  for (const BlockId id : function_.layout) {
-    rewritten_.clear();
-    InstrSink sink(function_, rewritten_);
-    if (id == function_.layout[0]) hooks_.EmitPrologue(layout_, sink);
-
-    Pin(function_, rewritten_);
-    Rewrite(function_.block(id), sink);
-    function_.block(id).instrs = rewritten_;
-  }
+  first_added_ = InstrId(function_.num_instrs());
+  for (const BlockId id : users_) ResolveAddresses(function_.block(id));
   return absl::OkStatus();
+}
+
+void FrameLowering::AddPrologueAndEpilogues() {
+  rewritten_.clear();
+  InstrSink sink(function_, rewritten_);
+  hooks_.EmitPrologue(layout_, sink);
+  Pin(function_, rewritten_);
+  std::vector<InstrId>& entry = function_.block(function_.layout[0]).instrs;
+  entry.insert(entry.begin(), rewritten_.begin(), rewritten_.end());
+
+  for (const BlockId id : function_.layout) {
+    std::vector<InstrId>& instrs = function_.block(id).instrs;
+    const InstrId exit = instrs.back();
+    if (!function_.IsExit(exit)) continue;
+    instrs.pop_back();
+    const size_t body_size = instrs.size();
+    const size_t first_new = function_.num_instrs();
+    InstrSink tail(function_, instrs);
+    hooks_.EmitEpilogue(layout_, exit, tail);
+    function_.SetPositions(first_new, function_.PositionOf(exit));
+    Pin(function_, absl::MakeConstSpan(instrs).subspan(body_size));
+  }
 }
 
 void FrameLowering::ResumeAfterEpilogues() {

@@ -1,5 +1,5 @@
-// Lays out the stack frame, adds the prologue and the epilogues, and gives frame objects their
-// addresses. The back end gets its last look at each instruction on the way.
+// Lays out the stack frame, gives frame objects their addresses, and adds the prologue and the
+// epilogues. FrameLayout, in frame_hooks.h, has a picture of the frame.
 
 #ifndef CHAINDAG_CODEGEN_FRAME_FRAME_LOWERING_H_
 #define CHAINDAG_CODEGEN_FRAME_FRAME_LOWERING_H_
@@ -19,24 +19,31 @@ class FrameLowering {
 
   // What the allocator must leave alone in this function.
   UnitMask ReservedUnits() const;
-  absl::Status Run(const FrameTables& tables, bool naked);
+
+  // The passes, in their order. The last waits until the order of the blocks is final.
+  absl::Status LayOut(const FrameTables& tables, bool naked);
+  void AddPrologueAndEpilogues();
+  void ResumeAfterEpilogues();
+
+  // LayOut added the instructions from this one on, to reach objects that are too far for an
+  // offset.
+  InstrId first_added() const { return first_added_; }
   // The bytes of stack that the last function's prologue takes.
   int64_t frame_size() const;
-  // Call it once the order of the blocks is final.
-  void ResumeAfterEpilogues();
 
  private:
   bool NeedsFramePointer() const;
   bool NeedsBasePointer() const;
   void Survey();
   void PlaceObjects();
-  void Rewrite(MachineBlock& block, InstrSink& sink);
+  void ResolveAddresses(MachineBlock& block);
 
   MachineFunction& function_;
   const FrameHooks& hooks_;
   FrameLayout layout_;
   std::vector<FrameId> objects_;  // Those that an instruction refers to.
-  std::vector<UnitMask> live_flags_;
+  std::vector<BlockId> users_;    // The blocks of those instructions.
+  InstrId first_added_;
   std::vector<InstrId> rewritten_;
 };
 

@@ -1,1 +1,3 @@
-chaindag_test(machine_test SOURCES machine_test.cc LIBRARIES chaindag::machine chaindag_test_machine)
+chaindag_test(machine_test
+  SOURCES liveness_test.cc machine_test.cc
+  LIBRARIES chaindag::machine chaindag_test_machine)

@@ -10,14 +10,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 
-namespace chaindag {
-
-class SchedulerTestPeer {
- public:
-  static void OverlookOptionalDefs(Scheduler& scheduler) { scheduler.OverlookOptionalDefs(); }
-};
-
-namespace test_machine {
+namespace chaindag::test_machine {
 namespace {
 
 using ::testing::AllOf;
@@ -195,13 +188,17 @@ TEST_F(SchedulerTest, OptionalDefThatNamesNoRegisterMaySitInsideACarry) {
   EXPECT_TRUE(RandomSchedules().contains("ADDrr SHLrr ADCrr RET"));
 }
 
-TEST_F(SchedulerTest, OverlookingOptionalDefsBreaksACarry) {
+TEST_F(SchedulerTest, OptionalDefThatIsHiddenFromTheSchedulerBreaksACarry) {
   const Written low = AddC(a, b);
-  AddE(Shift(low), b, low);
+  const Written shift = Shift(low);
+  AddE(shift, b, low);
   Return();
-  Scheduler scheduler(TestTarget());
-  SchedulerTestPeer::OverlookOptionalDefs(scheduler);
-  EXPECT_THAT(ScheduleAndVerify(scheduler).message(), HasSubstr("were overwritten"));
+  function.operands(shift.instr)[1] = Operand();
+  EXPECT_EQ(Schedule(), "ADDrr SHLri ADCrr RET");
+
+  function.operands(shift.instr)[1] = Operand::Def(FLAGS);
+  EXPECT_THAT(VerifyMachineFunction(function, MachineForm::kSsa).message(),
+              HasSubstr("were overwritten"));
 }
 
 // ---- Blocked schedules. The counters are backtracks, clones, unfolds and copies. ----
@@ -317,5 +314,4 @@ TEST_F(NoFlagCopiesTest, SaysWhichFlagsCannotBeKept) {
 }
 
 }  // namespace
-}  // namespace test_machine
-}  // namespace chaindag
+}  // namespace chaindag::test_machine

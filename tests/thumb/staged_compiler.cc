@@ -1,5 +1,6 @@
 #include "staged_compiler.h"
 
+#include "after_ra/peepholes.h"
 #include "after_ra/predication.h"
 #include "blocks/block_order.h"
 #include "chaindag/dag/status.h"
@@ -12,14 +13,23 @@
 #include "frame/frame_lowering.h"
 #include "place/placement.h"
 
-namespace chaindag {
+namespace chaindag::thumb {
+namespace {
 
-class SchedulerTestPeer {
- public:
-  static void OverlookOptionalDefs(Scheduler& scheduler) { scheduler.OverlookOptionalDefs(); }
-};
+// An optional def that is on by default writes the flags though nobody reads them. This blanks
+// those, or puts them back. Flags that have readers are in virtual registers, and stay.
+void ShowOptionalDefs(MachineFunction& function, bool is_shown) {
+  for (size_t index = 0; index < function.num_instrs(); ++index) {
+    const InstrId id(index);
+    for (const OperandDesc& desc : function.desc(id).operands) {
+      Operand& operand = function.operands(id)[desc.position];
+      if (desc.kind == OperandDesc::Kind::kOptionalDef && !operand.is_virtual())
+        operand = Operand::Def(is_shown ? desc.reg : PhysReg::kNone);
+    }
+  }
+}
 
-namespace thumb {
+}  // namespace
 
 absl::StatusOr<CompiledFunction> StagedCompiler::Compile(const std::string& name,
                                                          const Signature& signature,
@@ -36,13 +46,14 @@ absl::StatusOr<CompiledFunction> StagedCompiler::Compile(const std::string& name
   MachineFunction function(backend_.target(), module_);
   Selector selector(builder.dag(), function, backend_.selection(), options_.fold_loads);
   Scheduler scheduler(backend_.target(), {.random_seed = seed});
-  if (check_ == OptionalDefCheck::kOff) SchedulerTestPeer::OverlookOptionalDefs(scheduler);
   selector.BeginFunction();
   SelectedBlock selected;
   const absl::Span<const BlockId> blocks = builder.dag().block_order();
   for (auto block = blocks.rbegin(); block != blocks.rend(); ++block) {
     CHAINDAG_RETURN_IF_ERROR(selector.Select(*block, selected));
+    if (check_ == OptionalDefCheck::kOff) ShowOptionalDefs(function, false);
     CHAINDAG_RETURN_IF_ERROR(scheduler.Run(function, selected));
+    if (check_ == OptionalDefCheck::kOff) ShowOptionalDefs(function, true);
   }
   FlowEstimator(function).Run();
   const absl::Status verdict = VerifyMachineFunction(function, MachineForm::kSsa);
@@ -50,7 +61,9 @@ absl::StatusOr<CompiledFunction> StagedCompiler::Compile(const std::string& name
   FrameLowering frames(function, backend_.frames());
   CHAINDAG_RETURN_IF_ERROR(RegisterAllocator(function, {}).Run(frames.ReservedUnits()));
   BlockOrder(function).Run(options.optimize_for_size);
-  CHAINDAG_RETURN_IF_ERROR(frames.Run({}, options.naked));
+  CHAINDAG_RETURN_IF_ERROR(frames.LayOut({}, options.naked));
+  Peepholes(function, backend_).Run(frames.ReservedUnits(), frames.first_added());
+  frames.AddPrologueAndEpilogues();
   if (backend_.predication() != nullptr) Predicate(function, *backend_.predication());
   CHAINDAG_RETURN_IF_ERROR(Placement(function, backend_.emission()).Run());
   FunctionWriter writer(function, backend_.emission(), writer_);
@@ -61,5 +74,4 @@ absl::StatusOr<CompiledFunction> StagedCompiler::Compile(const std::string& name
       .assembly = std::string(writer.last_text())};
 }
 
-}  // namespace thumb
-}  // namespace chaindag
+}  // namespace chaindag::thumb

@@ -1,4 +1,4 @@
-// The pipeline stage by stage, so that a test can reach the scheduler and go on to assembly when
+// The pipeline stage by stage, so that a test can mislead the scheduler and go on to assembly when
 // the verifier has objected.
 
 #ifndef CHAINDAG_TESTS_THUMB_STAGED_COMPILER_H_
@@ -13,6 +13,7 @@
 
 namespace chaindag::thumb {
 
+// With kOff, the optional defs are hidden while the scheduler runs, as if it did not check them.
 enum class OptionalDefCheck : uint8_t { kOn, kOff };
 
 struct CompiledFunction {

@@ -13,6 +13,7 @@
 #include "chaindag/builder/lowering_hooks.h"
 #include "chaindag/codegen/emission_hooks.h"
 #include "chaindag/codegen/frame_hooks.h"
+#include "chaindag/codegen/peephole_hooks.h"
 #include "chaindag/codegen/predication_hooks.h"
 #include "chaindag/isel/address.h"
 #include "chaindag/sched/hazards.h"
@@ -30,6 +31,8 @@ class Backend {
   virtual const SelectionHooks& selection() const = 0;
   virtual const FrameHooks& frames() const = 0;
   virtual const EmissionHooks& emission() const = 0;
+  // Null if it has none, or only those of FrameHooks::Improve.
+  virtual const PeepholeHooks* peepholes() const { return nullptr; }
   // Null if it has no predicated instructions.
   virtual const PredicationHooks* predication() const { return nullptr; }
   // For scheduling after allocation. Null if the machine model says all that there is to say.

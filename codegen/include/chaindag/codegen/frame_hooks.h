@@ -3,11 +3,10 @@
 #ifndef CHAINDAG_CODEGEN_FRAME_HOOKS_H_
 #define CHAINDAG_CODEGEN_FRAME_HOOKS_H_
 
-#include <algorithm>
 #include <vector>
 
 #include "absl/status/status.h"
-#include "chaindag/machine/function.h"
+#include "chaindag/machine/instr_sink.h"
 
 namespace chaindag {
 
@@ -34,29 +33,6 @@ struct FrameLayout {
   bool unwind_entry = false;   // It describes itself for the machine's own unwind tables.
 };
 
-// Appends instructions to a block that is being rewritten.
-class InstrSink {
- public:
-  InstrSink(MachineFunction& function, std::vector<InstrId>& out)
-      : function_(function), out_(out) {}
-
-  MachineFunction& function() const { return function_; }
-  void Add(InstrId id) { out_.push_back(id); }
-  // Marks the defs and ties as the instruction declares them.
-  void Add(MachineOpcode opcode, absl::Span<const Operand> operands = {});
-  // The instruction added last, or none.
-  InstrId last() const { return out_.empty() ? InstrId() : out_.back(); }
-  void RemoveLast() { out_.pop_back(); }
-  // The block so far.
-  absl::Span<const InstrId> added() const { return out_; }
-  // Takes back one that was added lately.
-  void Remove(InstrId id) { out_.erase(std::find(out_.rbegin(), out_.rend(), id).base() - 1); }
-
- private:
-  MachineFunction& function_;
-  std::vector<InstrId>& out_;
-};
-
 class FrameHooks {
  public:
   virtual ~FrameHooks() = default;
@@ -80,8 +56,8 @@ class FrameHooks {
   virtual void ResolveFrameAddress(const FrameLayout& layout, InstrId id, unsigned position,
                                    InstrSink& sink) const = 0;
 
-  // Emits `id`, or a better form that its registers allow. `live_flags` are the flags units that
-  // are live after it. This is where a form that writes dead flags can replace one that does not.
+  // The peepholes of a back end that has no PeepholeHooks. It emits `id`, or a better form that its
+  // registers allow. `live_flags` are the flags units that are live after it.
   virtual void Improve(InstrId id, UnitMask /*live_flags*/, InstrSink& sink) const { sink.Add(id); }
 };
 

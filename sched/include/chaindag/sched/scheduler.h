@@ -50,12 +50,6 @@ class Scheduler {
 
  private:
   class Pass;
-  // Tests define it, to show what goes wrong without the check below.
-  friend class SchedulerTestPeer;
-
-  // From now on, an optional def that names a physical register does not count as a write.
-  void OverlookOptionalDefs();
-
   std::unique_ptr<Pass> pass_;
 };
 

@@ -203,6 +203,11 @@ class Instr<dag outputs, dag inputs, string asm, list<dag> patterns = []> : Inst
   Instruction RegisterForm = ?;
   // It does nothing unless its `cond` operand holds, so an input is tied to each output.
   bit IsPredicated = 0;
+  // These two are for a back end's peepholes. The flags that it writes answer these conditions as a
+  // compare of its first result with zero would, so that compare can be dropped.
+  list<Condition> ResultConditions = [];
+  // The same instruction with no tie, which does the work of a copy and this one.
+  Instruction UntiedForm = ?;
 
   // Only a machine whose branches or literals can be out of reach needs the rest.
   int Size = 0;  // In bytes, at most.

@@ -129,6 +129,14 @@ struct InstrDesc {
   MachineOpcode far_form = kNoOpcode;
   uint32_t literal_reach = 0;
   MachineOpcode far_compare = kNoOpcode;
+  MachineOpcode untied_form = kNoOpcode;
+  uint32_t result_conditions = 0;  // A bit for each Cond.
+  static_assert(kNumConds <= 32);
+
+  // Whether its flags answer the condition as a compare of its first result with zero would.
+  bool TestsResult(Cond cond) const {
+    return (result_conditions >> static_cast<unsigned>(cond) & 1) != 0;
+  }
 };
 
 // Two forms of one instruction: `load` followed by `register_form` does what `memory_form` does.

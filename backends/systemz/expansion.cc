@@ -1,109 +1,18 @@
-// The forms that instructions take once their registers and displacements are known.
+// Turns pseudo-instructions into real ones, and makes every displacement fit, once registers and
+// frame offsets are known. Unlike the peepholes, none of this is optional.
 //
-//     lgr r1, r2; agr r1, r3        =>   agrk r1, r2, r3
-//     cgr r1, r2; jl .L             =>   cgrjl r1, r2, .L
-//     st r1, 5000(r15)              =>   sty r1, 5000(r15)
-//
-// Selecting the plain forms leaves the allocator free to fold a reload into any of them.
+//     st r1, 5000(r15)          sty r1, 5000(r15)
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "hooks.h"
 
 namespace chaindag::systemz {
 namespace {
 
-// How many instructions may lie between two that become one.
-constexpr size_t kMaxDistance = 6;
-
-OperandList OperandsOf(const MachineFunction& function, InstrId id) {
-  return {function.operands(id).begin(), function.operands(id).end()};
-}
-
-// The last instruction that wrote these units, if nothing has read them since, and its own inputs
-// are still what they were. It could then stand at the end instead.
-InstrId MovableWriter(UnitMask units, const InstrSink& sink) {
-  const MachineFunction& function = sink.function();
-  const absl::Span<const InstrId> added = sink.added();
-  UnitMask written = 0;
-  for (size_t back = 1; back <= std::min(added.size(), kMaxDistance + 1); ++back) {
-    const InstrId id = added[added.size() - back];
-    const UnitMask writes = function.Writes(id);
-    if ((writes & units) != 0) return (function.Reads(id) & written) == 0 ? id : InstrId();
-    if ((function.Reads(id) & units) != 0) break;
-    written |= writes;
-  }
-  return {};
-}
-
-MachineOpcode DistinctForm(MachineOpcode opcode) {
-  static constexpr std::pair<MachineOpcode, MachineOpcode> kForms[] = {
-      {AR, ARK},   {AGR, AGRK},   {AHI, AHIK}, {AGHI, AGHIK}, {SR, SRK}, {SGR, SGRK},
-      {ALR, ALRK}, {ALGR, ALGRK}, {SLR, SLRK}, {SLGR, SLGRK}, {NR, NRK}, {NGR, NGRK},
-      {OR, ORK},   {OGR, OGRK},   {XR, XRK},   {XGR, XGRK}};
-  for (const auto& [tied, distinct] : kForms) {
-    if (tied == opcode) return distinct;
-  }
-  return kNoOpcode;
-}
-
-bool MergeWithCopy(InstrId id, InstrSink& sink) {
-  MachineFunction& function = sink.function();
-  const absl::Span<const Operand> given = function.operands(id);
-  if (given.size() < 3 || !given[1].is_tied) return false;
-  const MachineOpcode distinct = DistinctForm(function.instr(id).opcode);
-  if (distinct == kNoOpcode) return false;
-  const InstrId copy = MovableWriter(function.UnitsOf(function.operands(id)[0]), sink);
-  if (!copy || function.instr(copy).opcode != LGR) return false;
-  OperandList operands = OperandsOf(function, id);
-  operands[1] = Reg(function.operands(copy)[1].phys());
-  if (operands[2].is_physical() && operands[2].id == operands[0].id) operands[2] = operands[1];
-  sink.Remove(copy);
-  sink.Add(distinct, operands);
-  return true;
-}
-
-// `second` is the compare's. A test for equality may read a constant with or without its sign.
-MachineOpcode FusedForm(MachineOpcode compare, const Operand& second, Cond cond) {
-  const bool is_signed_byte = second.imm == SignExtend(second.imm, 8);
-  const bool is_unsigned_byte = second.imm >= 0 && second.imm < 256;
-  switch (compare) {
-    case CR:
-      return CRJ;
-    case CGR:
-      return CGRJ;
-    case CLR:
-      return CLRJ;
-    case CLGR:
-      return CLGRJ;
-    case CHI:
-      return is_signed_byte ? CIJ : kNoOpcode;
-    case CGHI:
-      return is_signed_byte ? CGIJ : kNoOpcode;
-    case CLFI:
-      return is_signed_byte && IsEquality(cond) ? CIJ : is_unsigned_byte ? CLIJ : kNoOpcode;
-    case CLGFI:
-      return is_signed_byte && IsEquality(cond) ? CGIJ : is_unsigned_byte ? CLGIJ : kNoOpcode;
-    default:
-      return kNoOpcode;
-  }
-}
-
-bool FuseWithCompare(InstrId branch, InstrSink& sink) {
-  MachineFunction& function = sink.function();
-  const InstrId compare = MovableWriter(function.target().flags_units(), sink);
-  if (!compare || function.desc(compare).operands.size() != 2) return false;
-  const absl::Span<const Operand> compared = function.operands(compare);
-  const absl::Span<const Operand> taken = function.operands(branch);
-  const MachineOpcode fused =
-      FusedForm(function.instr(compare).opcode, compared[1], taken[0].cond());
-  if (fused == kNoOpcode) return false;
-  sink.Remove(compare);
-  sink.Add(fused, {compared[0], compared[1], taken[0], taken[1]});
-  return true;
-}
-
+// A shift between two masks keeps one run of bits, which RISBGN names by its first and last bit.
 void ExpandField(InstrId id, InstrSink& sink) {
   const OperandList operands = OperandsOf(sink.function(), id);
   const auto before = static_cast<uint64_t>(operands[2].imm);
@@ -114,6 +23,7 @@ void ExpandField(InstrId id, InstrSink& sink) {
                     Imm(63 - std::countr_zero(kept)), Imm(shift & 63)});
 }
 
+// Tests only the byte that the mask lies in. The machine is big-endian, so the lowest byte is last.
 void ExpandByteTest(InstrId id, InstrSink& sink) {
   OperandList operands = OperandsOf(sink.function(), id);
   Operand& mask = operands[kAddressOperands];
@@ -137,8 +47,9 @@ void ExpandPair(InstrId id, MachineOpcode half, InstrSink& sink) {
   }
 }
 
-// The address is computed in a register that the instruction does not read. Unless that is its own
-// output, its value waits in a vector register meanwhile.
+// For a displacement that no form holds: the address is computed in a register that the instruction
+// does not read. That is its output if possible. Otherwise a register is borrowed, and its value is
+// kept in a lane of v23 meanwhile.
 void AddThroughRegister(InstrId id, unsigned position, InstrSink& sink) {
   MachineFunction& function = sink.function();
   const Target& target = function.target();
@@ -182,11 +93,8 @@ void AddReaching(InstrId id, InstrSink& sink) {
   sink.Add(id);
 }
 
-void Frames::Improve(InstrId id, UnitMask /*live_flags*/, InstrSink& sink) const {
+void AddExpanded(InstrId id, InstrSink& sink) {
   switch (sink.function().instr(id).opcode) {
-    case BRC:
-      if (!FuseWithCompare(id, sink)) sink.Add(id);
-      return;
     case FIELD:
       return ExpandField(id, sink);
     case TEST_BYTE:
@@ -209,7 +117,7 @@ void Frames::Improve(InstrId id, UnitMask /*live_flags*/, InstrSink& sink) const
     case STORE_FP_PAIR:
       return ExpandPair(id, STD, sink);
     default:
-      if (!MergeWithCopy(id, sink)) AddReaching(id, sink);
+      AddReaching(id, sink);
   }
 }
 

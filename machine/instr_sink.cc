@@ -1,0 +1,18 @@
+#include "chaindag/machine/instr_sink.h"
+
+namespace chaindag {
+
+void InstrSink::Add(MachineOpcode opcode, absl::Span<const Operand> operands) {
+  const InstrId id = function_.AddInstr(opcode, operands);
+  const InstrDesc& desc = function_.desc(id);
+  for (size_t i = 0; i < desc.operands.size(); ++i) {
+    Operand& operand = function_.operands(id)[desc.operands[i].position];
+    if (!operand.is_register()) continue;
+    operand.is_def = i < desc.num_outputs;
+    operand.is_tied = desc.operands[i].tied_to != kNoIndex;
+    operand.detail = operand.is_tied ? desc.operands[i].tied_to : 0;
+  }
+  out_.push_back(id);
+}
+
+}  // namespace chaindag

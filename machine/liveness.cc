@@ -1,0 +1,84 @@
+#include "chaindag/machine/liveness.h"
+
+#include <utility>
+
+namespace chaindag {
+
+void Liveness::BeginFunction(UnitMask reserved) {
+  const Target& target = function_.target();
+  reserved_ = reserved | target.units(target.properties().stack_pointer);
+  live_in_.clear();
+}
+
+void Liveness::BeginBlock(BlockId block) {
+  block_ = block;
+  units_.clear();
+  const std::vector<InstrId>& instrs = function_.block(block).instrs;
+  const UnitMask all_flags = function_.target().flags_units();
+  flags_.resize(instrs.size());
+  UnitMask live = 0;
+  for (size_t i = instrs.size(); i-- > 0;) {
+    flags_[i] = live;
+    if (live != 0) live &= ~function_.Writes(instrs[i]);
+    live |= function_.desc(instrs[i]).uses & all_flags;
+  }
+}
+
+UnitMask Liveness::LiveBefore(InstrId id, UnitMask after) const {
+  // A pinned instruction may read registers that its operands do not show.
+  if (function_.instr(id).pinned) return ~function_.target().flags_units();
+  if (function_.IsExit(id)) after = function_.target().callee_saved_units();
+  // A predicated instruction may not run, so the old values of its results stay live.
+  if (!function_.instr(id).predicate) after &= ~function_.Writes(id);
+  return after | function_.Reads(id);
+}
+
+UnitMask Liveness::LiveOut(BlockId block) const {
+  UnitMask live = 0;
+  for (const Successor& successor : function_.block(block).successors)
+    live |= live_in_[successor.block];
+  return live;
+}
+
+// A block is walked again when a successor gains a unit, which happens at most once for each unit.
+void Liveness::SolveFunction() {
+  live_in_.assign(function_.num_blocks(), 0);
+  IdVector<BlockId, uint8_t> is_waiting(function_.num_blocks());
+  // The blocks' own lists may be out of date, since passes update them only on demand.
+  IdVector<BlockId, absl::InlinedVector<BlockId, 2>> predecessors(function_.num_blocks());
+  std::vector<BlockId> work = function_.layout;
+  for (const BlockId id : work) {
+    is_waiting[id] = 1;
+    for (const Successor& successor : function_.block(id).successors)
+      predecessors[successor.block].push_back(id);
+  }
+  while (!work.empty()) {
+    const BlockId id = work.back();
+    work.pop_back();
+    is_waiting[id] = 0;
+    const MachineBlock& block = function_.block(id);
+    UnitMask live = LiveOut(id);
+    for (auto instr = block.instrs.rbegin(); instr != block.instrs.rend(); ++instr)
+      live = LiveBefore(*instr, live);
+    if (std::exchange(live_in_[id], live) == live) continue;
+    for (const BlockId before : predecessors[id]) {
+      if (std::exchange(is_waiting[before], 1) == 0) work.push_back(before);
+    }
+  }
+}
+
+UnitMask Liveness::units() {
+  if (live_in_.size() == 0) SolveFunction();
+  if (units_.empty()) {
+    const std::vector<InstrId>& instrs = function_.block(block_).instrs;
+    units_.resize(instrs.size());
+    UnitMask live = LiveOut(block_);
+    for (size_t i = instrs.size(); i-- > 0;) {
+      units_[i] = live;
+      live = LiveBefore(instrs[i], live);
+    }
+  }
+  return (units_[index_] & ~function_.target().flags_units()) | flags() | reserved_;
+}
+
+}  // namespace chaindag
