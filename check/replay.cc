@@ -82,6 +82,7 @@ InstrId Replay::Advance(Place& place) const {
   return {};
 }
 
+// Matches one recorded block with the code from `place` on, and queues its successors.
 absl::Status Replay::Follow(BlockId recorded, Place place) {
   const Recorded& block = blocks_[recorded];
   const auto quoted = [&](InstrId id) {
@@ -98,7 +99,8 @@ absl::Status Replay::Follow(BlockId recorded, Place place) {
   const BlockId* ways = successors_.data() + block.successors.begin;
   const size_t num_ways = block.successors.end - block.successors.begin;
   if (num_ways == 1) {
-    // One place for all that are at the end of a block keeps the work linear.
+    // If this block has no operation left, go on from the top of the next. Paths that join there
+    // are then followed only once, which keeps the work linear.
     const MachineBlock& code = function_->block(place.block);
     if (code.successors.size() == 1 &&
         std::none_of(code.instrs.begin() + place.index, code.instrs.end(),

@@ -1,7 +1,11 @@
-// Follows code whose paths share instructions, beside a record of it from before they did.
+// Checks the code after tail sharing, against a record of it from just before.
 //
-// A shared instruction performs another operation on each path, so the tracer cannot name it. But
-// nothing is reordered any more: each path must meet the same operations and branches as it did.
+//     bb.1:  store x (1);  ret              bb.1:  jump bb.2
+//     bb.2:  store x (2);  ret              bb.2:  store x (1 or 2);  ret
+//
+// A shared instruction performs a different operation of the input on each path, so the tracer
+// cannot name it. But nothing is reordered any more, so it is enough to walk both versions in step:
+// each path must meet the same operations and branches as it did.
 
 #ifndef CHAINDAG_CHECK_REPLAY_H_
 #define CHAINDAG_CHECK_REPLAY_H_

@@ -14,11 +14,12 @@ namespace {
 using Kind = MemOperand::Kind;
 using Pieces = absl::InlinedVector<const Operation*, 8>;
 
+// The orderings are in order of strength, except that release does not include acquire.
 bool IsAtLeast(Ordering made, Ordering asked) {
   return made >= asked && (made != Ordering::kRelease || asked != Ordering::kAcquire);
 }
 
-// Whether `made` is bound to whatever `asked` is.
+// Whether `made` has all the effects of `asked`, and so is ordered at least as strictly.
 bool Covers(const MemOperand& made, const MemOperand& asked) {
   if (made.invariant) return asked.is_plain_load();
   if (made.synchronizes && !asked.returns_twice) return true;
@@ -60,6 +61,7 @@ class RequestChecker {
 
   bool Repeats(const Operation& piece) const { return program_.block(piece.block).may_repeat; }
 
+  // The piece must run exactly when the request would: lowering may add blocks, but not skip it.
   absl::Status CheckPlace(const Operation& piece, bool may_retry = false) const {
     if (program_.dag().block(piece.block).source != asked_.block ||
         program_.block(piece.block).may_be_skipped) {
@@ -68,6 +70,7 @@ class RequestChecker {
     return Repeats(piece) && !may_retry ? Bad("is repeated by a loop") : absl::OkStatus();
   }
 
+  // There must be exactly one of them, with all the effects that were asked for.
   absl::Status CheckOnly(const Pieces& found, bool may_retry = false) const {
     if (found.empty()) return Bad("is dropped");
     if (found.size() > 1) return Bad("is repeated or split");
@@ -75,7 +78,7 @@ class RequestChecker {
     return CheckPlace(*found[0], may_retry);
   }
 
-  // A call, a fence or assembly. Other calls may copy a call's arguments first.
+  // A call, a fence or assembly. A call may be preceded by others, which copy its arguments.
   absl::Status CheckEffect() const {
     Pieces found = Those([&](const Operation& piece) { return piece.effects.kind == asked_.kind; });
     if (asked_.kind == Kind::kCall && !found.empty()) {
@@ -88,6 +91,7 @@ class RequestChecker {
       });
     }
     CHAINDAG_RETURN_IF_ERROR(CheckOnly(found));
+    // A fence may become a mere marker only if the processor keeps that order anyway.
     const bool binds_machine =
         asked_.kind == Kind::kFence && !request_.same_thread &&
         (asked_.ordering == Ordering::kSeqCst || !target_.properties().total_store_order);
@@ -111,8 +115,9 @@ class RequestChecker {
     return absl::OkStatus();
   }
 
-  // It is one instruction, library call or piece of assembly. Where that stands in a retry loop,
-  // loads may fetch a first guess, and it may take in the whole word around a narrow value.
+  // An atomic access must become one instruction, library call or piece of assembly. If that is in
+  // a retry loop, loads may also fetch a first guess at the old value, and a narrow update may
+  // access the whole word around it.
   absl::Status CheckAtomic() const {
     const auto is_part = [](const Operation& piece) {
       return piece.is_guarded() || piece.effects.kind == Kind::kAsm ||
@@ -136,6 +141,7 @@ class RequestChecker {
     return Bad("has become ", made.size, " bytes wide");
   }
 
+  // Whether one instruction can make the whole access.
   bool MachineHasWidth() const {
     const Type type = request_.type;
     if (type.is_none() || !std::has_single_bit(type.bytes())) return false;
@@ -204,6 +210,7 @@ absl::Status CheckRequests(const Program& program, const Target& target) {
   const Dag& dag = program.dag();
   for (const Request& request : dag.requests)
     CHAINDAG_RETURN_IF_ERROR(RequestChecker(program, target, request).Run());
+  // The converse: lowering must not invent a volatile or atomic access.
   if (dag.requests.empty()) return absl::OkStatus();
   for (const OperationId id : dag.mem_operands().ids()) {
     const Request* request = program[id].request;

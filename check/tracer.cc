@@ -1,4 +1,4 @@
-// The half of the tracer that follows edges.
+// The half of the tracer that follows edges. events.cc has the half that reads instructions.
 
 #include "tracer.h"
 
@@ -40,7 +40,9 @@ absl::Status Tracer::Check(const MachineFunction& function, bool is_placed) {
   return absl::OkStatus();
 }
 
-// An edge may bypass blocks in which nothing has to happen.
+// An edge of the code leads to `block` where the input's leads to `input`. The edge may bypass
+// blocks in which nothing has to happen, so the two need only come to the same *landing*: the first
+// block in which something does.
 absl::Status Tracer::Enter(BlockId block, BlockId input) {
   BlockId& start = code_[block].start;
   if (!start) {
@@ -51,12 +53,14 @@ absl::Status Tracer::Enter(BlockId block, BlockId input) {
                                                                         : Astray(input, start);
 }
 
+// Walks the input from this block until the path accounts for all the events of the machine block,
+// and ends as that does.
 absl::Status Tracer::Trace(BlockId input) {
   const MachineBlock& code = function_->block(block_);
   const Branch branch = BranchOf(*function_, block_);
   if (is_placed_)
     CHAINDAG_RETURN_IF_ERROR(CheckJumps(*function_, block_, code_[block_].next, branch));
-  // A branch may take in its compare, and later give it up again with new flags.
+  // A branch may be fused with its compare, and split again with flags that the input never had.
   const bool names_flags = branch.flags && branch.flags.index() < first_vregs_;
   steps_ = 0;
   divisions_.clear();
@@ -77,6 +81,8 @@ absl::Status Tracer::Trace(BlockId input) {
   }
 }
 
+// Adds one input block to the path. The machine block must perform each of its required operations,
+// under exactly this guard.
 absl::Status Tracer::Pass(BlockId input, Guard guard) {
   InputBlock& state = inputs_[input];
   if (std::exchange(state.passed, stamp_) == stamp_) return Lost(input);
@@ -132,6 +138,7 @@ absl::Status Tracer::PassArms(BlockId& input) {
   return absl::OkStatus();
 }
 
+// The machine block ends with the branch that ends `input`, though perhaps inverted.
 absl::Status Tracer::Leave(BlockId input, const Branch& branch) {
   const auto& ways = program_.dag().block(input).successors;
   const auto& edges = function_->block(block_).successors;
@@ -155,7 +162,7 @@ absl::Status Tracer::Astray(BlockId wanted, BlockId reached) const {
                ", but leads to ", Landmark(reached));
 }
 
-// No path through the input explains the block.
+// The error for a block that no path through the input explains.
 absl::Status Tracer::Lost(BlockId input) const {
   for (const Event& event : events_) {
     if (!event.id || event.step != kEnd) continue;
@@ -165,6 +172,7 @@ absl::Status Tracer::Lost(BlockId input) const {
   return Fault("bb.", block_.index(), " does not end as bb.", input.index(), " does in the input");
 }
 
+// Names a block in a message by its first operation, which the reader can find in the input.
 std::string Tracer::Landmark(BlockId input) const {
   const BlockId landing = program_.block(input).landing;
   const OperationId first = program_.FindRequired(landing, [](OperationId) { return true; });

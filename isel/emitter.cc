@@ -8,6 +8,7 @@ namespace {
 
 using DescKind = OperandDesc::Kind;
 
+// Applies a pattern's transform, such as `(negated $c)`, to a constant of this width.
 int64_t Transformed(EmitOperand::Transform transform, int64_t value, unsigned bits) {
   const uint64_t word = value & LowBits(bits);
   switch (transform) {
@@ -46,8 +47,8 @@ void Emitter::ForgetFloatingValues() {
   floating_values_.clear();
 }
 
-// Where a conversion's only pattern is a copy, both values can be the same register. So can two
-// vectors of one class, with no pattern at all.
+// A conversion within one register class is free if its only pattern is a copy, or if it is a
+// bitcast between vectors. Its users then read the source's register, and it is never selected.
 ValueId Emitter::SkipFreeConversions(ValueId value) const {
   while (dag_.Is(value, Opcode::kTrunc) || dag_.Is(value, Opcode::kAnyExt) ||
          dag_.Is(value, Opcode::kBitcast)) {
@@ -79,6 +80,7 @@ VReg Emitter::RegisterFor(ValueId value) {
   return registers_[value];
 }
 
+// All the users have been emitted by now, so a result without a register has no reader.
 Emitter::Results Emitter::ResultsOf(const Node& node) const {
   Results results;
   for (const ValueId value : node.results()) {
@@ -132,6 +134,7 @@ Operand Emitter::DefIn(Operand reg, ClassId reg_class) {
 InstrId Emitter::Emit(MachineOpcode opcode, const Results& results) {
   const InstrDesc& desc = target_.instr(opcode);
 
+  // Brings each input into the class, or the one register, that the instruction declares.
   for (const OperandDesc& input : desc.operands.subspan(desc.num_outputs)) {
     Operand& operand = inputs_[input.position - desc.num_outputs];
     if (input.kind == DescKind::kRegister) {
@@ -146,6 +149,9 @@ InstrId Emitter::Emit(MachineOpcode opcode, const Results& results) {
       operand = Operand::Condition(static_cast<Cond>(operand.imm));
     }
   }
+
+  // The results fill the register outputs in order. Flags that have a reader go to the optional
+  // def. If they have none, that def keeps its default: the flags register, or no register.
   operands_.clear();
   VReg flags = results.flags;
   size_t next = 0;
@@ -166,7 +172,9 @@ InstrId Emitter::Emit(MachineOpcode opcode, const Results& results) {
     operand.is_early_clobber = output.early_clobber;
     operands_.push_back(operand);
   }
+
   for (const Operand& input : inputs_) operands_.push_back(input);
+  // Without an optional def, the flags are among the Defs, and an implicit operand names them.
   if (flags) operands_.push_back(Operand::Def(flags).AsImplicit());
   EmitCopies(copies_before_);
   const InstrId id = function_.AddInstr(opcode, operands_);
@@ -175,6 +183,10 @@ InstrId Emitter::Emit(MachineOpcode opcode, const Results& results) {
   return id;
 }
 
+// The pseudo-instructions of patterns all become copies, of whole registers or of parts:
+//
+//     d = EXTRACT_SUBREG p, lo                   d = COPY p.lo
+//     p = REG_SEQUENCE PAIR, a, lo, b, hi        p.lo = COPY a;  p.hi = COPY b
 void Emitter::EmitSubRegisterPseudo(MachineOpcode opcode, absl::Span<const Operand> inputs,
                                     Operand result) {
   if (opcode == kImplicitDef) return EmitPseudo(kImplicitDef, {result});
@@ -186,6 +198,7 @@ void Emitter::EmitSubRegisterPseudo(MachineOpcode opcode, absl::Span<const Opera
   Operand whole = DefIn(result, static_cast<ClassId>(inputs[0].imm));
   for (size_t i = 1; i < inputs.size(); i += 2) {
     whole.sub_reg = static_cast<SubRegIndex>(inputs[i + 1].imm);
+    // The first part starts a new value. Later ones must keep the parts before them alive.
     whole.keeps_rest = i != 1;
     EmitPseudo(kCopy, {whole, inputs[i]});
   }
@@ -201,10 +214,13 @@ ClassId Emitter::ClassOfResult(MachineOpcode opcode) const {
   }
   const ClassId source = function_.vreg_classes[inputs_[0].vreg()];
   if (opcode == kCopy) return source;
+  // It is EXTRACT_SUBREG. The parts of all the registers of a class are in one class, so any will
+  // do.
   return target_.ClassFor(
       target_.SubRegister(target_.reg_class(source).registers[0], inputs_[1].imm));
 }
 
+// An address is always three operands: base, index and displacement.
 void Emitter::AddAddress(const Address& address) {
   Operand base;
   if (address.frame) {
@@ -215,6 +231,7 @@ void Emitter::AddAddress(const Address& address) {
     base = Operand::Use(RegisterFor(address.base));
   }
   Operand index = address.index ? Operand::Use(RegisterFor(address.index)) : Operand();
+  // Some machines cannot use every register in an address.
   if (const ClassId allowed = target_.properties().address_registers; allowed != ClassId::kNone) {
     if (base.is_virtual()) base = UseIn(base, allowed);
     if (index.is_virtual()) index = UseIn(index, allowed);
@@ -227,6 +244,7 @@ void Emitter::AddAddress(const Address& address) {
                         : Operand::Immediate(address.offset));
 }
 
+// Turns what a match step has bound into machine operands.
 void Emitter::AddMatched(const Match& match, const EmitOperand& operand) {
   const ValueId value = match.values[operand.value];
   const Node& def = dag_.Def(value);
@@ -247,12 +265,29 @@ void Emitter::AddMatched(const Match& match, const EmitOperand& operand) {
   }
 }
 
+// An instruction that reads flags names their virtual register, so that the scheduler and the
+// verifier know which writer it expects.
+inline void Emitter::AddFlagsInputs(const Match& match) {
+  const absl::Span<const MatchStep> steps = match.pattern->match;
+  for (size_t i = 0; i < steps.size(); ++i) {
+    if (steps[i].kind != MatchStep::Kind::kFlags) continue;
+    // On a machine with several flags registers, the reader's pattern decides which one is used.
+    const VReg flags = RegisterFor(match.values[i]);
+    function_.vreg_classes[flags] = static_cast<ClassId>(steps[i].index);
+    inputs_.push_back(Operand::Use(flags).AsImplicit());
+  }
+}
+
+// Runs the pattern's emit steps in order. Each step but the last writes a new register, which later
+// steps find in `earlier_`. The last writes the root's results.
+//
+//     Pat<(xor (ctlz $a), 31), (XOR (LZCNT $a), 31)>        t = LZCNT a;  root = XOR t, 31
 void Emitter::EmitMatch(const Match& match, Operand result, absl::Span<const Operand> implicit) {
   const Pattern& pattern = *match.pattern;
   const Node& root = dag_.Def(match.values[0]);
 
-  InstrId accessor;  // The instruction with the address, or else the last.
-  InstrId id;
+  InstrId accessor;  // The last instruction that has an address, if any has.
+  InstrId id;        // The last that is no pseudo-instruction.
   for (const EmitStep& step : pattern.emit) {
     inputs_.clear();
     bool has_address = false;
@@ -266,15 +301,7 @@ void Emitter::EmitMatch(const Match& match, Operand result, absl::Span<const Ope
                               : Operand::Immediate(operand.value));
       }
     }
-    if ((target_.instr(step.opcode).uses & target_.flags_units()) != 0) {
-      for (size_t i = 0; i < pattern.match.size(); ++i) {
-        if (pattern.match[i].kind != MatchStep::Kind::kFlags) continue;
-        // Of several flags registers, the reader says which one it is.
-        const VReg flags = RegisterFor(match.values[i]);
-        function_.vreg_classes[flags] = static_cast<ClassId>(pattern.match[i].index);
-        inputs_.push_back(Operand::Use(flags).AsImplicit());
-      }
-    }
+    if ((target_.instr(step.opcode).uses & target_.flags_units()) != 0) AddFlagsInputs(match);
     const bool is_last = &step == &pattern.emit.back();
     Results results = is_last ? ResultsOf(root) : Results();
     if (is_last) {
@@ -289,6 +316,7 @@ void Emitter::EmitMatch(const Match& match, Operand result, absl::Span<const Ope
       id = Emit(step.opcode, results);
       if (has_address) accessor = id;
     } else if (step.opcode == kExtractSubreg) {
+      // It has one index for each result, as when a division gives a quotient and a remainder.
       for (size_t i = 0; i < results.values.size(); ++i) {
         if (!results.values[i].is_none())
           EmitSubRegisterPseudo(step.opcode, {inputs_[0], inputs_[i + 1]}, results.values[i]);
@@ -298,6 +326,8 @@ void Emitter::EmitMatch(const Match& match, Operand result, absl::Span<const Ope
     }
   }
   if (!id) return;
+  // The allocator may repeat a floating value's instruction instead of spilling its result
+  // (rematerialise it), if that reads no register and writes no other.
   if (!root.block) {
     const absl::Span<const Operand> operands = function_.operands(id);
     function_.instr(id).rematerializable =
@@ -305,12 +335,16 @@ void Emitter::EmitMatch(const Match& match, Operand result, absl::Span<const Ope
         absl::c_none_of(operands.subspan(1), std::mem_fn(&Operand::is_register));
     return;
   }
+  // The instruction takes over the memory operands of the nodes that it covers. Those are listed
+  // from the root down, so going backwards puts a folded load before its store.
   MemOperandId* memory = function_.instr(accessor ? accessor : id).memory.data();
   for (auto node = match.nodes.rbegin(); node != match.nodes.rend(); ++node) {
     if (const MemOperandId access = dag_.MemOperandOf(dag_.node(*node))) *memory++ = access;
   }
 }
 
+// A kMachine node, made by Builder::Instruction, already names its instruction, so it needs no
+// pattern. It has one operand for each declared input.
 void Emitter::EmitMachineNode(const Node& node, absl::Span<const Address> addresses) {
   const InstrDesc& desc = target_.instr(node.imm);
   const ValueId* value = dag_.Operands(node).data();
@@ -329,6 +363,7 @@ void Emitter::EmitMachineNode(const Node& node, absl::Span<const Address> addres
   Emit(node.imm, ResultsOf(node));
 }
 
+// The register is an implicit operand, since the instruction's text does not print it.
 void Emitter::EmitRegisterAccess(const Node& node, const RegisterAccess& access) {
   if (node.opcode == Opcode::kCopyFromReg) {
     inputs_ = {Operand::Use(node.reg()).AsImplicit()};
@@ -340,6 +375,9 @@ void Emitter::EmitRegisterAccess(const Node& node, const RegisterAccess& access)
   }
 }
 
+// The operands are the index of the assembly block, its clobbers, and then one for each constraint.
+// Where a constraint names a register, the builder has already made the copies to and from it, so
+// it takes no operand or result of the node.
 void Emitter::EmitInlineAsm(const Node& node) {
   using Kind = InlineAsm::Operand::Kind;
   const InlineAsm& block = dag_.asm_blocks[node.imm];

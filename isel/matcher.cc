@@ -10,7 +10,8 @@ namespace {
 
 constexpr unsigned kOutlinedOperands = 3;
 
-// An access has a width, and an `and` has that of its mask.
+// For a ProducedBy that promises a narrow value: a load must be that narrow, and so must the mask
+// of an `and`.
 bool IsNoWider(const Dag& dag, ValueId value, unsigned bytes) {
   if (const MemOperandId access = dag.MemOperandOf(dag.Def(value)))
     return dag.mem_operand(access).size <= bytes;
@@ -98,6 +99,7 @@ const Address& Match::AddressAt(size_t step) const {
       return step.min == step.max
                  ? def.imm == step.min
                  : step.min <= def.imm && def.imm <= step.max && target_.Has(def.cond());
+    // A name that the pattern uses twice.
     case Kind::kSame:
       return value == match.values[step.index];
     default:
@@ -105,6 +107,7 @@ const Address& Match::AddressAt(size_t step) const {
   }
 }
 
+// Parents come before their children among the steps, so one loop walks the whole tree.
 inline Verdict Matcher::MatchShape(const Pattern& pattern, Match& match) const {
   if (!MatchesStep(pattern.match[0], match.values[0], match)) return {Verdict::kShape};
   for (size_t i = 1; i < pattern.match.size(); ++i) {
@@ -116,10 +119,12 @@ inline Verdict Matcher::MatchShape(const Pattern& pattern, Match& match) const {
   return {};
 }
 
+// Lists in `match.nodes` the nodes that the instruction would replace, and checks that each may go.
 Verdict Matcher::Cover(const Pattern& pattern, Match& match) const {
   match.nodes.resize(1);
   match.nodes[0] = dag_.NodeOf(match.values[0]);
-  // A compare is cheap enough to repeat for each reader, but then nothing may be folded with it.
+  // A compare with several readers may be folded into each, since it is cheap to repeat. Then no
+  // further node may be folded, as that would be repeated too.
   uint8_t repeated_compare = 0;
   size_t accesses = 0;
   for (size_t index = 0; index < pattern.match.size(); ++index) {
@@ -127,12 +132,15 @@ Verdict Matcher::Cover(const Pattern& pattern, Match& match) const {
     if (pattern.match[i].kind != Kind::kNode) continue;
     const ValueId value = match.values[i];
     const Node& node = dag_.Def(value);
+    // A floating node is computed again wherever it is needed, so it can always be folded.
     if (!node.block) continue;
     if (const MemOperandId access = dag_.MemOperandOf(node)) {
       if (++accesses > std::tuple_size_v<decltype(Instr::memory)>)
         return {Verdict::kTooManyAccesses, i};
       if (i != 0) {
         if (!fold_loads_) return {Verdict::kFoldingOff, i};
+        // Folding an access that writes into a compare gives flags that can never be recomputed. So
+        // it must be the block's last access, or a later one might have to overwrite them.
         if (node.opcode != Opcode::kLoad && dag_.TypeOf(match.values[0]).is_flags() &&
             !EndsChain(dag_, uses_, node)) {
           return {Verdict::kLaterAccess, i};
@@ -150,6 +158,7 @@ Verdict Matcher::Cover(const Pattern& pattern, Match& match) const {
     if (i == 0) continue;
     if (node.block != block_) return {Verdict::kOtherBlock, i};
     if (repeated_compare != 0) return {Verdict::kSharedCompare, repeated_compare};
+    // If the value is needed anyway, folding it would compute it twice.
     if (uses_[value].count != 1 || registers_[value]) {
       if (!dag_.TypeOf(value).is_flags()) return {Verdict::kSecondUse, i};
       repeated_compare = i;

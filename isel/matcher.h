@@ -1,6 +1,15 @@
 // Finds the best pattern for a node.
 //
-// What may be folded is decided here, once, and not pattern by pattern: an inner node must have a
+// The patterns for the node's opcode and type are tried best first. One is taken if it passes these
+// checks, of which the cheapest come first:
+//
+//     outline      Do the operands have the right opcodes? This is one compare of a word.
+//     shape        Does each step of the pattern match its node?
+//     cover        May the inner nodes be folded into one instruction with the root?
+//     addresses    Does the back end accept each address?
+//     cycles       Does any other node lie between two of the folded ones? See fold_checker.h.
+//
+// So what may be folded is decided once, and not pattern by pattern: an inner node must have a
 // single use and lie in the same block, and an instruction that repeats its access takes only
 // plain ones.
 

@@ -3,6 +3,12 @@
 #include <algorithm>
 
 namespace chaindag {
+namespace {
+
+// If fewer than one block in so many is live, sorting those is cheaper than a scan of them all.
+constexpr size_t kSparseBlocks = 16;
+
+}  // namespace
 
 bool Covers(absl::Span<const Segment> segments, Slot slot) {
   const auto* found = std::ranges::upper_bound(segments, slot, {}, &Segment::end);
@@ -61,7 +67,7 @@ void LiveRanges::ListUses() {
   }
 }
 
-// A counting sort by register, which makes one use of all that an instruction does with it.
+// A counting sort by register. Operands of one instruction that name the same register are merged.
 void LiveRanges::SortUses() {
   use_lists_.assign(function_.num_vregs(), {});
   for (const NamedUse& named : uses_in_order_) ++use_lists_[named.reg].count;
@@ -92,7 +98,7 @@ void LiveRanges::Rename(const IdVector<VReg, VReg>& leaders) {
         if (operand.is_virtual() && operand.vreg() == named.reg) operand.id = leader.index();
       }
     }
-    // A copy's source comes second.
+    // A copy's source follows its result, so both are renamed by now, and the result is taken back.
     if (use.is_copy && !use.writes && IsCopyToItself(instrs_[use.position])) {
       --kept;
     } else {
@@ -103,9 +109,11 @@ void LiveRanges::Rename(const IdVector<VReg, VReg>& leaders) {
   SortUses();
 }
 
-// Walks back from each read that its own block does not supply, as far as the writes.
+// Lists in order the blocks in which the register is live. From each read that has no write before
+// it in its block, this walks back through the predecessors until it meets the writes.
 void LiveRanges::FindLiveBlocks(VReg reg) {
   live_blocks_.clear();
+  // Most registers are written and read within one block.
   const uint32_t home = block_at_[uses(reg).front().position];
   if (!uses(reg).front().reads && block_at_[uses(reg).back().position] == home)
     return live_blocks_.push_back(home);
@@ -133,9 +141,10 @@ void LiveRanges::FindLiveBlocks(VReg reg) {
       enter(block);
     }
   }
+  // The blocks with uses came in layout order, but those that the walk added did not.
   if (live_blocks_.size() == in_order) return;
   const auto [first, last] = std::ranges::minmax(live_blocks_);
-  if (last - first > 16 * live_blocks_.size()) {
+  if (last - first > kSparseBlocks * live_blocks_.size()) {
     std::ranges::sort(live_blocks_);
     return;
   }
@@ -145,6 +154,9 @@ void LiveRanges::FindLiveBlocks(VReg reg) {
   }
 }
 
+// A number for the value that a write leaves. Two segments with the same number may overlap and
+// still be coalesced. A copy has its source's number. Any other write of a phi's temporary gets a
+// new one, since each edge brings a different value.
 uint32_t LiveRanges::ValueWritten(VReg reg, const RegisterUse& use,
                                   const IdVector<VReg, SsaValue>& values) const {
   const InstrId id = instrs_[use.position];
@@ -154,6 +166,8 @@ uint32_t LiveRanges::ValueWritten(VReg reg, const RegisterUse& use,
   return values[reg].is_phi_temporary ? values.size() + use.position : values[reg].origin.index();
 }
 
+// A segment starts at each write, or at the top of a block into which the register is live. Each
+// read extends the last segment, and so does being live out.
 void LiveRanges::BuildSegments(VReg reg, const IdVector<VReg, SsaValue>& values) {
   std::vector<Segment>& segments = segments_[reg];
   const uint32_t incoming = values[reg].origin.index();

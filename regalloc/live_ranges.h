@@ -1,8 +1,16 @@
-// Where each virtual register is live.
+// Where each virtual register is live: its live interval, as a sorted list of segments.
 //
 // Each block's label and each instruction has a position, in layout order, and each position has
 // two slots: inputs are read in the first and outputs written in the second. So an input that dies
 // can share its register with an output.
+//
+//     position    slots
+//     1           2  3     a = ...
+//     2           4  5     b = ADD a, 1        a is live in [3, 5), and b in [5, 7)
+//     3           6  7     ST b
+//
+// There is no data-flow analysis over sets of registers. Each register is followed backwards from
+// its uses by itself, so the work is in proportion to the size of its range.
 
 #ifndef CHAINDAG_REGALLOC_LIVE_RANGES_H_
 #define CHAINDAG_REGALLOC_LIVE_RANGES_H_
@@ -36,7 +44,7 @@ struct RegisterUse {
   bool writes_early = false;
   bool is_copy = false;
 
-  // The least that a register must cover for it.
+  // The slots in which it needs the value in a register.
   Slot start() const { return reads || writes_early ? ReadSlot(position) : WriteSlot(position); }
   Slot end() const { return writes ? ReadSlot(position + 1) : WriteSlot(position); }
 };
@@ -56,7 +64,8 @@ class LiveRanges {
   explicit LiveRanges(MachineFunction& function) : function_(function) {}
 
   void Compute(const IdVector<VReg, SsaValue>& values);
-  // Gives each register's uses to its leader, in the code too. A copy to itself is then no use.
+  // After coalescing: replaces each register with the leader of its group, in the code too. A copy
+  // that then has the same register on both sides no longer counts as a use.
   void Rename(const IdVector<VReg, VReg>& leaders);
 
   size_t num_positions() const { return instrs_.size(); }
@@ -67,7 +76,7 @@ class LiveRanges {
   absl::Span<const BlockSpan> blocks() const { return blocks_; }
   uint32_t IndexOf(BlockId block) const { return index_of_[block]; }
 
-  // Flags have neither.
+  // Flags are not allocated, so they have neither segments nor uses.
   std::vector<Segment>& segments(VReg reg) { return segments_[reg]; }
   const std::vector<Segment>& segments(VReg reg) const { return segments_[reg]; }
   absl::Span<const RegisterUse> uses(VReg reg) const {
@@ -84,7 +93,8 @@ class LiveRanges {
     uint32_t first = 0;
     uint32_t count = 0;
   };
-  // Each field names the register for which it is true of the block.
+  // Facts about one block. Each holds for the register that it names, so nothing has to be cleared
+  // between one register and the next.
   struct Marks {
     VReg listed;
     VReg written;

@@ -10,8 +10,12 @@ constexpr float kVeto = -1e30F;
 // Votes closer than this leave a junction undecided, which lets them settle.
 constexpr float kTie = 1e-4F;
 constexpr int64_t kBudgetPerPosition = 400;
-// A candidate gets a vote only if it might cost less than this share of the best so far.
+// A candidate is put to the vote only if it might cost less than this share of the best so far.
 constexpr float kWorthTrying = 0.75F;
+// Votes can flip back and forth, so settling stops after this many visits for each junction.
+constexpr size_t kMaxVisitsPerJunction = 8;
+// What surveying one block takes from the budget, where probing one takes 1.
+constexpr size_t kSurveyCost = 4;
 
 }  // namespace
 
@@ -21,6 +25,7 @@ void RegionSplitter::BeginFunction() {
   budget_ = kBudgetPerPosition * static_cast<int64_t>(ranges_.num_positions());
 }
 
+// Union-find over the borders of blocks: each edge joins the end of one to the start of another.
 void RegionSplitter::FindJunctions() {
   junction_of_.resize(2 * ranges_.blocks().size());
   std::iota(junction_of_.begin(), junction_of_.end(), 0);
@@ -40,6 +45,7 @@ void RegionSplitter::FindJunctions() {
   local_index_.assign(junction_of_.size(), kNoJunction);
 }
 
+// The junctions that this range crosses are numbered densely, as they are met.
 uint32_t RegionSplitter::LocalJunction(uint32_t border) {
   uint32_t& index = local_index_[junction_of_[border]];
   if (index == kNoJunction) {
@@ -49,6 +55,7 @@ uint32_t RegionSplitter::LocalJunction(uint32_t border) {
   return index;
 }
 
+// Divides the range into one Visit for each block in which it is live.
 void RegionSplitter::Survey(absl::Span<const Segment> segments,
                             absl::Span<const RegisterUse> uses) {
   for (const Junction& junction : junctions_) local_index_[junction.id] = kNoJunction;
@@ -79,6 +86,7 @@ void RegionSplitter::Survey(absl::Span<const Segment> segments,
   }
 }
 
+// A counting sort of the links by junction.
 void RegionSplitter::ListLinks() {
   const auto for_each_link = [&](auto visit_link) {
     for (uint32_t index = 0; index < visits_.size(); ++index) {
@@ -117,6 +125,7 @@ void RegionSplitter::ProbeSegments(Visit& visit) const {
   }
 }
 
+// Finds the first and last slots of the visit in which something else holds the candidate.
 [[gnu::always_inline]] inline const RegionSplitter::Visit& RegionSplitter::Probe(
     Visit& visit) const {
   if (std::exchange(visit.probed, candidate_) == candidate_) return visit;
@@ -132,8 +141,10 @@ void RegionSplitter::ProbeSegments(Visit& visit) const {
   return visit;
 }
 
-// No move can go before a label or after a terminator, so a register that is taken there cannot
-// hold the value at that border.
+// At its entry, a block votes for the register if that stays free through all its uses, and against
+// if it is taken before the first. In between, one transfer is needed either way, so it abstains.
+// The exit is the mirror image. No move can go before a label or after a terminator, so a register
+// that is taken there cannot hold the value at that border: that is a veto.
 [[gnu::always_inline]] inline std::pair<float, float> RegionSplitter::Votes(const Visit& visit) {
   const float weight = visit.block.frequency;
   if (visit.first_taken == kNoSlot) return {weight, weight};
@@ -165,6 +176,7 @@ float RegionSplitter::LeastCost(float limit) {
   return least;
 }
 
+// Starts with the votes of the blocks that have uses. The others vote when Settle reaches them.
 void RegionSplitter::CastVotes() {
   for (Junction& junction : junctions_) {
     junction.votes = 0;
@@ -185,6 +197,7 @@ void RegionSplitter::CastVotes() {
   }
 }
 
+// Adds the votes of the blocks without uses in which the candidate is taken.
 void RegionSplitter::CountOccupants(uint32_t index) {
   Junction& junction = junctions_[index];
   for (const Link link : LinksOf(junction)) {
@@ -198,7 +211,8 @@ void RegionSplitter::CountOccupants(uint32_t index) {
 
 // Only junctions next to one that changed are looked at, so the work follows the region's size.
 void RegionSplitter::Settle() {
-  for (size_t next = 0; next < queue_.size() && next < 8 * junctions_.size(); ++next) {
+  for (size_t next = 0; next < queue_.size() && next < kMaxVisitsPerJunction * junctions_.size();
+       ++next) {
     const uint32_t index = queue_[next];
     Junction& junction = junctions_[index];
     junction.queued = false;
@@ -210,13 +224,15 @@ void RegionSplitter::Settle() {
       const Visit& visit = visits_[through];
       if (visit.first_taken != kNoSlot || other == kNoJunction || other == index) continue;
       junctions_[other].votes += visit.block.frequency * static_cast<float>(change);
-      // The register spreads outwards. Its absence only pushes back.
+      // Only a neighbour that disagrees about being in the register can be swayed by this.
       if ((side > 0) != (junctions_[other].side > 0)) Enqueue(other);
     }
     budget_ -= junction.num_links;
   }
 }
 
+// How often the transfers would run: one wherever a block was outvoted at a border, and one
+// wherever the value cannot pass through a block in the register.
 float RegionSplitter::Cost(float least, float limit) {
   const auto holds = [&](uint32_t junction) {
     return junction != kNoJunction && junctions_[junction].side > 0;
@@ -240,7 +256,8 @@ float RegionSplitter::Cost(float least, float limit) {
   return least + cost;
 }
 
-// From a border that is in the register, the region runs as far as the uses that it can reach.
+// Adds one block's part of the region. From a border at which the value is in the register, it runs
+// to the furthest use that can be reached before the register is taken.
 void RegionSplitter::Cut(const Visit& visit, std::vector<Segment>& region) const {
   const bool enters = visit.entry != kNoJunction && junctions_[visit.entry].chosen;
   const bool leaves = visit.exit != kNoJunction && junctions_[visit.exit].chosen;
@@ -272,7 +289,7 @@ PhysReg RegionSplitter::Split(absl::Span<const Segment> segments,
   if (junction_of_.empty()) FindJunctions();
   Survey(segments, uses);
   bool has_links = false;
-  budget_ -= static_cast<int64_t>(4 * visits_.size());
+  budget_ -= static_cast<int64_t>(kSurveyCost * visits_.size());
 
   // Without a region, each block with uses reloads the value, or stores it, or both.
   float best_cost = 0;

@@ -4,11 +4,11 @@
 //            br rare          and leaves it only in the block with the call
 //     rare:  call f
 //
-// The edges that share a block's start or end form a *junction*, and the value is in the register
-// on all of a junction's edges or on none. Each junction takes the side of the heavier vote. A use
-// next to it votes for, something else in the register votes against, and a block that the value
-// only passes through votes as the junction at its other end does. Votes weigh as their blocks'
-// frequencies. Loops and calls need no rules of their own.
+// The edges that share a block's start or end form a *junction* (LLVM's edge bundle), and the value
+// is in the register on all of a junction's edges or on none. Each junction takes the side of the
+// heavier vote. A use next to it votes for, something else in the register votes against, and a
+// block that the value only passes through votes as the junction at its other end does. Votes weigh
+// as their blocks' frequencies. Loops and calls need no rules of their own.
 
 #ifndef CHAINDAG_REGALLOC_REGION_SPLITTER_H_
 #define CHAINDAG_REGALLOC_REGION_SPLITTER_H_

@@ -27,6 +27,7 @@ void Rewriter::Rewrite(const Assignment& assignment) {
                     [](const Assignment::FoldedUse& each) { return each.use.position; });
   AssignSlots();
 
+  // Writes each block again, merging in the transfers and the folded uses by position.
   absl::Span<Transfer> transfers = absl::MakeSpan(transfers_);
   auto folded = folded_.begin();
   for (uint32_t position = 0; position < ranges_.num_positions(); ++position) {
@@ -43,11 +44,13 @@ void Rewriter::Rewrite(const Assignment& assignment) {
     if (folded != folded_.end() && folded->use.position == position) {
       EmitFolded(id, *folded++);
     } else if (!ranges_.IsCopyToItself(id) || function_.operands(id)[0].imm != 0) {
+      // A copy to itself is kept only if the checker has left a note on it.
       out_->push_back(id);
     }
   }
 }
 
+// Also lists the stays, for those values that were split. The others never change place.
 void Rewriter::SetRegisters() {
   stays_.clear();
   for (const PieceId id : assignment_->pieces.ids()) {
@@ -66,6 +69,8 @@ void Rewriter::SetRegisters() {
   }
 }
 
+// The stays are those of one value, in order. Where one starts while the value is already live, the
+// value comes from the stay before if the two touch, and otherwise from the slot.
 void Rewriter::PlanTransfers(absl::Span<const Stay> stays) {
   const VReg vreg = stays[0].vreg;
   const absl::Span<const Segment> live = ranges_.segments(vreg);
@@ -91,16 +96,19 @@ void Rewriter::PlanTransfers(absl::Span<const Stay> stays) {
     if ((i + 1 == stays.size() || stays[i + 1].segment.start != end) && flows_into(end))
       exits_.push_back(&stays[i]);
   }
+  // A constant is computed again instead of being reloaded, so it is never stored.
   if (!assignment_->constants[vreg]) PlanSpills(stays);
 }
 
-// The slot must be current whenever the value is there. Either every write is stored at once, or
-// the value is stored when it leaves a register that is newer than the slot: whichever is rarer.
+// The slot must be up to date whenever the value is in no register. There are two ways to see to
+// that: store after every write, or store at the end of each stay whose register is newer than the
+// slot. This takes whichever runs less often.
 void Rewriter::PlanSpills(absl::Span<const Stay> stays) {
   const VReg vreg = stays[0].vreg;
   const auto for_each_write = [&](auto visit) {
     for (const Stay& stay : stays) {
       const Piece& piece = assignment_->pieces[stay.piece];
+      // A piece has a stay for each segment. Only the first lists its uses.
       if (stay.segment.start != assignment_->SegmentsOf(piece)[0].start) continue;
       for (const RegisterUse& use : assignment_->UsesOf(piece)) {
         if (use.writes) visit(stay.piece, use.position);
@@ -112,6 +120,7 @@ void Rewriter::PlanSpills(absl::Span<const Stay> stays) {
     is_dirty_[piece] = true;
     at_writes += ranges_.FrequencyAt(position);
   });
+  // A move passes a value that has not been stored on to the next piece.
   for (bool changed = true; changed;) {
     changed = false;
     for (const auto& [from, to] : moves_) {
@@ -141,6 +150,7 @@ void Rewriter::PlanSpills(absl::Span<const Stay> stays) {
 // Values of one size share a slot where one's whole range ends before the other's begins.
 void Rewriter::AssignSlots() {
   slots_.assign(function_.num_vregs(), FrameId());
+  // After longjmp, a value is read again though its range seems to have ended.
   if (function_.frame.has_call_that_returns_twice) return;
   on_stack_.clear();
   for (const Transfer& transfer : transfers_) {
@@ -153,6 +163,7 @@ void Rewriter::AssignSlots() {
   std::ranges::sort(on_stack_, {}, [&](VReg vreg) {
     return std::tuple(size_of(vreg), ranges_.segments(vreg)[0].start, vreg);
   });
+  // The slots of the current size, with the one that becomes free first on top.
   using InUse = std::pair<Slot, FrameId>;
   std::priority_queue<InUse, std::vector<InUse>, std::greater<>> in_use;
   for (const VReg vreg : on_stack_) {
@@ -232,6 +243,10 @@ void Rewriter::EmitTransfers(absl::Span<Transfer> transfers) {
   }
 }
 
+// For an instruction that works on a value while that is in no register:
+//
+//     r1 = COPY v           r1 = RELOAD slot
+//     r1 = ADD r1, v        r1 = ADD r1, [slot]
 void Rewriter::EmitFolded(InstrId id, const Assignment::FoldedUse& folded) {
   const VReg vreg = folded.vreg;
   OperandList operands(function_.operands(id).begin(), function_.operands(id).end());
@@ -239,12 +254,14 @@ void Rewriter::EmitFolded(InstrId id, const Assignment::FoldedUse& folded) {
     return folded.use.writes ? EmitSpill(vreg, operands[1].phys())
                              : EmitReload(vreg, operands[0].phys());
   }
+  // It defines a constant that is computed again at each use, so it is dropped.
   if (folded.use.writes) return;
   ++counters_.folded_reloads;
   auto* operand = absl::c_find_if(
       operands, [&](const Operand& each) { return each.is_virtual() && each.vreg() == vreg; });
   const FoldDesc& fold = *target_.FoldOf(function_.instr(id).opcode, operand - operands.begin());
   const FrameId slot = SlotOf(vreg);
+  // An instruction that reads less than the slot holds wants the low bytes.
   const int64_t offset =
       target_.properties().big_endian ? function_.frame.objects[slot].size - fold.bytes : 0;
   operand->kind = Operand::Kind::kFrame;
@@ -257,6 +274,7 @@ InstrId Rewriter::AddSlotAccess(InstrId id, FrameId slot, bool writes) {
   const FrameObject& object = function_.frame.objects[slot];
   Instr& instr = function_.instr(id);
   auto* const unused = std::ranges::find(instr.memory, MemOperandId());
+  // With no room to describe the access, the instruction must stay where it is.
   if (unused == instr.memory.end()) {
     instr.pinned = true;
     return id;
@@ -271,10 +289,11 @@ InstrId Rewriter::AddSlotAccess(InstrId id, FrameId slot, bool writes) {
   return id;
 }
 
-// None if nothing is left of it.
+// The real instruction for `id`, or none if it does nothing.
 InstrId Rewriter::Expand(InstrId id) {
   const absl::Span<Operand> operands = function_.operands(id);
   for (Operand& operand : operands) {
+    // Clears the notes of the allocator's checker, and names sub-registers directly.
     if (operand.is_register() || operand.kind == Operand::Kind::kFrame) operand.imm = 0;
     if (!operand.is_physical() || operand.sub_reg == 0) continue;
     operand.id = static_cast<uint32_t>(

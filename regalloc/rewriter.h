@@ -1,5 +1,14 @@
 // Puts the assignment into the code: physical registers for virtual ones, and moves, spills and
 // reloads where a value changes place. Nothing that it inserts writes the flags.
+//
+// The assigner says only in which registers a value is, and when. Each such stretch is a *stay*.
+// Between stays the value is in its stack slot. The *transfers* follow from where the stays meet:
+//
+//     v:   def ── r1 ──┤              ├── r2 ──┼── r3 ── use
+//                    spill          reload    move
+//
+// Transfers are all inside blocks. At a block's border the assigner keeps a value in the same place
+// on every edge, so no edge needs code.
 
 #ifndef CHAINDAG_REGALLOC_REWRITER_H_
 #define CHAINDAG_REGALLOC_REWRITER_H_
@@ -23,9 +32,10 @@ class Rewriter {
   void ExpandPseudos();
 
  private:
-  // A change of place, before the instruction at `position`. The stack is no register.
+  // A change of place, before the instruction at `position`. kNone stands for the stack slot.
   struct Transfer {
-    // At one position they happen in this order, and the moves all at once.
+    // At one position they happen in this order, and the moves all at once. A late spill is of a
+    // value that the instruction reads, and that may only just have come into its register.
     enum class Phase : uint8_t { kSpill, kMove, kReload, kLateSpill };
 
     uint32_t position;
@@ -64,7 +74,7 @@ class Rewriter {
   std::vector<Transfer> transfers_;
   std::vector<std::pair<PieceId, PieceId>> moves_;  // Of the register being planned.
   std::vector<const Stay*> exits_;                  // Its stays that end on the stack.
-  IdVector<PieceId, bool> is_dirty_;
+  IdVector<PieceId, bool> is_dirty_;                // Its register may be newer than the slot.
   IdVector<VReg, FrameId> slots_;
   std::vector<VReg> on_stack_;
   std::vector<Assignment::FoldedUse> folded_;

@@ -22,6 +22,7 @@ void SsaDestruction::Run() {
   for (const BlockId id : function_.layout) LowerTies(id);
 }
 
+// Finds each register's definition, counts its uses, and notes which are copies of one value.
 void SsaDestruction::Survey() {
   info_.assign(function_.num_vregs(), {});
   values_.clear();
@@ -69,6 +70,7 @@ BlockId SsaDestruction::PlaceForEdge(BlockId from, uint32_t successor) {
   return id;
 }
 
+// The `t` of the picture in the header. All the edges into a phi write the same one.
 VReg SsaDestruction::TemporaryFor(VReg phi, BlockId block) {
   if (!info_[phi].temporary) {
     const VReg temporary = function_.AddVReg(function_.vreg_classes[phi]);
@@ -100,6 +102,7 @@ void SsaDestruction::LowerPhis(BlockId id) {
                               function_.instr(source.def).opcode == kImplicitDef);
     const ClassId common = function_.target().Constrain(function_.vreg_classes[temporary],
                                                         function_.vreg_classes[move.from]);
+    // A constant that only this phi uses is computed on the edge, straight into the temporary.
     InstrId instr;
     if (is_constant && common != ClassId::kNone) {
       moved_[source.def] = true;
@@ -114,8 +117,8 @@ void SsaDestruction::LowerPhis(BlockId id) {
   }
 }
 
-// The tied input is overwritten, so it had best be one that dies here. Between two that do, a
-// loop's running value wins: then the result can stay in the phi's register.
+// The tied input is overwritten, so it needs no copy if this is its last use. If that holds of both
+// inputs, the one that comes from a phi is tied, so that a loop's result stays in its register.
 void SsaDestruction::CommuteIfBetter(InstrId id, BlockId block) {
   const Commutation& commutation = function_.desc(id).commutation;
   if (commutation.first == kNoIndex) return;
@@ -125,6 +128,7 @@ void SsaDestruction::CommuteIfBetter(InstrId id, BlockId block) {
   if (other->is_tied) std::swap(tied, other);
   const auto merit = [&](VReg reg) {
     const Info& info = info_[reg];
+    // A value from outside the loop is needed again in the next iteration.
     const bool dies =
         info.uses_left == 0 && function_.block(info.block).loop == function_.block(block).loop;
     return dies ? 1 + static_cast<int>(info.comes_from_phi) : 0;

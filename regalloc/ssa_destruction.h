@@ -3,8 +3,9 @@
 //     a:  ...  -> c          a:  t = x          d = ADD s(tied), y    =>    d = s
 //     c:  p = phi x, ...     c:  p = t                                      d = ADD d, y
 //
-// Going through `t` makes the copies for one edge independent of each other. Where `s` is made
-// in the same block for this use alone, as most are, `d` just takes its name.
+// Going through `t` makes the copies for one edge independent of each other, so two phis can swap
+// their values. Most tied inputs need no copy: if `s` is defined in the same block and has no other
+// use, `d` is simply renamed to `s`.
 
 #ifndef CHAINDAG_REGALLOC_SSA_DESTRUCTION_H_
 #define CHAINDAG_REGALLOC_SSA_DESTRUCTION_H_
@@ -33,9 +34,9 @@ class SsaDestruction {
     InstrId def;
     BlockId block;
     uint32_t uses = 0;
-    uint32_t uses_left = 0;  // Of those further down the layout.
-    VReg temporary;          // For a phi.
-    bool comes_from_phi = false;
+    uint32_t uses_left = 0;       // Those that LowerTies has not reached yet.
+    VReg temporary;               // For a phi.
+    bool comes_from_phi = false;  // It is a phi, or is tied to one through a run of instructions.
   };
 
   void Survey();
@@ -44,6 +45,7 @@ class SsaDestruction {
   BlockId PlaceForEdge(BlockId from, uint32_t successor);
   VReg TemporaryFor(VReg phi, BlockId block);
   void LowerTies(BlockId id);
+  // Renames `result` to `source`, if nothing else needs that.
   bool TakeOver(VReg source, VReg result, BlockId block);
   void CommuteIfBetter(InstrId id, BlockId block);
   InstrId Copy(VReg to, VReg from) {
@@ -53,8 +55,8 @@ class SsaDestruction {
   MachineFunction& function_;
   IdVector<VReg, Info> info_;
   IdVector<VReg, SsaValue> values_;
-  IdVector<VReg, VReg> names_;
-  IdVector<InstrId, bool> moved_;
+  IdVector<VReg, VReg> names_;     // What TakeOver has renamed each register to.
+  IdVector<InstrId, bool> moved_;  // The constants that have moved onto an edge.
   std::vector<std::pair<BlockId, InstrId>> entry_copies_;
   std::vector<BlockId> layout_;
   std::vector<PhiMove> moves_;

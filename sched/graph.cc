@@ -51,6 +51,9 @@ absl::Status Graph::Build(const MachineFunction& function, const SelectedBlock& 
     AddEdge(UnitId(order.before), UnitId(order.after));
     units_[UnitId(order.after)].is_constant = false;
   }
+  // In a loop of one block, a phi's next value should take over the register of its current one.
+  // Naming its producer as the overwriter makes that come after the other readers, and saves a
+  // copy.
   for (const PhiMove& move : function.block(selected.block).phi_moves) {
     const RangeId old_value = Find(move.to);
     const RangeId new_value = old_value ? Find(move.from) : RangeId();
@@ -76,6 +79,7 @@ RangeId Graph::AddRange(const MachineFunction& function, VReg reg, UnitId produc
   return range_of_[reg];
 }
 
+// Gives the unit a range for each value that it defines, and notes what flags it writes.
 void Graph::Describe(const MachineFunction& function, UnitId id) {
   Unit& unit = units_[id];
   unit.first_output = ranges_.size();
@@ -102,6 +106,8 @@ void Graph::Describe(const MachineFunction& function, UnitId id) {
   unit.is_constant = unit.num_outputs != 0 && !is_ordered && !unit.is_call;
 }
 
+// Adds one edge for each value that the unit reads from another, with the distance that hides the
+// producer's latency.
 InstrId Graph::Connect(const MachineFunction& function, UnitId id) {
   const Target& target = function.target();
   Unit& unit = units_[id];
@@ -117,6 +123,7 @@ InstrId Graph::Connect(const MachineFunction& function, UnitId id) {
       Range& range = ranges_[input];
       if (range.producer == id) continue;
       if (range.last_reader != id) {
+        // Flags cannot come from another block, and one register cannot hold two values at once.
         if (range.flags != 0 && (!range.producer || (unit.flags_read & range.flags) != 0)) {
           return instr;
         }

@@ -1,5 +1,8 @@
 // The scheduling graph of one block: units, the values that pass between them, and edges.
 //
+// A *unit* is the instructions that must stay together: those of one pattern, or of glued nodes. A
+// *range* is the life of one virtual register. An edge carries a range, or only orders two units.
+//
 // Scheduling goes bottom-up, so a unit lists only its inputs and merely counts its successors.
 
 #ifndef CHAINDAG_SCHED_GRAPH_H_

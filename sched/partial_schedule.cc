@@ -19,7 +19,8 @@ PartialSchedule::PartialSchedule(const Target& target, uint32_t max_registers, G
   const absl::Span<const RegisterClassDesc> classes = target.tables().classes;
   for (size_t index = 0; index < classes.size(); ++index) {
     const RegisterClassDesc& own = classes[index];
-    // Classes that overlap compete for the first of the finest ones, where most values live.
+    // Classes that overlap share one count of pressure, their *bank*. It is that of the class with
+    // the smallest registers, so a pair counts as two of those.
     const auto width = [&](size_t each) {
       return std::popcount(target.units(classes[each].registers[0]));
     };
@@ -34,7 +35,8 @@ PartialSchedule::PartialSchedule(const Target& target, uint32_t max_registers, G
     demands_.push_back({static_cast<uint8_t>(bank),
                         static_cast<uint8_t>(own.is_flags ? 0 : std::max(registers, 1))});
 
-    // The other half is left for values that live through the block, which we cannot see.
+    // A bank is *tight* when half of it is in use. The other half is left for values that live
+    // through the block, which the scheduler cannot see.
     size_t usable = own.registers.size();
     if (max_registers != 0) usable = std::min<size_t>(usable, max_registers);
     banks_.push_back({.limit = std::max(static_cast<int>(usable / 2), 1)});
@@ -78,6 +80,8 @@ void PartialSchedule::Close(RangeId id) {
   live_flags_ &= ~range.flags;
 }
 
+// Puts the unit above all that is scheduled. Its results are then no longer live, and its inputs
+// are.
 void PartialSchedule::Place(UnitId id) {
   Unit& unit = graph_.unit(id);
   if (unit.state == Unit::State::kReady) ready_.Remove(id);
@@ -109,6 +113,7 @@ void PartialSchedule::Place(UnitId id) {
   }
 }
 
+// Undoes the last Place, for backtracking.
 void PartialSchedule::Retract() {
   const UnitId id = sequence_.back();
   sequence_.pop_back();
@@ -177,7 +182,7 @@ int PartialSchedule::PressureChange(UnitId id) const {
   }
   for (const EdgeId input : graph_.value_inputs(id)) {
     const Edge& edge = graph_.edge(input);
-    // A constant's range ends as soon as it may.
+    // A constant is placed directly above its readers, so it adds no lasting pressure.
     if (!edge.from || !edge.range || graph_.unit(edge.from).is_constant) continue;
     if (!graph_.range(edge.range).scheduled_readers)
       change += TightDemand(graph_.range(edge.range));

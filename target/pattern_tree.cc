@@ -14,12 +14,14 @@ using Trees = std::vector<PatternTree>;
 // A fragment's parameters, with the trees that each stands for.
 using Arguments = absl::flat_hash_map<std::string, Trees>;
 
+// Each commutative node doubles the trees, and each fragment multiplies them.
 constexpr size_t kMaxVariants = 1024;
 
 class TreeParser {
  public:
   TreeParser(Records& records, const Record* owner) : records_(records), owner_(owner) {}
 
+  // `arguments` is empty except within the body of a fragment.
   Trees Parse(const llvm::Init* init, llvm::StringRef name, const Arguments& arguments) {
     if (const auto bound = arguments.find(View(name)); bound != arguments.end())
       return bound->second;
@@ -63,6 +65,7 @@ class TreeParser {
                      .aligned_only = records_.Bit(node, "IsAligned")}};
   }
 
+  // The class of the record decides what kind of step it is, and what the step's `index` means.
   PatternTree ParseLeaf(const Record* leaf) {
     const auto is = [&](llvm::StringRef kind) { return leaf->isSubClassOf(kind); };
     const auto narrow = [](auto index) { return static_cast<uint8_t>(index); };
@@ -125,6 +128,7 @@ class TreeParser {
       Fail(absl::StrCat(dag->getOperator()->getAsString(), " cannot be matched"));
       return {};
     }
+    // What is left is a cast, such as `(i32 ...)`, which only gives its operand a type.
     const Type type = records_.TypeOf(op);
     for (PatternTree& tree : operands[0]) {
       if (!tree.step.type.is_none() && tree.step.type != type) {
@@ -142,6 +146,7 @@ class TreeParser {
     return records_.ok();
   }
 
+  // Substitutes the operands into each of the fragment's alternatives.
   Trees Expand(const Record* fragment, const std::vector<Trees>& operands) {
     const llvm::DagInit* parameters = records_.Tree(fragment, "Operands");
     if (parameters == nullptr ||
@@ -195,6 +200,8 @@ class TreeParser {
   const Record* owner_;
 };
 
+// An opcode's signature has a letter for each result and operand. Places with the same letter have
+// the same type, as have leaves with the same name.
 class TypeInference {
  public:
   TypeInference(Records& records, const Record* owner, PatternTree& root)
@@ -205,6 +212,8 @@ class TypeInference {
     }
   }
 
+  // Where that leaves a type open, a default is assumed and spread in turn: `result` for the root,
+  // the pointer type for an address or symbol, and for a register the first type of its class.
   void Run(Type result) {
     Propagate();
     Assume(*trees_[0], result);
@@ -226,6 +235,7 @@ class TypeInference {
                : tree.step.kind != Kind::kCondition && tree.step.kind != Kind::kBlock;
   }
 
+  // Gives the tree this type, unless it has one.
   void Assume(PatternTree& tree, Type type) {
     if (!tree.step.type.is_none() || !HasResult(tree)) return;
     tree.step.type = type;
@@ -250,6 +260,7 @@ class TypeInference {
         if (tree->step.kind != Kind::kNode) continue;
         const OpcodeInfo& info = InfoOf(tree->step.opcode);
         Type flags = Type::Flags();
+        // The letter 'f' always means flags.
         std::vector<std::pair<char, Type*>> places = {{'f', &flags}};
         if (HasResult(*tree)) places.emplace_back(info.results()[0], &tree->step.type);
         for (size_t i = 0; i < tree->children.size(); ++i) {
@@ -287,6 +298,7 @@ class TypeInference {
     const OpcodeInfo& info = InfoOf(tree.step.opcode);
     std::vector<Type> types;
     for (const char letter : info.results()) types.push_back(letter == 'f' ? Type::Flags() : type);
+    // Conditions ('c') and blocks ('b') have no type, so they are checked by their kind.
     bool kinds_fit = true;
     for (size_t i = 0; i < tree.children.size(); ++i) {
       const MatchStep& child = tree.children[i].step;

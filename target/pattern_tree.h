@@ -1,4 +1,11 @@
 // The tree that a pattern matches: parsed, with fragments and commuted forms expanded, and typed.
+//
+// One written pattern may stand for several trees, so the selector never has to try alternatives:
+//
+//     (add GR:$a, (load addr:$p))          (add:i32 $a:i32, (load:i32 $p))
+//                                          (add:i32 (load:i32 $p), $a:i32)
+//
+// Types spread from register classes and casts, through the signatures of the opcodes.
 
 #ifndef CHAINDAG_TARGET_PATTERN_TREE_H_
 #define CHAINDAG_TARGET_PATTERN_TREE_H_

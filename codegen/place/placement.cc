@@ -8,8 +8,8 @@
 namespace chaindag {
 namespace {
 
-// Each pass lets one more link in a chain of growing branches grow. After so many, the rest are
-// settled at once, on the assumption that all of them do.
+// A branch that grows can push another out of reach, and so on, one in each pass. After this many
+// passes, distances are measured as if every branch were long, which ends the chain.
 constexpr int kMaxExactPasses = 12;
 
 }  // namespace
@@ -22,11 +22,12 @@ uint32_t DeclaredSize(const MachineFunction& function, InstrId id) {
 }
 
 Placement::Placement(MachineFunction& function, const EmissionHooks& hooks)
-    : function_(function),
-      hooks_(hooks),
-      has_literals_(
-          std::ranges::any_of(function.target().tables().instructions,
-                              [](const InstrDesc& desc) { return desc.literal_reach != 0; })) {}
+    : function_(function), hooks_(hooks) {
+  for (const InstrDesc& desc : function.target().tables().instructions) {
+    has_literals_ |= desc.literal_reach != 0;
+    if (desc.size != 0) shortest_size_ = std::min(shortest_size_, desc.size);
+  }
+}
 
 absl::Status Placement::Run() {
   const std::vector<BlockId>& layout = function_.layout;
@@ -45,6 +46,9 @@ absl::Status Placement::Run() {
   }
 }
 
+// So far a conditional branch names its first successor and implies the second. The condition is
+// inverted if the first comes next, or if neither does and the second is likelier. A jump to the
+// other successor is then added, unless that comes next.
 bool Placement::AddJumps(BlockId id, BlockId next) {
   if (!function_.HasDirectBranch(id)) return false;
   MachineBlock& block = function_.block(id);
@@ -93,6 +97,7 @@ int64_t Placement::PoolSize(size_t more) const {
          target.instr(target.jump()).size;
 }
 
+// The first literal carries the most padding that aligning the pool can take.
 void Placement::FlushPool(std::vector<InstrId>& out) {
   offset_ += PoolSize(0);
   int64_t padding = function_.target().pointer_type().bytes() - 1;
@@ -103,6 +108,8 @@ void Placement::FlushPool(std::vector<InstrId>& out) {
   pool_.clear();
 }
 
+// Adds the block's literals to the pending pool. If that cannot wait any longer, it goes into the
+// block, with a jump over it, though never inside a bundle.
 void Placement::PlaceLiterals(BlockId id, const uint32_t* sizes) {
   rewritten_.clear();
   const absl::Span<const InstrId> instrs = function_.block(id).instrs;
@@ -136,7 +143,9 @@ void Placement::PlaceLiterals(BlockId id, const uint32_t* sizes) {
   function_.block(id).instrs = rewritten_;
 }
 
-// A pool goes where no jump over it is needed, at the last such place that is within reach.
+// A pool needs no jump over it after a block that does not fall through. So this takes the blocks
+// in runs that end with such a one, and writes the pending pool before a run only if it could not
+// wait until after it.
 void Placement::PlaceLiterals() {
   const std::vector<BlockId>& layout = function_.layout;
   offset_ = 0;
@@ -162,7 +171,7 @@ void Placement::PlaceLiterals() {
 
 void Placement::Advance(Offset& offset, InstrId id, bool assume_longest) const {
   offset.most += assume_longest ? LongestSizeOf(id) : SizeOf(id);
-  offset.least += std::min<int>(function_.desc(id).size, 2);
+  offset.least += std::min(function_.desc(id).size, shortest_size_);
 }
 
 void Placement::Split(Landmark& landmark, bool assume_longest) {
@@ -199,6 +208,7 @@ void Placement::FindLandmarks(bool assume_longest) {
   }
 }
 
+// Works out where each landmark lies, and gives each branch that is out of reach its next form.
 absl::StatusOr<bool> Placement::GrowBranches(bool assume_longest) {
   offsets_.resize(function_.num_blocks());
   Offset offset;

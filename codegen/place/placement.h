@@ -1,5 +1,10 @@
 // Settles what depends on where code lies: which jumps are needed, where literals go, and how far
-// each branch must reach.
+// each branch must reach (branch relaxation).
+//
+//     ldr r0, =1000000                ldr r0, .L1
+//     ...                             ...
+//     b .Lnext                        b .Lnext
+//                                .L1: .long 1000000          a literal pool, where nothing runs
 //
 // Literals are placed first, as if every branch had its longest form. Branches then start short and
 // only grow, so no literal is ever pushed out of reach. All sizes are upper bounds.
@@ -29,13 +34,15 @@ class Placement {
     Operand value;
     SymbolId label;
   };
-  // A block lies at most at `most`, and has at least `least` bytes of code before it.
+  // Bounds on a distance in bytes. The lower one matters for a branch that cannot be too close to
+  // its target.
   struct Offset {
     int64_t most = 0;
     int64_t least = 0;
   };
 
-  // A block's start, or a branch with a limited reach. What lies between two never changes size.
+  // A block's start, or a branch with a limited reach. The code between two landmarks never changes
+  // size, so each round of relaxation visits only them.
   struct Landmark {
     BlockId block;
     InstrId branch;
@@ -62,7 +69,8 @@ class Placement {
 
   MachineFunction& function_;
   const EmissionHooks& hooks_;
-  const bool has_literals_;
+  bool has_literals_ = false;
+  uint8_t shortest_size_ = UINT8_MAX;  // Of the machine's instructions.
   IdVector<BlockId, bool> falls_through_;
   std::vector<Literal> pool_;
   int64_t offset_ = 0;
