@@ -329,8 +329,8 @@ TEST_F(PostRaTest, APointerMayReachALocal) {
 }
 
 TEST_F(PostRaTest, APlainLoadPassesVolatileOnesUnlessTheyAreBarriers) {
-  Access(LG, R0, {.is_volatile = true});
-  Access(LG, R1, {.is_volatile = true});
+  Access(LG, R0, {.is_volatile = true, .guards = Guards::kWrites});
+  Access(LG, R1, {.is_volatile = true, .guards = Guards::kWrites});
   Access(LG, R2, {});
   EXPECT_THAT(LegalOrders(), ElementsAre("0 1 2", "0 2 1", "2 0 1"));
   EXPECT_THAT(LegalOrders({.orders_volatile = true}), ElementsAre("0 1 2"));
