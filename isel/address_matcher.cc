@@ -67,9 +67,10 @@ bool AddressMatcher::AddOperation(ValueId value, int depth, Address& address) {
   if (opcode == Opcode::kAdd) return AddSum(left, dag_.DataOperand(value, 1), depth + 1, address);
   const auto constant =
       static_cast<uint64_t>(dag_.AsConstant(dag_.DataOperand(value, 1)).value_or(0));
-  if (address.index || constant == 0 || constant > (opcode == Opcode::kMul ? 9 : 3) ||
-      !Allows(kScale))
-    return false;
+  const bool is_small = opcode == Opcode::kMul
+                            ? constant <= max_scale_ + 1
+                            : std::cmp_less(constant, std::bit_width(max_scale_));
+  if (address.index || constant == 0 || !is_small || !Allows(kScale)) return false;
   if (opcode == Opcode::kMul) {
     // x * 9 is x + x * 8.
     if (address.has_base() || !std::has_single_bit(constant - 1)) return false;

@@ -10,8 +10,8 @@ namespace chaindag {
 
 class AddressMatcher {
  public:
-  AddressMatcher(const Dag& dag, const Uses& uses, const SelectionHooks& hooks)
-      : dag_(dag), uses_(uses), hooks_(hooks) {}
+  AddressMatcher(const Dag& dag, const Uses& uses, const SelectionHooks& hooks, uint64_t max_scale)
+      : dag_(dag), uses_(uses), hooks_(hooks), max_scale_(max_scale) {}
 
   const SelectionHooks& hooks() const { return hooks_; }
 
@@ -33,6 +33,7 @@ class AddressMatcher {
   const Dag& dag_;
   const Uses& uses_;
   const SelectionHooks& hooks_;
+  const uint64_t max_scale_;  // Of an index.
   BlockId block_;
   ValueId root_;  // None unless the address is the whole instruction.
   unsigned allowed_ = 0;

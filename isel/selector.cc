@@ -21,7 +21,7 @@ class Selector::Walk {
         function_(function),
         hooks_(hooks),
         emitter_(dag, function),
-        addresses_(dag, uses_, hooks),
+        addresses_(dag, uses_, hooks, function.target().max_scale()),
         folds_(dag, uses_),
         matcher_(dag, function.target(), uses_, emitter_.registers(), addresses_, folds_,
                  fold_loads, counters_) {}
