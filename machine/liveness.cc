@@ -68,7 +68,7 @@ void Liveness::SolveFunction() {
 }
 
 UnitMask Liveness::units() {
-  if (live_in_.size() == 0) SolveFunction();
+  if (live_in_.empty()) SolveFunction();
   if (units_.empty()) {
     const std::vector<InstrId>& instrs = function_.block(block_).instrs;
     units_.resize(instrs.size());
