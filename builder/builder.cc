@@ -62,6 +62,8 @@ const Dag& Builder::dag() const { return lowering_->dag; }
 
 const Target& Builder::target() const { return lowering_->target; }
 
+const FunctionOptions& Builder::options() const { return lowering_->function.options; }
+
 PartList Builder::PartsOf(Value value) const { return lowering_->parts.Split(value); }
 
 Value Builder::Instruction(MachineOpcode opcode, Type result, absl::Span<const Value> operands) {

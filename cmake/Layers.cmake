@@ -97,4 +97,6 @@ function(chaindag_quick_start target)
   target_link_libraries(${target} PRIVATE "$<LINK_GROUP:RESCAN,${group}>")
   target_link_options(${target} PRIVATE -no-pie -static-libstdc++ -static-libgcc
                       LINKER:--as-needed,--gc-sections)
+  # LLVM's archives bring debug information that valgrind 3.19 gives up on.
+  target_link_options(${target} PRIVATE $<$<CONFIG:Release>:LINKER:--strip-debug>)
 endfunction()

@@ -6,6 +6,7 @@
 #include "chaindag/dag/status.h"
 #include "known_requests.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/EHPersonalities.h"
 #include "llvm/Support/raw_ostream.h"
 #include "size_limits.h"
 
@@ -202,6 +203,11 @@ absl::Status CheckGlobal(const llvm::GlobalValue& global) {
 
 absl::Status CheckDefinition(const llvm::Function& function, const LoweringHooks& hooks) {
   if (function.hasGC()) return Unsupported("gc");
+  // Those that LLVM knows do nothing in a function without landing pads.
+  if (function.hasPersonalityFn() && function.needsUnwindTableEntry() &&
+      !llvm::isNoOpWithoutInvoke(llvm::classifyEHPersonality(function.getPersonalityFn()))) {
+    return Unsupported("a personality function of the program's own");
+  }
   if (function.hasPrefixData()) return Unsupported("prefix data");
   if (function.hasPrologueData()) return Unsupported("prologue data");
   for (const Attribute attribute : function.getAttributes().getFnAttrs()) {

@@ -38,8 +38,8 @@ Value TimeStamp(Builder& builder) {
 // Each frame pointer points at the one before it, with the return address above.
 Value FrameOfCaller(Builder& builder, Value depth) {
   Value frame = builder.FrameAddress();
-  for (int64_t left = builder.dag().Def(builder.PartsOf(depth)[0]).imm; left > 0; --left)
-    frame = builder.Load(i64, frame);
+  auto left = static_cast<uint32_t>(builder.dag().Def(builder.PartsOf(depth)[0]).imm);
+  for (; left > 0 && builder.status().ok(); --left) frame = builder.Load(i64, frame);
   return frame;
 }
 

@@ -42,8 +42,10 @@ std::optional<AsmConstraint> FlagOutput(absl::string_view test) {
 Value Lowering::GlobalAddress(Builder& builder, SymbolId symbol) const {
   const auto leaf = [&](Variant variant) { return builder.SymbolLeaf(symbol, 0, variant); };
   const Symbol::Tls tls = builder.dag().module()[symbol].tls;
-  if (tls == Symbol::Tls::kDynamic)
-    return builder.Instruction(TLS_ADDRESS, i64, {leaf(kTlsDescriptor)});
+  if (tls == Symbol::Tls::kDynamic) {
+    return builder.Instruction(builder.options().avoid_plt ? TLS_ADDRESS_BY_GOT : TLS_ADDRESS, i64,
+                               {leaf(kTlsDescriptor)});
+  }
   if (tls != Symbol::Tls::kNone) {
     const Value offset = tls == Symbol::Tls::kLocalExec
                              ? leaf(kThreadOffset)

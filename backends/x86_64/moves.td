@@ -128,8 +128,10 @@ def THREAD_POINTER : Instr<(outs GR64:$dst), (ins), "movq\t%fs:0, $dst">;
 def STACK_GUARD : Instr<(outs GR64:$dst), (ins), "movq\t%fs:40, $dst">;
 def TLS_OFFSET : Instr<(outs GR64:$dst), (ins tpoff:$s), "movq\t$$$s, $dst",
                        [(set GR64:$dst, tpoff:$s)]>;
-// The linker knows this sequence by its exact bytes, and may replace it.
-let IsCall = 1 in
-def TLS_ADDRESS : Instr<(outs A64:$dst), (ins tlsgd:$s),
-                        ".byte\t0x66\n\tleaq\t$s(%rip), %rdi\n\t"
-                        ".byte\t0x66, 0x66, 0x48\n\tcallq\t__tls_get_addr@PLT">;
+// The linker knows these sequences by their exact bytes, and may replace them.
+class TlsAddress<string calls>
+    : Instr<(outs A64:$dst), (ins tlsgd:$s), ".byte\t0x66\n\tleaq\t$s(%rip), %rdi\n\t" # calls> {
+  let IsCall = 1;
+}
+def TLS_ADDRESS_BY_GOT : TlsAddress<".byte\t0x66, 0x48\n\tcallq\t*__tls_get_addr@GOTPCREL(%rip)">;
+def TLS_ADDRESS : TlsAddress<".byte\t0x66, 0x66, 0x48\n\tcallq\t__tls_get_addr@PLT">;

@@ -1,9 +1,11 @@
 // The callee's side of the convention: its arguments, variable ones too, and its results.
 
 #include <algorithm>
+#include <utility>
 
 #include "calls/assigned_signature.h"
 #include "calls/calls.h"
+#include "memory/memory.h"
 
 namespace chaindag {
 namespace {
@@ -123,6 +125,8 @@ void LowerArguments(Lowering& lowering) {
     }
   }
   lowering.function.incoming_size = assigned.arguments().stack_size();
+  if (std::cmp_greater(lowering.function.incoming_size, kMaxObjectSize))
+    lowering.Fail("unsupported: so many bytes of arguments: the limit is 1.5 GiB");
   if (signature.is_vararg) SaveVarArgs(lowering, assigned.arguments());
 }
 

@@ -29,6 +29,8 @@ Value LoadParts(Lowering& lowering, Type type, Value address, const Access& acce
 void StoreParts(Lowering& lowering, Value value, Value address, const Access& access);
 
 // stack.cc
+// A frame offset must fit a signed 32-bit displacement, with room for the rest of the frame.
+inline constexpr uint64_t kMaxObjectSize = uint64_t{3} << 29;
 // Rounds up the room for outgoing arguments, once every call is known.
 void FinishOutgoingArea(DagWriter& writer);
 

@@ -10,9 +10,6 @@ namespace {
 
 using enum Opcode;
 
-// A frame offset must fit a signed 32-bit displacement, with room for the rest of the frame.
-constexpr uint64_t kMaxObjectSize = uint64_t{3} << 29;
-
 void MarkLifetime(Lowering& lowering, MemObject object, bool ends) {
   const bool is_on_stack =
       object.kind == MemObject::Kind::kFrame && object.id < lowering.dag.frame.objects.size();

@@ -119,6 +119,9 @@ absl::Status FunctionImporter::ImportBlock(const llvm::BasicBlock& block) {
   for (const llvm::Instruction& instruction : block) {
     builder.SetOperation(MemOperand::kNoOperation);
     if (has_positions_) builder.SetPosition(positions_.Find(instruction.getDebugLoc().get()));
+    if (instruction.hasMetadataOtherThanDebugLoc() &&
+        instruction.hasMetadata(llvm::LLVMContext::MD_pcsections))
+      values_.Refuse("the metadata !pcsections");
     ImportInstruction(instruction);
     if (const absl::Status& status = builder.status(); !status.ok()) {
       const llvm::Instruction* phi = phis_.at_fault();

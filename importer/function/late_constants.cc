@@ -2,6 +2,7 @@
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/InstructionSimplify.h"
+#include "llvm/Analysis/MemoryBuiltins.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -26,8 +27,16 @@ llvm::ConstantInt* AnswerTo(const llvm::Instruction& query) {
                                       llvm::isa<llvm::ConstantData>(call->getArgOperand(0)));
   }
   const bool wants_minimum = llvm::cast<llvm::ConstantInt>(call->getArgOperand(1))->isOne();
-  return llvm::ConstantInt::getSigned(llvm::cast<llvm::IntegerType>(call->getType()),
-                                      wants_minimum ? 0 : -1);
+  const llvm::ObjectSizeOpts options = {
+      .EvalMode = wants_minimum ? llvm::ObjectSizeOpts::Mode::Min : llvm::ObjectSizeOpts::Mode::Max,
+      .NullIsUnknownSize = llvm::cast<llvm::ConstantInt>(call->getArgOperand(2))->isOne()};
+  auto* type = llvm::cast<llvm::IntegerType>(call->getType());
+  uint64_t size = 0;
+  if (llvm::getObjectSize(call->getArgOperand(0), size, call->getDataLayout(), nullptr, options) &&
+      llvm::isUIntN(type->getBitWidth(), size)) {
+    return llvm::ConstantInt::get(type, size);
+  }
+  return llvm::ConstantInt::getSigned(type, wants_minimum ? 0 : -1);
 }
 
 // Every block counts as live until it is shown not to be, so it is safe to stop after any round.

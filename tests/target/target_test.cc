@@ -49,6 +49,16 @@ TEST(TargetTest, APairIsTheUnitsOfItsHalves) {
   EXPECT_EQ(target.SubRegister(R3, hi), PhysReg::kNone);
 }
 
+// These names joined the vocabulary after its first release.
+TEST(TargetTest, ADescriptionMayHaveItsOwnRecordsUnderTheNamesOfNewerNodes) {
+  EXPECT_EQ(MessageOf(ReadWith(R"(
+    def fma : Feature<"fma">;
+    def fminimum : PatFrag<(ops node:$a, node:$b), (smin node:$a, node:$b)>;
+    let Requires = [fma] in
+    def LEAST : Instr<(outs GR:$d), (ins GR:$a, GR:$b), "least", [(fminimum GR:$a, GR:$b)]>;)")),
+            "");
+}
+
 TEST(TargetTest, ATypeIsLegalIfAClassHoldsIt) {
   EXPECT_THAT(TestTarget().legal_integers(), ElementsAre(i16));
   EXPECT_EQ(TestTarget().ClassFor(i16), GR);

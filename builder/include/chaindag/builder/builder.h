@@ -96,6 +96,7 @@ class Builder {
   void Fail(absl::string_view cause);
   const Dag& dag() const;
   const Target& target() const;
+  const FunctionOptions& options() const;
   Type pointer_type() const { return target().pointer_type(); }
   // The DAG values that hold it, lowest lanes and least significant part first.
   absl::InlinedVector<ValueId, 4> PartsOf(Value value) const;

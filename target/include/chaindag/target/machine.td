@@ -136,10 +136,20 @@ foreach name = [
   "zext", "sext", "anyext", "trunc", "fpextend", "fpround", "fp_to_sint", "fp_to_uint",
   "sint_to_fp", "uint_to_fp", "bitcast", "load", "store", "fence", "call", "trap", "br", "brcc",
   "brind", "ret", "tailcall", "vzero", "extract_lane", "insert_lane", "splat", "shl_all", "srl_all",
-  "sra_all", "compare_lanes", "select_lanes", "mul_halves", "block_copy", "block_clear", "fma",
-  "fminnum", "fmaxnum", "fminimumnum", "fmaximumnum", "fminimum", "fmaximum", "fp_to_sint_sat",
-  "fp_to_uint_sat"
+  "sra_all", "compare_lanes", "select_lanes", "mul_halves", "block_copy", "block_clear"
 ] # AtomicUpdates in def name : SDNode<name>;
+
+// Each further name is a variable, which a description's own record of that name hides. So a
+// description that is older than the name keeps its meaning.
+defvar fma = SDNode<"fma">;
+defvar fminnum = SDNode<"fminnum">;
+defvar fmaxnum = SDNode<"fmaxnum">;
+defvar fminimumnum = SDNode<"fminimumnum">;
+defvar fmaximumnum = SDNode<"fmaximumnum">;
+defvar fminimum = SDNode<"fminimum">;
+defvar fmaximum = SDNode<"fmaximum">;
+defvar fp_to_sint_sat = SDNode<"fp_to_sint_sat">;
+defvar fp_to_uint_sat = SDNode<"fp_to_uint_sat">;
 
 // Leaves that an address mode can have as its Roots.
 def symbol_address : SDNode<"Symbol">;
