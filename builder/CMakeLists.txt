@@ -13,6 +13,7 @@ chaindag_layer(builder
           calls/arguments.cc calls/assigned_signature.cc calls/assignment.cc calls/calls.cc
           calls/canary.cc calls/convention.cc calls/inline_asm.cc calls/pieces.cc
           control/branches.cc control/phis.cc control/switch.cc
+          custom/hooks.cc custom/target_nodes.cc
   PUBLIC chaindag::alias chaindag::target
   PRIVATE chaindag_llvm)
 target_include_directories(chaindag_builder PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})

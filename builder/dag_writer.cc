@@ -19,7 +19,9 @@ DagWriter::DagWriter(const Target& machine, const LoweringHooks& machine_hooks, 
       policy(chain_policy),
       dag(module),
       parts(machine),
-      nodes(dag, machine, machine_hooks) {}
+      nodes(dag, machine, machine_hooks) {
+  dag.target_nodes = machine.tables().nodes;
+}
 
 void DagWriter::Fail(absl::string_view cause) {
   if (function.status.ok()) function.status = absl::InvalidArgumentError(cause);
@@ -72,8 +74,8 @@ ValueId DagWriter::Chained(Opcode opcode, MemOperand operation, absl::Span<const
   for (const ValueId operand : operands) inputs.push_back(operand);
   absl::InlinedVector<Type, 3> types(results.begin(), results.end());
   types.push_back(Type::Chain());
-  const ValueId first =
-      dag.Add(opcode, types, inputs, {.imm = imm, .ref = dag.AddMemOperand(operation).index()});
+  const ValueId first = dag.AddVerbatim(opcode, types, inputs,
+                                        {.imm = imm, .ref = dag.AddMemOperand(operation).index()});
   if (!operation.invariant) policy.Record(operation, ValueId(first.index() + results.size()));
   return first;
 }
@@ -107,21 +109,19 @@ void DagWriter::Terminate(Opcode opcode, absl::Span<const ValueId> operands,
 }
 
 BlockId DagWriter::AddBlock() {
-  function.num_phis.push_back(0);
-  return dag.AddBlock();
-}
-
-BlockId DagWriter::AddInnerBlock() {
-  const BlockId source = dag.block(dag.block_order().back()).source;
-  const BlockId block = AddBlock();
-  dag.block(block).source = source;
+  const BlockId block = dag.AddBlock();
+  function.blocks.Add({.name = block});
+  if (function.expansion_depth != 0)
+    dag.block(block).source = dag.block(dag.block_order().back()).source;
   return block;
 }
 
-void DagWriter::AddInnerIncoming(Value phi, BlockId from, Value value) {
-  const PartList phis = parts.Split(phi);
-  const PartList inputs = parts.Split(value);
-  for (size_t i = 0; i < phis.size(); ++i) dag.phi_inputs.push_back({from, phis[i], inputs[i]});
+BlockId DagWriter::AddInnerBlock() {
+  const BlockId last = dag.block_order().back();
+  const BlockId block = AddBlock();
+  dag.block(block).source = dag.block(last).source;
+  function.blocks[block].name = function.blocks[last].name;
+  return block;
 }
 
 }  // namespace chaindag

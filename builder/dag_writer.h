@@ -83,10 +83,8 @@ class DagWriter {
 
   bool IsBlock(BlockId block) const { return block.index() < dag.num_blocks(); }
   BlockId AddBlock();
-  // Another block for the front end's current one.
+  // A block without phis that continues the one that was begun last.
   BlockId AddInnerBlock();
-  // A phi input from exactly this block, which may be an inner one.
-  void AddInnerIncoming(Value phi, BlockId from, Value value);
   // Ends the block.
   void Terminate(Opcode opcode, absl::Span<const ValueId> operands,
                  absl::Span<const Successor> successors = {},

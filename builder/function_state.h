@@ -32,9 +32,16 @@ struct FunctionState {
   ValueId outgoing_size;
   ValueId stack_mask;
 
-  // Its phis.
-  std::vector<PhiInput> phi_inputs;  // By the front end's blocks, until the function ends.
-  std::vector<uint32_t> num_phis;    // By block.
+  // Its blocks and phis.
+  struct BlockState {
+    uint32_t num_phis = 0;
+    // The block that whoever builds here thinks it is in. Lowering continues a block in others
+    // unseen, so phi inputs are given by this name.
+    BlockId name;
+  };
+  IdVector<BlockId, BlockState> blocks;
+  std::vector<PhiInput> phi_inputs;  // By those names, until the function ends.
+  int expansion_depth = 0;           // How many ExpansionBlocks are alive.
 };
 
 // While it lives, accesses carry this number instead of the front end's. By default they carry

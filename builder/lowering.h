@@ -13,11 +13,13 @@
 //     memory/     loads, stores, atomics and the stack
 //     calls/      arguments, calls and inline assembly
 //     control/    branches and phis
+//     custom/     the nodes, lowerings and combines that a back end adds
 
 #ifndef CHAINDAG_BUILDER_LOWERING_H_
 #define CHAINDAG_BUILDER_LOWERING_H_
 
 #include "chaindag/builder/builder.h"
+#include "custom/custom.h"
 #include "dag_writer.h"
 #include "memory/store_merging.h"
 #include "simplify/freezer.h"
@@ -35,11 +37,12 @@ class Lowering : public DagWriter {
         vectors(*this),
         masks(*this),
         stores(*this),
-        freezer(dag, machine) {}
+        freezer(dag, machine),
+        custom(*this) {}
 
   // Forgets the last function. The tables that are indexed by its nodes keep their storage.
   void Reset(const Signature& signature, const FunctionOptions& options) {
-    function = {.options = options, .signature = signature};
+    function = {.options = options, .signature = signature, .status = custom.status()};
     if (options.oracle == nullptr) function.options.oracle = &basic_oracle_;
     parts.Clear();
     nodes.known().Clear();
@@ -53,6 +56,7 @@ class Lowering : public DagWriter {
   VectorMasks masks;
   StoreMerger stores;
   Freezer freezer;
+  CustomOperations custom;
 
  private:
   BasicOracle basic_oracle_;

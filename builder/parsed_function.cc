@@ -174,7 +174,7 @@ absl::Status Builder::ParseFunction(absl::string_view text) {
   lowering.Reset({}, {});
   lowering.function.status = ParseDag(text, lowering.dag, target().names());
   if (status().ok()) lowering.function.status = CheckForSelection(dag(), target());
-  lowering.function.num_phis.assign(dag().num_blocks(), 0);
+  lowering.function.blocks.resize(dag().num_blocks());
   return EndFunction();
 }
 

@@ -147,6 +147,9 @@ std::string Program::Name(OperationId id) const {
   const Operation& operation = operations_[id];
   MemOperand effects = operation.effects;
   effects.block = dag_->block(operation.block).source;
+  if (operation.opcode == Opcode::kTarget)
+    return absl::StrCat("the node ", dag_->NameOf(dag_->node(operation.node)), " in bb.",
+                        effects.block.index());
   return Name(effects, effects.size, operation.request);
 }
 

@@ -11,7 +11,8 @@ set_target_properties(chaindag_llvm PROPERTIES EXPORT_NAME _llvm)
 install(TARGETS ${published} chaindag_llvm EXPORT chaindag
         LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY ${header_dirs} TYPE INCLUDE)
-install(FILES LICENSE TYPE DOC)
+install(FILES LICENSE README.md CHANGELOG.md TYPE DOC)
+install(DIRECTORY docs examples TYPE DOC USE_SOURCE_PERMISSIONS PATTERN build EXCLUDE)
 
 install(EXPORT chaindag NAMESPACE chaindag:: FILE chaindag-targets.cmake DESTINATION ${package_dir})
 configure_package_config_file(cmake/chaindag-config.cmake.in package/chaindag-config.cmake

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "absl/strings/str_split.h"
-#include "forwarding_backend.h"
+#include "chaindag/codegen/forwarding_backend.h"
 
 namespace chaindag {
 namespace {

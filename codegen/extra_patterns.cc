@@ -2,8 +2,8 @@
 
 #include <utility>
 
+#include "chaindag/codegen/forwarding_backend.h"
 #include "chaindag/target/reader.h"
-#include "forwarding_backend.h"
 
 namespace chaindag {
 namespace {

@@ -22,11 +22,19 @@ enum class Form : uint8_t {
   kText,
 };
 
+// Whether the function is machine instructions, each block's in order.
+constexpr bool IsMachineCode(Form form) {
+  return form != Form::kDag && form != Form::kSelected && form != Form::kText;
+}
+
 struct Pass : PassInfo {
   Form leaves = Form::kDag;
-  bool ends_stage = true;
   const bool* only_if = nullptr;  // One of the Settings. Null if it runs on every function.
   std::function<absl::Status()> run;
+  // These two serve only while the list is made.
+  bool exists = true;   // If not, this machine or these options have no use for it.
+  std::string follows;  // What a back end's own pass asked to come after.
+  bool ends_stage = true;
 };
 
 }  // namespace chaindag

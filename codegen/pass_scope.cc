@@ -34,8 +34,7 @@ bool IsDumped(const Pass& pass, const CompileOptions& options) {
 absl::Status PassScope::Finish(absl::Status result) {
   if (!result.ok()) return result;
   const CompileOptions& options = subject_.options;
-  const bool leaves_machine_code = pass_.leaves >= Form::kSsa && pass_.leaves <= Form::kPlaced;
-  if (options.after_stage && pass_.ends_stage && leaves_machine_code)
+  if (options.after_stage && pass_.ends_stage && IsMachineCode(pass_.leaves))
     options.after_stage(pass_.stage, subject_.function);
   if (options.time_stages) pass_.time += Clock::now() - start_;
 
@@ -77,7 +76,7 @@ std::string PassScope::Dump() const {
   const MachineFunction& function = subject_.function;
   if (pass_.leaves == Form::kDag) return PrintDag(subject_.dag, function.target().names());
   if (pass_.leaves == Form::kText) return std::string(subject_.writer.last_text());
-  if (pass_.leaves != Form::kSelected && pass_.stage != Stage::kPostRaSchedule)
+  if (pass_.leaves != Form::kSelected && pass_.name != NameOf(Stage::kPostRaSchedule))
     return PrintFunction(function);
   std::string dump =
       absl::StrCat("function @", function.module().DisplayName(function.symbol()), "\n");

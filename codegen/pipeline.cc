@@ -8,12 +8,13 @@
 #include "blocks/jump_threading.h"
 #include "blocks/tail_duplication.h"
 #include "chaindag/dag/status.h"
+#include "own_passes.h"
 #include "place/literal_reach.h"
 
 namespace chaindag {
 
 // One line for each pass: its stage, its name, the form that it leaves, what it does, and the
-// setting without which a function skips it.
+// setting without which a function skips it. Some exist only on some machines.
 void Pipeline::ListPasses() {
   using enum Stage;
   using enum Form;
@@ -28,8 +29,7 @@ void Pipeline::ListPasses() {
   Add(kSelect,     "isel",            kSelected,  [&] { return Select(); });
 
   Add(kSchedule,   "list-sched",      kSsa,       [&] { return Schedule(); });
-  if (predication != nullptr)
-    Add(kSchedule, "predicate-runs",  kSsa,       [&] { GatherPredicateRuns(code); });
+  Add(kSchedule,   "predicate-runs",  kSsa,       [&] { GatherPredicateRuns(code); }).exists = predication != nullptr;
   Add(kSchedule,   "frequencies",     kSsa,       [&] { flow_.Run(); });
   Add(kSchedule,   "hoist",           kSsa,       [&] { hoisting_.Run(); }, for_speed);
 
@@ -46,10 +46,8 @@ void Pipeline::ListPasses() {
   Add(kFrame,      "peephole",        kFramed,    [&] { peepholes_.Run(frames_.ReservedUnits(), frames_.first_added()); });
   Add(kFrame,      "prologue",        kFramed,    [&] { frames_.AddPrologueAndEpilogues(); });
 
-  if (predication != nullptr)
-    Add(kPredicate, "predicate",      kFramed,    [&, predication] { Predicate(code, *predication); });
-  if (post_ra == PostRaScheduling::kStandard)
-    Add(kPostRaSchedule, "post-ra-sched", kFramed, [&] { ScheduleAgain(kFramed); });
+  Add(kPredicate,  "predicate",       kFramed,    [&, predication] { Predicate(code, *predication); }).exists = predication != nullptr;
+  Add(kPostRaSchedule, "post-ra-sched", kFramed, [&] { ScheduleAgain(kFramed); }).exists = post_ra == PostRaScheduling::kStandard;
 
   Add(kPlace,      "share-tails",     kFramed,    [&] { ShareTails(); }, shares_tails);
   Add(kPlace,      "rethread-jumps",  kFramed,    [&] { ThreadJumps(code); }, shares_tails);
@@ -57,8 +55,7 @@ void Pipeline::ListPasses() {
   Add(kPlace,      "remove-jumps",    kFramed,    [&] { jump_removal_.Run(); }, for_speed);
   Add(kPlace,      "resume-frames",   kFramed,    [&] { frames_.ResumeAfterEpilogues(); });
   Add(kPlace,      "relax-branches",  kPlaced,    [&] { return placement_.Run(); });
-  if (post_ra == PostRaScheduling::kLate)
-    Add(kPostRaSchedule, "post-ra-sched", kPlaced, [&] { ScheduleAgain(kPlaced); });
+  Add(kPostRaSchedule, "post-ra-sched", kPlaced, [&] { ScheduleAgain(kPlaced); }).exists = post_ra == PostRaScheduling::kLate;
 
   Add(kEmit,       "emit",            kText,      [&] { return Emit(); });
   // clang-format on
@@ -109,7 +106,7 @@ void Pipeline::ScheduleAgain(Form form) {
   if (form == Form::kPlaced) PinDistantLiteralLoads(function_);
   BasicOracle basic;
   AliasOracle* oracle = settings_.builder.oracle;
-  const Pass& pass = *std::ranges::find(passes_, Stage::kPostRaSchedule, &Pass::stage);
+  const Pass& pass = *std::ranges::find(passes_, NameOf(Stage::kPostRaSchedule), &Pass::name);
   subject_.listing.clear();
   post_ra_.Run(oracle != nullptr ? *oracle : basic,
                IsDumped(pass, options_) ? &subject_.listing : nullptr);
@@ -139,13 +136,9 @@ absl::Status CheckBackend(const Backend& backend) {
 }  // namespace
 
 template <typename Run>
-void Pipeline::Add(Stage stage, absl::string_view name, Form leaves, Run run, const bool* only_if) {
-  if (!stages_.empty() && stages_.back() == stage) {
-    passes_.back().ends_stage = false;
-  } else {
-    stages_.push_back(stage);
-  }
-  Pass& pass = passes_.emplace_back(Pass{{std::string(name), stage}, leaves, true, only_if});
+Pass& Pipeline::Add(Stage stage, absl::string_view name, Form leaves, Run run,
+                    const bool* only_if) {
+  Pass& pass = passes_.emplace_back(Pass{{std::string(name), stage}, leaves, only_if});
   if constexpr (std::is_void_v<decltype(run())>) {
     pass.run = [run] {
       run();
@@ -153,6 +146,19 @@ void Pipeline::Add(Stage stage, absl::string_view name, Form leaves, Run run, co
     };
   } else {
     pass.run = run;
+  }
+  return pass;
+}
+
+void Pipeline::CompleteList() {
+  for (const MachinePass& own : backend_.passes()) {
+    backend_status_.Update(InsertOwnPass(
+        passes_, own, [this, own] { return own.RunOn(function_, frames_.ReservedUnits()); }));
+  }
+  std::erase_if(passes_, [](const Pass& pass) { return !pass.exists; });
+  for (size_t i = 0; i < passes_.size(); ++i) {
+    passes_[i].ends_stage = i + 1 == passes_.size() || passes_[i + 1].stage != passes_[i].stage;
+    if (passes_[i].ends_stage) stages_.push_back(passes_[i].stage);
   }
 }
 
@@ -186,6 +192,7 @@ Pipeline::Pipeline(const Backend& backend, const CompileOptions& options, Module
       subject_{options, settings_, builder_.dag(), function_, writer_} {
   if (options.verify || options.verify_order) subject_.order.emplace(backend.target());
   ListPasses();
+  CompleteList();
 }
 
 void Pipeline::Prepare(const FunctionOptions& options) {

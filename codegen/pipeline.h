@@ -46,10 +46,12 @@ class Pipeline {
 
  private:
   void ListPasses();
+  // Adds the back end's own passes, and drops those that do not exist.
+  void CompleteList();
   // `run` returns a status, or nothing.
   template <typename Run>
-  void Add(Stage stage, absl::string_view name, Form leaves, Run run,
-           const bool* only_if = nullptr);
+  Pass& Add(Stage stage, absl::string_view name, Form leaves, Run run,
+            const bool* only_if = nullptr);
 
   void Prepare(const FunctionOptions& options);
   void TraceIfReported(SymbolId symbol);
@@ -60,7 +62,7 @@ class Pipeline {
   absl::Status Emit();
 
   const Backend& backend_;
-  const absl::Status backend_status_;
+  absl::Status backend_status_;
   const CompileOptions& options_;
   ModuleWriter& file_;
   Settings settings_;

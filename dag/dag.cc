@@ -115,15 +115,23 @@ NodeId Dag::Number(NodeTable& known, Opcode opcode, absl::Span<const Type> types
 
 ValueId Dag::Add(Opcode opcode, absl::Span<const Type> types, absl::Span<const ValueId> operands,
                  Payload payload) {
-  const bool is_unique =
-      InfoOf(opcode).has(OpcodeInfo::kUnique | OpcodeInfo::kMemory | OpcodeInfo::kTerminator);
-  const NodeId id = is_unique ? Append(opcode, types, operands, payload, current_)
-                              : Number(block_nodes_, opcode, types, operands, payload, current_);
+  if (!InfoOf(opcode).has(OpcodeInfo::kUnique | OpcodeInfo::kMemory | OpcodeInfo::kTerminator)) {
+    const ValueId value =
+        nodes_[Number(block_nodes_, opcode, types, operands, payload, current_)].first_result;
+    const bool is_shown = is_intercepted_[static_cast<size_t>(opcode)] && types.size() == 1;
+    return is_shown ? replace_(value) : value;
+  }
+  const NodeId id = Append(opcode, types, operands, payload, current_);
   if (IsTerminator(opcode)) {
     blocks_[current_].terminator = id;
     current_ = BlockId();
   }
   return nodes_[id].first_result;
+}
+
+void Dag::Intercept(absl::Span<const Opcode> opcodes, std::function<ValueId(ValueId)> replace) {
+  for (const Opcode opcode : opcodes) is_intercepted_[static_cast<size_t>(opcode)] = true;
+  replace_ = std::move(replace);
 }
 
 ValueId Dag::AddVerbatim(Opcode opcode, absl::Span<const Type> types,

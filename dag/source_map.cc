@@ -76,7 +76,7 @@ std::string SourceMap::Describe(const Dag& dag, NodeId id) const {
   if (node.opcode == Opcode::kSymbol) return SymbolText(dag, node.symbol(), node.imm);
   if (node.opcode == Opcode::kCondition) return std::string(chaindag::NameOf(node.cond()));
   if (node.opcode == Opcode::kBlock) return absl::StrCat("bb.", node.ref);
-  std::string text(InfoOf(node.opcode).name);
+  std::string text(dag.NameOf(node));
   if (node.opcode == Opcode::kTokenFactor) return text;
   if (const MemOperandId memory = dag.MemOperandOf(node);
       memory && dag.mem_operand(memory).kind == MemOperand::Kind::kAccess) {

@@ -60,6 +60,21 @@ absl::Status VerifyEdges(const Dag& dag, NodeId id) {
   return absl::OkStatus();
 }
 
+// `types` are those of its results and then its operands.
+absl::Status VerifyTargetNode(const Dag& dag, NodeId id, absl::Span<const Type> types) {
+  const Node& node = dag.node(id);
+  const TargetNodeDesc& desc = dag.target_nodes[node.imm];
+  if (dag.DataOperands(node).size() != desc.operands.size() ||
+      types.first(types.size() - desc.operands.size()) != desc.results ||
+      types.last(desc.operands.size()) != desc.operands) {
+    return BadNode(dag, id, "the types are not those that the node was declared with");
+  }
+  const bool has_chains = dag.ChainIn(node) && dag.ChainOut(node) && dag.MemOperandOf(node);
+  if (desc.is_chained() ? has_chains : !dag.ChainIn(node) && !dag.ChainOut(node))
+    return absl::OkStatus();
+  return BadNode(dag, id, desc.is_chained() ? "the node needs a chain" : "the node takes no chain");
+}
+
 absl::Status VerifyNode(const Dag& dag, NodeId id) {
   CHAINDAG_RETURN_IF_ERROR(VerifyEdges(dag, id));
   const Node& node = dag.node(id);
@@ -69,6 +84,7 @@ absl::Status VerifyNode(const Dag& dag, NodeId id) {
     if (!type.is_chain() && !type.is_glue()) types.push_back(type);
   }
   for (const ValueId operand : dag.DataOperands(node)) types.push_back(dag.TypeOf(operand));
+  if (node.opcode == Opcode::kTarget) return VerifyTargetNode(dag, id, types);
   if (!FitsSignature(node.opcode, types))
     return BadNode(dag, id, "the types do not fit the opcode");
 

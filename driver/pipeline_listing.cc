@@ -13,11 +13,14 @@ std::vector<PipelineRow> ListPipeline(const Compiler& compiler) {
   std::vector<PipelineRow> rows;
   const auto stage_times = compiler.stage_times();
   std::optional<Stage> stage;
-  for (const PassInfo& pass : compiler.passes()) {
+  const std::vector<PassInfo> passes = compiler.passes();
+  for (const PassInfo& pass : passes) {
     if (std::exchange(stage, pass.stage) != pass.stage)
       rows.push_back(
           {std::string(NameOf(pass.stage)), stage_times[static_cast<size_t>(pass.stage)]});
-    if (pass.name != NameOf(pass.stage)) rows.push_back({"  " + pass.name, pass.time});
+    const bool is_whole_stage = pass.name == NameOf(pass.stage) &&
+                                std::ranges::count(passes, pass.stage, &PassInfo::stage) == 1;
+    if (!is_whole_stage) rows.push_back({"  " + pass.name, pass.time});
   }
   return rows;
 }

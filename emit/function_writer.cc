@@ -9,6 +9,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "chaindag/dag/status.h"
+#include "chaindag/machine/transform.h"
 #include "debug_writer.h"
 
 namespace chaindag {
@@ -92,7 +93,7 @@ absl::Status FunctionWriter::WriteBlock(BlockId id) {
       WriteConstant(operands[1]);
       out_ << '\n';
     } else {
-      WriteInstr(instr, block);
+      WriteInstr(target_.instr(opcode), operands, function_.instr(instr).predicate, block);
       if (debug_ != nullptr) debug_->AfterInstr(function_, instr);
     }
     if (extents_ != nullptr) extents_->push_back({instr, begin, out_.text().size() - start_});
@@ -108,12 +109,34 @@ void FunctionWriter::WriteConstant(const Operand& operand) {
   }
 }
 
-void FunctionWriter::WriteInstr(InstrId id, const MachineBlock& block) {
-  const absl::Span<const Operand> operands = function_.operands(id);
-  const InstrDesc& desc = function_.desc(id);
-  if (desc.assembly.empty()) return;
+void FunctionWriter::WriteExpansion(const InstrDesc& pseudo, absl::Span<const Operand> own,
+                                    const MachineBlock& block) {
+  const auto resolve = [&](const ExpansionOperand& operand) {
+    switch (operand.kind) {
+      case ExpansionOperand::Kind::kImmediate:
+        return Operand::Immediate(operand.value);
+      case ExpansionOperand::Kind::kRegister:
+        return Operand::Use(static_cast<PhysReg>(operand.value));
+      case ExpansionOperand::Kind::kCondition:
+        return Operand::Condition(static_cast<Cond>(operand.value));
+      case ExpansionOperand::Kind::kOwn:
+        break;
+    }
+    const Operand& whole = own[operand.value];
+    if (operand.view != 0) return Operand::Use(target_.SubRegister(whole.phys(), operand.view));
+    return Transformed(operand.transform, whole, target_.legal_integers().back().bits());
+  };
+  for (const ExpansionStep& step : pseudo.expansion) {
+    OperandList operands;
+    for (const ExpansionOperand& operand : step.operands) operands.push_back(resolve(operand));
+    WriteInstr(target_.instr(step.opcode), operands, std::nullopt, block);
+  }
+}
+
+void FunctionWriter::WriteInstr(const InstrDesc& desc, absl::Span<const Operand> operands,
+                                std::optional<Cond> predicate, const MachineBlock& block) {
+  if (desc.assembly.empty()) return WriteExpansion(desc, operands, block);
   if (!absl::StartsWith(desc.assembly[0].text, ".")) ++instructions_;
-  const std::optional<Cond> predicate = function_.instr(id).predicate;
   out_ << '\t';
   for (const AsmPiece& piece : desc.assembly) {
     out_ << piece.text;

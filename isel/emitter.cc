@@ -1,31 +1,13 @@
 #include "emitter.h"
 
 #include <algorithm>
-#include <bit>
+
+#include "chaindag/machine/transform.h"
 
 namespace chaindag {
 namespace {
 
 using DescKind = OperandDesc::Kind;
-
-// Applies a pattern's transform, such as `(negated $c)`, to a constant of this width.
-int64_t Transformed(EmitOperand::Transform transform, int64_t value, unsigned bits) {
-  const uint64_t word = value & LowBits(bits);
-  switch (transform) {
-    case EmitOperand::Transform::kNegated:
-      return SignExtend(-word, bits);
-    case EmitOperand::Transform::kInverted:
-      return ~value;
-    case EmitOperand::Transform::kTrailingZeros:
-      return std::countr_zero(word);
-    case EmitOperand::Transform::kSetBits:
-      return std::popcount(word);
-    case EmitOperand::Transform::kLeadingZeros:
-      return bits - std::bit_width(word);
-    default:
-      return value;
-  }
-}
 
 // A constant or a symbol.
 Operand LeafOperand(const Node& leaf) {
@@ -250,10 +232,11 @@ void Emitter::AddMatched(const Match& match, const EmitOperand& operand) {
   const Node& def = dag_.Def(value);
   switch (match.pattern->match[operand.value].kind) {
     case MatchStep::Kind::kImmediate:
-      return inputs_.push_back(
-          Operand::Immediate(Transformed(operand.transform, def.imm, dag_.TypeOf(value).bits())));
     case MatchStep::Kind::kSymbol:
-      return inputs_.push_back(LeafOperand(def));
+      if (operand.transform.kind == OperandTransform::Kind::kNone)
+        return inputs_.push_back(LeafOperand(def));
+      return inputs_.push_back(
+          Transformed(operand.transform, LeafOperand(def), dag_.TypeOf(value).bits()));
     case MatchStep::Kind::kAddress:
       return AddAddress(match.AddressAt(operand.value));
     case MatchStep::Kind::kCondition:

@@ -33,8 +33,8 @@ absl::string_view EdgeName(Type type) {
 std::string TypeText(Type type) { return type.is_none() ? "no value" : type.name(); }
 
 // A pattern does not call a leaf by its opcode.
-std::string LackOf(Opcode root) {
-  switch (root) {
+std::string LackOf(const Dag& dag, const Node& root) {
+  switch (root.opcode) {
     case Opcode::kConstant:
       return "no pattern is a constant alone, such as (set GR:$dst, imm:$c)";
     case Opcode::kSymbol:
@@ -42,7 +42,7 @@ std::string LackOf(Opcode root) {
     case Opcode::kFrameIndex:
       return "no pattern is an AddressMode alone, with frame_address among its Roots";
     default:
-      return absl::StrCat("no pattern has ", InfoOf(root).name, " at its root");
+      return absl::StrCat("no pattern has ", dag.NameOf(root), " at its root");
   }
 }
 
@@ -308,17 +308,19 @@ std::string Explainer::Mismatch(const Pattern& pattern, const Match& match, size
   const MatchStep& step = pattern.match[index];
   const ValueId value = match.values[index];
   const Node& def = dag_.Def(value);
-  const std::string subject =
-      index == 0 ? "it "
-                 : absl::StrCat("operand ", step.operand + 1, " of ",
-                                InfoOf(dag_.Def(match.values[step.parent]).opcode).name, ", ",
-                                Name(dag_.NodeOf(value)), ", ");
+  const std::string subject = index == 0
+                                  ? "it "
+                                  : absl::StrCat("operand ", step.operand + 1, " of ",
+                                                 dag_.NameOf(dag_.Def(match.values[step.parent])),
+                                                 ", ", Name(dag_.NodeOf(value)), ", ");
   const auto opcode_name = [](std::string* out, Opcode opcode) {
     absl::StrAppend(out, InfoOf(opcode).name);
   };
   const Type type = step.kind == Kind::kNode ? ResultType(dag_, def) : dag_.TypeOf(value);
   switch (step.kind) {
     case Kind::kNode:
+      if (step.opcode == Opcode::kTarget && (def.opcode != step.opcode || def.imm != step.min))
+        return absl::StrCat(subject, "is no ", dag_.target_nodes[step.min].name);
       if (def.opcode != step.opcode)
         return absl::StrCat(subject, "is no ", InfoOf(step.opcode).name);
       if (value != def.first_result) return subject + "is not its node's first result";
@@ -364,6 +366,7 @@ std::string Explainer::ExplainFailure(NodeId root) {
   match.values[0] = node.first_result;
   for (const Pattern& pattern : target_.tables().patterns) {
     if (pattern.root != node.opcode) continue;
+    if (node.opcode == Opcode::kTarget && pattern.match[0].min != node.imm) continue;
     const Verdict verdict = matcher_.Try(pattern, match);
     std::vector<absl::string_view> missing;
     for (size_t i = 0; i < target_.tables().features.size(); ++i) {
@@ -378,7 +381,7 @@ std::string Explainer::ExplainFailure(NodeId root) {
                             ? absl::StrCat("it needs the feature ", absl::StrJoin(missing, " and "))
                             : Reason(pattern, match, verdict));
   }
-  if (misses.empty()) return absl::StrCat(text, "\n  ", LackOf(node.opcode));
+  if (misses.empty()) return absl::StrCat(text, "\n  ", LackOf(dag_, node));
   std::ranges::sort(misses);
   text += "\n  the nearest patterns:";
   absl::flat_hash_set<absl::string_view> places;

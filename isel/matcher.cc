@@ -83,6 +83,7 @@ const Address& Match::AddressAt(size_t step) const {
       if (def.opcode != step.opcode || value != def.first_result ||
           ResultType(dag_, def) != step.type)
         return false;
+      if (step.opcode == Opcode::kTarget) return def.imm == step.min;
       return step.memory_bytes == 0 ||
              dag_.mem_operand(dag_.MemOperandOf(def)).size == step.memory_bytes;
     case Kind::kProducedBy:
@@ -163,9 +164,9 @@ Verdict Matcher::Cover(const Pattern& pattern, Match& match) const {
       if (!dag_.TypeOf(value).is_flags()) return {Verdict::kSecondUse, i};
       repeated_compare = i;
     }
-    if (node.num_results > 1 && dag_.TypeOf(node.result(1)).is_data() &&
-        uses_[node.result(1)].count != 0) {
-      return {Verdict::kSecondResult, i};
+    for (unsigned result = 1; result < node.num_results; ++result) {
+      if (dag_.TypeOf(node.result(result)).is_data() && uses_[node.result(result)].count != 0)
+        return {Verdict::kSecondResult, i};
     }
     match.nodes.push_back(dag_.NodeOf(value));
   }

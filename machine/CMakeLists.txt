@@ -1,3 +1,3 @@
 chaindag_layer(machine
-  SOURCES flow.cc function.cc instr_sink.cc liveness.cc print.cc verify.cc
+  SOURCES editor.cc flow.cc function.cc instr_sink.cc liveness.cc print.cc transform.cc verify.cc
   PUBLIC chaindag::target)

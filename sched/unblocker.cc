@@ -257,8 +257,9 @@ void Unblocker::Copy(RangeId flags) {
   Range& range = graph_.range(flags);
   const RegisterClassDesc& reg_class = target.reg_class(range.reg_class);
   if (!range.saved) {
-    range.saved = function_->AddVReg(target.Constrain(ClassAt(target.instr(reg_class.store), 0),
-                                                      ClassAt(target.instr(reg_class.load), 0)));
+    const ClassId saves = ClassAt(target.instr(reg_class.store), 0);
+    const ClassId restores = ClassAt(target.instr(reg_class.load), 0);
+    range.saved = function_->AddVReg(target.IsSubclass(saves, restores) ? saves : restores);
     instrs_.assign(graph_.instrs(range.producer).begin(), graph_.instrs(range.producer).end());
     instrs_.push_back(function_->AddInstr(
         reg_class.store, {Operand::Def(range.saved), Operand::Use(range.reg).AsImplicit()}));

@@ -38,7 +38,8 @@ void CheckSizes(Records& records, const TargetTables& base) {
   if (std::ranges::none_of(base.instructions, has_reach)) return;
   for (const Record* record : records.All("Instr")) {
     const InstrDesc& desc = records.tables().instructions[records.IndexOf(record)];
-    if (records.IsExtra(record) && desc.size == 0 && !desc.assembly.empty()) {
+    if (records.IsExtra(record) && desc.size == 0 &&
+        (!desc.assembly.empty() || !desc.expansion.empty())) {
       records.Fail(record, "it needs a Size, as this machine's branches have a limited reach");
     }
   }
@@ -58,6 +59,7 @@ TargetTables Join(const TargetTables& base, OwnedTables& read) {
   TargetTables tables = base;
   tables.instructions = read.Keep(std::move(instructions));
   tables.folds = read.Keep(std::move(folds));
+  tables.nodes = read.tables.nodes;
   tables.patterns = read.tables.patterns;
   tables.models = read.tables.models;
   return tables;

@@ -92,9 +92,9 @@ class ModelReader {
 
   Figures DefaultFigures(size_t opcode) const {
     const InstrDesc& desc = instructions_[opcode];
-    const bool is_real = opcode < kNumPseudos ? opcode == kCopy || opcode == kInlineAsm
-                                              : !desc.assembly.empty() &&
-                                                    !absl::StartsWith(desc.assembly[0].text, ".");
+    const bool is_real = opcode < kNumPseudos    ? opcode == kCopy || opcode == kInlineAsm
+                         : desc.assembly.empty() ? !desc.expansion.empty()
+                                                 : !absl::StartsWith(desc.assembly[0].text, ".");
     if (!is_real) return {.latencies = {0}, .timing = {.slots = 0}};
     const uint32_t load = loads_[opcode] ? records_.tables().properties.load_latency : 0;
     const auto byte = [](uint32_t cycles) { return static_cast<uint8_t>(std::min(cycles, 255U)); };

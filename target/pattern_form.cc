@@ -153,19 +153,17 @@ class FormReader {
     }
     const Record* op = AsRecord(dag->getOperator());
     if (op != nullptr && op->isSubClassOf("Instr")) return Append(op, std::move(operands));
-    // In the order of EmitOperand::Transform.
-    static constexpr llvm::StringLiteral kTransforms[] = {
-        "", "negated", "inverted", "trailing_zeros", "set_bits", "leading_zeros"};
-    const auto* found = absl::c_find(kTransforms, op != nullptr ? op->getName() : "?");
-    if (found == std::end(kTransforms) || operands.size() != 1 ||
-        operands[0].kind != EmitOperand::Kind::kMatched ||
-        operands[0].transform != EmitOperand::Transform::kNone ||
-        match_[operands[0].value].kind != Kind::kImmediate) {
+    if (op == nullptr || operands.size() != 1 || operands[0].kind != EmitOperand::Kind::kMatched ||
+        operands[0].transform.kind != OperandTransform::Kind::kNone) {
       Fail(absl::StrCat(dag->getOperator()->getAsString(),
-                        " is no instruction, or transform of a matched constant"));
+                        " is no instruction, or transform of a matched operand"));
       return {};
     }
-    operands[0].transform = static_cast<EmitOperand::Transform>(found - kTransforms);
+    const Kind matched = match_[operands[0].value].kind;
+    operands[0].transform = ReadTransform(records_, owner_, op,
+                                          matched == Kind::kImmediate ? OperandKind::kImmediate
+                                          : matched == Kind::kSymbol  ? OperandKind::kSymbol
+                                                                      : OperandKind::kRegister);
     return operands[0];
   }
 
@@ -253,8 +251,8 @@ class FormReader {
   // only from Defs and Uses, so those must list any that the pattern writes or reads.
   void CheckResults() {
     const InstrDesc& last = instructions_[emit_.back().opcode];
-    const absl::string_view results =
-        match_[0].kind == Kind::kNode ? InfoOf(match_[0].opcode).results() : "T";
+    const std::string results =
+        match_[0].kind == Kind::kNode ? SignatureOf(records_, match_[0]).results : "T";
     size_t outputs = emit_.back().opcode < kNumPseudos ? 1 : 0;
     if (emit_.back().opcode == kExtractSubreg) outputs = emit_.back().inputs.size() - 1;
     bool writes_flags = false;

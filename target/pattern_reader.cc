@@ -115,7 +115,10 @@ class PatternReader {
     desc.is_terminator |= IsTerminator(pattern.root);
     desc.is_exit |= pattern.root == Opcode::kReturn || pattern.root == Opcode::kTailCall;
     const bool is_select = pattern.root == Opcode::kSelectCC;
-    if (form.owner->isSubClassOf("Pat") || (!is_select && !Commutes(pattern.root))) return;
+    const bool commutes = pattern.match[0].kind == Kind::kNode
+                              ? SignatureOf(records_, pattern.match[0]).commutes
+                              : Commutes(pattern.root);
+    if (form.owner->isSubClassOf("Pat") || (!is_select && !commutes)) return;
 
     // The position of the instruction's input that takes this operand of the root.
     const auto position = [&](int operand, OperandKind kind) {

@@ -17,6 +17,10 @@ using Arguments = absl::flat_hash_map<std::string, Trees>;
 // Each commutative node doubles the trees, and each fragment multiplies them.
 constexpr size_t kMaxVariants = 1024;
 
+bool IsNode(const Record* record) {
+  return record->isSubClassOf("SDNode") || record->isSubClassOf("TargetNode");
+}
+
 class TreeParser {
  public:
   TreeParser(Records& records, const Record* owner) : records_(records), owner_(owner) {}
@@ -59,6 +63,14 @@ class TreeParser {
   }
 
   PatternTree NodeTree(const Record* node) {
+    if (node->isSubClassOf("TargetNode")) {
+      const auto index = static_cast<int64_t>(records_.IndexOf(node));
+      const absl::Span<const Type> results = records_.tables().nodes[index].results;
+      return {.step = {.opcode = Opcode::kTarget,
+                       .type = results.empty() ? Type() : results[0],
+                       .min = index,
+                       .max = index}};
+    }
     return {.step = {.opcode = OpcodeOf(node),
                      .memory_bytes = static_cast<uint8_t>(records_.Int(node, "MemoryBytes")),
                      .plain_only = records_.Bit(node, "IsPlain"),
@@ -111,7 +123,8 @@ class TreeParser {
     }
     if (leaf->getName() == "cond") return {.step = {.kind = Kind::kCondition, .max = kNumConds}};
     if (leaf->getName() == "bb") return {.step = {.kind = Kind::kBlock}};
-    if (is("SDNode") && InfoOf(OpcodeOf(leaf)).operands().empty()) return NodeTree(leaf);
+    if (IsNode(leaf) && SignatureOf(records_, NodeTree(leaf).step).operands.empty())
+      return NodeTree(leaf);
     Fail(absl::StrCat(View(leaf->getName()), " cannot be a leaf of a pattern"));
     return {};
   }
@@ -122,7 +135,7 @@ class TreeParser {
       operands.push_back(Parse(dag->getArg(i), dag->getArgNameStr(i), arguments));
     }
     const Record* op = AsRecord(dag->getOperator());
-    if (op != nullptr && op->isSubClassOf("SDNode")) return Combine(op, operands);
+    if (op != nullptr && IsNode(op)) return Combine(op, operands);
     if (op != nullptr && op->isSubClassOf("PatFrags")) return Expand(op, operands);
     if (op == nullptr || !op->isSubClassOf("ValueType") || operands.size() != 1) {
       Fail(absl::StrCat(dag->getOperator()->getAsString(), " cannot be matched"));
@@ -168,8 +181,8 @@ class TreeParser {
   // the right, so no form has one on the left.
   Trees Combine(const Record* node, const std::vector<Trees>& operands) {
     Trees trees = {NodeTree(node)};
-    const Opcode opcode = trees[0].step.opcode;
-    if (!HasOperands(node, InfoOf(opcode).operands().size(), operands.size())) return {};
+    const NodeSignature signature = SignatureOf(records_, trees[0].step);
+    if (!HasOperands(node, signature.operands.size(), operands.size())) return {};
     for (const Trees& choices : operands) {
       if (trees.size() * choices.size() > kMaxVariants) {
         Fail("the pattern has too many forms");
@@ -183,7 +196,7 @@ class TreeParser {
       }
       trees = std::move(longer);
     }
-    if (!Commutes(opcode)) return trees;
+    if (!signature.commutes) return trees;
     for (size_t i = 0, count = trees.size(); i < count; ++i) {
       PatternTree commuted = trees[i];
       std::swap(commuted.children[0], commuted.children[1]);
@@ -229,9 +242,9 @@ class TypeInference {
  private:
   void Fail(absl::string_view cause) { records_.Fail(owner_, absl::StrCat("ill-typed: ", cause)); }
 
-  static bool HasResult(const PatternTree& tree) {
+  bool HasResult(const PatternTree& tree) const {
     return tree.step.kind == Kind::kNode
-               ? !InfoOf(tree.step.opcode).results().empty()
+               ? !SignatureOf(records_, tree.step).results.empty()
                : tree.step.kind != Kind::kCondition && tree.step.kind != Kind::kBlock;
   }
 
@@ -258,14 +271,18 @@ class TypeInference {
           }
         }
         if (tree->step.kind != Kind::kNode) continue;
-        const OpcodeInfo& info = InfoOf(tree->step.opcode);
+        const NodeSignature signature = SignatureOf(records_, tree->step);
+        for (size_t i = 0; signature.own != nullptr && i < tree->children.size(); ++i) {
+          Type declared = signature.own->operands[i];
+          if (HasResult(tree->children[i])) unify(tree->children[i].step.type, declared);
+        }
         Type flags = Type::Flags();
         // The letter 'f' always means flags.
         std::vector<std::pair<char, Type*>> places = {{'f', &flags}};
-        if (HasResult(*tree)) places.emplace_back(info.results()[0], &tree->step.type);
+        if (HasResult(*tree)) places.emplace_back(signature.results[0], &tree->step.type);
         for (size_t i = 0; i < tree->children.size(); ++i) {
           if (!HasResult(tree->children[i])) continue;
-          places.emplace_back(info.operands()[i], &tree->children[i].step.type);
+          places.emplace_back(signature.operands[i], &tree->children[i].step.type);
         }
         for (const auto& [letter, type] : places) {
           for (const auto& [other_letter, other] : places) {
@@ -278,9 +295,10 @@ class TypeInference {
 
   void Check(const PatternTree& tree) {
     const Type type = tree.step.type;
-    const absl::string_view title = tree.step.kind == Kind::kNode ? InfoOf(tree.step.opcode).name
-                                    : tree.name.empty()           ? absl::string_view("a leaf")
-                                                                  : tree.name;
+    const absl::string_view title = tree.step.kind == Kind::kNode
+                                        ? SignatureOf(records_, tree.step).name
+                                    : tree.name.empty() ? absl::string_view("a leaf")
+                                                        : tree.name;
     if (HasResult(tree) && type.is_none())
       return Fail(absl::StrCat("nothing gives ", title, " a type"));
     if (!tree.allowed.empty() && !absl::c_linear_search(tree.allowed, type)) {
@@ -295,21 +313,24 @@ class TypeInference {
       return Fail(absl::StrCat("a constant cannot be ", type.name()));
     }
     if (tree.step.kind != Kind::kNode) return;
-    const OpcodeInfo& info = InfoOf(tree.step.opcode);
+    const NodeSignature signature = SignatureOf(records_, tree.step);
     std::vector<Type> types;
-    for (const char letter : info.results()) types.push_back(letter == 'f' ? Type::Flags() : type);
+    for (const char letter : signature.results)
+      types.push_back(letter == 'f' ? Type::Flags() : type);
     // Conditions ('c') and blocks ('b') have no type, so they are checked by their kind.
     bool kinds_fit = true;
     for (size_t i = 0; i < tree.children.size(); ++i) {
       const MatchStep& child = tree.children[i].step;
       if (HasResult(tree.children[i]) && child.type.is_none()) return;  // It reports itself.
       types.push_back(child.type);
-      kinds_fit &= (info.operands()[i] == 'c') == (child.kind == Kind::kCondition) &&
-                   (info.operands()[i] == 'b') == (child.kind == Kind::kBlock);
+      kinds_fit &= (signature.operands[i] == 'c') == (child.kind == Kind::kCondition) &&
+                   (signature.operands[i] == 'b') == (child.kind == Kind::kBlock);
     }
-    if (kinds_fit && FitsSignature(tree.step.opcode, types)) return;
+    const auto operands = absl::MakeConstSpan(types).subspan(signature.results.size());
+    const bool types_fit = signature.own != nullptr ? operands == signature.own->operands
+                                                    : FitsSignature(tree.step.opcode, types);
+    if (kinds_fit && types_fit) return;
     const auto print = [](std::string* out, Type each) { *out += each.name(); };
-    const auto operands = absl::MakeConstSpan(types).subspan(info.results().size());
     Fail(absl::StrCat(title, " cannot take (", absl::StrJoin(operands, ", ", print), ") and give ",
                       type.name()));
   }
@@ -320,6 +341,23 @@ class TypeInference {
 };
 
 }  // namespace
+
+NodeSignature SignatureOf(const Records& records, const MatchStep& node) {
+  if (node.opcode != Opcode::kTarget) {
+    const OpcodeInfo& info = InfoOf(node.opcode);
+    return {info.name, std::string(info.results()), std::string(info.operands()),
+            Commutes(node.opcode)};
+  }
+  const TargetNodeDesc& own = records.tables().nodes[node.min];
+  // No two of its places are tied to one type, so each gets a letter that no other has.
+  char next = 'A';
+  const auto letters = [&](absl::Span<const Type> types) {
+    std::string text;
+    for (const Type type : types) text += type.is_flags() ? 'f' : next++;
+    return text;
+  };
+  return {own.name, letters(own.results), letters(own.operands), own.commutes, &own};
+}
 
 std::vector<PatternTree> ParseTrees(Records& records, const Record* owner, const llvm::Init* init,
                                     llvm::StringRef name) {

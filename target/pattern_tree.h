@@ -25,6 +25,16 @@ struct PatternTree {
   std::vector<PatternTree> children;
 };
 
+// What a node takes and gives: for each value a letter, as in opcode.h.
+struct NodeSignature {
+  absl::string_view name;
+  std::string results;
+  std::string operands;
+  bool commutes = false;
+  const TargetNodeDesc* own = nullptr;  // A target node, whose types are fixed.
+};
+NodeSignature SignatureOf(const Records& records, const MatchStep& node);
+
 // Every tree that `init` stands for. Errors are reported at `owner`.
 std::vector<PatternTree> ParseTrees(Records& records, const Record* owner, const llvm::Init* init,
                                     llvm::StringRef name);

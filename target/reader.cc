@@ -92,6 +92,13 @@ void ReadClasses(Records& records) {
                        .registers = out.Keep(records.Regs(record, "Registers")),
                        .spill_size = static_cast<uint32_t>(records.Int(record, "SpillSize"))});
     if (classes.back().registers.empty()) records.Fail(record, "a class needs a register");
+    for (const Type type : classes.back().types) {
+      if (!type.is_integer() ||
+          (std::has_single_bit(type.element_bits()) && type.element_bits() >= 8))
+        continue;
+      records.Fail(record, absl::StrCat("a register cannot hold ", type.name(),
+                                        ": an integer's width must be a power of two, from 8 up"));
+    }
     if (!std::has_single_bit(classes.back().spill_size)) {
       records.Fail(record, "SpillSize must be a power of two");
     }
@@ -260,10 +267,13 @@ void ReadTables(Records& records, const Record* machine) {
   ReadRegisters(records);
   if (records.ok()) ReadClasses(records);
   if (records.ok()) ReadMachine(records, machine);
+  if (records.ok()) ReadTargetNodes(records);
   if (!records.ok()) return;
   std::vector<InstrDesc> instructions = ReadInstructions(records);
+  if (records.ok()) ReadExpansions(records, instructions);
   if (records.ok()) CheckMoves(records, instructions);
   if (records.ok()) ReadPatterns(records, instructions);
+  if (records.ok()) CheckExpansions(records, instructions);
   tables.instructions = records.out().Keep(std::move(instructions));
   if (records.ok()) ReadModels(records);
 }

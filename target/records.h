@@ -117,10 +117,18 @@ inline const Record* AsRecord(const llvm::Init* init) {
 void ReadTables(Records& records, const Record* machine);
 
 // The stages of reading, in order. Each fills its part of the tables.
+void ReadTargetNodes(Records& records);
 std::vector<InstrDesc> ReadInstructions(Records& records);
+// Also gives each instruction the effects of those that it expands to.
+void ReadExpansions(Records& records, std::vector<InstrDesc>& instructions);
 // Also completes the instructions with what their patterns imply.
 void ReadPatterns(Records& records, std::vector<InstrDesc>& instructions);
+void CheckExpansions(Records& records, absl::Span<const InstrDesc> instructions);
 void ReadModels(Records& records);
+
+// What `op` does to an operand of this kind. Errors are reported at `owner`.
+OperandTransform ReadTransform(Records& records, const Record* owner, const Record* op,
+                               OperandDesc::Kind operand);
 
 }  // namespace chaindag
 

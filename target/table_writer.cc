@@ -39,13 +39,13 @@ class TableWriter {
 
   std::string Write(const TargetTables& tables) {
     const auto& [name, properties, convention, features, indices, modes, conditions, libcalls,
-                 registers, classes, instructions, folds, patterns, models, files] = tables;
+                 registers, classes, nodes, instructions, folds, patterns, models, files] = tables;
     return Fields(name, properties, convention, Texts(features), Texts(indices), Texts(modes),
                   Texts(conditions), Array("LibcallName", libcalls),
                   Array("RegisterDesc", registers), Array("RegisterClassDesc", classes),
-                  Array("InstrDesc", instructions), Array("FoldDesc", folds),
-                  Array("Pattern", patterns), Array("MachineModel", models),
-                  Array("DescriptionFile", files));
+                  Array("TargetNodeDesc", nodes), Array("InstrDesc", instructions),
+                  Array("FoldDesc", folds), Array("Pattern", patterns),
+                  Array("MachineModel", models), Array("DescriptionFile", files));
   }
 
  private:
@@ -135,15 +135,33 @@ class TableWriter {
     const auto& [first, second, condition] = commutation;
     return Fields(first, second, condition);
   }
+  std::string Write(const TargetNodeDesc& desc) {
+    const auto& [name, intrinsic, results, operands, commutes, effects, reads, writes, barrier] =
+        desc;
+    return Fields(name, intrinsic, Array("Type", results), Array("Type", operands), commutes,
+                  effects, reads, writes, barrier);
+  }
+  std::string Write(const OperandTransform& transform) {
+    const auto& [kind, shift, width, is_signed, value] = transform;
+    return Fields(kind, shift, width, is_signed, value);
+  }
+  std::string Write(const ExpansionOperand& operand) {
+    const auto& [kind, view, transform, value] = operand;
+    return Fields(kind, view, transform, value);
+  }
+  std::string Write(const ExpansionStep& step) {
+    const auto& [opcode, operands] = step;
+    return Fields(opcode, Array("ExpansionOperand", operands));
+  }
   std::string Write(const InstrDesc& desc) {
     const auto& [name, operands, outputs, count, assembly, defs, uses, latency, call, terminator,
                  exit, repeats, commutation, required, predicable, predicated, size, min_reach,
-                 max_reach, far_form, literal_reach, far_compare, untied_form, result_conditions] =
-        desc;
+                 max_reach, far_form, literal_reach, far_compare, untied_form, result_conditions,
+                 expansion] = desc;
     return Fields(name, Array("OperandDesc", operands), outputs, count, Array("AsmPiece", assembly),
                   defs, uses, latency, call, terminator, exit, repeats, commutation, required,
                   predicable, predicated, size, min_reach, max_reach, far_form, literal_reach,
-                  far_compare, untied_form, result_conditions);
+                  far_compare, untied_form, result_conditions, Array("ExpansionStep", expansion));
   }
   std::string Write(const FoldDesc& fold) {
     const auto& [register_form, memory_form, load, position, bytes, type] = fold;
@@ -208,6 +226,9 @@ std::string Constants(const TargetTables& tables) {
   }
   for (size_t i = 0; i < tables.address_modes.size(); ++i) {
     define("uint8_t", tables.address_modes[i], i);
+  }
+  for (size_t i = 0; i < tables.nodes.size(); ++i) {
+    define("::chaindag::TargetNodeId", tables.nodes[i].name, i);
   }
   for (size_t i = kNumPseudos; i < tables.instructions.size(); ++i) {
     define("::chaindag::MachineOpcode", tables.instructions[i].name, i);

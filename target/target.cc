@@ -38,6 +38,11 @@ Target::Target(const TargetTables& tables, absl::Span<const std::string> feature
   std::ranges::sort(legal_integers_, [](Type a, Type b) { return a.bits() < b.bits(); });
   for (const PhysReg saved : convention().callee_saved) callee_saved_units_ |= units(saved);
 
+  for (size_t index = 0; index < tables.nodes.size(); ++index) {
+    if (!tables.nodes[index].intrinsic.empty())
+      intrinsics_.emplace(tables.nodes[index].intrinsic, static_cast<TargetNodeId>(index));
+  }
+
   FeatureMask missing = 0;
   for (size_t index = 0; index < tables.features.size(); ++index) {
     if (!absl::c_linear_search(features, tables.features[index]))
@@ -99,13 +104,29 @@ TargetNames Target::names() const {
           .num_regs = static_cast<unsigned>(tables_.registers.size()),
           .num_instructions = static_cast<unsigned>(tables_.instructions.size()),
           .num_classes = static_cast<unsigned>(tables_.classes.size()),
-          .pointer_type = pointer_type()};
+          .pointer_type = pointer_type(),
+          .nodes = tables_.nodes};
 }
 
+std::optional<TargetNodeId> Target::FindNode(absl::string_view name) const {
+  const auto* found = std::ranges::find(tables_.nodes, name, &TargetNodeDesc::name);
+  if (found == tables_.nodes.end()) return std::nullopt;
+  return static_cast<TargetNodeId>(found - tables_.nodes.begin());
+}
+
+// A value that is narrowed to a class needs a register of that class at every use. An instruction
+// may have several such operands at once, and an accumulator could not hold them all:
+//
+//     a:ACC = rotate b:ACC, c        if c is the result of another rotate, it must be copied out
 ClassId Target::Narrower(ClassId value_class, ClassId wanted) const {
-  if (IsSubclass(value_class, wanted)) return value_class;
+  constexpr size_t kFewestRegisters = 4;
   const bool same_size = reg_class(value_class).spill_size == reg_class(wanted).spill_size;
-  return same_size && IsSubclass(wanted, value_class) ? wanted : ClassId::kNone;
+  const ClassId narrow = IsSubclass(value_class, wanted)                ? value_class
+                         : same_size && IsSubclass(wanted, value_class) ? wanted
+                                                                        : ClassId::kNone;
+  const bool is_scarce =
+      narrow != ClassId::kNone && reg_class(narrow).registers.size() < kFewestRegisters;
+  return is_scarce ? ClassId::kNone : narrow;
 }
 
 const FoldDesc* Target::FoldOf(MachineOpcode register_form, unsigned position) const {

@@ -254,6 +254,7 @@ absl::Status Activation::Execute(const Node& node, const std::vector<Lanes>& in)
     case kCall:
     case kTailCall:
     case kMachine:
+    case kTarget:
     case kInlineAsm:
       return Call(node, in);
     case kTrap:
@@ -289,8 +290,10 @@ absl::Status Activation::CopyFromRegister(const Node& node) {
 
 Bits Activation::Notify(Event::Kind kind, const Node& node, uint64_t address, const Bits& value) {
   const MemOperandId operation = dag_.MemOperandOf(node);
-  Event event = {kind, operation ? dag_.mem_operand(operation) : MemOperand(), address,
-                 world_.NameOfPlace(address), value};
+  const std::string place =
+      node.opcode == kTarget ? std::string(dag_.NameOf(node)) : world_.NameOfPlace(address);
+  Event event = {kind, operation ? dag_.mem_operand(operation) : MemOperand(), address, place,
+                 value};
   world_.Intercept(event);
   Bits result = value.width() != 0 ? ToBits(ToInteger(event.value, value.width())) : value;
   event.value = result;
@@ -355,9 +358,14 @@ absl::Status Activation::Call(const Node& node, const std::vector<Lanes>& in) {
     name = world_.NameOfPlace(AsAddress(in[0]));
     Notify(Event::Kind::kCall, node, AsAddress(in[0]), {});
   } else {
-    name = node.opcode == kMachine ? std::string(world_.target_.instr(node.imm).name)
-                                   : dag_.asm_blocks[node.imm].text;
+    name = node.opcode == kMachine  ? std::string(world_.target_.instr(node.imm).name)
+           : node.opcode == kTarget ? std::string(dag_.NameOf(node))
+                                    : dag_.asm_blocks[node.imm].text;
+    if (std::ranges::any_of(dag_.DataOperands(node),
+                            [&](ValueId value) { return dag_.TypeOf(value).is_flags(); }))
+      return absl::UnimplementedError("a callback cannot be given flags");
     for (const Lanes& operand : in) arguments.push_back(ToBits(Join(operand)));
+    if (node.opcode == kTarget && dag_.ChainIn(node)) Notify(Event::Kind::kCall, node, 0, {});
   }
   for (const APInt& value : Glued(node)) arguments.push_back(ToBits(value));
   const auto found = world_.callbacks_.find(name);

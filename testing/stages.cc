@@ -74,6 +74,7 @@ absl::Status Stages::Select(ScheduleOptions options) {
     CHAINDAG_RETURN_IF_ERROR(scheduler.Run(function, selected));
   }
   selection = selector.counters();
+  is_allocated_ = false;
   FlowEstimator(function).Run();
   return VerifyMachineFunction(function, MachineForm::kSsa);
 }
@@ -83,7 +84,19 @@ absl::Status Stages::Allocate(uint32_t max_registers) {
   RegisterAllocator allocator(function, {.max_registers = max_registers, .check = true});
   CHAINDAG_RETURN_IF_ERROR(allocator.Run());
   allocation = allocator.counters();
+  is_allocated_ = true;
   return VerifyMachineFunction(function, MachineForm::kAllocated);
+}
+
+absl::Status Stages::RunPass(absl::string_view name) {
+  if (function.layout.empty()) return absl::FailedPreconditionError("Select must come first");
+  for (const MachinePass& pass : options_.backend->passes()) {
+    if (pass.name != name) continue;
+    CHAINDAG_RETURN_IF_ERROR(pass.RunOn(function));
+    return VerifyMachineFunction(function,
+                                 is_allocated_ ? MachineForm::kAllocated : MachineForm::kSsa);
+  }
+  return absl::NotFoundError(absl::StrCat("the back end has no pass '", name, "'"));
 }
 
 NodeId Stages::Find(const NodeName& name) const {

@@ -163,12 +163,17 @@ class OutgoingCall {
     }
   }
 
+  // Not by Builder::Add, for which a back end might end the block while a chain is in hand.
+  Value Past(Value address, int64_t offset) {
+    return lowering_.Wrap(lowering_.nodes.Binary(kAdd, Parts::Only(address), offset));
+  }
+
   // Where the first argument on the stack goes, once `chain` has happened.
   Value OutgoingArea(ValueId chain) {
     const auto stack_pointer = static_cast<int64_t>(lowering_.target.properties().stack_pointer);
     const Value bottom = lowering_.Wrap(lowering_.dag.Add(kCopyFromReg, {builder_.pointer_type()},
                                                           {chain}, {.imm = stack_pointer}));
-    return builder_.Binary(kAdd, bottom, lowering_.target.convention().callee_area);
+    return Past(bottom, lowering_.target.convention().callee_area);
   }
 
   // The copies are ordinary accesses, which two markers keep between this call and the one before.
@@ -195,7 +200,7 @@ class OutgoingCall {
     const Value area = OutgoingArea(chain);
     PartList stores;
     for (const auto& [value, offset] : stack_) {
-      const Value address = builder_.Binary(kAdd, area, offset);
+      const Value address = Past(area, offset);
       MemOperand store = DescribeAccess(
           lowering_, address, dag.TypeOf(value).bytes(),
           {.align = lowering_.target.convention().slot_size, .dereferenceable = true});
@@ -371,11 +376,6 @@ bool Builder::TryTailCall(Callee callee, const Signature& signature,
     return false;
   OutgoingCall(*lowering_, assigned, arguments).EmitTailCall(address);
   return true;
-}
-
-std::optional<Values> Builder::Intrinsic(absl::string_view name,
-                                         absl::Span<const Value> arguments) {
-  return lowering_->hooks.Intrinsic(*this, name, arguments);
 }
 
 }  // namespace chaindag

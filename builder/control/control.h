@@ -10,6 +10,28 @@
 
 namespace chaindag {
 
+// While it lives, an expansion may add blocks and phis just as a front end does. Afterwards the
+// block that it has left open continues the one that it began in:
+//
+//     B ──▶ loop ──▶ done ──▶ C          a phi in C takes its input "from B" on the edge from done
+class ExpansionBlocks {
+ public:
+  explicit ExpansionBlocks(DagWriter& writer)
+      : writer_(writer), outer_(writer.function.blocks[writer.dag.block_order().back()].name) {
+    ++writer.function.expansion_depth;
+  }
+  ExpansionBlocks(const ExpansionBlocks&) = delete;
+  ExpansionBlocks& operator=(const ExpansionBlocks&) = delete;
+  ~ExpansionBlocks() {
+    --writer_.function.expansion_depth;
+    writer_.function.blocks[writer_.dag.block_order().back()].name = outer_;
+  }
+
+ private:
+  DagWriter& writer_;
+  const BlockId outer_;
+};
+
 // phis.cc
 // The front end names a phi's inputs by its own blocks. Each may have become several, and
 // simplification may have removed edges. This gives every real edge its inputs.

@@ -21,6 +21,11 @@ void Builder::BeginBlock(BlockId block) {
   lowering_->stores.BeginBlock();
 }
 
+BlockId Builder::current_block() const {
+  const absl::Span<const BlockId> begun = dag().block_order();
+  return begun.empty() ? BlockId() : lowering_->function.blocks[begun.back()].name;
+}
+
 void Builder::BindLabel(BlockId block, SymbolId label) {
   if (!lowering_->IsBlock(block)) return Fail("BindLabel needs a block");
   lowering_->dag.block(block).label = label;
@@ -37,7 +42,7 @@ Value Builder::Phi(BlockId block, Type type) {
     part = lowering_->dag.Phi(block, layout.part);
     if (type.element() == i1) lowering_->nodes.known().AssumeZeroExtended(part, 1);
   }
-  lowering_->function.num_phis[block.index()] += layout.count;
+  lowering_->function.blocks[block].num_phis += layout.count;
   return lowering_->parts.Join(type, parts);
 }
 
@@ -67,10 +72,11 @@ void ResolvePhiInputs(DagWriter& writer) {
       if (!dag.block(to).terminator) {
         return writer.Fail(absl::StrCat("block ", to.index(), " was never built"));
       }
-      if (writer.function.num_phis[to.index()] == 0 || dag.block(to).source != to) continue;
-      const BlockId source = dag.block(block).source;
+      const uint32_t num_phis = writer.function.blocks[to].num_phis;
+      if (num_phis == 0) continue;
+      const BlockId source = writer.function.blocks[block].name;
       const auto inputs = std::ranges::equal_range(given, std::pair(source, to), {}, edge);
-      if (inputs.size() != writer.function.num_phis[to.index()]) {
+      if (inputs.size() != num_phis) {
         return writer.Fail(absl::StrCat("a phi in block ", to.index(), " has no input from block ",
                                         source.index()));
       }

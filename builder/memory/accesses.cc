@@ -175,6 +175,11 @@ void StoreParts(Lowering& lowering, Value value, Value address, const Access& ac
 Value Builder::Load(Type type, Value address, const Access& given) {
   if (!lowering_->Accept(IsValueType(type) && lowering_->IsPointer(address), "Load"))
     return Undef(type);
+  if (lowering_->custom.Lowers(kLoad)) {
+    if (const auto own = lowering_->custom.Lower(
+            {.opcode = kLoad, .type = type, .operands = {address}, .access = given}))
+      return *own;
+  }
   const RequestScope request(*lowering_,
                              [&] { return AccessRequest(Direction::kRead, type, given); });
   const Access access = WithAlignment(given, type);
@@ -193,6 +198,11 @@ Value Builder::Load(Type type, Value address, const Access& given) {
 void Builder::Store(Value value, Value address, const Access& given) {
   if (!lowering_->Accept(value && lowering_->IsPointer(address), "Store")) return;
   const Type type = value.type();
+  if (lowering_->custom.Lowers(kStore)) {
+    if (lowering_->custom.Lower(
+            {.opcode = kStore, .type = type, .operands = {value, address}, .access = given}))
+      return;
+  }
   const RequestScope request(*lowering_,
                              [&] { return AccessRequest(Direction::kWrite, type, given); });
   const Access access = WithAlignment(given, type);

@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "calls/calls.h"
+#include "control/control.h"
 #include "memory/memory.h"
 #include "request_scope.h"
 
@@ -168,17 +169,18 @@ class AtomicAccess {
     first_guess.ordering = Ordering::kMonotonic;
     const Value guess = builder.And(builder.Load(word, address, first_guess), others);
 
-    const BlockId loop = lowering_.AddInnerBlock();
-    const BlockId done = lowering_.AddInnerBlock();
+    const ExpansionBlocks blocks(lowering_);
+    const BlockId loop = builder.AddBlock();
+    const BlockId done = builder.AddBlock();
     const Value neighbours = builder.Phi(loop, word);
-    lowering_.AddInnerIncoming(neighbours, lowering_.dag.current_block(), guess);
+    builder.AddIncoming(neighbours, builder.current_block(), guess);
     builder.Branch(loop);
     builder.BeginBlock(loop);
     const Value before = builder.Or(neighbours, old_field);
     const Value after = builder.Or(neighbours, new_field);
     const Value found = builder.CompareExchange(address, before, after, access).first;
     const Value found_neighbours = builder.And(found, others);
-    lowering_.AddInnerIncoming(neighbours, loop, found_neighbours);
+    builder.AddIncoming(neighbours, loop, found_neighbours);
     builder.Branch(builder.Compare(Cond::kEq, found_neighbours, neighbours), done, loop, 0.9F);
     builder.BeginBlock(done);
     return builder.Resize(kAnyExt, builder.Binary(kSrl, found, shift), type_);
@@ -275,17 +277,18 @@ Value UpdateByLoop(Lowering& lowering, AtomicOp op, Value address, Value operand
   Access first_guess = access;
   first_guess.ordering = Ordering::kMonotonic;
   const Value guess = builder.Load(integer, address, first_guess);
-  const BlockId loop = lowering.AddInnerBlock();
-  const BlockId done = lowering.AddInnerBlock();
+  const ExpansionBlocks blocks(lowering);
+  const BlockId loop = builder.AddBlock();
+  const BlockId done = builder.AddBlock();
   const Value expected = builder.Phi(loop, integer);
-  lowering.AddInnerIncoming(expected, lowering.dag.current_block(), guess);
+  builder.AddIncoming(expected, builder.current_block(), guess);
   builder.Branch(loop);
 
   builder.BeginBlock(loop);
   const Value old = builder.Convert(kBitcast, expected, operand.type());
   const Value desired = builder.Convert(kBitcast, Apply(builder, op, old, operand), integer);
   const auto [found, success] = builder.CompareExchange(address, expected, desired, access);
-  lowering.AddInnerIncoming(expected, lowering.dag.current_block(), found);
+  builder.AddIncoming(expected, builder.current_block(), found);
   builder.Branch(success, done, loop, 0.9F);
   builder.BeginBlock(done);
   return builder.Convert(kBitcast, found, operand.type());

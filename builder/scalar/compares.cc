@@ -52,6 +52,10 @@ Value Builder::Compare(Cond cond, Value a, Value b) {
   const Type type = a.type();
   const bool fits = type.is_float() ? IsFloat(cond) : type.is_integer() && IsInteger(cond);
   if (!lowering_->Accept(fits && type == b.type(), "Compare")) return Undef(type.WithElement(i1));
+  if (lowering_->custom.Lowers(kSetCC)) {
+    if (const auto own = lowering_->custom.Lower({kSetCC, type.WithElement(i1), {a, b}, cond}))
+      return *own;
+  }
   if (type.is_vector()) {
     const Value mask = ForEachLane(*this, type, [&](unsigned lane) {
       const Value left = Lane(a, lane);
@@ -83,6 +87,10 @@ Value Builder::Select(Value condition, Value if_true, Value if_false) {
   const bool fits = if_true && type == if_false.type() &&
                     (condition.type() == i1 || condition.type() == type.WithElement(i1));
   if (!lowering_->Accept(fits, "Select")) return Undef(type);
+  if (lowering_->custom.Lowers(kSelectCC)) {
+    if (const auto own = lowering_->custom.Lower({kSelectCC, type, {condition, if_true, if_false}}))
+      return *own;
+  }
   if (condition.type().is_vector()) return SelectEachLane(*lowering_, condition, if_true, if_false);
   if (const std::optional<int64_t> constant = lowering_->AsConstant(condition)) {
     return *constant != 0 ? if_true : if_false;

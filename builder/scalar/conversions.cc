@@ -73,6 +73,12 @@ Value Builder::Resize(Opcode extension, Value value, Type type) {
                     IsValueType(type) && HaveSameShape(from, type);
   if (fits && from == type) return value;
   if (!lowering_->Accept(fits, "Resize")) return Undef(type);
+  if (const Opcode opcode = type.bits() < from.bits() ? kTrunc
+                            : extension == kTrunc     ? kAnyExt
+                                                      : extension;
+      lowering_->custom.Lowers(opcode)) {
+    if (const auto own = lowering_->custom.Lower({opcode, type, {value}})) return *own;
+  }
   if (type.is_vector()) {
     if (const Value packed = PackedResize(*lowering_, extension, value, type)) return packed;
     return ForEachLane(*this, type, [&](unsigned lane) {
@@ -101,6 +107,9 @@ Value Builder::Convert(Opcode opcode, Value value, Type type) {
                     (opcode == kBitcast || HaveSameShape(from, type));
   if (!lowering_->Accept(fits, "Convert")) return Undef(type);
   if (ResizesInteger(opcode)) return Resize(opcode, value, type);
+  if (lowering_->custom.Lowers(opcode)) {
+    if (const auto own = lowering_->custom.Lower({opcode, type, {value}})) return *own;
+  }
   if (opcode == kFpToSintSat || opcode == kFpToUintSat)
     return SaturatingConvert(*lowering_, opcode, value, type);
   if (const Value packed = PackedConvert(*lowering_, opcode, value, type)) return packed;

@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "calls/calls.h"
+#include "control/control.h"
 #include "llvm/ADT/APInt.h"
 #include "llvm/Support/DivisionByConstantInfo.h"
 #include "scalar/scalar.h"
@@ -92,15 +93,16 @@ std::pair<Value, Value> UnsignedByLoop(Lowering& lowering, Value a, Value b) {
   Builder& builder = lowering.builder;
   const Type type = a.type();
   const Type word = lowering.widest_integer();
-  const BlockId before = lowering.dag.current_block();
-  const BlockId loop = lowering.AddInnerBlock();
-  const BlockId done = lowering.AddInnerBlock();
+  const BlockId before = builder.current_block();
+  const ExpansionBlocks blocks(lowering);
+  const BlockId loop = builder.AddBlock();
+  const BlockId done = builder.AddBlock();
   const Value pending = builder.Phi(loop, type);  // The dividend leaves it as the quotient enters.
   const Value partial = builder.Phi(loop, type);
   const Value trips = builder.Phi(loop, word);
-  lowering.AddInnerIncoming(pending, before, a);
-  lowering.AddInnerIncoming(partial, before, builder.Constant(type, 0));
-  lowering.AddInnerIncoming(trips, before, builder.Constant(word, type.bits()));
+  builder.AddIncoming(pending, before, a);
+  builder.AddIncoming(partial, before, builder.Constant(type, 0));
+  builder.AddIncoming(trips, before, builder.Constant(word, type.bits()));
   builder.Branch(loop);
 
   builder.BeginBlock(loop);
@@ -112,9 +114,9 @@ std::pair<Value, Value> UnsignedByLoop(Lowering& lowering, Value a, Value b) {
   const Value quotient_bit = builder.Resize(kZext, fits, type);
   const Value quotient = builder.Or(builder.Binary(kShl, pending, 1), quotient_bit);
   const Value left = builder.Binary(kAdd, trips, -1);
-  lowering.AddInnerIncoming(pending, loop, quotient);
-  lowering.AddInnerIncoming(partial, loop, remainder);
-  lowering.AddInnerIncoming(trips, loop, left);
+  builder.AddIncoming(pending, loop, quotient);
+  builder.AddIncoming(partial, loop, remainder);
+  builder.AddIncoming(trips, loop, left);
   builder.Branch(builder.Compare(Cond::kNe, left, builder.Constant(word, 0)), loop, done);
   builder.BeginBlock(done);
   return {quotient, remainder};

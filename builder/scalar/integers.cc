@@ -169,6 +169,9 @@ Value Builder::Binary(Opcode opcode, Value a, Value b) {
   const OpcodeInfo& info = InfoOf(opcode);
   const bool fits = info.has(OpcodeInfo::kBinary) && Takes(info, type) && type == b.type();
   if (!lowering_->Accept(fits, "Binary")) return Undef(type);
+  if (lowering_->custom.Lowers(opcode)) {
+    if (const auto own = lowering_->custom.Lower({opcode, type, {a, b}})) return *own;
+  }
   if (type.is_vector()) {
     if (const Value packed = PackedBinary(*lowering_, opcode, a, b)) return packed;
     if (IsFloatExtreme(opcode) && !lowering_->IsLegal(opcode, type.element()))
@@ -191,6 +194,9 @@ Value Builder::Unary(Opcode opcode, Value a) {
   const bool fits = InfoOf(opcode).has(OpcodeInfo::kUnary) && Takes(InfoOf(opcode), type) &&
                     (opcode != kByteSwap || type.element_bits() % 8 == 0);
   if (!lowering_->Accept(fits, "Unary")) return Undef(type);
+  if (lowering_->custom.Lowers(opcode)) {
+    if (const auto own = lowering_->custom.Lower({opcode, type, {a}})) return *own;
+  }
   if (type.is_vector()) {
     if (const Value packed = PackedUnary(*lowering_, opcode, a)) return packed;
     return ForEachLane(*this, type, [&](unsigned lane) { return Unary(opcode, Lane(a, lane)); });

@@ -84,6 +84,9 @@ Value Builder::MathCall(absl::string_view name, Type result, absl::Span<const Va
 
 Value Builder::FusedMultiplyAdd(Value a, Value b, Value addend) {
   if (!lowering_->Accept(AreLikeFloats(a, b, addend), "FusedMultiplyAdd")) return Undef(a.type());
+  if (lowering_->custom.Lowers(kFma)) {
+    if (const auto own = lowering_->custom.Lower({kFma, a.type(), {a, b, addend}})) return *own;
+  }
   if (const Value fused = FuseByInstruction(*lowering_, a, b, addend)) return fused;
   return MathCall("fma", a.type(), {a, b, addend});
 }

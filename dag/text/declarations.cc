@@ -192,6 +192,15 @@ unsigned Declarations::ReadInstruction() {
   return ReadTargetName("instruction", names_.num_instructions, UINT16_MAX, names_.instruction);
 }
 
+unsigned Declarations::ReadTargetNode() {
+  const Scanner::Place place = in_.Here();
+  const std::string name = in_.Name();
+  const auto* found = std::ranges::find(names_.nodes, name, &TargetNodeDesc::name);
+  if (found != names_.nodes.end()) return static_cast<unsigned>(found - names_.nodes.begin());
+  in_.Fail(place, absl::StrCat("the target has no node '", absl::Utf8SafeCEscape(name), "'"));
+  return 0;
+}
+
 InlineAsm::Operand Declarations::ReadConstraint(const InlineAsm& block) {
   using Kind = InlineAsm::Operand::Kind;
   InlineAsm::Operand operand;

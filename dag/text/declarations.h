@@ -32,6 +32,7 @@ class Declarations {
   BlockId ReadBlock();
   PhysReg ReadRegister();
   unsigned ReadInstruction();
+  unsigned ReadTargetNode();
   // What stands in parentheses after the operands of inline assembly.
   void ReadConstraints(InlineAsm& block);
 

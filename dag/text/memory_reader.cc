@@ -129,6 +129,10 @@ MemOperandId NodeReader::CompleteMemory(const Line& line) {
     return {};
   }
   Memory memory = line.memory.value_or(Memory());
+  if (line.opcode == kTarget && !memory.has_kind) {
+    memory.operand = dag_.target_nodes[line.payload.imm].effects();
+    memory.has_kind = true;
+  }
   MemOperand& operand = memory.operand;
   if (!memory.has_kind) Assume(line.opcode, operand);
   if (operand.kind == Kind::kAccess) {

@@ -104,6 +104,8 @@ std::string NodePrinter::Payload(const Node& node) {
       return Register(node.reg());
     case Opcode::kMachine:
       return TargetName(names_.instruction, static_cast<unsigned>(node.imm));
+    case Opcode::kTarget:
+      return std::string(dag_.NameOf(node));
     case Opcode::kInlineAsm:
       return Quoted(dag_.asm_blocks[node.imm].text);
     default:

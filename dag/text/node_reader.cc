@@ -146,10 +146,15 @@ void NodeReader::ReadOperands(Line& line) {
     if (operands[i].value) known.try_emplace(letter_of(i), type_of(operands[i]));
   }
   known.erase('*');
+  const absl::Span<const Type> declared = line.opcode == kTarget
+                                              ? dag_.target_nodes[line.payload.imm].operands
+                                              : absl::Span<const Type>();
   for (size_t i = 0; i < operands.size(); ++i) {
     const char letter = letter_of(i);
-    const ValueId value =
-        Typed(operands[i], known.try_emplace(letter, pointer_type_).first->second);
+    const Type type = i - first < declared.size()
+                          ? declared[i - first]
+                          : known.try_emplace(letter, pointer_type_).first->second;
+    const ValueId value = Typed(operands[i], type);
     if (dag_.Is(value, kCondition) != (letter == 'c') && !info.is_variadic()) {
       in_.Fail(operands[i].place,
                letter == 'c' ? "expected a condition, such as eq" : "no condition belongs here");
@@ -191,6 +196,8 @@ void NodeReader::ReadPayload(Line& line) {
   in_.Expect("<");
   if (line.opcode == kMachine) {
     line.payload.imm = declarations_.ReadInstruction();
+  } else if (line.opcode == kTarget) {
+    line.payload.imm = declarations_.ReadTargetNode();
   } else if (line.opcode == kInlineAsm) {
     line.payload.imm = std::ssize(dag_.asm_blocks);
     dag_.asm_blocks.push_back({.text = in_.String()});
@@ -320,6 +327,7 @@ void NodeReader::ReadNode() {
                 Typed({line.place, {}, line.opcode, ReadLeafPayload(line.opcode)}, line.types[0]));
   }
   ReadPayload(line);
+  if (!in_.ok()) return;
   ReadOperands(line);
   if (line.opcode == kInlineAsm && in_.Accept("(")) {
     declarations_.ReadConstraints(dag_.asm_blocks.back());
@@ -333,7 +341,7 @@ void NodeReader::ReadNode() {
     const bool gives_glue = line.opcode == kCall || line.opcode == kInlineAsm ||
                             (line.opcode == kCopyToReg && !is_chained);
     if (IsMemory(line.opcode) || line.opcode == kInlineAsm || line.memory ||
-        (line.types.empty() && !gives_glue)) {
+        (line.opcode == kTarget && is_chained) || (line.types.empty() && !gives_glue)) {
       line.types.push_back(Type::Chain());
     }
     if (gives_glue) line.types.push_back(Type::Glue());

@@ -182,6 +182,7 @@ class Parser {
 
 absl::Status ParseDag(absl::string_view text, Dag& dag, const TargetNames& names) {
   dag.Reset(SymbolId());
+  dag.target_nodes = names.nodes;
   absl::Status status = text::Parser(text, dag, names).Run();
   if (!status.ok()) dag.Reset(SymbolId());
   return status;

@@ -94,7 +94,7 @@ inline constexpr Word<InlineAsm::Operand::Kind> kAsmOperandKinds[] = {
 // Whether the angle brackets after the opcode hold something other than a memory operand.
 inline bool HasOwnPayload(Opcode opcode) {
   return IsLeaf(opcode) || opcode == Opcode::kCopyFromReg || opcode == Opcode::kCopyToReg ||
-         opcode == Opcode::kMachine || opcode == Opcode::kInlineAsm;
+         opcode == Opcode::kMachine || opcode == Opcode::kTarget || opcode == Opcode::kInlineAsm;
 }
 
 // The verifier attaches to its error the index of the node or the block at fault.

@@ -1,9 +1,11 @@
 #include "function/intrinsics.h"
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "function/late_constants.h"
 #include "function/math_intrinsics.h"
 #include "function/vector_intrinsics.h"
+#include "refusals.h"
 
 namespace chaindag::importer {
 namespace {
@@ -145,9 +147,20 @@ Value ImportAddressIntrinsic(ValueMap& values, const llvm::CallInst& call, intri
   }
 }
 
+// Nothing has held the program's declaration of a machine's own intrinsic to the back end's.
+void CheckResults(ValueMap& values, const llvm::CallInst& call, llvm::StringRef name,
+                  absl::Span<const Value> results) {
+  if (call.getType()->isVoidTy()) return;
+  std::vector<Type> declared;
+  for (const TypeMap::Leaf& leaf : values.LeavesOf(call.getType())) declared.push_back(leaf.type);
+  if (std::ranges::equal(declared, results, {}, {}, &Value::type)) return;
+  const auto print = [](std::string* out, Value value) { *out += value.type().name(); };
+  values.builder().Fail(absl::StrCat(name.str(), " gives (", absl::StrJoin(results, ", ", print),
+                                     "), not ", Spelling(*call.getType())));
+}
+
 // One whose arguments are all scalars or vectors: maths, lanes, or the machine's own.
 bool ImportComputation(ValueMap& values, const llvm::CallInst& call, intrinsic::ID id) {
-  if (id == intrinsic::not_intrinsic) return false;
   Values arguments;
   for (const llvm::Value* argument : call.args()) {
     if (values.types().Find(*argument->getType()).is_none()) return false;
@@ -163,11 +176,15 @@ bool ImportComputation(ValueMap& values, const llvm::CallInst& call, intrinsic::
   if (results.empty() && !call.getType()->isVoidTy())
     results = ImportLaneIntrinsic(values, call, id, arguments);
   if (results.empty() && values.ok()) {
-    const llvm::StringRef name = intrinsic::getBaseName(id).split('.').second;
+    llvm::StringRef name = id != intrinsic::not_intrinsic ? intrinsic::getBaseName(id)
+                                                          : call.getCalledOperand()->getName();
+    name.consume_front("llvm.");
     const std::optional<Values> own =
         values.builder().Intrinsic({name.data(), name.size()}, arguments);
     if (!own) return false;
     results = *own;
+    CheckResults(values, call, name, results);
+    if (!values.ok()) return true;
   }
   values.SetAll(call, results);
   return true;

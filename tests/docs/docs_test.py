@@ -45,6 +45,12 @@ class DocsTest(unittest.TestCase):
             with self.subTest(path.name):
                 self.assertEqual("\n".join(pieces[path.name]), read(path))
 
+    def test_recipes_quote_their_example(self) -> None:
+        quotes = re.findall(r"(?ms)^```\w+ from=(\S+)\n(.*?)^```", read("docs/recipes.md"))
+        self.assertGreater(len(quotes), 5)
+        for name, text in quotes:
+            self.assertIn(text, read(f"examples/recipes/{name}"))
+
     def test_reference_names_all_of_the_vocabulary(self) -> None:
         vocabulary = re.sub(r"//.*", "", read("target/include/chaindag/target/machine.td"))
         classes_and_defs = re.findall(r"\b(?:class|def) (\w+)[ <;]", vocabulary)

@@ -49,6 +49,12 @@ TEST(TargetTest, APairIsTheUnitsOfItsHalves) {
   EXPECT_EQ(target.SubRegister(R3, hi), PhysReg::kNone);
 }
 
+TEST(TargetTest, AnIntegerWidthThatIsNoPowerOfTwoIsRefused) {
+  EXPECT_THAT(
+      MessageOf(ReadWith("def i24 : ValueType<0, 24>; def ODD : RegisterClass<[i24], [P0]>;")),
+      HasSubstr("ODD: a register cannot hold i24"));
+}
+
 // These names joined the vocabulary after its first release.
 TEST(TargetTest, ADescriptionMayHaveItsOwnRecordsUnderTheNamesOfNewerNodes) {
   EXPECT_EQ(MessageOf(ReadWith(R"(

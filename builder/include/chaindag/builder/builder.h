@@ -79,6 +79,8 @@ class Builder {
 
   BlockId AddBlock();
   void BeginBlock(BlockId block);
+  // The block that was begun last, by which a phi names the edges that leave from here.
+  BlockId current_block() const;
   // Makes `label`, from Module::AddLabel, the address of the block.
   void BindLabel(BlockId block, SymbolId label);
   // A phi may be made at any time. Give it one input from each predecessor of its block; a repeat
@@ -253,8 +255,8 @@ class Builder {
   void VaCopy(Value to, Value from);
   Value VaArg(Value list, Type type);
 
-  // An operation that only one machine has, by LLVM's name without "llvm.". Nothing if this one
-  // lacks it.
+  // An operation that only one machine has: by the name that its description declares, or by LLVM's
+  // without "llvm.". Nothing if this machine lacks it.
   std::optional<Values> Intrinsic(absl::string_view name, absl::Span<const Value> arguments);
   // Returns the direct outputs. If it has labels, an i32 follows: 0 if it ran to its end, 1 if it
   // jumped to the first label, and so on.
@@ -280,6 +282,15 @@ class Builder {
 
   // ---- For back ends ----
 
+  // One of the description's own nodes. The operands have exactly the declared types. Flags must
+  // come from another such node, in the same block.
+  Values TargetNode(TargetNodeId node, absl::Span<const Value> operands);
+  // An i1: whether the condition holds of a target node's flags.
+  Value TestFlags(Cond cond, Value flags);
+  // An integer constant of one register, read as signed.
+  std::optional<int64_t> AsConstant(Value value) const;
+  // The pure node that computes a value of a legal type, if it is that node's first result.
+  std::optional<DagOperation> Definition(Value value) const;
   // The symbol as a leaf, under one of the back end's relocation variants.
   Value SymbolLeaf(SymbolId symbol, int64_t offset = 0, uint8_t variant = 0);
   // A load from such a leaf, of a value that never changes: an entry of the GOT, say.

@@ -87,6 +87,23 @@ class LoweringHooks {
   virtual Value VaArg(Builder& builder, Value list, Type type) const;
   virtual uint32_t VaListSize(const Target& target) const { return target.pointer_type().bytes(); }
 
+  // Custom lowering. `Lower` sees each call to the builder that asks for one of these opcodes, at
+  // any type and before it is legalised. It may add blocks, and must leave one open. It gives the
+  // result, which is Value() for a store; or nothing, to leave the operation to the builder.
+  virtual std::vector<Opcode> LoweredOpcodes() const { return {}; }
+  virtual std::optional<Value> Lower(Builder& /*builder*/,
+                                     const DagOperation& /*operation*/) const {
+    return std::nullopt;
+  }
+  // Combines. `Combine` sees each pure node of one result with one of these opcodes as it is made,
+  // so at a legal type. It may give an equal value instead, made of pure nodes alone.
+  //
+  // Neither hook is shown what it asks for itself with the same opcode and types.
+  virtual std::vector<Opcode> CombinedOpcodes() const { return {}; }
+  virtual std::optional<Value> Combine(Builder& /*builder*/, const DagOperation& /*node*/) const {
+    return std::nullopt;
+  }
+
   // The results of one of the machine's own intrinsics. Nothing if it has none of this name.
   virtual std::optional<Values> Intrinsic(Builder& /*builder*/, absl::string_view /*name*/,
                                           absl::Span<const Value> /*arguments*/) const {

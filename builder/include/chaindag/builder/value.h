@@ -10,6 +10,8 @@
 #include "absl/container/inlined_vector.h"
 #include "absl/strings/string_view.h"
 #include "chaindag/dag/mem_operand.h"
+#include "chaindag/dag/opcode.h"
+#include "chaindag/dag/target_node.h"
 #include "chaindag/dag/type.h"
 
 namespace chaindag {
@@ -48,6 +50,16 @@ struct Access {
 
 inline Access Volatile() { return {.is_volatile = true}; }
 inline Access Atomic(Ordering ordering) { return {.ordering = ordering}; }
+
+// One operation, as a back end's hooks see it.
+struct DagOperation {
+  Opcode opcode = Opcode::kUndef;
+  Type type;  // Of the result. For a store, of the value.
+  Values operands;
+  Cond cond = Cond::kEq;   // Of an operation that tests one. It is not among the operands.
+  TargetNodeId node = {};  // Of a kTarget.
+  Access access;           // Of a load or a store.
+};
 
 struct MaskedAccess {
   uint64_t align = 1;     // Of the address, or of each in a vector of them.

@@ -13,6 +13,7 @@
 #include "chaindag/builder/lowering_hooks.h"
 #include "chaindag/codegen/emission_hooks.h"
 #include "chaindag/codegen/frame_hooks.h"
+#include "chaindag/codegen/machine_pass.h"
 #include "chaindag/codegen/peephole_hooks.h"
 #include "chaindag/codegen/predication_hooks.h"
 #include "chaindag/isel/address.h"
@@ -35,6 +36,8 @@ class Backend {
   virtual const PeepholeHooks* peepholes() const { return nullptr; }
   // Null if it has no predicated instructions.
   virtual const PredicationHooks* predication() const { return nullptr; }
+  // Passes of its own. A compiler asks once, so each may keep storage from function to function.
+  virtual std::vector<MachinePass> passes() const { return {}; }
   // For scheduling after allocation. Null if the machine model says all that there is to say.
   virtual std::unique_ptr<HazardRecognizer> MakeHazardRecognizer() const { return nullptr; }
   // The same machine's back end for a function that names a CPU, or features such as "+a,-b".

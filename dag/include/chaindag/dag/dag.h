@@ -8,7 +8,9 @@
 #ifndef CHAINDAG_DAG_DAG_H_
 #define CHAINDAG_DAG_DAG_H_
 
+#include <array>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <utility>
@@ -22,6 +24,7 @@
 #include "chaindag/dag/module.h"
 #include "chaindag/dag/opcode.h"
 #include "chaindag/dag/request.h"
+#include "chaindag/dag/target_node.h"
 #include "chaindag/dag/type.h"
 
 namespace chaindag {
@@ -150,7 +153,10 @@ class Dag {
   // These return the node's first result. An equal node is reused if the opcode allows it.
   ValueId Add(Opcode opcode, absl::Span<const Type> types, absl::Span<const ValueId> operands,
               Payload payload = {});
-  // The same, but always a new node. Outside a block, it floats.
+  // From now on, Add shows `replace` each value-numbered node with one of these opcodes and one
+  // result. It returns the value that `replace` gives.
+  void Intercept(absl::Span<const Opcode> opcodes, std::function<ValueId(ValueId)> replace);
+  // Like Add, but always a new node. Outside a block, it floats.
   ValueId AddVerbatim(Opcode opcode, absl::Span<const Type> types,
                       absl::Span<const ValueId> operands, Payload payload = {});
   ValueId Leaf(Opcode opcode, Type type, Payload payload = {});
@@ -215,6 +221,11 @@ class Dag {
   }
   const MemOperand& mem_operand(MemOperandId id) const { return mem_operands_[id]; }
 
+  // The opcode's name, or a target node's own.
+  absl::string_view NameOf(const Node& node) const {
+    return node.opcode == Opcode::kTarget ? target_nodes[node.imm].name : InfoOf(node.opcode).name;
+  }
+
   // Whether `later` depends on `earlier` by any path. It may visit the whole function.
   bool Reaches(ValueId earlier, ValueId later) const;
 
@@ -236,6 +247,7 @@ class Dag {
   SymbolId function() const { return function_; }
   const IdVector<MemOperandId, MemOperand>& mem_operands() const { return mem_operands_; }
 
+  absl::Span<const TargetNodeDesc> target_nodes;  // The machine's. Reset keeps them.
   Frame frame;
   std::vector<PhiInput> phi_inputs;
   std::vector<JumpTable> jump_tables;
@@ -290,6 +302,8 @@ class Dag {
   PositionId position_;
   NodeTable floating_nodes_;
   NodeTable block_nodes_;
+  std::array<bool, kNumOpcodes> is_intercepted_ = {};
+  std::function<ValueId(ValueId)> replace_;
 };
 
 }  // namespace chaindag

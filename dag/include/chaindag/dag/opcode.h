@@ -38,6 +38,7 @@ namespace chaindag {
   X(kCopyFromReg, "CopyFromReg",   "T:",     kUnique)  /* imm is the register */                   \
   X(kCopyToReg,   "CopyToReg",     ":T",     kUnique)                                              \
   X(kMachine,     "Machine",       "*",      kUnique)  /* imm is a target's instruction */         \
+  X(kTarget,      "Target",        "*",      kNone)  /* imm is one of the back end's own nodes */  \
   X(kInlineAsm,   "inlineasm",     "*",      kUnique)  /* imm indexes the asm blocks */            \
   /* Integers. A shift by the width or more gives any value. */                                    \
   X(kAdd,         "add",           "I:II",   kBinary | kWraps | kCommutes)                         \

@@ -22,6 +22,7 @@ struct TargetNames {
   unsigned num_instructions = 0;
   unsigned num_classes = 0;
   Type pointer_type;
+  absl::Span<const TargetNodeDesc> nodes;
 };
 
 // Of the text that PrintDag writes. ParseDag reads every version up to this one.

@@ -42,7 +42,10 @@ class FunctionWriter {
   void WriteLabel(BlockId block);
   absl::Status WriteBlock(BlockId id);
   void WriteConstant(const Operand& operand);
-  void WriteInstr(InstrId id, const MachineBlock& block);
+  void WriteInstr(const InstrDesc& desc, absl::Span<const Operand> operands,
+                  std::optional<Cond> predicate, const MachineBlock& block);
+  void WriteExpansion(const InstrDesc& pseudo, absl::Span<const Operand> own,
+                      const MachineBlock& block);
   absl::Status WriteInlineAsm(InstrId id);
   absl::Status WriteAsmOperand(InstrId id, absl::string_view reference);
   void WriteJumpTables();

@@ -11,6 +11,9 @@
 
 namespace chaindag {
 
+// Marks the defs and ties among its operands as the instruction declares them.
+void MarkAsDeclared(MachineFunction& function, InstrId id);
+
 class InstrSink {
  public:
   InstrSink(MachineFunction& function, std::vector<InstrId>& out)
@@ -18,7 +21,7 @@ class InstrSink {
 
   MachineFunction& function() const { return function_; }
   void Add(InstrId id) { out_.push_back(id); }
-  // Marks the defs and ties as the instruction declares them.
+  // Calls MarkAsDeclared too.
   void Add(MachineOpcode opcode, absl::Span<const Operand> operands = {});
   // The instruction added last, or none.
   InstrId last() const { return out_.empty() ? InstrId() : out_.back(); }

@@ -164,6 +164,27 @@ foreach width = [8, 16, 32] in let MemoryBytes = !div(width, 8) in {
   foreach name = AtomicUpdates in def name#"_i"#width : SDNode<name>;
 }
 
+// A node of the machine's own, which patterns match as they do any other. Its types must be legal.
+// Without any of the last four bits it is pure: equal ones are one, and an unused one is dropped.
+class TargetNode<list<ValueType> results, list<ValueType> operands> {
+  list<ValueType> Results = results;
+  list<ValueType> Operands = operands;
+  bit GivesFlags = 0;  // After its other results.
+  bit TakesFlags = 0;  // After its other operands.
+  bit Commutes = 0;    // Its first two operands may change places.
+  // It happens exactly once, in order with volatile accesses, calls and others like it.
+  bit HasSideEffects = 0;
+  bit ReadsMemory = HasSideEffects;  // Any memory.
+  bit WritesMemory = HasSideEffects;
+  bit IsBarrier = 0;  // Nothing that has a place in the memory order passes it.
+}
+
+// A target node that stands for each call to a declared function of this name, or to llvm.NAME.
+class TargetIntrinsic<string name, list<ValueType> results, list<ValueType> operands>
+    : TargetNode<results, operands> {
+  string Name = name;
+}
+
 // Shorthand for one tree, or for any of several.
 def ops;
 def node;
@@ -219,6 +240,10 @@ class Instr<dag outputs, dag inputs, string asm, list<dag> patterns = []> : Inst
   // The same instruction with no tie, which does the work of a copy and this one.
   Instruction UntiedForm = ?;
 
+  // In place of `asm`: the instructions that it is written as. Each lists its outputs and then its
+  // inputs, without any optional def. Their Defs, Uses, Requires and Sizes count as its own.
+  list<dag> Expansion = [];
+
   // Only a machine whose branches or literals can be out of reach needs the rest.
   int Size = 0;  // In bytes, at most.
   // For a branch: the least and the greatest distance from its start to its target, and the
@@ -240,13 +265,24 @@ class Pat<dag match, dag result> {
   list<Feature> Requires = [];
 }
 
-// In a result, these turn a matched constant into another.
+// In a result or an Expansion, these turn a constant into another.
 class Transform;
 def negated : Transform;
 def inverted : Transform;
 def trailing_zeros : Transform;
 def set_bits : Transform;
 def leading_zeros : Transform;
+// So many bits of the constant plus `bias`, from bit `shift` upwards.
+class ConstantBits<int shift, int width, bit is_signed = 0, int bias = 0> : Transform {
+  int Shift = shift;
+  int Width = width;
+  bit IsSigned = is_signed;
+  int Bias = bias;
+}
+// A constant, a symbol or an address, with this added.
+class WithOffset<int offset> : Transform { int Offset = offset; }
+// The same symbol, under another of the back end's relocation variants.
+class WithVariant<int variant> : Transform { int Variant = variant; }
 
 // Instructions that every machine has. Their order is that of Pseudo in tables.h.
 class PseudoInstr : Instr<(outs), (ins), "">;

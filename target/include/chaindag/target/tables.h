@@ -13,6 +13,7 @@
 #include "absl/types/span.h"
 #include "chaindag/dag/ids.h"
 #include "chaindag/dag/opcode.h"
+#include "chaindag/dag/target_node.h"
 #include "chaindag/dag/type.h"
 
 namespace chaindag {
@@ -106,6 +107,43 @@ struct Commutation {
   uint8_t condition = kNoIndex;
 };
 
+// Turns a constant, a symbol or an address's displacement into another.
+struct OperandTransform {
+  enum class Kind : uint8_t {
+    kNone,
+    kNegated,
+    kInverted,
+    kTrailingZeros,
+    kSetBits,
+    kLeadingZeros,
+    kBits,
+    kOffset,
+    kVariant,
+  };
+
+  Kind kind = Kind::kNone;
+  uint8_t shift = 0;
+  uint8_t width = 0;
+  bool is_signed = false;
+  int32_t value = 0;  // The bias, the offset or the variant.
+};
+
+// One machine operand of an instruction in an expansion.
+struct ExpansionOperand {
+  enum class Kind : uint8_t { kOwn, kImmediate, kRegister, kCondition };
+
+  Kind kind = Kind::kOwn;
+  SubRegIndex view = 0;
+  OperandTransform transform;
+  // The position of the expanded instruction's machine operand; or the number, PhysReg or Cond.
+  int64_t value = 0;
+};
+
+struct ExpansionStep {
+  MachineOpcode opcode = kNoOpcode;
+  absl::Span<const ExpansionOperand> operands;
+};
+
 struct InstrDesc {
   absl::string_view name;
   absl::Span<const OperandDesc> operands;  // Outputs first.
@@ -132,6 +170,7 @@ struct InstrDesc {
   MachineOpcode untied_form = kNoOpcode;
   uint32_t result_conditions = 0;  // A bit for each Cond.
   static_assert(kNumConds <= 32);
+  absl::Span<const ExpansionStep> expansion;  // In place of `assembly`.
 
   // Whether its flags answer the condition as a compare of its first result with zero would.
   bool TestsResult(Cond cond) const {
@@ -174,7 +213,7 @@ struct MatchStep {
   bool aligned_only = false;
   Type type;
   absl::Span<const Opcode> opcodes;
-  int64_t min = 0;
+  int64_t min = 0;  // On a target node, this and `max` are its index.
   int64_t max = 0;
   int64_t mask = 0;
   int64_t match = 0;
@@ -182,17 +221,9 @@ struct MatchStep {
 
 struct EmitOperand {
   enum class Kind : uint8_t { kMatched, kEmitted, kLiteral };
-  enum class Transform : uint8_t {
-    kNone,
-    kNegated,
-    kInverted,
-    kTrailingZeros,
-    kSetBits,
-    kLeadingZeros
-  };
 
   Kind kind = Kind::kMatched;
-  Transform transform = Transform::kNone;
+  OperandTransform transform;
   int64_t value = 0;  // A match step, an earlier emit step, or the literal.
 };
 
@@ -306,6 +337,7 @@ struct TargetTables {
   absl::Span<const LibcallName> libcalls;
   absl::Span<const RegisterDesc> registers;
   absl::Span<const RegisterClassDesc> classes;
+  absl::Span<const TargetNodeDesc> nodes;
   absl::Span<const InstrDesc> instructions;
   absl::Span<const FoldDesc> folds;
   absl::Span<const Pattern> patterns;     // In the order in which they are tried.

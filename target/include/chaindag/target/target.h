@@ -5,9 +5,11 @@
 
 #include <array>
 #include <bitset>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/container/inlined_vector.h"
 #include "chaindag/dag/print.h"
 #include "chaindag/target/tables.h"
@@ -46,7 +48,8 @@ class Target {
   bool IsSubclass(ClassId a, ClassId b) const {
     return (members_[static_cast<size_t>(a)] & ~members_[static_cast<size_t>(b)]).none();
   }
-  // The class in which a value of `value_class` can serve as one of `wanted` too, or none.
+  // The class in which a value of `value_class` can serve as one of `wanted` too. None if there is
+  // no such class, or it has so few registers that the value had better be copied.
   ClassId Constrain(ClassId value_class, ClassId wanted) const {
     return value_class == wanted ? wanted : Narrower(value_class, wanted);
   }
@@ -69,6 +72,16 @@ class Target {
   // The fold in which the instruction is the register form, or the memory form. Null if none.
   const FoldDesc* FoldOf(MachineOpcode register_form, unsigned position) const;
   const FoldDesc* UnfoldOf(MachineOpcode memory_form) const;
+
+  // ---- The machine's own nodes ----
+
+  // By the name of its record, and by its name as an intrinsic.
+  std::optional<TargetNodeId> FindNode(absl::string_view name) const;
+  std::optional<TargetNodeId> FindIntrinsic(absl::string_view name) const {
+    if (intrinsics_.empty()) return std::nullopt;
+    const auto found = intrinsics_.find(name);
+    return found != intrinsics_.end() ? std::optional(found->second) : std::nullopt;
+  }
 
   // ---- Timing ----
 
@@ -148,6 +161,7 @@ class Target {
   std::vector<Type> legal_vectors_;
   std::vector<std::array<Selection, kNumOpcodes>> selections_;
   std::vector<absl::InlinedVector<const FoldDesc*, 2>> folds_;  // By either form.
+  absl::flat_hash_map<absl::string_view, TargetNodeId> intrinsics_;
   UnitMask callee_saved_units_ = 0;
   UnitMask flags_units_ = 0;
   MachineOpcode jump_ = kNoOpcode;

@@ -35,7 +35,7 @@ struct Event {
   Kind kind = Kind::kRead;
   MemOperand operation;
   uint64_t address = 0;
-  std::string place;  // Such as "x", "x+2" or "0x4000". For a call, the callee's name.
+  std::string place;  // Such as "x", "x+2" or "0x4000". A callee's or target node's name.
   Bits value;         // What was read or written.
 
   // Such as "volatile read x+2 = 7", "write 0x4000 = 1", "fence" or "call puts".
@@ -65,8 +65,9 @@ class Interpreter {
   absl::StatusOr<BitsList> Run(const Dag& dag, const BitsList& arguments = {},
                                const RunOptions& options = {});
 
-  // Says what the function, the Machine instruction or the inline assembly with this name or text
-  // does. It gets the arguments in registers; the rest are at stack_pointer(). It may call Run.
+  // Says what the function, target node, Machine instruction or inline assembly with this name or
+  // text does. It gets the arguments in registers; the rest are at stack_pointer(). It may call
+  // Run.
   void Define(absl::string_view name, Callback callback) { callbacks_[name] = std::move(callback); }
   uint64_t stack_pointer() const { return stack_pointer_; }
 

@@ -89,6 +89,8 @@ class Stages {
   // Selects and schedules. It starts from the DAG each time.
   absl::Status Select(ScheduleOptions options = {});
   absl::Status Allocate(uint32_t max_registers = 0);
+  // Runs one of the back end's own passes, after Select or after Allocate.
+  absl::Status RunPass(absl::string_view name);
   absl::StatusOr<BitsList> Interpret(const BitsList& arguments = {},
                                      const RunOptions& options = {}) {
     return interpreter.Run(dag, arguments, options);
@@ -126,6 +128,7 @@ class Stages {
 
  private:
   SymbolId callee_;
+  bool is_allocated_ = false;
 };
 
 }  // namespace chaindag::testing

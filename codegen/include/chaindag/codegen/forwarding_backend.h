@@ -1,4 +1,5 @@
-// The base of a back end that is another one with something added.
+// The base of a back end that is another one with something added. It serves every function with
+// the one CPU of that other, unless it overrides ForCpu too.
 
 #ifndef CHAINDAG_CODEGEN_FORWARDING_BACKEND_H_
 #define CHAINDAG_CODEGEN_FORWARDING_BACKEND_H_
@@ -23,6 +24,7 @@ class ForwardingBackend : public Backend {
   const EmissionHooks& emission() const override { return base_.emission(); }
   const PeepholeHooks* peepholes() const override { return base_.peepholes(); }
   const PredicationHooks* predication() const override { return base_.predication(); }
+  std::vector<MachinePass> passes() const override { return base_.passes(); }
   std::unique_ptr<HazardRecognizer> MakeHazardRecognizer() const override {
     return base_.MakeHazardRecognizer();
   }

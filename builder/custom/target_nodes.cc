@@ -1,0 +1,113 @@
+// The nodes and intrinsics that a description declares, and what a hook may ask about a value.
+
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "lowering.h"
+#include "request_scope.h"
+
+namespace chaindag {
+namespace {
+
+std::string ListOf(absl::Span<const Type> types) {
+  const auto print = [](std::string* out, Type type) { *out += type.name(); };
+  return absl::StrCat("(", absl::StrJoin(types, ", ", print), ")");
+}
+
+bool IsOwnFlags(const Dag& dag, Value value) {
+  return value.type().is_flags() && dag.Def(Parts::Only(value)).block == dag.current_block();
+}
+
+// Whether the operands suit the node. If not, the function fails.
+bool CheckOperands(DagWriter& writer, const TargetNodeDesc& desc,
+                   absl::Span<const Value> operands) {
+  const absl::string_view name = desc.intrinsic.empty() ? desc.name : desc.intrinsic;
+  std::vector<Type> given;
+  for (const Value operand : operands) given.push_back(operand.type());
+  if (absl::MakeConstSpan(given) != desc.operands) {
+    writer.Fail(absl::StrCat(name, " takes ", ListOf(desc.operands), ", not ", ListOf(given)));
+    return false;
+  }
+  if (given.empty() || !given.back().is_flags() || IsOwnFlags(writer.dag, operands.back()))
+    return true;
+  writer.Fail(absl::StrCat(name, " was given flags from another block"));
+  return false;
+}
+
+// Returns the node's first result.
+ValueId AddNode(DagWriter& writer, TargetNodeId id, const TargetNodeDesc& desc,
+                absl::Span<const Value> operands) {
+  PartList inputs;
+  for (const Value operand : operands) inputs.push_back(Parts::Only(operand));
+  // Patterns may rely on a constant being on the right.
+  if (desc.commutes && writer.dag.Is(inputs[0], Opcode::kConstant)) std::swap(inputs[0], inputs[1]);
+  const auto index = static_cast<int64_t>(id);
+  if (!desc.is_chained())
+    return writer.dag.Add(Opcode::kTarget, desc.results, inputs, {.imm = index});
+
+  const OperationScope unknown_to_oracle(writer.function);
+  const RequestScope request(writer, [&] { return Request{.asked = desc.effects()}; });
+  return writer.Chained(Opcode::kTarget, desc.effects(), desc.results, inputs, index);
+}
+
+}  // namespace
+
+Values Builder::TargetNode(TargetNodeId node, absl::Span<const Value> operands) {
+  const absl::Span<const TargetNodeDesc> all = target().tables().nodes;
+  if (static_cast<size_t>(node) >= all.size()) {
+    Fail("TargetNode needs one of the description's nodes");
+    return {};
+  }
+  const TargetNodeDesc& desc = all[static_cast<size_t>(node)];
+  const bool fits =
+      lowering_->Accept(true, "TargetNode") && CheckOperands(*lowering_, desc, operands);
+  const ValueId first = fits ? AddNode(*lowering_, node, desc, operands) : ValueId();
+  Values results;
+  for (const Type type : desc.results) {
+    const auto index = static_cast<uint32_t>(first.index() + results.size());
+    results.push_back(fits              ? Parts::Single(type, ValueId(index))
+                      : type.is_flags() ? Value()
+                                        : Undef(type));
+  }
+  return results;
+}
+
+Value Builder::TestFlags(Cond cond, Value flags) {
+  if (!lowering_->Accept(IsOwnFlags(dag(), flags) && target().Has(cond), "TestFlags"))
+    return Undef(i1);
+  return Parts::Single(i1, lowering_->nodes.SetCC({cond, Parts::Only(flags)}));
+}
+
+std::optional<Values> Builder::Intrinsic(absl::string_view name,
+                                         absl::Span<const Value> arguments) {
+  if (const std::optional<TargetNodeId> node = target().FindIntrinsic(name))
+    return TargetNode(*node, arguments);
+  return lowering_->hooks.Intrinsic(*this, name, arguments);
+}
+
+std::optional<int64_t> Builder::AsConstant(Value value) const {
+  return IsScalarInteger(value.type()) ? lowering_->AsConstant(value) : std::nullopt;
+}
+
+std::optional<DagOperation> Builder::Definition(Value value) const {
+  if (!value || !Parts::IsSingle(value)) return std::nullopt;
+  const ValueId part = Parts::Only(value);
+  const Node& node = dag().Def(part);
+  if (dag().TypeOf(part) != value.type() || part != node.first_result || dag().ChainIn(node) ||
+      InfoOf(node.opcode).has(OpcodeInfo::kLeaf | OpcodeInfo::kUnique)) {
+    return std::nullopt;
+  }
+  DagOperation operation = {.opcode = node.opcode, .type = value.type()};
+  if (node.opcode == Opcode::kTarget) operation.node = static_cast<TargetNodeId>(node.imm);
+  for (const ValueId operand : dag().Operands(node)) {
+    if (dag().Is(operand, Opcode::kCondition)) {
+      operation.cond = dag().Def(operand).cond();
+    } else {
+      operation.operands.push_back(lowering_->Wrap(operand));
+    }
+  }
+  return operation;
+}
+
+}  // namespace chaindag

@@ -1,0 +1,66 @@
+// Reads the nodes and intrinsics that a description declares for itself.
+
+#include "absl/algorithm/container.h"
+#include "absl/container/flat_hash_set.h"
+#include "absl/strings/str_cat.h"
+#include "records.h"
+
+namespace chaindag {
+namespace {
+
+// The selector has room for a pattern of 32 steps, which must hold the node and all its operands.
+constexpr size_t kMaxValues = 15;
+
+absl::Span<const Type> ReadTypes(Records& records, const Record* node, llvm::StringRef field,
+                                 llvm::StringRef flags_field) {
+  std::vector<Type> types = records.Types(node, field);
+  for (const Type type : types) {
+    const auto holds = [&](const RegisterClassDesc& desc) {
+      return absl::c_linear_search(desc.types, type);
+    };
+    if (absl::c_none_of(records.tables().classes, holds))
+      records.Fail(node, absl::StrCat("no register class holds ", type.name()));
+  }
+  if (types.size() > kMaxValues)
+    records.Fail(node, absl::StrCat("it may have at most ", kMaxValues, " ", View(field)));
+  if (records.Bit(node, flags_field)) types.push_back(Type::Flags());
+  return records.out().Keep(std::move(types));
+}
+
+TargetNodeDesc ReadNode(Records& records, const Record* node) {
+  const TargetNodeDesc desc = {
+      .name = records.Name(node),
+      .intrinsic = node->isSubClassOf("TargetIntrinsic") ? records.Text(node, "Name") : "",
+      .results = ReadTypes(records, node, "Results", "GivesFlags"),
+      .operands = ReadTypes(records, node, "Operands", "TakesFlags"),
+      .commutes = records.Bit(node, "Commutes"),
+      .has_side_effects = records.Bit(node, "HasSideEffects"),
+      .reads = records.Bit(node, "ReadsMemory"),
+      .writes = records.Bit(node, "WritesMemory"),
+      .is_barrier = records.Bit(node, "IsBarrier")};
+  if (desc.results.empty() && !desc.is_chained())
+    records.Fail(node, "it has no result and no effect, so it would always be dropped");
+  if (desc.commutes && (desc.operands.size() < 2 || desc.operands[0] != desc.operands[1]))
+    records.Fail(node, "Commutes needs two first operands of one type");
+  if (node->isSubClassOf("TargetIntrinsic") &&
+      (desc.intrinsic.empty() || records.Bit(node, "GivesFlags") ||
+       records.Bit(node, "TakesFlags"))) {
+    records.Fail(node, "an intrinsic needs a name, and can neither give nor take flags");
+  }
+  return desc;
+}
+
+}  // namespace
+
+void ReadTargetNodes(Records& records) {
+  std::vector<TargetNodeDesc> nodes;
+  absl::flat_hash_set<absl::string_view> intrinsics;
+  for (const Record* node : records.Number("TargetNode", 0, UINT16_MAX)) {
+    const absl::string_view name = nodes.emplace_back(ReadNode(records, node)).intrinsic;
+    if (!name.empty() && !intrinsics.insert(name).second)
+      records.Fail(node, absl::StrCat("another intrinsic is already called ", name));
+  }
+  records.out().tables.nodes = records.out().Keep(std::move(nodes));
+}
+
+}  // namespace chaindag

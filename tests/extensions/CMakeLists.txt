@@ -1,0 +1,3 @@
+chaindag_test(extensions_test
+  SOURCES hooks_test.cc own_pass_test.cc target_node_test.cc
+  LIBRARIES chaindag_test_backend)
