@@ -29,6 +29,8 @@ struct PassSubject {
   std::string listing;  // What a pass has written to be its dump, in place of the function.
   std::optional<OrderChecker> order;
   std::optional<Tracer> tracer;
+  // When the front end began it. Most of the pass `build` happens in the calls that follow.
+  std::chrono::steady_clock::time_point begun;
 };
 
 // Whether the options ask for a dump once the pass has run.
@@ -37,7 +39,8 @@ bool IsDumped(const Pass& pass, const CompileOptions& options);
 class PassScope {
  public:
   PassScope(Pass& pass, PassSubject& subject) : pass_(pass), subject_(subject) {
-    if (subject.options.time_stages) start_ = Clock::now();
+    if (subject.options.time_stages)
+      start_ = pass.leaves == Form::kDag ? subject.begun : Clock::now();
   }
 
   // Takes what the pass returned, and gives that or else the first fault that a check finds.

@@ -198,6 +198,7 @@ Pipeline::Pipeline(const Backend& backend, const CompileOptions& options, Module
 void Pipeline::Prepare(const FunctionOptions& options) {
   settings_ = SettingsFor(options, options_, backend_.target(), file_);
   subject_.tracer.reset();
+  if (options_.time_stages) subject_.begun = std::chrono::steady_clock::now();
 }
 
 void Pipeline::TraceIfReported(SymbolId symbol) {

@@ -1,5 +1,5 @@
-// What the compiler's options and one function's options come to. They are worked out here, once,
-// and each pass reads only the result.
+// What the compiler's options and one function's options come to together. They are worked out
+// here, once. An option that no function can change goes straight to its pass's constructor.
 
 #ifndef CHAINDAG_CODEGEN_SETTINGS_H_
 #define CHAINDAG_CODEGEN_SETTINGS_H_

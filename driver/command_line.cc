@@ -32,7 +32,7 @@ struct Flags {
   cl::opt<std::string> triple{"mtriple", cl::value_desc("triple"),
                               cl::desc("Target (default: the module's, or else the host's)")};
   cl::opt<std::string> cpu{"mcpu", cl::value_desc("name"),
-                           cl::desc("Processor (default: the one that all functions name)")};
+                           cl::desc("Processor, for functions that name none")};
   cl::list<std::string> features{"mattr", cl::CommaSeparated, cl::value_desc("+a,-b"),
                                  cl::desc("Features to turn on or off")};
   cl::opt<Relocation> relocation{

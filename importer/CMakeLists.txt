@@ -5,9 +5,10 @@ chaindag_layer(importer
           function/block_map.cc function/branches.cc function/calls.cc function/countdowns.cc
           function/function_importer.cc function/inline_asm.cc
           function/intrinsics.cc function/late_constants.cc function/math_intrinsics.cc
-          function/memory.cc function/operators.cc function/phis.cc function/signatures.cc
+          function/memory.cc function/operators.cc function/phis.cc function/returned_conditions.cc
+          function/signatures.cc
           function/source_lines.cc function/stack_protection.cc function/value_map.cc
-          function/vector_intrinsics.cc
+          function/lane_intrinsics.cc
   PUBLIC chaindag::codegen
   PRIVATE chaindag::builder chaindag_llvm LLVMAnalysis LLVMCore absl::flat_hash_set)
 target_include_directories(chaindag_importer PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})

@@ -226,7 +226,7 @@ class FormReader {
     if (opcode == kExtractSubreg && operands.size() > 2) wanted.push_back(index);
     if (opcode == kRegSequence) wanted = {index, reg, index};
     if (opcode == kRegSequence && operands.size() > 3) wanted.insert(wanted.end(), {reg, index});
-    if (opcode > kRegSequence && opcode < kNumPseudos) {
+    if (opcode < kNumPseudos && opcode != kImplicitDef && wanted.empty()) {
       Fail(absl::StrCat("a pattern cannot emit ", desc.name));
     }
     if (wanted.size() != operands.size()) {

@@ -152,9 +152,9 @@ class TreeParser {
     return operands[0];
   }
 
-  bool HasOperands(const Record* op, size_t wanted, size_t given) {
+  bool HasOperands(absl::string_view name, size_t wanted, size_t given) {
     if (wanted != given) {
-      Fail(absl::StrCat(View(op->getName()), " takes ", wanted, " operands, not ", given));
+      Fail(absl::StrCat(name, " takes ", wanted, " operands, not ", given));
     }
     return records_.ok();
   }
@@ -163,7 +163,7 @@ class TreeParser {
   Trees Expand(const Record* fragment, const std::vector<Trees>& operands) {
     const llvm::DagInit* parameters = records_.Tree(fragment, "Operands");
     if (parameters == nullptr ||
-        !HasOperands(fragment, parameters->getNumArgs(), operands.size())) {
+        !HasOperands(View(fragment->getName()), parameters->getNumArgs(), operands.size())) {
       return {};
     }
     Arguments arguments;
@@ -182,7 +182,8 @@ class TreeParser {
   Trees Combine(const Record* node, const std::vector<Trees>& operands) {
     Trees trees = {NodeTree(node)};
     const NodeSignature signature = SignatureOf(records_, trees[0].step);
-    if (!HasOperands(node, signature.operands.size(), operands.size())) return {};
+    const absl::string_view name = node->isAnonymous() ? signature.name : View(node->getName());
+    if (!HasOperands(name, signature.operands.size(), operands.size())) return {};
     for (const Trees& choices : operands) {
       if (trees.size() * choices.size() > kMaxVariants) {
         Fail("the pattern has too many forms");

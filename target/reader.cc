@@ -214,6 +214,7 @@ void ReadConditions(Records& records, const Record* machine) {
 }
 
 void ReadMachine(Records& records, const Record* machine) {
+  constexpr uint32_t kLargestScale = 256;
   TargetTables& tables = records.out().tables;
   const auto count = [&](llvm::StringRef field) {
     return static_cast<uint32_t>(records.Int(machine, field));
@@ -232,6 +233,9 @@ void ReadMachine(Records& records, const Record* machine) {
                        .longest_instruction = count("LongestInstruction"),
                        .max_scale = count("MaxScale"),
                        .round_bounds = count("RoundBounds")};
+  if (!std::has_single_bit(tables.properties.max_scale) ||
+      tables.properties.max_scale > kLargestScale)
+    records.Fail(machine, absl::StrCat("MaxScale must be a power of two, up to ", kLargestScale));
   if (const Record* addressing = Records::OptionalDef(machine, "AddressRegisters"))
     tables.properties.address_registers = records.ClassOf(addressing);
   if (std::ranges::none_of(tables.classes, [&](const RegisterClassDesc& desc) {

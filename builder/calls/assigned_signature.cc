@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
@@ -28,15 +29,35 @@ bool Covers(const CallAssignment& assignment, absl::Span<const Parameter> parame
   return pieces.empty();
 }
 
+// Nothing if the locations are sound.
+const char* FaultInLocations(const CallAssignment& assignment) {
+  size_t recorded = 0;
+  for (const ValuePiece& piece : assignment.pieces()) recorded += piece.num_locations;
+  if (recorded != assignment.locations().size()) return "must call Begin before it adds a location";
+  UnitMask used = 0;
+  for (const Location& location : assignment.locations()) {
+    if (location.reg != PhysReg::kNone) {
+      const UnitMask units = assignment.target().units(location.reg);
+      if ((std::exchange(used, used | units) & units) != 0)
+        return "gave one register to two values";
+    } else if (!location.type.is_none() && location.offset >= assignment.stack_size()) {
+      return "gave a value no register, and no place from TakeStack";
+    }
+  }
+  return nullptr;
+}
+
 bool Check(Lowering& lowering, const CallAssignment& assignment,
            absl::Span<const Parameter> parameters) {
   if (!assignment.refusal().empty()) {
     lowering.Fail(absl::StrCat("passing ", assignment.refusal(), " is not supported"));
     return false;
   }
-  if (Covers(assignment, parameters)) return true;
-  lowering.Fail("the back end's convention must give one location to each part of a value");
-  return false;
+  const char* fault = FaultInLocations(assignment);
+  if (fault == nullptr && !Covers(assignment, parameters))
+    fault = "must give one location to each part of a value";
+  if (fault != nullptr) lowering.Fail(absl::StrCat("the back end's convention ", fault));
+  return fault == nullptr;
 }
 
 }  // namespace

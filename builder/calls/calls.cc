@@ -366,6 +366,18 @@ Values Builder::Call(Callee callee, const Signature& signature, absl::Span<const
                    .returns_twice = effects.returns_twice});
 }
 
+void Builder::ClearCache(Value begin, Value end) {
+  if (!lowering_->Accept(lowering_->IsPointer(begin) && lowering_->IsPointer(end), "ClearCache"))
+    return;
+  const RequestScope request(*lowering_, [] { return CallRequest({}); });
+  LibraryCall(*lowering_, "__clear_cache", Type(), {begin, end},
+              {.reads = true,
+               .writes = true,
+               .may_trap = true,
+               .may_not_return = true,
+               .synchronizes = true});
+}
+
 bool Builder::TryTailCall(Callee callee, const Signature& signature,
                           absl::Span<const Value> arguments) {
   const ValueId address = CheckedCallee(*lowering_, callee, signature, arguments);

@@ -246,17 +246,32 @@ class SwitchLowering {
   std::vector<Cluster> clusters_;
 };
 
+// For a wide operand: finds the index of the case that matches, or -1, and switches on that.
+void SwitchOnIndex(Builder& builder, Value operand, absl::Span<const SwitchCase> cases,
+                   BlockId otherwise, float otherwise_weight) {
+  std::vector<SwitchCase> by_index;
+  Value index = builder.Constant(i32, -1);
+  for (const SwitchCase& each : cases) {
+    const Value matches = builder.Compare(
+        Cond::kEq, operand, each.wide ? each.wide : builder.Constant(operand.type(), each.value));
+    index = builder.Select(matches, builder.Constant(i32, std::ssize(by_index)), index);
+    by_index.push_back({std::ssize(by_index), each.target, each.weight});
+  }
+  builder.Switch(index, by_index, otherwise, otherwise_weight);
+}
+
 }  // namespace
 
 void Builder::Switch(Value operand, absl::Span<const SwitchCase> cases, BlockId otherwise,
                      float otherwise_weight) {
   const auto has_target = [&](const SwitchCase& each) { return lowering_->IsBlock(each.target); };
-  const bool fits = IsScalarInteger(operand.type()) && operand.type().bits() <= 64 &&
-                    std::ranges::all_of(cases, has_target) &&
+  const bool fits = IsScalarInteger(operand.type()) && std::ranges::all_of(cases, has_target) &&
                     (!otherwise || lowering_->IsBlock(otherwise));
   if (!lowering_->Accept(fits, "Switch")) return;
   if (cases.empty()) return otherwise ? Branch(otherwise) : Unreachable();
-  SetOperation(MemOperand::kNoOperation);
+  if (operand.type().bits() > 64)
+    return SwitchOnIndex(*this, operand, cases, otherwise, otherwise_weight);
+  const OperationScope own_accesses(lowering_->function);
   SwitchLowering(*lowering_, operand, otherwise).Run(cases, otherwise_weight);
 }
 

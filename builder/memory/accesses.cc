@@ -45,32 +45,34 @@ bool LiesWithinObject(const Dag& dag, const MemOperand& operand) {
 
 // One machine access to a scalar: which of its bytes, counted from the least significant, and
 // where they lie.
-struct Piece {
+struct Fragment {
   unsigned first;
   unsigned bytes;
   unsigned offset;
 };
 
-// In order of address. No piece crosses from one part to the next.
-absl::InlinedVector<Piece, 4> Pieces(const Lowering& lowering, Type type, const Access& access) {
+// In order of address. No fragment crosses from one part to the next.
+absl::InlinedVector<Fragment, 4> Fragments(const Lowering& lowering, Type type,
+                                           const Access& access) {
   if (type == f80 && lowering.IsLegal(type)) return {{0, type.bytes(), 0}};
   const MachineProperties& machine = lowering.target.properties();
   const unsigned part_bytes = lowering.parts.LayoutOf(type).part.bytes();
-  absl::InlinedVector<Piece, 4> pieces;
-  for (unsigned offset = 0; offset < type.bytes(); offset += pieces.back().bytes) {
+  absl::InlinedVector<Fragment, 4> fragments;
+  for (unsigned offset = 0; offset < type.bytes(); offset += fragments.back().bytes) {
     const unsigned rest = type.bytes() - offset;
     const unsigned in_part = machine.big_endian ? (rest - 1) % part_bytes + 1
                                                 : std::min(rest, part_bytes - offset % part_bytes);
     unsigned bytes = std::bit_floor(in_part);
     if (!machine.unaligned_access)
       bytes = std::min<uint64_t>(bytes, Displaced(access, offset).align);
-    pieces.push_back({machine.big_endian ? rest - bytes : offset, bytes, offset});
+    fragments.push_back({machine.big_endian ? rest - bytes : offset, bytes, offset});
   }
-  return pieces;
+  return fragments;
 }
 
 // The scalar type as which a value must be accessed, or none if its own parts will do.
 Type AccessedAs(const Lowering& lowering, Type type, const Access& access) {
+  // No integer is wider than this. A wider vector is accessed lane by lane, and never uses it.
   const Type integer = Type::Integer(std::min(type.bits(), 2 * Type::kMaxBits));
   if (!type.is_vector()) {
     const bool splits =
@@ -93,8 +95,9 @@ Access WithAlignment(Access access, Type type) {
 }  // namespace
 
 std::pair<ValueId, uint64_t> SplitOffset(const Dag& dag, ValueId address) {
+  constexpr int kMaxSums = 4;  // So that a long chain of them costs no more than a short one.
   uint64_t offset = 0;
-  for (int depth = 0; depth < 4 && dag.Is(address, kAdd); ++depth) {
+  for (int depth = 0; depth < kMaxSums && dag.Is(address, kAdd); ++depth) {
     const std::optional<int64_t> constant = dag.AsConstant(dag.DataOperand(address, 1));
     if (!constant) break;
     offset += *constant;
@@ -145,14 +148,14 @@ Value LoadParts(Lowering& lowering, Type type, Value address, const Access& acce
   const Layout layout = lowering.parts.LayoutOf(type);
   const unsigned part_bytes = layout.part.bytes();
   PartList parts(layout.count);
-  for (const Piece& piece : Pieces(lowering, type, access)) {
+  for (const Fragment& fragment : Fragments(lowering, type, access)) {
     const Value at =
-        piece.offset == 0 ? address : lowering.builder.Binary(kAdd, address, piece.offset);
+        fragment.offset == 0 ? address : lowering.builder.Binary(kAdd, address, fragment.offset);
     ValueId value =
-        LoadNode(lowering, layout.part, at, piece.bytes, Displaced(access, piece.offset));
-    if (piece.first % part_bytes != 0)
-      value = lowering.nodes.Binary(kShl, value, 8 * (piece.first % part_bytes));
-    ValueId& part = parts[piece.first / part_bytes];
+        LoadNode(lowering, layout.part, at, fragment.bytes, Displaced(access, fragment.offset));
+    if (fragment.first % part_bytes != 0)
+      value = lowering.nodes.Binary(kShl, value, 8 * (fragment.first % part_bytes));
+    ValueId& part = parts[fragment.first / part_bytes];
     part = part ? lowering.nodes.Binary(kOr, part, value) : value;
   }
   return lowering.Narrowed(lowering.parts.Join(type, parts), type);
@@ -162,13 +165,13 @@ void StoreParts(Lowering& lowering, Value value, Value address, const Access& ac
   const Type type = value.type();
   const PartList parts = lowering.ExtendedParts(type.bits() % 8 != 0 ? kZext : kAnyExt, value);
   const unsigned part_bytes = lowering.dag.TypeOf(parts[0]).bytes();
-  for (const Piece& piece : Pieces(lowering, type, access)) {
-    ValueId part = parts[piece.first / part_bytes];
-    if (piece.first % part_bytes != 0)
-      part = lowering.nodes.Binary(kSrl, part, 8 * (piece.first % part_bytes));
+  for (const Fragment& fragment : Fragments(lowering, type, access)) {
+    ValueId part = parts[fragment.first / part_bytes];
+    if (fragment.first % part_bytes != 0)
+      part = lowering.nodes.Binary(kSrl, part, 8 * (fragment.first % part_bytes));
     const Value at =
-        piece.offset == 0 ? address : lowering.builder.Binary(kAdd, address, piece.offset);
-    StoreNode(lowering, part, at, piece.bytes, Displaced(access, piece.offset));
+        fragment.offset == 0 ? address : lowering.builder.Binary(kAdd, address, fragment.offset);
+    StoreNode(lowering, part, at, fragment.bytes, Displaced(access, fragment.offset));
   }
 }
 

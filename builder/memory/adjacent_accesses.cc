@@ -28,7 +28,7 @@ bool AreIndependent(const MemOperand& wide, const MemOperand& other) {
 bool MaySink(const Dag& dag, absl::Span<const NarrowAccess> run, const MemOperand& wide) {
   const uint32_t oldest = std::ranges::min(run, {}, &NarrowAccess::node).node.index();
   if (dag.num_nodes() - oldest > kReach) return false;
-  std::bitset<kReach> follows;  // Or is of the run.
+  std::bitset<kReach> follows;  // The nodes of the run, and those chained after it.
   for (const NarrowAccess& access : run) follows[access.node.index() - oldest] = true;
   const auto leads_from_run = [&](ValueId operand) {
     const uint32_t index = dag.NodeOf(operand).index();
@@ -46,7 +46,8 @@ bool MaySink(const Dag& dag, absl::Span<const NarrowAccess> run, const MemOperan
   return true;
 }
 
-// A part that was itself made of others brings those along. The list is in order of its wholes.
+// Records, for the order checker, which accesses `whole` replaces, those merged earlier included.
+// The list stays sorted by `whole`.
 void ListParts(Dag& dag, absl::Span<const NarrowAccess> run, MemOperandId whole) {
   std::vector<MergedAccess>& merged = dag.merged_accesses;
   for (const NarrowAccess& access : run) {

@@ -3,9 +3,11 @@
 // Both replace plain accesses to adjacent bytes with one wide access, made where the builder now
 // stands. The narrow ones sink to that place, so no operation may have been chained after them:
 //
-//     store p[0] ──────────────┐                       store p[0] ──▶ load q[i] ──▶ store p[1]
-//     store volatile v         ├─▶ one store
-//     store p[1] ──────────────┘                       stay as they are
+//     these merge:      store p[0] ──┐
+//                       store q[0]   ├─▶ one store, if q is known to lie elsewhere
+//                       store p[1] ──┘
+//
+//     these do not:     store p[0] ──▶ load q[i] ──▶ store p[1]
 //
 // The chains decide, so each policy merges across just what it leaves unordered.
 

@@ -50,10 +50,27 @@ UpdateForms FormsOf(AtomicOp op) {
     case AtomicOp::kFSub:
       return {kFSub};
     case AtomicOp::kFMin:
+      return {kFMinNum};
     case AtomicOp::kFMax:
-      break;
+      return {kFMaxNum};
   }
   return {};
+}
+
+// The value of C's memory_order that the library functions take.
+int OrderInC(Ordering ordering) {
+  switch (ordering) {
+    case Ordering::kAcquire:
+      return 2;
+    case Ordering::kRelease:
+      return 3;
+    case Ordering::kAcqRel:
+      return 4;
+    case Ordering::kSeqCst:
+      return 5;
+    default:
+      return 0;
+  }
 }
 
 // One atomic access to an integer.
@@ -78,11 +95,11 @@ class AtomicAccess {
     if (!IsAligned()) {
       const Value slot = Slot(builder_.Undef(type_));
       CallOnSlots("__atomic_load", {Size(), address_, slot, SeqCst()});
-      return builder_.Load(type_, slot, InSlot());
+      return LoadSlot(slot);
     }
-    if (!IsNative()) return Call("load", type_, {}, true, false);
+    if (!IsNative()) return Call("load", type_, {}, Direction::kRead);
     const Value value = LoadParts(lowering_, type_, address_, access_);
-    FenceAfter(true);
+    FenceAfter(/*reads=*/true);
     return value;
   }
 
@@ -91,13 +108,13 @@ class AtomicAccess {
     if (!IsAligned()) {
       CallOnSlots("__atomic_store", {Size(), address_, Slot(value), SeqCst()});
     } else if (!IsNative()) {
-      Call("store", Type(), {value}, false, true);
+      Call("store", Type(), {value}, Direction::kWrite);
     } else if (needs_fence && Has(kAtomicSwap)) {
       Node(kAtomicSwap, {value});
     } else {
       FenceBefore();
       StoreParts(lowering_, value, address_, access_);
-      FenceAfter(false);
+      FenceAfter(/*reads=*/false);
       if (needs_fence) builder_.Fence(Ordering::kSeqCst);
     }
   }
@@ -106,15 +123,15 @@ class AtomicAccess {
   Value Update(AtomicOp op, Value operand) {
     const UpdateForms forms = FormsOf(op);
     if (forms.library_name == nullptr || !IsAligned()) return {};
-    if (!IsNative()) return Call(forms.library_name, type_, {operand}, true, true);
-    return Has(forms.exchange) ? Node(forms.exchange, {WithoutSubtraction(op, operand)}) : Value();
+    if (!IsNative()) return Call(forms.library_name, type_, {operand}, Direction::kBoth);
+    return Has(forms.exchange) ? Node(forms.exchange, {NegatedIfSub(op, operand)}) : Value();
   }
 
   // False unless the machine has an instruction for it that gives no old value.
   bool Apply(AtomicOp op, Value operand) {
     const Opcode opcode = FormsOf(op).apply;
     if (opcode == kUndef || !IsNative() || !Has(opcode)) return false;
-    Fenced(opcode, {}, {Parts::Only(WithoutSubtraction(op, operand)), Parts::Only(address_)});
+    Fenced(opcode, {}, {Parts::Only(NegatedIfSub(op, operand)), Parts::Only(address_)});
     return true;
   }
 
@@ -128,12 +145,10 @@ class AtomicAccess {
       CallOnSlots("__atomic_compare_exchange",
                   {Size(), address_, slot, Slot(desired), SeqCst(), SeqCst()});
     }
-    return builder_.Load(type_, slot, InSlot());
+    return LoadSlot(slot);
   }
 
  private:
-  static constexpr int kSeqCstInC = 5;
-
   const MachineProperties& machine() const { return lowering_.target.properties(); }
   bool IsAligned() const { return access_.align >= type_.bytes(); }
   bool IsNative() const {
@@ -143,7 +158,7 @@ class AtomicAccess {
     return type_.bits() >= machine().min_atomic_update_bits &&
            lowering_.target.IsLegal(opcode, IsLikeStore(opcode) ? Type() : part_, part_);
   }
-  Value WithoutSubtraction(AtomicOp op, Value operand) {
+  Value NegatedIfSub(AtomicOp op, Value operand) {
     return op == AtomicOp::kSub ? builder_.Sub(builder_.Constant(type_, 0), operand) : operand;
   }
 
@@ -187,15 +202,20 @@ class AtomicAccess {
   }
 
   Value Size() { return builder_.Constant(builder_.pointer_type(), type_.bytes()); }
-  Value SeqCst() { return builder_.Constant(lowering_.c_int(), kSeqCstInC); }
+  Value SeqCst() { return builder_.Constant(lowering_.c_int(), OrderInC(Ordering::kSeqCst)); }
   Access InSlot() const {
     return {.align = std::min(type_.bytes(), lowering_.target.convention().stack_align)};
   }
   // The address of a copy of the value.
   Value Slot(Value value) {
+    const OperationScope own_accesses(lowering_.function);
     const Value slot = builder_.Alloca(type_.bytes(), InSlot().align).address;
     builder_.Store(value, slot, InSlot());
     return slot;
+  }
+  Value LoadSlot(Value slot) {
+    const OperationScope own_accesses(lowering_.function);
+    return builder_.Load(type_, slot, InSlot());
   }
   // The function touches several places, so it is described as touching any.
   void CallOnSlots(absl::string_view name, absl::Span<const Value> arguments) {
@@ -219,10 +239,10 @@ class AtomicAccess {
     }
   }
 
-  MemOperand Describe(bool reads, bool writes) {
+  MemOperand Describe(Direction direction) {
     MemOperand operand = DescribeAccess(lowering_, address_, type_.bytes(), access_);
-    operand.reads = reads;
-    operand.writes = writes;
+    operand.reads = direction != Direction::kWrite;
+    operand.writes = direction != Direction::kRead;
     return operand;
   }
 
@@ -235,8 +255,8 @@ class AtomicAccess {
   ValueId Fenced(Opcode opcode, absl::Span<const Type> results,
                  absl::Span<const ValueId> operands) {
     FenceBefore();
-    const ValueId made = lowering_.Chained(opcode, Describe(true, true), results, operands);
-    FenceAfter(true);
+    const ValueId made = lowering_.Chained(opcode, Describe(Direction::kBoth), results, operands);
+    FenceAfter(/*reads=*/true);
     return made;
   }
 
@@ -244,14 +264,12 @@ class AtomicAccess {
     return absl::StrCat("__atomic_", operation, "_", type_.bytes());
   }
 
-  Value Call(absl::string_view operation, Type result, absl::Span<const Value> values, bool reads,
-             bool writes) {
-    static constexpr int kOrderInC[] = {0, 0, 0, 2, 3, 4, kSeqCstInC};
+  Value Call(absl::string_view operation, Type result, absl::Span<const Value> values,
+             Direction direction) {
     absl::InlinedVector<Value, 3> arguments = {address_};
     for (const Value value : values) arguments.push_back(lowering_.Filled(kZext, value));
-    arguments.push_back(
-        builder_.Constant(lowering_.c_int(), kOrderInC[static_cast<int>(access_.ordering)]));
-    return LibraryCall(lowering_, Name(operation), result, arguments, Describe(reads, writes));
+    arguments.push_back(builder_.Constant(lowering_.c_int(), OrderInC(access_.ordering)));
+    return LibraryCall(lowering_, Name(operation), result, arguments, Describe(direction));
   }
 
   Lowering& lowering_;
@@ -262,11 +280,9 @@ class AtomicAccess {
   Access access_;
 };
 
-Value Apply(Builder& builder, AtomicOp op, Value old, Value operand) {
+Value NewValue(Builder& builder, AtomicOp op, Value old, Value operand) {
   if (op == AtomicOp::kSwap) return operand;
   if (op == AtomicOp::kNand) return builder.Not(builder.And(old, operand));
-  if (op == AtomicOp::kFMin) return builder.MathCall("fmin", old.type(), {old, operand});
-  if (op == AtomicOp::kFMax) return builder.MathCall("fmax", old.type(), {old, operand});
   return builder.Binary(FormsOf(op).arithmetic, old, operand);
 }
 
@@ -286,7 +302,7 @@ Value UpdateByLoop(Lowering& lowering, AtomicOp op, Value address, Value operand
 
   builder.BeginBlock(loop);
   const Value old = builder.Convert(kBitcast, expected, operand.type());
-  const Value desired = builder.Convert(kBitcast, Apply(builder, op, old, operand), integer);
+  const Value desired = builder.Convert(kBitcast, NewValue(builder, op, old, operand), integer);
   const auto [found, success] = builder.CompareExchange(address, expected, desired, access);
   builder.AddIncoming(expected, builder.current_block(), found);
   builder.Branch(success, done, loop, 0.9F);

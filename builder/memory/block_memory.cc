@@ -47,6 +47,7 @@ std::optional<Chunks> Cover(Lowering& lowering, Value size, uint64_t align, bool
     uint64_t bytes = std::min(widest, std::bit_floor(total - offset));
     if (bytes < widest && bytes != total - offset && offset != 0 && machine.unaligned_access &&
         !is_volatile) {
+      // Step back, so that one wider access covers the tail.
       bytes *= 2;
       offset = total - bytes;
     }

@@ -33,6 +33,7 @@ void ForEachAccess(Lowering& lowering, Value data, Value cursor, Value mask,
   Builder& builder = lowering.builder;
   const OperationScope may_be_scratch(lowering.function);
   const uint64_t bytes = data.type().element().bytes();
+  // No more than a pointer's, so that the scratch slot needs no more alignment than the stack has.
   const uint64_t align =
       llvm::MinAlign(access.align, llvm::MinAlign(bytes, builder.pointer_type().bytes()));
   const Value scratch = builder.Alloca(bytes, align).address;

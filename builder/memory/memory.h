@@ -1,7 +1,7 @@
 // Memory: Builder's loads, stores, atomics, block copies and stack objects.
 //
-// An access is first described, as a MemOperand. It is then split into pieces that the machine can
-// make, and each piece gets its chain from the policy. Narrow plain pieces may merge again: see
+// An access is first described, as a MemOperand. It is then split into fragments that the machine
+// can make, and each gets its chain from the policy. Narrow plain accesses may merge again: see
 // adjacent_accesses.h.
 
 #ifndef CHAINDAG_BUILDER_MEMORY_MEMORY_H_
@@ -16,15 +16,16 @@ namespace chaindag {
 // accesses.cc
 // An address without the constants that are added to it, and their sum.
 std::pair<ValueId, uint64_t> SplitOffset(const Dag& dag, ValueId address);
-// An access to `size` bytes that neither reads nor writes yet.
+// The MemOperand for `size` bytes at the address. The caller sets `reads` or `writes`.
 MemOperand DescribeAccess(Lowering& lowering, Value address, uint64_t size, const Access& access);
 // The same access, `offset` bytes further on. `access` has its alignment set.
 Access Displaced(Access access, uint64_t offset);
-// Whatever the ordering, these use plain load and store nodes.
+// Atomic or not, these make ordinary load and store nodes: one, for so many bytes of a register.
 ValueId LoadNode(Lowering& lowering, Type type, Value address, unsigned bytes,
                  const Access& access);
 void StoreNode(Lowering& lowering, ValueId value, Value address, unsigned bytes,
                const Access& access);
+// The same for a whole scalar, with a node for each fragment.
 Value LoadParts(Lowering& lowering, Type type, Value address, const Access& access);
 void StoreParts(Lowering& lowering, Value value, Value address, const Access& access);
 

@@ -14,8 +14,10 @@ using enum Opcode;
 
 constexpr size_t kRemembered = 16;
 constexpr unsigned kMaxDepth = 6;
+// A guess at the constants that one instruction can make, on any machine.
+constexpr unsigned kShortConstantBits = 16;
 
-// The value whose bits, from some place on, are the lowest `bits` bits of `value`; and that place.
+// Returns (source, shift), where the low `bits` bits of `value` are those of `source >> shift`.
 // It stays within the block, since a value from further back would have to live longer.
 std::pair<ValueId, uint32_t> SourceOf(DagWriter& writer, ValueId value, unsigned bits) {
   const Dag& dag = writer.dag;
@@ -116,7 +118,7 @@ StoreMerger::Stores StoreMerger::RunAround(const Store& store) const {
       continue;
     }
     run.insert(precedes ? run.begin() : run.end(), other);
-    left = recent_.size();
+    left = recent_.size();  // The run has grown, so search again.
   }
   return run;
 }
@@ -161,10 +163,11 @@ bool StoreMerger::JoinConstants(absl::Span<const Store> stores, Store& merged) c
                        << 8 * (writer_.target.properties().big_endian ? after : before);
     before += store.bytes;
   }
-  // Building a long constant takes about as much as one store does. So does a short one, if the
-  // two stores could have shared theirs.
+  // Merging three stores always gains. Merging two gains only if the new constant is cheap: the
+  // store takes it as an immediate, or it is short and replaces two different constants.
   const int64_t value = SignExtend(merged.constant, 8 * merged.bytes);
-  const bool is_short = value == SignExtend(value, 16) || merged.constant <= UINT16_MAX;
+  const bool is_short = value == SignExtend(value, kShortConstantBits) ||
+                        merged.constant <= LowBits(kShortConstantBits);
   return merged.count > 2 || (is_short && !are_all(stores[0].constant)) ||
          StoresImmediate(writer_.target, merged.bytes, value);
 }

@@ -55,7 +55,12 @@ Value CallFrexp(Lowering& lowering, Value value, Value slot) {
 }  // namespace
 
 Value Builder::MathCall(absl::string_view name, Type result, absl::Span<const Value> arguments) {
-  const bool fits = !arguments.empty() && arguments[0].type().is_float() && IsValueType(result);
+  const auto has_shape = [&](Value argument) {
+    return argument && (!argument.type().is_vector() ||
+                        (result.is_vector() && argument.type().lanes() == result.lanes()));
+  };
+  const bool fits = !name.empty() && !arguments.empty() && arguments[0].type().is_float() &&
+                    IsValueType(result) && std::ranges::all_of(arguments, has_shape);
   if (!lowering_->Accept(fits, "MathCall")) return Undef(result);
   if (result.is_vector()) {
     return ForEachLane(*this, result, [&](unsigned lane) {
@@ -99,19 +104,21 @@ Value Builder::MultiplyAdd(Value a, Value b, Value addend) {
 
 Value Builder::IntegerPower(Value base, Value exponent) {
   const Type type = base.type();
-  if (!lowering_->Accept(type.is_float() && IsScalarInteger(exponent.type()), "IntegerPower"))
-    return Undef(type);
-  if (exponent.type().bits() > lowering_->c_int().bits()) {
-    Fail(absl::StrCat("powi takes an int, not ", exponent.type().name()));
+  const Type power = exponent.type();
+  const bool fits = type.is_float() && power.is_integer() &&
+                    (!power.is_vector() || power == type.WithElement(power.element()));
+  if (!lowering_->Accept(fits, "IntegerPower")) return Undef(type);
+  if (power.element_bits() > lowering_->c_int().bits()) {
+    Fail(absl::StrCat("the exponent of powi must fit an int, and is ", power.name()));
     return Undef(type);
   }
   if (type.element() == f16)
     return Convert(kFpRound, IntegerPower(ToSingle(*this, base), exponent), type);
   const std::string name = absl::StrCat("__powi", ModeName(type.element()), "2");
-  exponent = Resize(kSext, exponent, lowering_->c_int());
+  exponent = Resize(kSext, exponent, power.WithElement(lowering_->c_int()));
   return ForEachScalar(*this, type, [&](unsigned lane) {
     return LibraryCall(*lowering_, name, type.element(),
-                       {LaneOrScalar(*this, base, lane), exponent});
+                       {LaneOrScalar(*this, base, lane), LaneOrScalar(*this, exponent, lane)});
   });
 }
 

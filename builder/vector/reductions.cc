@@ -16,6 +16,7 @@ bool IsMaskFor(Value mask, Value vector) {
 Value Builder::Reduce(Opcode opcode, Value vector, Value start) {
   const Type type = vector.type();
   const bool fits = type.is_vector() && InfoOf(opcode).has(OpcodeInfo::kBinary) &&
+                    FitsSignature(opcode, {type, type, type}) &&
                     (!start || start.type() == type.element());
   if (!lowering_->Accept(fits, "Reduce")) return Undef(type.element());
   Value result = start ? start : Lane(vector, 0);

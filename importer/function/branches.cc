@@ -3,37 +3,11 @@
 #include <algorithm>
 
 #include "function/inline_asm.h"
-#include "llvm/IR/CFG.h"
+#include "function/returned_conditions.h"
 #include "llvm/IR/ProfDataUtils.h"
 #include "refusals.h"
 
 namespace chaindag::importer {
-namespace {
-
-constexpr size_t kMaxBlocksSearched = 16;
-
-// Which way the branch went last, if the edge from `from` to `to` can only be reached one way.
-std::optional<bool> OutcomeOn(const llvm::BranchInst& branch, const llvm::BasicBlock* from,
-                              const llvm::BasicBlock* to) {
-  if (from == branch.getParent()) return to == branch.getSuccessor(0);
-  llvm::SmallVector<const llvm::BasicBlock*, kMaxBlocksSearched> blocks = {from};
-  std::optional<bool> outcome;
-  size_t edges = 0;
-  for (size_t i = 0; i < blocks.size(); ++i) {
-    for (const llvm::BasicBlock* before : llvm::predecessors(blocks[i])) {
-      if (++edges > 2 * kMaxBlocksSearched) return std::nullopt;
-      if (before == branch.getParent()) {
-        if (outcome) return std::nullopt;
-        outcome = blocks[i] == branch.getSuccessor(0);
-      } else if (!llvm::is_contained(blocks, before)) {
-        blocks.push_back(before);
-      }
-    }
-  }
-  return outcome;
-}
-
-}  // namespace
 
 void Branches::ImportBranch(const llvm::BranchInst& branch) {
   Builder& builder = values_.builder();
@@ -51,36 +25,8 @@ void Branches::ImportBranch(const llvm::BranchInst& branch) {
   }
   const BlockId if_false = blocks_.IdOf(branch.getSuccessor(1));
   builder.Branch(values_.Get(branch.getCondition()), if_true, if_false, probability);
-  if (branch.getFunction()->getReturnType()->isIntegerTy(1)) ReturnConditionByEdge(branch);
-}
-
-// Optimisers turn `if (c) { ...; return true; } ...; return false;` into a return of `c`. As a phi
-// of constants again, it needs no register on the way.
-void Branches::ReturnConditionByEdge(const llvm::BranchInst& branch) {
-  Builder& builder = values_.builder();
-  const auto* condition = llvm::dyn_cast<llvm::CmpInst>(branch.getCondition());
-  if (condition == nullptr || !condition->hasNUses(2) ||
-      condition->getParent() != branch.getParent() ||
-      branch.getSuccessor(0) == branch.getSuccessor(1)) {
-    return;
-  }
-  const auto exit = llvm::find_if(condition->users(), llvm::IsaPred<llvm::ReturnInst>);
-  if (exit == condition->user_end()) return;
-  const llvm::BasicBlock* join = llvm::cast<llvm::ReturnInst>(*exit)->getParent();
-  if (!blocks_.IsReachable(*join)) return;
-  llvm::SmallVector<std::pair<const llvm::BasicBlock*, bool>, 4> inputs;
-  for (const llvm::BasicBlock* from : llvm::predecessors(join)) {
-    if (!blocks_.IsReachable(*from)) continue;
-    const std::optional<bool> outcome = OutcomeOn(branch, from, join);
-    if (!outcome || inputs.size() == kMaxBlocksSearched) return;
-    inputs.emplace_back(from, *outcome);
-  }
-  const Value phi = builder.Phi(blocks_.IdOf(join), i1);
-  for (const auto& [from, outcome] : inputs) {
-    const BlockId id = blocks_.IdOf(from);
-    builder.AddIncoming(phi, id, builder.Constant(i1, outcome ? 1 : 0));
-  }
-  values_.Set(*condition, phi);
+  if (branch.getFunction()->getReturnType()->isIntegerTy(1))
+    ReturnConditionByEdge(values_, blocks_, branch);
 }
 
 void Branches::ImportSwitch(const llvm::SwitchInst& choice) {
@@ -98,27 +44,15 @@ void Branches::ImportSwitch(const llvm::SwitchInst& choice) {
   const bool is_wide = choice.getCondition()->getType()->getIntegerBitWidth() > 64;
   cases_.clear();
   for (const auto& arm : choice.cases()) {
-    cases_.push_back({.value = is_wide ? arm.getCaseIndex() : arm.getCaseValue()->getSExtValue(),
+    cases_.push_back({.value = is_wide ? 0 : arm.getCaseValue()->getSExtValue(),
                       .target = blocks_.IdOf(arm.getCaseSuccessor()),
-                      .weight = weight(arm.getSuccessorIndex())});
+                      .weight = weight(arm.getSuccessorIndex()),
+                      .wide = is_wide ? values_.Get(arm.getCaseValue()) : Value()});
   }
   if (cases_.empty()) return builder.Branch(blocks_.IdOf(choice.getDefaultDest()));
   const bool is_exhaustive = llvm::isa<llvm::UnreachableInst>(choice.getDefaultDest()->front());
   const BlockId otherwise = is_exhaustive ? BlockId() : blocks_.IdOf(choice.getDefaultDest());
-  builder.Switch(is_wide ? NumberOfCase(choice) : values_.Get(choice.getCondition()), cases_,
-                 otherwise, weight(0));
-}
-
-// The index of the case that matches, or -1: an operand narrow enough for the builder's switch.
-Value Branches::NumberOfCase(const llvm::SwitchInst& choice) {
-  Builder& builder = values_.builder();
-  const Value operand = values_.Get(choice.getCondition());
-  Value number = builder.Constant(i32, -1);
-  for (const auto& arm : choice.cases()) {
-    const Value matches = builder.Compare(Cond::kEq, operand, values_.Get(arm.getCaseValue()));
-    number = builder.Select(matches, builder.Constant(i32, arm.getCaseIndex()), number);
-  }
-  return number;
+  builder.Switch(values_.Get(choice.getCondition()), cases_, otherwise, weight(0));
 }
 
 void Branches::ImportIndirectBranch(const llvm::IndirectBrInst& branch) {

@@ -22,9 +22,6 @@ class Branches {
   void ImportAsmGoto(const llvm::CallBrInst& call);
 
  private:
-  void ReturnConditionByEdge(const llvm::BranchInst& branch);
-  Value NumberOfCase(const llvm::SwitchInst& choice);
-
   ValueMap& values_;
   BlockMap& blocks_;
   Phis& phis_;

@@ -12,8 +12,10 @@ const llvm::User* OtherUser(const llvm::Value& value, const llvm::User* known) {
   return first == known ? *std::next(value.user_begin()) : first;
 }
 
+// Whether the limit is known before the loop is entered.
+//
 // The limit and the phi both dominate the compare. So a limit that is imported before the loop is
-// entered dominates the loop, and is the same in every turn.
+// entered dominates the loop, and is the same in every iteration.
 bool IsReadyAfter(const llvm::Value& limit, const llvm::BasicBlock& entering,
                   const BlockMap& blocks) {
   const auto* made = llvm::dyn_cast<llvm::Instruction>(&limit);

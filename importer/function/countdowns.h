@@ -38,8 +38,7 @@ class Countdowns {
   struct Counter {
     const llvm::PHINode* phi;
     const llvm::BinaryOperator* sum;
-    // Of the phi or the sum with its right operand, the limit. It runs once in each turn that goes
-    // round.
+    // Compares the phi or the sum with the limit, once in every iteration that repeats.
     const llvm::ICmpInst* compare;
     uint64_t step;
     uint64_t before_first;  // One step less than the first value that is compared.

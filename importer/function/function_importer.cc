@@ -56,7 +56,7 @@ absl::Status FunctionImporter::Import(llvm::Function& function) {
   BindArguments(function);
   countdowns_.Analyze(blocks_);
   for (const llvm::BasicBlock* block : blocks_.order()) {
-    // Tail calls can take every edge from a return, and switches every edge from an unreachable.
+    // A block that only tail calls or exhaustive switches led to has no edge left, and no id.
     if (blocks_.Find(*block)) CHAINDAG_RETURN_IF_ERROR(ImportBlock(*block));
   }
   blocks_.BindLabels(function);
@@ -117,7 +117,7 @@ absl::Status FunctionImporter::ImportBlock(const llvm::BasicBlock& block) {
   values_.BeginBlock();
   ended_by_tail_call_ = false;
   for (const llvm::Instruction& instruction : block) {
-    builder.SetOperation(MemOperand::kNoOperation);
+    builder.SetOperation(MemOperand::kNoOperation);  // Only memory instructions get a number.
     if (has_positions_) builder.SetPosition(positions_.Find(instruction.getDebugLoc().get()));
     if (instruction.hasMetadataOtherThanDebugLoc() &&
         instruction.hasMetadata(llvm::LLVMContext::MD_pcsections))

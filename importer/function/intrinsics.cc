@@ -2,9 +2,9 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "function/lane_intrinsics.h"
 #include "function/late_constants.h"
 #include "function/math_intrinsics.h"
-#include "function/vector_intrinsics.h"
 #include "refusals.h"
 
 namespace chaindag::importer {
@@ -64,9 +64,7 @@ bool ImportEffectIntrinsic(ValueMap& values, Memory& memory, const llvm::CallIns
       return true;
     case intrinsic::clear_cache: {
       const Value begin = values.Argument(call, 0);
-      const Value end = values.Argument(call, 1);
-      builder.Call(builder.dag().module().LibraryFunction("__clear_cache"),
-                   {.parameters = {{begin.type()}, {end.type()}}}, {begin, end});
+      builder.ClearCache(begin, values.Argument(call, 1));
       return true;
     }
     case intrinsic::trap:

@@ -41,10 +41,10 @@ llvm::ConstantInt* AnswerTo(const llvm::Instruction& query) {
 
 // Every block counts as live until it is shown not to be, so it is safe to stop after any round.
 void LateConstants::Analyze(const llvm::Function& function) {
-  if (module_ != function.getParent()) FindAskers(*function.getParent());
+  if (module_ != function.getParent()) FindQueries(*function.getParent());
   constants_.clear();
   only_successors_.clear();
-  if (!askers_.contains(&function)) return;
+  if (!functions_with_queries_.contains(&function)) return;
 
   const llvm::ReversePostOrderTraversal<const llvm::Function*> blocks(&function);
   bool has_changed = true;
@@ -55,14 +55,14 @@ void LateConstants::Analyze(const llvm::Function& function) {
   }
 }
 
-void LateConstants::FindAskers(const llvm::Module& module) {
+void LateConstants::FindQueries(const llvm::Module& module) {
   module_ = &module;
-  askers_.clear();
+  functions_with_queries_.clear();
   for (const llvm::Function& function : module) {
     if (!IsQuery(function.getIntrinsicID())) continue;
     for (const llvm::User* user : function.users()) {
       if (const auto* call = llvm::dyn_cast<llvm::CallInst>(user))
-        askers_.insert(call->getFunction());
+        functions_with_queries_.insert(call->getFunction());
     }
   }
 }

@@ -37,7 +37,7 @@ class LateConstants {
   }
 
  private:
-  void FindAskers(const llvm::Module& module);
+  void FindQueries(const llvm::Module& module);
   void FindLiveBlocks(const llvm::Function& function);
   // Whether it has found anything new.
   bool Sweep(const llvm::BasicBlock& block);
@@ -50,7 +50,7 @@ class LateConstants {
   const llvm::BasicBlock* Decide(const llvm::Instruction& terminator) const;
 
   const llvm::Module* module_ = nullptr;
-  llvm::DenseSet<const llvm::Function*> askers_;  // Those of the module that call either.
+  llvm::DenseSet<const llvm::Function*> functions_with_queries_;
   llvm::DenseSet<const llvm::BasicBlock*> live_;
   llvm::DenseMap<const llvm::Value*, llvm::ConstantInt*> constants_;
   llvm::DenseMap<const llvm::BasicBlock*, const llvm::BasicBlock*> only_successors_;

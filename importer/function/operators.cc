@@ -154,7 +154,8 @@ Value ImportAddress(ValueMap& values, const llvm::GEPOperator& gep) {
       offset += stride * constant->getValue().sextOrTrunc(64).getZExtValue();
       continue;
     }
-    // The copies of an unrolled loop's body can share one product that no address mode has.
+    // a[i | 1] becomes a[i] plus a constant, so that the copies of an unrolled loop's body share
+    // i * stride. That pays only where no address mode has the stride.
     if (const auto* sum = llvm::dyn_cast<llvm::PossiblyDisjointInst>(index);
         sum != nullptr && sum->isDisjoint() &&
         (stride > builder.target().max_scale() || !llvm::isPowerOf2_64(stride)) &&

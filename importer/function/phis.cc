@@ -40,6 +40,7 @@ void Phis::Feed(const llvm::BasicBlock& predecessor) {
     const Values phis = PhisOf(*input.phi);
     Values incoming = values_.GetAll(input.value);
     if (llvm::isa<llvm::ConstantInt>(input.value)) {
+      // A counter that counts down starts at its distance from the limit.
       if (const Value start = countdowns_.StartOf(*input.phi)) incoming[0] = start;
     }
     if (!values_.ok()) {

@@ -38,6 +38,7 @@ class ValueMap {
 
   bool ok() const { return builder_->status().ok(); }
   void Refuse(absl::string_view what);
+  // Fails the function unless `status` is OK.
   void Require(const absl::Status& status);
 
   // For scalars and vectors.
@@ -48,7 +49,8 @@ class ValueMap {
   }
   void Set(const llvm::Value& value, Value result) { values_[&value] = result; }
 
-  // For any type: an aggregate has a value for each leaf. The leaves last until the next call.
+  // For any type. An aggregate is flattened, and has a value for each *leaf*: each scalar or vector
+  // member. The leaves last until the next call.
   absl::Span<const TypeMap::Leaf> LeavesOf(llvm::Type* type);
   Values GetAll(const llvm::Value* value);
   void SetAll(const llvm::Value& value, absl::Span<const Value> results);

@@ -82,7 +82,7 @@ TEST(IntegerPowerTest, ExtendsANarrowExponent) {
 }
 
 TEST(IntegerPowerTest, RefusesAWideExponent) {
-  EXPECT_THAT(Computation({f64, i64}, f64, IntegerPower).complaint(), HasSubstr("takes an int"));
+  EXPECT_THAT(Computation({f64, i64}, f64, IntegerPower).complaint(), HasSubstr("must fit an int"));
 }
 
 TEST(IntegerPowerTest, CallsWhatTheDescriptionNames) {

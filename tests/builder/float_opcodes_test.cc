@@ -19,11 +19,11 @@ constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 constexpr absl::string_view kPatterns = R"(
 foreach op = [fminnum, fmaxnum, fminimumnum, fmaximumnum, fminimum, fmaximum] in
-def SCALAR_#op : Instr<(outs FR64:$d), (ins FR64:$a, FR64:$b), "x", [(op FR64:$a, FR64:$b)]>;
+def SCALAR_#op.Opcode : Instr<(outs FR64:$d), (ins FR64:$a, FR64:$b), "x", [(op FR64:$a, FR64:$b)]>;
 def PACKED_fminimum : Instr<(outs VR128:$d), (ins VR128:$a, VR128:$b), "x",
                             [(v4f32 (fminimum VR128:$a, VR128:$b))]>;
 foreach op = [fp_to_sint_sat, fp_to_uint_sat] in
-def SCALAR_#op : Instr<(outs GR32:$d), (ins FR64:$a), "x", [(op FR64:$a)]>;
+def SCALAR_#op.Opcode : Instr<(outs GR32:$d), (ins FR64:$a), "x", [(op FR64:$a)]>;
 def PACKED_fp_to_sint_sat : Instr<(outs VR128:$d), (ins VR128:$a), "x",
                                   [(v4i32 (fp_to_sint_sat (v4f32 VR128:$a)))]>;
 )";

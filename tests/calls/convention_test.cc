@@ -41,24 +41,30 @@ class BackFilling : public Convention {
   }
 };
 
-class Forgetful : public Convention {
+// It makes the mistake that the signature names as its convention.
+class Mistaken : public Convention {
  public:
-  void AssignArguments(absl::Span<const Parameter> /*arguments*/,
-                       CallAssignment& /*out*/) const override {}
+  void AssignArguments(absl::Span<const Parameter> arguments, CallAssignment& out) const override {
+    const absl::string_view mistake = out.signature().convention;
+    for (size_t i = 0; i < arguments.size() && mistake != "forgetful"; ++i) {
+      if (mistake != "no piece") out.Begin(ValuePiece::Of(i16));
+      out.Add({i16, mistake == "no place" ? PhysReg::kNone : R0});
+    }
+  }
 };
 
 // Variadic and library calls keep to the base convention, as they do on ARM.
 class TwoConventions : public LoweringHooks {
  public:
   const Convention& ConventionFor(const Signature& signature) const override {
-    if (signature.convention == "forgetful") return forgetful_;
+    if (!signature.convention.empty()) return mistaken_;
     const bool is_base = signature.is_vararg || !signature.library_function.empty();
     return is_base ? LoweringHooks::ConventionFor(signature) : back_filling_;
   }
 
  private:
   BackFilling back_filling_;
-  Forgetful forgetful_;
+  Mistaken mistaken_;
 };
 
 class ConventionTest : public ::testing::Test {
@@ -129,6 +135,15 @@ TEST_F(ConventionTest, RefusalNamesTheType) {
 TEST_F(ConventionTest, ArgumentWithoutALocationIsAnError) {
   Begin({.parameters = {{i16}}, .convention = "forgetful"});
   EXPECT_THAT(builder.status().message(), HasSubstr("must give one location to each part"));
+}
+
+TEST_F(ConventionTest, UnsoundLocationsAreErrors) {
+  Begin({.parameters = {{i16}}, .convention = "no piece"});
+  EXPECT_THAT(builder.status().message(), HasSubstr("must call Begin"));
+  Begin({.parameters = {{i16}}, .convention = "no place"});
+  EXPECT_THAT(builder.status().message(), HasSubstr("no place from TakeStack"));
+  Begin({.parameters = {{i16}, {i16}}, .convention = "same register"});
+  EXPECT_THAT(builder.status().message(), HasSubstr("one register to two values"));
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "chaindag/codegen/compiler.h"
 
+#include <chrono>
 #include <string>
 
 #include "gmock/gmock.h"
@@ -66,6 +67,19 @@ TEST(CompilerTest, StatisticsAddUpOverFunctions) {
   AddPlainPlusVolatile(compiler, "first");
   AddPlainPlusVolatile(compiler, "second");
   EXPECT_EQ(Count(compiler, "folded loads"), 2);
+}
+
+TEST(CompilerTest, TimeOfBuildingIncludesTheFrontEndsCalls) {
+  using Clock = std::chrono::steady_clock;
+  Compiler compiler(TestBackend(), {.time_stages = true});
+  Builder& builder = Begin(compiler);
+  const Clock::time_point start = Clock::now();
+  Value sum = builder.Argument(0);
+  for (int i = 0; i < 100; ++i) sum = builder.Add(sum, builder.Load(i16, sum));
+  builder.Return({sum});
+  const Clock::duration calls = Clock::now() - start;
+  ASSERT_EQ(compiler.EndFunction(), absl::OkStatus());
+  EXPECT_GE(compiler.stage_times()[static_cast<size_t>(Stage::kBuild)], calls);
 }
 
 TEST(CompilerTest, PrintsOnlyTheStagesAskedFor) {

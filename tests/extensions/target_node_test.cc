@@ -149,8 +149,9 @@ TEST_F(TargetNodeTest, PrintsParsesAndRunsInTheInterpreter) {
 
   interpreter.Define("pop", [](const BitsList&) { return BitsList{7}; });
   interpreter.Define("push", [](const BitsList&) { return BitsList{}; });
-  interpreter.Define(
-      "mac", [](const BitsList& in) { return BitsList{in[0].low() * in[1].low() + in[2].low()}; });
+  interpreter.Define("mac", [](const BitsList& in) {
+    return BitsList{in[0].AsUnsigned() * in[1].AsUnsigned() + in[2].AsUnsigned()};
+  });
   EXPECT_THAT(Interpret().value(), ElementsAre(50));
   EXPECT_THAT(Trace(), ElementsAre("call pop", "call push"));
 }

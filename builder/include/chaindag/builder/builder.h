@@ -159,7 +159,8 @@ class Builder {
   Value FusedMultiplyAdd(Value a, Value b, Value addend);
   // The same node where the machine has it, and otherwise a product and a sum that each round.
   Value MultiplyAdd(Value a, Value b, Value addend);
-  // The exponent is one signed scalar, no wider than C's int. It calls __powidf2 or the like.
+  // The exponent is signed, no wider than C's int, and one for all lanes or for each. It calls
+  // __powidf2 or the like.
   Value IntegerPower(Value base, Value exponent);
   // As C's modf: the fraction, and the integral part.
   std::pair<Value, Value> SplitFraction(Value value);
@@ -177,8 +178,8 @@ class Builder {
   Value BuildVector(absl::Span<const Value> lanes);
   // A scalar in each lane of `type`. A value that has the type already stays as it is.
   Value Splat(Type type, Value value);
+  // In these three, an index past the end gives an undefined result.
   Value Lane(Value vector, unsigned lane);
-  // An index past the end gives an undefined result.
   Value ExtractElement(Value vector, Value index);
   Value InsertElement(Value vector, Value element, Value index);
   // Combines `start`, if there is one, and the lanes from first to last, with an opcode of
@@ -264,6 +265,8 @@ class Builder {
   // The same value, made to pass through this point among the calls and the assembly with side
   // effects. Pin the operands and the result of an operation that reads the rounding mode.
   Value Pin(Value value);
+  // Makes code that was just written between these addresses ready to run, by __clear_cache.
+  void ClearCache(Value begin, Value end);
   // Stops the program. The block goes on, usually to Unreachable.
   void Trap();
 
@@ -273,7 +276,7 @@ class Builder {
   // `probability` is that of `if_true`. Without one, layout estimates it.
   void Branch(Value condition, BlockId if_true, BlockId if_false,
               std::optional<float> probability = {});
-  // The operand has at most 64 bits. `otherwise` is none if one of the cases always matches.
+  // `otherwise` is none if one of the cases always matches.
   void Switch(Value operand, absl::Span<const SwitchCase> cases, BlockId otherwise,
               float otherwise_weight = 1);
   void IndirectBranch(Value address, absl::Span<const BlockId> targets);

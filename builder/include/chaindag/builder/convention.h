@@ -87,7 +87,7 @@ class CallAssignment {
   // callee stores those words there, so that the copy is whole.
   void Add(const Location& location) {
     locations_.push_back(location);
-    ++pieces_.back().num_locations;
+    if (!pieces_.empty()) ++pieces_.back().num_locations;
   }
   // Adds the first free register, or else stack slots for `size` bytes. A big-endian machine puts
   // what is smaller than a slot at the slot's end.

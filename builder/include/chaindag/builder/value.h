@@ -151,6 +151,7 @@ struct SwitchCase {
   int64_t value = 0;  // Sign-extended from the width of the operand.
   BlockId target;
   float weight = 1;
+  Value wide;  // In place of `value`, if the operand has more than 64 bits: a constant of its type.
 };
 
 // A statement of GNU inline assembly.

@@ -110,7 +110,8 @@ class Compiler {
   ~Compiler();
 
   // The functions that follow are for this CPU, with features such as "+a,-b". What is empty is as
-  // the back end was made. See Backend::ForCpu.
+  // the back end was made. See Backend::ForCpu. An error leaves the compiler with nothing to
+  // finish.
   absl::Status SetCpu(absl::string_view cpu, absl::string_view features);
 
   Module& module();

@@ -397,7 +397,8 @@ class Machine {
   int MaxAtomicBits = 0;    // Wider atomics are library calls.
   bit TotalStoreOrder = 0;  // Only seq_cst stores and fences need an instruction that orders.
   int MaxInlineStores = 8;  // For a memcpy or memset. More make it a call.
-  // A product by a constant up to this, or one more, is left to address modes and patterns.
+  // The largest scale of an index that address modes are offered: a power of two. A product by a
+  // constant up to one more than this is left to them and to patterns.
   int MaxScale = 8;
   // If not 0: an unsigned x > C becomes x >= C + 1, where that is a large multiple of this.
   int RoundBounds = 0;

@@ -1,7 +1,7 @@
 // The intrinsics that choose or rearrange lanes, most of them written by the loop vectoriser.
 
-#ifndef CHAINDAG_IMPORTER_FUNCTION_VECTOR_INTRINSICS_H_
-#define CHAINDAG_IMPORTER_FUNCTION_VECTOR_INTRINSICS_H_
+#ifndef CHAINDAG_IMPORTER_FUNCTION_LANE_INTRINSICS_H_
+#define CHAINDAG_IMPORTER_FUNCTION_LANE_INTRINSICS_H_
 
 #include "function/value_map.h"
 #include "llvm/IR/Instructions.h"
@@ -14,4 +14,4 @@ Values ImportLaneIntrinsic(ValueMap& values, const llvm::CallInst& call, llvm::I
 
 }  // namespace chaindag::importer
 
-#endif  // CHAINDAG_IMPORTER_FUNCTION_VECTOR_INTRINSICS_H_
+#endif  // CHAINDAG_IMPORTER_FUNCTION_LANE_INTRINSICS_H_

@@ -1,4 +1,4 @@
-#include "function/vector_intrinsics.h"
+#include "function/lane_intrinsics.h"
 
 namespace chaindag::importer {
 namespace {

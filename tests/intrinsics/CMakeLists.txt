@@ -1,0 +1,1 @@
+chaindag_lit_test(intrinsics chaindag=$<TARGET_FILE:chaindag>)

@@ -1,0 +1,1 @@
+chaindag_lit_test(passes chaindag=$<TARGET_FILE:chaindag>)
