@@ -1,5 +1,7 @@
 #include "refusals.h"
 
+#include <functional>
+
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
@@ -203,8 +205,9 @@ absl::Status CheckGlobal(const llvm::GlobalValue& global) {
 
 absl::Status CheckDefinition(const llvm::Function& function, const LoweringHooks& hooks) {
   if (function.hasGC()) return Unsupported("gc");
-  // Those that LLVM knows do nothing in a function without landing pads.
+  // With landing pads, the invoke is refused. Without, those that LLVM knows do nothing.
   if (function.hasPersonalityFn() && function.needsUnwindTableEntry() &&
+      llvm::none_of(function, std::mem_fn(&llvm::BasicBlock::isEHPad)) &&
       !llvm::isNoOpWithoutInvoke(llvm::classifyEHPersonality(function.getPersonalityFn()))) {
     return Unsupported("a personality function of the program's own");
   }

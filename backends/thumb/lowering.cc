@@ -48,7 +48,6 @@ std::optional<Values> Lowering::Intrinsic(Builder& builder, absl::string_view na
   // The other options of a barrier are reserved, and act as this one.
   if (name == "arm.dmb" || name == "arm.dsb" || name == "arm.isb")
     return barrier(absl::StrCat(name.substr(4), "\tsy"));
-  if (name == "clear_cache") return Values();
   if ((name == "arm.ssat" || name == "arm.usat") && is_thumb2_) {
     return builder.Asm({.text = absl::StrCat(name.substr(4), "\t$0, $2, $1"),
                         .operands = {{.constraints = {"r"}, .is_output = true, .type = i32},
