@@ -7,7 +7,7 @@ chaindag_layer(codegen
           blocks/jump_threading.cc blocks/tail_duplication.cc blocks/tail_sharing.cc
           blocks/unreachable_blocks.cc
           frame/frame_lowering.cc frame/standard_frames.cc
-          place/asm_size.cc place/literal_reach.cc place/placement.cc
+          place/asm_size.cc place/delay_slots.cc place/literal_reach.cc place/placement.cc
   PUBLIC chaindag::builder chaindag::emit chaindag::isel chaindag::sched
   PRIVATE chaindag::check chaindag::regalloc)
 target_include_directories(chaindag_codegen PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})

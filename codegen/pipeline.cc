@@ -9,6 +9,7 @@
 #include "blocks/tail_duplication.h"
 #include "chaindag/dag/status.h"
 #include "own_passes.h"
+#include "place/delay_slots.h"
 #include "place/literal_reach.h"
 
 namespace chaindag {
@@ -20,6 +21,8 @@ void Pipeline::ListPasses() {
   using enum Form;
   const PredicationHooks* predication = backend_.predication();
   const PostRaScheduling post_ra = PostRaSchedulingFor(options_, backend_.target());
+  const Stage last_stage = post_ra == PostRaScheduling::kLate ? kPostRaSchedule : kPlace;
+  const bool has_delay_slots = backend_.target().properties().delay_slot_nop != kNoOpcode;
   const bool* for_speed = &settings_.for_speed;
   const bool* shares_tails = &settings_.shares_tails;
   MachineFunction& code = function_;
@@ -56,6 +59,7 @@ void Pipeline::ListPasses() {
   Add(kPlace,      "resume-frames",   kFramed,    [&] { frames_.ResumeAfterEpilogues(); });
   Add(kPlace,      "relax-branches",  kPlaced,    [&] { return placement_.Run(); });
   Add(kPostRaSchedule, "post-ra-sched", kPlaced, [&] { ScheduleAgain(kPlaced); }).exists = post_ra == PostRaScheduling::kLate;
+  Add(last_stage,  "delay-slots",     kPlaced,    [&] { FillDelaySlots(code); }).exists = has_delay_slots;
 
   Add(kEmit,       "emit",            kText,      [&] { return Emit(); });
   // clang-format on

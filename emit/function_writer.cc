@@ -74,31 +74,64 @@ void FunctionWriter::WriteLabel(BlockId block) {
 absl::Status FunctionWriter::WriteBlock(BlockId id) {
   const MachineBlock& block = function_.block(id);
   if (block.label) out_ << block.label << ":\n";
-  for (const InstrId& instr : block.instrs) {
-    if (debug_ != nullptr) {
-      debug_->BeforeInstr(function_,
-                          absl::MakeConstSpan(block.instrs).subspan(&instr - block.instrs.data()));
-    }
-    const absl::Span<const Operand> operands = function_.operands(instr);
+  const absl::Span<const InstrId> instrs = block.instrs;
+  const bool has_delay_slots = target_.properties().delay_slot_nop != kNoOpcode;
+  for (size_t index = 0; index < instrs.size(); ++index) {
+    if (debug_ != nullptr) debug_->BeforeInstr(function_, instrs.subspan(index));
+    // A branch goes first, and the fillers that stand before it follow.
+    const size_t fillers = has_delay_slots ? CountFillers(instrs.subspan(index)) : 0;
+    const InstrId instr = instrs[index + fillers];
     const MachineOpcode opcode = function_.instr(instr).opcode;
     const size_t begin = extents_ != nullptr ? out_.text().size() - start_ : 0;
     if (opcode == kInlineAsm) {
       CHAINDAG_RETURN_IF_ERROR(WriteInlineAsm(instr));
-    } else if (opcode == kLabel) {
-      out_ << operands[0].symbol() << ":\n";
-    } else if (opcode == kLiteral) {
-      module_.Align(target_.pointer_type().bytes());
-      out_ << operands[0].symbol() << ':'
-           << ModuleWriter::DataDirective(target_.pointer_type().bytes());
-      WriteConstant(operands[1]);
-      out_ << '\n';
+    } else if (opcode == kLabel || opcode == kLiteral) {
+      WriteLabelOrLiteral(instr);
     } else {
-      WriteInstr(target_.instr(opcode), operands, function_.instr(instr).predicate, block);
-      if (debug_ != nullptr) debug_->AfterInstr(function_, instr);
+      WriteInstr(instr, block);
     }
     if (extents_ != nullptr) extents_->push_back({instr, begin, out_.text().size() - start_});
+    if (has_delay_slots) {
+      WriteDelaySlots(target_.instr(opcode), instrs.subspan(index), fillers, block);
+      index += fillers;
+    }
+    if (debug_ != nullptr && opcode != kInlineAsm && opcode != kLabel && opcode != kLiteral)
+      debug_->AfterInstr(function_, instr);
   }
   return absl::OkStatus();
+}
+
+void FunctionWriter::WriteLabelOrLiteral(InstrId id) {
+  const absl::Span<const Operand> operands = function_.operands(id);
+  if (function_.instr(id).opcode == kLabel) {
+    out_ << operands[0].symbol() << ":\n";
+    return;
+  }
+  module_.Align(target_.pointer_type().bytes());
+  out_ << operands[0].symbol() << ':'
+       << ModuleWriter::DataDirective(target_.pointer_type().bytes());
+  WriteConstant(operands[1]);
+  out_ << '\n';
+}
+
+// A later pass may have parted fillers from their branch. They are then written where they stand.
+size_t FunctionWriter::CountFillers(absl::Span<const InstrId> instrs) const {
+  size_t count = 0;
+  while (count < instrs.size() && function_.slot_fillers.contains(instrs[count])) ++count;
+  return count < instrs.size() && count <= function_.desc(instrs[count]).delay_slots ? count : 0;
+}
+
+void FunctionWriter::WriteDelaySlots(const InstrDesc& branch, absl::Span<const InstrId> instrs,
+                                     size_t fillers, const MachineBlock& block) {
+  for (size_t slot = 0; slot < fillers; ++slot) {
+    if (debug_ != nullptr) debug_->BeforeInstr(function_, instrs.subspan(slot + 1));
+    const size_t begin = extents_ != nullptr ? out_.text().size() - start_ : 0;
+    WriteInstr(instrs[slot], block);
+    if (extents_ != nullptr)
+      extents_->push_back({instrs[slot], begin, out_.text().size() - start_});
+  }
+  for (size_t slot = fillers; slot < branch.delay_slots; ++slot)
+    WriteInstr(target_.instr(target_.properties().delay_slot_nop), {}, std::nullopt, block);
 }
 
 void FunctionWriter::WriteConstant(const Operand& operand) {
@@ -130,6 +163,7 @@ void FunctionWriter::WriteExpansion(const InstrDesc& pseudo, absl::Span<const Op
     OperandList operands;
     for (const ExpansionOperand& operand : step.operands) operands.push_back(resolve(operand));
     WriteInstr(target_.instr(step.opcode), operands, std::nullopt, block);
+    WriteDelaySlots(target_.instr(step.opcode), {}, 0, block);
   }
 }
 

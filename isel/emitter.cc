@@ -124,6 +124,12 @@ InstrId Emitter::Emit(MachineOpcode opcode, const Results& results) {
         operand = UseIn(operand, input.reg_class);
       operand.is_tied = input.tied_to != kNoIndex;
       operand.detail = operand.is_tied ? input.tied_to : 0;
+    } else if (input.kind == DescKind::kAddress) {
+      if (input.reg_class != ClassId::kNone && operand.is_virtual())
+        operand = UseIn(operand, input.reg_class);
+      Operand& index = inputs_[input.position - desc.num_outputs + kIndex];
+      if (input.index_class != ClassId::kNone && index.is_virtual())
+        index = UseIn(index, input.index_class);
     } else if (input.kind == DescKind::kFixedRegister) {
       copies_before_.push_back({Operand::Def(input.reg), operand});
       operand = Operand::Use(input.reg);
@@ -213,11 +219,6 @@ void Emitter::AddAddress(const Address& address) {
     base = Operand::Use(RegisterFor(address.base));
   }
   Operand index = address.index ? Operand::Use(RegisterFor(address.index)) : Operand();
-  // Some machines cannot use every register in an address.
-  if (const ClassId allowed = target_.properties().address_registers; allowed != ClassId::kNone) {
-    if (base.is_virtual()) base = UseIn(base, allowed);
-    if (index.is_virtual()) index = UseIn(index, allowed);
-  }
   index.detail = address.shift;
   inputs_.push_back(base);
   inputs_.push_back(index);

@@ -5,6 +5,7 @@
 namespace chaindag {
 
 void MachineFunction::Reset(SymbolId symbol) {
+  slot_fillers.clear();
   symbol_ = symbol;
   num_blocks_ = 0;
   instrs_.clear();

@@ -77,6 +77,7 @@ std::string PrintInstr(const MachineFunction& function, InstrId id) {
   const Instr& instr = function.instr(id);
   if (instr.predicate) absl::StrAppend(&text, " if ", NameOf(*instr.predicate));
   if (instr.bundle_size != 0) absl::StrAppend(&text, " heads ", instr.bundle_size);
+  if (function.slot_fillers.contains(id)) text += " in delay slot";
   const char* separator = " :: (";
   for (const MemOperandId memory : function.instr(id).memory) {
     if (!memory) continue;

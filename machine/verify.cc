@@ -84,8 +84,13 @@ class Verifier {
     }
     const Operand& index = operands[desc.position + kIndex];
     const Kind displacement = operands[desc.position + kDisplacement].kind;
-    return (operand.is_none() || operand.is_register() || operand.kind == Kind::kFrame) &&
-           (index.is_none() || index.is_register()) &&
+    // From the frames on, an address may use a register that the back end has chosen itself.
+    const auto is_in = [&](const Operand& part, ClassId reg_class) {
+      return part.is_register() &&
+             (reg_class == ClassId::kNone || form_ >= MachineForm::kFinal || IsIn(part, reg_class));
+    };
+    return (operand.is_none() || is_in(operand, desc.reg_class) || operand.kind == Kind::kFrame) &&
+           (index.is_none() || is_in(index, desc.index_class)) &&
            (displacement == Kind::kImmediate || displacement == Kind::kSymbol);
   }
 

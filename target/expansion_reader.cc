@@ -95,6 +95,7 @@ class ExpansionReader {
         ++next;
       }
     }
+    CheckClasses(desc, operands);
     NoteEffects(desc, operands);
     return {opcode, records_.out().Keep(std::move(operands))};
   }
@@ -169,6 +170,32 @@ class ExpansionReader {
            own_.begin() - 1;
   }
 
+  // The allocator obeys the classes of the pseudo-instruction, so those must suit each step.
+  void CheckClasses(const InstrDesc& desc, absl::Span<const ExpansionOperand> operands) {
+    const auto members = [&](ClassId id) {
+      return records_.tables().classes[static_cast<size_t>(id)].registers;
+    };
+    const auto is_within = [&](ClassId own, SubRegIndex view, ClassId wanted) {
+      return wanted == ClassId::kNone ||
+             (own != ClassId::kNone && absl::c_all_of(members(own), [&](PhysReg reg) {
+                return absl::c_linear_search(
+                    members(wanted),
+                    records_.tables().registers[static_cast<size_t>(reg)].sub_registers[view]);
+              }));
+    };
+    for (const OperandDesc& wanted : desc.operands) {
+      const ExpansionOperand& given = operands[wanted.position];
+      if (given.kind != Source::kOwn) continue;
+      const size_t index = OwnerOf(given);
+      const OperandDesc& own = own_[index];
+      if (own.kind == Kind::kFixedRegister) continue;
+      if (!is_within(own.reg_class, given.view, wanted.reg_class) ||
+          !is_within(own.index_class, 0, wanted.index_class))
+        Fail(absl::StrCat(desc.name, " cannot take every register that $",
+                          View(names_[index]->getValue()), " may be"));
+    }
+  }
+
   void NoteRead(size_t index) {
     if (index < pseudo_.num_outputs ||
         (!IsRegister(own_[index].kind) && own_[index].kind != Kind::kAddress))
@@ -202,7 +229,7 @@ class ExpansionReader {
     }
     pseudo_.uses |= reads & ~written_;
     written_ |= writes;
-    pseudo_.defs |= writes;
+    pseudo_.own_defs = pseudo_.defs |= writes;
     pseudo_.required |= desc.required;
     size_ += desc.size;
     is_sized_ &= desc.size != 0;

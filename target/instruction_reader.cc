@@ -29,7 +29,7 @@ class InstructionReader {
     desc.assembly = records_.out().Keep(ReadTemplate(records_.Text(record_, "Asm")));
     desc.operands = records_.out().Keep(std::move(operands_));
     desc.num_machine_operands = position_;
-    desc.defs = records_.Units(record_, "Defs");
+    desc.defs = desc.own_defs = records_.Units(record_, "Defs");
     desc.uses = records_.Units(record_, "Uses");
     desc.latency = static_cast<uint8_t>(records_.Int(record_, "Latency"));
     desc.is_call = records_.Bit(record_, "IsCall");
@@ -115,7 +115,15 @@ class InstructionReader {
               .suffix = records_.Text(operand, "Suffix")};
     }
     if (operand->isSubClassOf("AddressMode")) {
-      return {.kind = Kind::kAddress, .mode = static_cast<uint8_t>(records_.IndexOf(operand))};
+      const auto class_of = [&](llvm::StringRef field) {
+        const Record* own = Records::OptionalDef(operand, field);
+        return own != nullptr ? records_.ClassOf(own)
+                              : records_.tables().properties.address_registers;
+      };
+      return {.kind = Kind::kAddress,
+              .reg_class = class_of("BaseRegisters"),
+              .mode = static_cast<uint8_t>(records_.IndexOf(operand)),
+              .index_class = class_of("IndexRegisters")};
     }
     if (operand->isSubClassOf("Immediate")) return {.kind = Kind::kImmediate};
     if (operand->isSubClassOf("SymbolOperand")) return {.kind = Kind::kSymbol};
@@ -241,6 +249,28 @@ void CheckUntiedForm(Records& records, const Record* record, const InstrDesc& ti
   }
 }
 
+void ReadDelaySlots(Records& records, const Record* record, std::vector<InstrDesc>& instructions) {
+  constexpr int64_t kMostSlots = 8;
+  const int64_t slots = records.Int(record, "DelaySlots");
+  if (slots == 0) return;
+  if (slots < 0 || slots > kMostSlots)
+    return records.Fail(record, absl::StrCat("DelaySlots must be from 0 to ", kMostSlots));
+  const MachineOpcode nop = records.tables().properties.delay_slot_nop;
+  if (nop == kNoOpcode || instructions[nop].size == 0 || !instructions[nop].operands.empty() ||
+      instructions[nop].assembly.empty() || nop == records.IndexOf(record))
+    return records.Fail(record,
+                        "it has DelaySlots, so the Machine needs a DelaySlotNop: another "
+                        "instruction, with a template, a Size and no operands");
+  InstrDesc& desc = instructions[records.IndexOf(record)];
+  if (desc.assembly.empty())
+    return records.Fail(record, "only an instruction with a template can have DelaySlots");
+  const int64_t size = desc.size + slots * instructions[nop].size;
+  if (size > UINT8_MAX)
+    return records.Fail(record, "with its DelaySlots it is longer than 255 bytes");
+  desc.delay_slots = static_cast<uint8_t>(slots);
+  if (desc.size != 0) desc.size = static_cast<uint8_t>(size);
+}
+
 }  // namespace
 
 std::vector<InstrDesc> ReadInstructions(Records& records) {
@@ -249,6 +279,7 @@ std::vector<InstrDesc> ReadInstructions(Records& records) {
   for (const Record* record : all)
     instructions.push_back(InstructionReader(records, record).Read());
   for (size_t i = 0; i < all.size() && records.ok(); ++i) {
+    ReadDelaySlots(records, all[i], instructions);
     const MachineOpcode untied = instructions[i].untied_form;
     if (untied != kNoOpcode)
       CheckUntiedForm(records, all[i], instructions[i], instructions[untied]);

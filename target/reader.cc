@@ -236,6 +236,8 @@ void ReadMachine(Records& records, const Record* machine) {
   if (!std::has_single_bit(tables.properties.max_scale) ||
       tables.properties.max_scale > kLargestScale)
     records.Fail(machine, absl::StrCat("MaxScale must be a power of two, up to ", kLargestScale));
+  if (const Record* nop = Records::OptionalDef(machine, "DelaySlotNop"))
+    tables.properties.delay_slot_nop = static_cast<MachineOpcode>(records.IndexOf(nop));
   if (const Record* addressing = Records::OptionalDef(machine, "AddressRegisters"))
     tables.properties.address_registers = records.ClassOf(addressing);
   if (std::ranges::none_of(tables.classes, [&](const RegisterClassDesc& desc) {

@@ -92,9 +92,9 @@ class TableWriter {
 
   std::string Write(const MachineProperties& properties) {
     const auto& [pointer, endian, stack, borrow, unaligned, atomic, order, stores, latency,
-                 addresses, update, longest, scale, bounds] = properties;
+                 addresses, update, longest, scale, bounds, nop] = properties;
     return Fields(pointer, endian, stack, borrow, unaligned, atomic, order, stores, latency,
-                  addresses, update, longest, scale, bounds);
+                  addresses, update, longest, scale, bounds, nop);
   }
   std::string Write(const PassIn& list) {
     const auto& [types, registers, only_named] = list;
@@ -124,8 +124,9 @@ class TableWriter {
     return Fields(name, Array("Type", types), Regs(registers), size, is_flags, copy, load, store);
   }
   std::string Write(const OperandDesc& desc) {
-    const auto& [kind, position, reg_class, reg, view, mode, tied_to, early, suffix] = desc;
-    return Fields(kind, position, reg_class, reg, view, mode, tied_to, early, suffix);
+    const auto& [kind, position, reg_class, reg, view, mode, tied_to, early, suffix, index_class] =
+        desc;
+    return Fields(kind, position, reg_class, reg, view, mode, tied_to, early, suffix, index_class);
   }
   std::string Write(const AsmPiece& piece) {
     const auto& [text, operand, view, inverse, modifier, predicate] = piece;
@@ -157,11 +158,12 @@ class TableWriter {
     const auto& [name, operands, outputs, count, assembly, defs, uses, latency, call, terminator,
                  exit, repeats, commutation, required, predicable, predicated, size, min_reach,
                  max_reach, far_form, literal_reach, far_compare, untied_form, result_conditions,
-                 expansion] = desc;
+                 expansion, delay_slots, own_defs] = desc;
     return Fields(name, Array("OperandDesc", operands), outputs, count, Array("AsmPiece", assembly),
                   defs, uses, latency, call, terminator, exit, repeats, commutation, required,
                   predicable, predicated, size, min_reach, max_reach, far_form, literal_reach,
-                  far_compare, untied_form, result_conditions, Array("ExpansionStep", expansion));
+                  far_compare, untied_form, result_conditions, Array("ExpansionStep", expansion),
+                  delay_slots, own_defs);
   }
   std::string Write(const FoldDesc& fold) {
     const auto& [register_form, memory_form, load, position, bytes, type] = fold;

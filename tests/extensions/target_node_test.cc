@@ -237,6 +237,11 @@ TEST(DeclarationTest, MistakesAreErrorsAtTheirLine) {
               HasSubstr("transform of this kind of operand"));
 }
 
+TEST(DeclarationTest, DelaySlotsNeedANop) {
+  EXPECT_THAT(MistakeIn(R"(let DelaySlots = 1 in def X : Instr<(outs), (ins), "x">;)"),
+              HasSubstr("needs a DelaySlotNop"));
+}
+
 TEST(DeclarationTest, MistakesInAnExpansionAreErrors) {
   const auto with = [](absl::string_view steps) {
     return MistakeIn(absl::StrCat(
@@ -250,6 +255,8 @@ TEST(DeclarationTest, MistakesInAnExpansionAreErrors) {
   EXPECT_THAT(with("(CMPri $a, 0)"), HasSubstr("never writes $d"));
   EXPECT_THAT(with("(MOVrr $d, (EXTRACT_SUBREG $a, lo))"), HasSubstr("of another kind"));
   EXPECT_THAT(with("(CALLr $a), (MOVrr $d, R0)"), HasSubstr("needs IsCall"));
+  EXPECT_THAT(with("(UMULL $d, $a, $a)"),
+              HasSubstr("UMULL cannot take every register that $d may be"));
   EXPECT_THAT(with("(X $d, $a)"), HasSubstr("only real instructions"));
 }
 

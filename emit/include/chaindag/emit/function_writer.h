@@ -44,6 +44,15 @@ class FunctionWriter {
   void WriteConstant(const Operand& operand);
   void WriteInstr(const InstrDesc& desc, absl::Span<const Operand> operands,
                   std::optional<Cond> predicate, const MachineBlock& block);
+  void WriteInstr(InstrId id, const MachineBlock& block) {
+    WriteInstr(function_.desc(id), function_.operands(id), function_.instr(id).predicate, block);
+  }
+  void WriteLabelOrLiteral(InstrId id);
+  // How many of the first instructions go into the delay slots of the next.
+  size_t CountFillers(absl::Span<const InstrId> instrs) const;
+  // Writes so many of the first instructions, and a nop for each slot that is left.
+  void WriteDelaySlots(const InstrDesc& branch, absl::Span<const InstrId> instrs, size_t fillers,
+                       const MachineBlock& block);
   void WriteExpansion(const InstrDesc& pseudo, absl::Span<const Operand> own,
                       const MachineBlock& block);
   absl::Status WriteInlineAsm(InstrId id);

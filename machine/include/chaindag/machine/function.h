@@ -13,6 +13,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/container/inlined_vector.h"
 #include "absl/types/span.h"
 #include "chaindag/dag/dag.h"
@@ -155,6 +156,8 @@ class MachineFunction {
   std::vector<JumpTable> jump_tables;
   std::vector<InlineAsm> asm_blocks;
   std::vector<MergedAccess> merged_accesses;
+  // Instructions that stand just before a branch, and that are written into its delay slots.
+  absl::flat_hash_set<InstrId> slot_fillers;
   // If set, Replace and Clone add the old instruction and the new one.
   std::vector<std::pair<InstrId, InstrId>>* replacements = nullptr;
 

@@ -98,7 +98,11 @@ def imm : Immediate<!shl(1, 63), !srl(-1, 1)>;
 // base + index * scale + symbol + offset. The back end says which of those forms it accepts.
 // As a whole pattern, it is tried on the nodes in Roots.
 class SDNode;
-class AddressMode : Operand { list<SDNode> Roots = []; }
+class AddressMode : Operand {
+  list<SDNode> Roots = [];
+  RegisterClass BaseRegisters = ?;  // If only these can be its base,
+  RegisterClass IndexRegisters = ?;  // or its index.
+}
 
 // A symbol with an offset, under one of the back end's relocation variants.
 class SymbolOperand<int variant = 0> : Operand { int Variant = variant; }
@@ -240,6 +244,9 @@ class Instr<dag outputs, dag inputs, string asm, list<dag> patterns = []> : Inst
   // The same instruction with no tie, which does the work of a copy and this one.
   Instruction UntiedForm = ?;
 
+  // So many instructions after it run before it takes effect. They are filled with earlier ones
+  // that have the Size of the machine's DelaySlotNop, or else with that.
+  int DelaySlots = 0;
   // In place of `asm`: the instructions that it is written as. Each lists its outputs and then its
   // inputs, without any optional def. Their Defs, Uses, Requires and Sizes count as its own.
   list<dag> Expansion = [];
@@ -405,4 +412,5 @@ class Machine {
   int LoadLatency = 2;
   int LongestInstruction = 4;  // In bytes, for the size of inline assembly.
   list<Libcall> Libcalls = [];
+  Instruction DelaySlotNop = ?;  // It has a Size and no operands.
 }

@@ -80,14 +80,15 @@ struct OperandDesc {
   };
 
   Kind kind = Kind::kRegister;
-  uint8_t position = 0;  // Of its first machine operand.
-  ClassId reg_class = ClassId::kNone;
-  PhysReg reg = PhysReg::kNone;  // A fixed register, or an optional def's default.
+  uint8_t position = 0;                // Of its first machine operand.
+  ClassId reg_class = ClassId::kNone;  // For an address, that of its base, or none for any.
+  PhysReg reg = PhysReg::kNone;        // A fixed register, or an optional def's default.
   SubRegIndex view = 0;
   uint8_t mode = 0;            // Of an address.
   uint8_t tied_to = kNoIndex;  // On an input: the output that shares its register.
   bool early_clobber = false;
   absl::string_view suffix;  // Of an optional def.
+  ClassId index_class = ClassId::kNone;
 };
 
 // Literal text, then perhaps an operand.
@@ -171,6 +172,8 @@ struct InstrDesc {
   uint32_t result_conditions = 0;  // A bit for each Cond.
   static_assert(kNumConds <= 32);
   absl::Span<const ExpansionStep> expansion;  // In place of `assembly`.
+  uint8_t delay_slots = 0;                    // `size` includes them.
+  UnitMask own_defs = 0;                      // Without what a callee may overwrite.
 
   // Whether its flags answer the condition as a compare of its first result with zero would.
   bool TestsResult(Cond cond) const {
@@ -319,6 +322,7 @@ struct MachineProperties {
   uint32_t longest_instruction = 0;
   uint32_t max_scale = 0;
   uint32_t round_bounds = 0;
+  MachineOpcode delay_slot_nop = kNoOpcode;
 };
 
 struct DescriptionFile {
