@@ -157,7 +157,7 @@ void FunctionWriter::WriteExpansion(const InstrDesc& pseudo, absl::Span<const Op
     }
     const Operand& whole = own[operand.value];
     if (operand.view != 0) return Operand::Use(target_.SubRegister(whole.phys(), operand.view));
-    return Transformed(operand.transform, whole, target_.legal_integers().back().bits());
+    return Transformed(operand.transform, whole, /*bits=*/64);
   };
   for (const ExpansionStep& step : pseudo.expansion) {
     OperandList operands;

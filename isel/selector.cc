@@ -269,8 +269,18 @@ class Selector::Walk {
     if (const std::optional<RegisterAccess> access = hooks_.AccessTo(node.reg()))
       return emitter_.EmitRegisterAccess(node, *access);
     const ValueId value = dag_.DataOperand(node.first_result, 0);
-    if (!dag_.Def(value).block && !dag_.ChainIn(node))
-      return SelectFloating(value, Operand::Def(node.reg()));
+    if (!dag_.Def(value).block && !dag_.ChainIn(node)) {
+      // A constant is made straight into its register, unless that takes one which an earlier copy
+      // of the run may have filled.
+      const Operand result = Operand::Def(node.reg());
+      if (dag_.Is(value, Opcode::kUndef)) return SelectFloating(value, result);
+      if (!Find(dag_.NodeOf(value))) return;
+      const auto is_particular = [&](const EmitStep& step) {
+        return function_.target().NeedsParticularRegisters(step.opcode);
+      };
+      if (!dag_.GlueIn(node) || std::ranges::none_of(match_.pattern->emit, is_particular))
+        return emitter_.EmitMatch(match_, result, {});
+    }
     emitter_.EmitPseudo(kCopy,
                         {Operand::Def(node.reg()), Operand::Use(emitter_.RegisterFor(value))},
                         dag_.MemOperandOf(node));

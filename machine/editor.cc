@@ -5,6 +5,36 @@
 #include "chaindag/machine/print.h"
 
 namespace chaindag {
+namespace {
+
+// For an address, `operand` is its base.
+bool IsOfKind(const Operand& operand, OperandDesc::Kind kind) {
+  using enum OperandDesc::Kind;
+  switch (operand.kind) {
+    case Operand::Kind::kVirtual:
+    case Operand::Kind::kPhysical:
+      return kind == kRegister || kind == kFixedRegister || kind == kOptionalDef ||
+             kind == kAddress;
+    case Operand::Kind::kNone:
+      return kind == kOptionalDef || kind == kAddress;
+    case Operand::Kind::kFrame:
+      return kind == kAddress;
+    case Operand::Kind::kImmediate:
+      return kind == kImmediate;
+    // A literal's load and a jump over a pool name a label.
+    case Operand::Kind::kSymbol:
+      return kind == kSymbol || kind == kImmediate || kind == kBlock;
+    case Operand::Kind::kCondition:
+      return kind == kCondition;
+    case Operand::Kind::kSuccessor:
+      return kind == kBlock;
+    case Operand::Kind::kClobbers:
+      break;
+  }
+  return false;
+}
+
+}  // namespace
 
 void MachineEditor::ForEachInstr(absl::FunctionRef<void()> visit) {
   if (id_) return Fail("ForEachInstr was called within itself");
@@ -47,6 +77,7 @@ void MachineEditor::CountAllUses() {
 
 OperandList MachineEditor::operands() const {
   OperandList declared;
+  if (!id_) return declared;
   for (const Operand& operand : function_.operands(id_)) {
     if (!operand.is_implicit) declared.push_back(operand);
   }
@@ -68,9 +99,19 @@ bool MachineEditor::Fits(MachineOpcode opcode, absl::Span<const Operand> operand
   const absl::Span<const InstrDesc> all = function_.target().tables().instructions;
   if (opcode < kNumPseudos || opcode >= all.size()) {
     Fail("a pass may add only the machine's own instructions");
-  } else if (operands.size() != all[opcode].num_machine_operands) {
-    Fail(absl::StrCat(all[opcode].name, " takes ", all[opcode].num_machine_operands,
-                      " operands, not ", operands.size()));
+    return false;
+  }
+  const InstrDesc& desc = all[opcode];
+  while (!operands.empty() && operands.back().is_implicit) operands.remove_suffix(1);
+  if (operands.size() != desc.num_machine_operands) {
+    Fail(absl::StrCat(desc.name, " takes ", desc.num_machine_operands, " operands, not ",
+                      operands.size()));
+    return false;
+  }
+  for (const OperandDesc& declared : desc.operands) {
+    if (!IsOfKind(operands[declared.position], declared.kind))
+      Fail(absl::StrCat("operand ", declared.position + 1, " of ", desc.name,
+                        " is of another kind"));
   }
   return status_.ok();
 }
@@ -81,6 +122,7 @@ void MachineEditor::InsertBefore(MachineOpcode opcode, absl::Span<const Operand>
 }
 
 void MachineEditor::InsertAfter(MachineOpcode opcode, absl::Span<const Operand> operands) {
+  if (id_ && function_.desc(id_).is_terminator) Fail("nothing can be inserted after a terminator");
   if (CanEdit("InsertAfter") && Fits(opcode, operands))
     InstrSink(function_, after_).Add(opcode, OperandList(operands.begin(), operands.end()));
 }

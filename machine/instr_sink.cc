@@ -8,6 +8,7 @@ void MarkAsDeclared(MachineFunction& function, InstrId id) {
     Operand& operand = function.operands(id)[desc.operands[i].position];
     if (!operand.is_register()) continue;
     operand.is_def = i < desc.num_outputs;
+    operand.is_early_clobber = desc.operands[i].early_clobber;
     operand.is_tied = desc.operands[i].tied_to != kNoIndex;
     operand.detail = operand.is_tied ? desc.operands[i].tied_to : 0;
   }

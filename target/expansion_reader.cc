@@ -4,11 +4,11 @@
 //       let Expansion = [(LUI $d, (hi20 $c)), (ADDI $d, $d, (lo12 $c))];
 //     }
 //
-// Every pass sees one instruction, and only the writer sees its steps. So it must declare all that
-// they do, which is worked out here.
+// Every pass sees one instruction, and only the writer sees its steps.
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
+#include "expansion_effects.h"
 #include "records.h"
 
 namespace chaindag {
@@ -27,9 +27,7 @@ class ExpansionReader {
       : records_(records),
         record_(record),
         instructions_(instructions),
-        pseudo_(instructions[records.IndexOf(record)]),
-        own_(pseudo_.operands.begin(), pseudo_.operands.end()),
-        is_written_(own_.size()) {
+        pseudo_(instructions[records.IndexOf(record)]) {
     for (const llvm::StringRef field : {"Outs", "Ins"})
       absl::c_copy(records.Tree(record, field)->getArgNames(), std::back_inserter(names_));
   }
@@ -40,23 +38,14 @@ class ExpansionReader {
     for (const llvm::DagInit* step : records_.Trees(record_, "Expansion")) {
       if (records_.ok()) steps.push_back(ReadStep(step));
     }
-    for (size_t i = 0; i < pseudo_.num_outputs; ++i) {
-      if (!is_written_[i])
-        Fail(absl::StrCat("its Expansion never writes $", View(names_[i]->getValue())));
-    }
-    if (size_ > UINT8_MAX) Fail("its Expansion is longer than 255 bytes");
-    if (pseudo_.size == 0 && is_sized_) pseudo_.size = static_cast<uint8_t>(size_);
-    pseudo_.operands = records_.out().Keep(std::move(own_));
-    pseudo_.expansion = records_.out().Keep(std::move(steps));
-    return pseudo_;
+    InstrDesc expanded = pseudo_;
+    expanded.expansion = records_.out().Keep(std::move(steps));
+    if (records_.ok()) InheritEffects(records_, record_, names_, instructions_, expanded);
+    return expanded;
   }
 
  private:
   void Fail(absl::string_view cause) { records_.Fail(record_, cause); }
-
-  UnitMask UnitsOf(PhysReg reg) const {
-    return records_.tables().registers[static_cast<size_t>(reg)].units;
-  }
 
   ExpansionStep ReadStep(const llvm::DagInit* dag) {
     const Record* instruction = AsRecord(dag->getOperator());
@@ -95,15 +84,13 @@ class ExpansionReader {
         ++next;
       }
     }
-    CheckClasses(desc, operands);
-    NoteEffects(desc, operands);
     return {opcode, records_.out().Keep(std::move(operands))};
   }
 
   // Null after an error.
   const OperandDesc* Named(llvm::StringRef name) {
     for (size_t i = 0; i < names_.size(); ++i) {
-      if (names_[i]->getValue() == name) return &own_[i];
+      if (names_[i]->getValue() == name) return &pseudo_.operands[i];
     }
     Fail(absl::StrCat("there is no operand $", View(name)));
     return nullptr;
@@ -140,14 +127,22 @@ class ExpansionReader {
   // `(EXTRACT_SUBREG $pair, lo)`, or a transform such as `(negated $c)`.
   bool ReadOperation(const llvm::DagInit* dag, Kind wanted, std::vector<ExpansionOperand>& out) {
     const Record* op = AsRecord(dag->getOperator());
+    if (dag->getNumArgs() != 0 && llvm::isa<llvm::DagInit>(dag->getArg(0)))
+      Fail("transforms do not nest");
     const bool takes_part = op != nullptr && op->getName() == "EXTRACT_SUBREG";
     if (op == nullptr || dag->getNumArgs() != (takes_part ? 2 : 1) ||
-        dag->getArgNameStr(0).empty() || llvm::isa<llvm::DagInit>(dag->getArg(0)) ||
+        dag->getArgNameStr(0).empty() || !records_.ok() ||
         !ReadOperand(dag->getArg(0), dag->getArgNameStr(0), wanted, out)) {
       return false;
     }
     if (!takes_part) {
-      out.back().transform = ReadTransform(records_, record_, op, wanted);
+      using enum OperandTransform::Kind;
+      const OperandTransform transform = out.back().transform =
+          ReadTransform(records_, record_, op, wanted);
+      if (transform.kind == kLeadingZeros || transform.kind == kTrailingZeros ||
+          transform.kind == kSetBits)
+        Fail(absl::StrCat(View(op->getName()),
+                          " needs the constant's type, so it works only in a Pat"));
       return true;
     }
     const Record* index = AsRecord(dag->getArg(1));
@@ -164,88 +159,11 @@ class ExpansionReader {
                .sub_registers[out.back().view] != PhysReg::kNone;
   }
 
-  // The index of the pseudo-instruction's operand that holds this machine operand.
-  size_t OwnerOf(const ExpansionOperand& operand) const {
-    return std::ranges::upper_bound(own_, operand.value, {}, &OperandDesc::position) -
-           own_.begin() - 1;
-  }
-
-  // The allocator obeys the classes of the pseudo-instruction, so those must suit each step.
-  void CheckClasses(const InstrDesc& desc, absl::Span<const ExpansionOperand> operands) {
-    const auto members = [&](ClassId id) {
-      return records_.tables().classes[static_cast<size_t>(id)].registers;
-    };
-    const auto is_within = [&](ClassId own, SubRegIndex view, ClassId wanted) {
-      return wanted == ClassId::kNone ||
-             (own != ClassId::kNone && absl::c_all_of(members(own), [&](PhysReg reg) {
-                return absl::c_linear_search(
-                    members(wanted),
-                    records_.tables().registers[static_cast<size_t>(reg)].sub_registers[view]);
-              }));
-    };
-    for (const OperandDesc& wanted : desc.operands) {
-      const ExpansionOperand& given = operands[wanted.position];
-      if (given.kind != Source::kOwn) continue;
-      const size_t index = OwnerOf(given);
-      const OperandDesc& own = own_[index];
-      if (own.kind == Kind::kFixedRegister) continue;
-      if (!is_within(own.reg_class, given.view, wanted.reg_class) ||
-          !is_within(own.index_class, 0, wanted.index_class))
-        Fail(absl::StrCat(desc.name, " cannot take every register that $",
-                          View(names_[index]->getValue()), " may be"));
-    }
-  }
-
-  void NoteRead(size_t index) {
-    if (index < pseudo_.num_outputs ||
-        (!IsRegister(own_[index].kind) && own_[index].kind != Kind::kAddress))
-      return;
-    // An output that an earlier step wrote must not share this input's register.
-    for (size_t output = 0; output < pseudo_.num_outputs; ++output) {
-      if (is_written_[output] && own_[index].tied_to != output) own_[output].early_clobber = true;
-    }
-  }
-
-  void NoteWrite(size_t index) {
-    if (index >= pseudo_.num_outputs && own_[index].tied_to == kNoIndex)
-      return Fail(
-          absl::StrCat("its Expansion writes the input $", View(names_[index]->getValue())));
-    is_written_[index < pseudo_.num_outputs ? index : own_[index].tied_to] = true;
-  }
-
-  void NoteEffects(const InstrDesc& desc, absl::Span<const ExpansionOperand> operands) {
-    UnitMask reads = desc.uses;
-    UnitMask writes = desc.defs;
-    // Outputs come first, and are written after the inputs are read.
-    for (size_t i = operands.size(); i-- > 0;) {
-      const bool is_output = i < desc.num_outputs;
-      if (operands[i].kind == Source::kRegister) {
-        (is_output ? writes : reads) |= UnitsOf(static_cast<PhysReg>(operands[i].value));
-      } else if (operands[i].kind == Source::kOwn && is_output) {
-        NoteWrite(OwnerOf(operands[i]));
-      } else if (operands[i].kind == Source::kOwn) {
-        NoteRead(OwnerOf(operands[i]));
-      }
-    }
-    pseudo_.uses |= reads & ~written_;
-    written_ |= writes;
-    pseudo_.own_defs = pseudo_.defs |= writes;
-    pseudo_.required |= desc.required;
-    size_ += desc.size;
-    is_sized_ &= desc.size != 0;
-  }
-
   Records& records_;
   const Record* record_;
   absl::Span<const InstrDesc> instructions_;
-  InstrDesc pseudo_;
-  std::vector<OperandDesc> own_;
+  const InstrDesc& pseudo_;
   std::vector<const llvm::StringInit*> names_;
-  // What the steps so far have done.
-  std::vector<bool> is_written_;  // By operand.
-  UnitMask written_ = 0;
-  unsigned size_ = 0;
-  bool is_sized_ = true;
 };
 
 }  // namespace
@@ -263,6 +181,9 @@ void CheckExpansions(Records& records, absl::Span<const InstrDesc> instructions)
     const InstrDesc& pseudo = instructions[records.IndexOf(record)];
     for (const ExpansionStep& step : pseudo.expansion) {
       const InstrDesc& desc = instructions[step.opcode];
+      if (desc.is_call && &step != &pseudo.expansion.back())
+        records.Fail(record, absl::StrCat("the call ", desc.name,
+                                          " must be the last step of its Expansion"));
       if ((desc.is_call && !pseudo.is_call) || (desc.is_terminator && !pseudo.is_terminator))
         records.Fail(record, absl::StrCat("it expands to ", desc.name, ", so it needs ",
                                           desc.is_call ? "IsCall" : "IsTerminator"));

@@ -2,6 +2,7 @@
 
 #include "absl/algorithm/container.h"
 #include "absl/container/flat_hash_set.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "records.h"
 
@@ -40,6 +41,8 @@ TargetNodeDesc ReadNode(Records& records, const Record* node) {
       .is_barrier = records.Bit(node, "IsBarrier")};
   if (desc.results.empty() && !desc.is_chained())
     records.Fail(node, "it has no result and no effect, so it would always be dropped");
+  if (absl::StartsWith(desc.intrinsic, "llvm."))
+    records.Fail(node, "leave \"llvm.\" out of its name: IR may add that to any");
   if (desc.commutes && (desc.operands.size() < 2 || desc.operands[0] != desc.operands[1]))
     records.Fail(node, "Commutes needs two first operands of one type");
   if (node->isSubClassOf("TargetIntrinsic") &&

@@ -76,6 +76,7 @@ class FormReader {
     if (match_.size() > kMaxMatchSteps || emit_.size() > kMaxEmitSteps)
       Fail("the pattern is too large");
     if (records_.ok()) CheckResults();
+    if (records_.ok()) CheckTargetNodes();
     if (!records_.ok()) return {};
     Pattern pattern = {.root = match_[0].opcode,
                        .match = records_.out().Keep(match_),
@@ -275,6 +276,41 @@ class FormReader {
       if (step.kind == Kind::kFlags && absl::c_none_of(emit_, reads)) {
         Fail(absl::StrCat(last.name, " must list the flags in its Uses"));
       }
+    }
+  }
+
+  // Whether an output can hold a value of this type.
+  bool Holds(const OperandDesc& output, Type type) const {
+    const auto classes = records_.tables().classes;
+    const auto holds = [&](const RegisterClassDesc& desc) {
+      const bool is_own = output.kind == OperandKind::kFixedRegister
+                              ? absl::c_linear_search(desc.registers, output.reg)
+                              : &desc == &classes[static_cast<size_t>(output.reg_class)];
+      return is_own && absl::c_linear_search(desc.types, type);
+    };
+    return absl::c_any_of(classes, holds);
+  }
+
+  // Only one instruction carries a node's place in the memory order, so any other could move away.
+  void CheckTargetNodes() {
+    const auto is_real = [](const EmitStep& step) { return step.opcode >= kNumPseudos; };
+    for (const MatchStep& step : match_) {
+      if (step.kind != Kind::kNode || step.opcode != Opcode::kTarget) continue;
+      const TargetNodeDesc& node = records_.tables().nodes[step.min];
+      if (node.is_chained() && absl::c_count_if(emit_, is_real) != 1)
+        Fail(absl::StrCat(
+            node.name,
+            " has effects, so it must become one instruction, which may have an Expansion"));
+    }
+    if (match_[0].opcode != Opcode::kTarget || !is_real(emit_.back())) return;
+    const InstrDesc& last = instructions_[emit_.back().opcode];
+    absl::Span<const Type> results = records_.tables().nodes[match_[0].min].results;
+    for (const OperandDesc& output : last.operands.first(last.num_outputs)) {
+      if (!IsRegister(output.kind) || results.empty() || results[0].is_flags()) continue;
+      if (!Holds(output, results[0]))
+        Fail(absl::StrCat("ill-typed: output ", output.position + 1, " of ", last.name,
+                          " does not hold ", results[0].name()));
+      results.remove_prefix(1);
     }
   }
 

@@ -7,6 +7,18 @@
 #include "absl/algorithm/container.h"
 
 namespace chaindag {
+namespace {
+
+// Whether values should be in the class only while an instruction needs them there. A value needs a
+// register of its class at every use, and an accumulator cannot hold two operands at once:
+//
+//     a:ACC = rotate b:ACC, c        if c is the result of another rotate, it must be copied out
+bool IsScarce(const RegisterClassDesc& desc) {
+  constexpr size_t kFewestRegisters = 4;
+  return desc.registers.size() < kFewestRegisters;
+}
+
+}  // namespace
 
 Target::Target(const TargetTables& tables, absl::Span<const std::string> features)
     : tables_(tables),
@@ -25,7 +37,11 @@ Target::Target(const TargetTables& tables, absl::Span<const std::string> feature
     if (desc.is_flags) class_flags_[index] = units(desc.registers[0]);
     flags_units_ |= class_flags_[index];
     for (const Type type : desc.types) {
-      if (TypeIndex(type) != types_.size()) continue;
+      if (const size_t known = TypeIndex(type); known != types_.size()) {
+        if (IsScarce(reg_class(type_classes_[known])) && !IsScarce(desc))
+          type_classes_[known] = static_cast<ClassId>(index);
+        continue;
+      }
       types_.push_back(type);
       type_classes_.push_back(static_cast<ClassId>(index));
       if (type.is_integer() && !type.is_vector()) legal_integers_.push_back(type);
@@ -114,19 +130,24 @@ std::optional<TargetNodeId> Target::FindNode(absl::string_view name) const {
   return static_cast<TargetNodeId>(found - tables_.nodes.begin());
 }
 
-// A value that is narrowed to a class needs a register of that class at every use. An instruction
-// may have several such operands at once, and an accumulator could not hold them all:
-//
-//     a:ACC = rotate b:ACC, c        if c is the result of another rotate, it must be copied out
+bool Target::NeedsParticularRegisters(MachineOpcode opcode) const {
+  const auto is_particular = [&](const OperandDesc& operand) {
+    const bool has_class =
+        operand.kind != OperandDesc::Kind::kOptionalDef && operand.reg_class != ClassId::kNone;
+    return operand.kind == OperandDesc::Kind::kFixedRegister ||
+           (has_class && IsScarce(reg_class(operand.reg_class)));
+  };
+  return (instr(opcode).defs & ~flags_units_) != 0 ||
+         absl::c_any_of(instr(opcode).operands, is_particular);
+}
+
 ClassId Target::Narrower(ClassId value_class, ClassId wanted) const {
-  constexpr size_t kFewestRegisters = 4;
+  if (IsSubclass(value_class, wanted))
+    return IsScarce(reg_class(value_class)) ? ClassId::kNone : value_class;
   const bool same_size = reg_class(value_class).spill_size == reg_class(wanted).spill_size;
-  const ClassId narrow = IsSubclass(value_class, wanted)                ? value_class
-                         : same_size && IsSubclass(wanted, value_class) ? wanted
-                                                                        : ClassId::kNone;
-  const bool is_scarce =
-      narrow != ClassId::kNone && reg_class(narrow).registers.size() < kFewestRegisters;
-  return is_scarce ? ClassId::kNone : narrow;
+  return same_size && IsSubclass(wanted, value_class) && !IsScarce(reg_class(wanted))
+             ? wanted
+             : ClassId::kNone;
 }
 
 const FoldDesc* Target::FoldOf(MachineOpcode register_form, unsigned position) const {

@@ -1,6 +1,7 @@
 #include "function/inline_asm.h"
 
 #include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/Instructions.h"
 
 namespace chaindag::importer {
 namespace {

@@ -145,6 +145,25 @@ Value ImportAddressIntrinsic(ValueMap& values, const llvm::CallInst& call, intri
   }
 }
 
+// C cannot return several values on every target, so one wide integer may stand for several narrow
+// ones. The first is the least significant.
+Values JoinResults(ValueMap& values, const llvm::CallInst& call, const Values& results) {
+  const auto is_like_first = [&](Value result) { return result.type() == results[0].type(); };
+  if (results.size() < 2 || !results[0].type().is_integer() || results[0].type().is_vector() ||
+      !llvm::all_of(results, is_like_first) ||
+      !call.getType()->isIntegerTy(results.size() * results[0].type().bits())) {
+    return results;
+  }
+  Builder& builder = values.builder();
+  const Type wide = values.TypeOf(call.getType());
+  Value joined = builder.Constant(wide, 0);
+  for (const Value part : llvm::reverse(results)) {
+    joined = builder.Or(builder.Binary(Opcode::kShl, joined, part.type().bits()),
+                        builder.Resize(Opcode::kZext, part, wide));
+  }
+  return {joined};
+}
+
 // Nothing has held the program's declaration of a machine's own intrinsic to the back end's.
 void CheckResults(ValueMap& values, const llvm::CallInst& call, llvm::StringRef name,
                   absl::Span<const Value> results) {
@@ -180,7 +199,7 @@ bool ImportComputation(ValueMap& values, const llvm::CallInst& call, intrinsic::
     const std::optional<Values> own =
         values.builder().Intrinsic({name.data(), name.size()}, arguments);
     if (!own) return false;
-    results = *own;
+    results = JoinResults(values, call, *own);
     CheckResults(values, call, name, results);
     if (!values.ok()) return true;
   }

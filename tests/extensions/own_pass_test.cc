@@ -88,6 +88,28 @@ TEST(OwnPassTest, AnEditThatCannotBeMadeIsAnError) {
       ::testing::ContainsRegex("in the pass own: at `.*MUL.*`: MOVrr takes 2 operands, not 0"));
 }
 
+TEST(OwnPassTest, AnOperandOfAnotherKindIsAnError) {
+  const auto insert = [](MachineEditor& editor) {
+    editor.InsertAfter(MOVi, {Operand::Use(R1), Operand::Use(R0)});
+  };
+  EXPECT_THAT(Compiled({AtProducts("regalloc", insert)}),
+              HasSubstr("operand 2 of MOVi is of another kind"));
+}
+
+TEST(OwnPassTest, EditingOutsideTheWalkIsAnError) {
+  const auto outside = [](MachineEditor& editor) {
+    editor.Replace(editor.opcode(), editor.operands());
+    return absl::OkStatus();
+  };
+  EXPECT_THAT(Compiled({{.name = "own", .after = "regalloc", .run = outside}}),
+              HasSubstr("Replace works only within ForEachInstr"));
+}
+
+TEST(OwnPassTest, ANewInstructionKeepsItsEarlyClobber) {
+  const auto subtract = [](MachineEditor& editor) { editor.Replace(DIFF, editor.operands()); };
+  EXPECT_THAT(Compiled({AtProducts("sched", subtract)}), HasSubstr("diff r0, r1, r2"));
+}
+
 TEST(OwnPassTest, KnowsWhichRegistersAreLive) {
   std::vector<bool> live;
   const auto ask = [&](MachineEditor& editor) {

@@ -237,6 +237,22 @@ TEST(DeclarationTest, MistakesAreErrorsAtTheirLine) {
               HasSubstr("transform of this kind of operand"));
 }
 
+TEST(DeclarationTest, PatternsMustSuitTheNodesEffectsAndResults) {
+  EXPECT_THAT(MistakeIn(R"(def n : TargetNode<[i16], [i16]> { let ReadsMemory = 1; }
+                           def : Pat<(n GR:$a), (SXTB (MIX $a))>;)"),
+              HasSubstr("n has effects, so it must become one instruction"));
+  EXPECT_THAT(MistakeIn(R"(def n : TargetNode<[i16, i16], []>;
+                           def X : Instr<(outs GR:$d, PAIR:$e), (ins), "x", [(n)]>;)"),
+              HasSubstr("output 2 of X does not hold i16"));
+}
+
+TEST(ExpansionTest, InheritsAStepsEarlyClobber) {
+  const std::unique_ptr<Backend> backend = AddPatterns(TestBackend(), R"(
+    def X : Instr<(outs GR:$d), (ins GR:$a), ""> { let Expansion = [(DIFF $d, $a, $a)]; })")
+                                               .value();
+  EXPECT_TRUE(backend->target().tables().instructions.back().operands[0].early_clobber);
+}
+
 TEST(DeclarationTest, DelaySlotsNeedANop) {
   EXPECT_THAT(MistakeIn(R"(let DelaySlots = 1 in def X : Instr<(outs), (ins), "x">;)"),
               HasSubstr("needs a DelaySlotNop"));
@@ -251,12 +267,22 @@ TEST(DeclarationTest, MistakesInAnExpansionAreErrors) {
   EXPECT_THAT(with("(MOVrr $d)"), HasSubstr("MOVrr takes 2 outputs and inputs, not 1"));
   EXPECT_THAT(with("(MOVi $d, $a)"), HasSubstr("operand 2 of MOVi is of another kind"));
   EXPECT_THAT(with("(MOVrr $d, $b)"), HasSubstr("no operand $b"));
-  EXPECT_THAT(with("(MOVrr $a, $d)"), HasSubstr("writes the input $a"));
+  EXPECT_THAT(with("(MOVi $a, 0)"), HasSubstr("writes the input $a"));
   EXPECT_THAT(with("(CMPri $a, 0)"), HasSubstr("never writes $d"));
   EXPECT_THAT(with("(MOVrr $d, (EXTRACT_SUBREG $a, lo))"), HasSubstr("of another kind"));
-  EXPECT_THAT(with("(CALLr $a), (MOVrr $d, R0)"), HasSubstr("needs IsCall"));
-  EXPECT_THAT(with("(UMULL $d, $a, $a)"),
-              HasSubstr("UMULL cannot take every register that $d may be"));
+  EXPECT_THAT(with("(MOVrr $d, $a), (CALLr $d)"), HasSubstr("needs IsCall"));
+  EXPECT_THAT(with("(CALLr $a), (MOVrr $d, R0)"), HasSubstr("must be the last step"));
+  EXPECT_THAT(with("(MOVi R1, 1), (MUL $d, R1, $a)"), HasSubstr("a register that $a may be in"));
+  EXPECT_THAT(with("(ADDrr $d, $a, $a)"), HasSubstr("ties an input to its output"));
+  EXPECT_THAT(with("(MUL $d, $d, $a)"), HasSubstr("reads $d before it writes it"));
+  EXPECT_THAT(MistakeIn(R"(def X : Instr<(outs GR:$d), (ins GR:$a, imm:$c), ""> {
+                             let Constraints = "$a = $d";
+                             let Expansion = [(MOVi $d, $c), (ADDrr $d, $d, $a)]; })"),
+              HasSubstr("reads $a after it writes $d"));
+  EXPECT_THAT(MistakeIn(R"(def X : Instr<(outs GR:$d), (ins imm:$c), ""> {
+                             let Expansion = [(MOVi $d, (set_bits $c))]; })"),
+              HasSubstr("only in a Pat"));
+  EXPECT_THAT(with("(UMULL $d, $a, $a)"), HasSubstr("UMULL cannot take every register"));
   EXPECT_THAT(with("(X $d, $a)"), HasSubstr("only real instructions"));
 }
 

@@ -1,5 +1,5 @@
-// Part of MIPS32, which has delay slots. It is made more irregular than it is: logic works only on
-// an accumulator, and bytes are reached only through one pointer.
+// Part of MIPS32, which has delay slots. It is made more irregular than it is: logic and large
+// constants need an accumulator, and bytes are reached only through one pointer.
 
 include "chaindag/target/machine.td"
 
@@ -7,8 +7,8 @@ foreach n = [2, 3, 4, 5, 6, 7, 8, 9, 16, 17, 18, 19] in def R#n : Register<"$"#n
 def SP : Register<"$sp">;
 def RA : Register<"$ra">;
 
+def ACC : RegisterClass<[i32], [R4]>;
 def GR : RegisterClass<[i32], [R2, R3, R4, R5, R6, R7, R8, R9, R16, R17, R18, R19]>;
-def ACC : RegisterClass<[i32], [R2]>;
 def PTR : RegisterClass<[i32], [R9]>;
 
 def addr : AddressMode;
@@ -38,7 +38,7 @@ def : Moves<[GR, ACC, PTR], MOVE, LW, SW>;
 
 def LEA : Single<(outs GR:$d), (ins sum:$m), "addiu $d, $m", [(set GR:$d, sum:$m)]>;
 def LIS : Single<(outs GR:$d), (ins simm16:$c), "li $d, $c", [(set GR:$d, simm16:$c)]>;
-def LI : Instr<(outs GR:$d), (ins imm:$c), "li $d, $c", [(set GR:$d, imm:$c)]>;
+def LI : Instr<(outs ACC:$d), (ins imm:$c), "li $d, $c", [(set ACC:$d, imm:$c)]>;
 def LA : Instr<(outs GR:$d), (ins symbol:$s), "la $d, $s", [(set GR:$d, symbol:$s)]>;
 
 def ADDU : Binary<"addu", add>;

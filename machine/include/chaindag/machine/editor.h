@@ -35,7 +35,9 @@ class MachineEditor {
 
   BlockId block() const { return block_; }
   InstrId id() const { return id_; }
-  MachineOpcode opcode() const { return function_.instr(id_).opcode; }
+  MachineOpcode opcode() const { return id_ ? function_.instr(id_).opcode : kNoOpcode; }
+  // Whether it is part of a bundle, such as an IT block. That cannot be edited.
+  bool is_bundled() const { return is_bundled_; }
   // The outputs and then the inputs, as the description lists them. An address is three.
   OperandList operands() const;
   // The instruction that now comes before it in its block, or none.
@@ -43,11 +45,12 @@ class MachineEditor {
 
   // Whether something may read the register after this instruction. It is exact for flags, and
   // for other physical registers once they are allocated.
-  bool IsLiveAfter(PhysReg reg) { return live_.IsLive(reg); }
+  bool IsLiveAfter(PhysReg reg) { return !id_ || live_.IsLive(reg); }
   // Before allocation: how often the function read the register when the walk began.
   uint32_t CountUses(VReg reg) const { return reg.index() < uses_.size() ? uses_[reg] : 0; }
 
-  // These mark defs and ties as the new instruction declares them.
+  // These mark defs and ties as the new instruction declares them. Implicit operands may follow the
+  // declared ones: a reader of flags names their virtual register so, as its writer does.
   void InsertBefore(MachineOpcode opcode, absl::Span<const Operand> operands = {});
   void InsertAfter(MachineOpcode opcode, absl::Span<const Operand> operands = {});
   // The new one makes the old one's accesses, and keeps its flags and other implicit operands.

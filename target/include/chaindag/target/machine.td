@@ -35,7 +35,7 @@ class Operand;
 class Instruction;
 
 // Registers in order of allocation. A type is legal when a class or a view lists it, and its
-// values live in the first class that does.
+// values live in the first class that does, or the first such class of four or more registers.
 class RegisterClass<list<ValueType> types, list<Register> registers> : Operand {
   list<ValueType> Types = types;
   list<Register> Registers = registers;

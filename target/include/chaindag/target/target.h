@@ -67,6 +67,8 @@ class Target {
   // ---- Instructions ----
 
   const InstrDesc& instr(MachineOpcode opcode) const { return tables_.instructions[opcode]; }
+  // Whether it takes registers that the allocator has little or no choice of.
+  bool NeedsParticularRegisters(MachineOpcode opcode) const;
   // The unconditional branch.
   MachineOpcode jump() const { return jump_; }
   // The fold in which the instruction is the register form, or the memory form. Null if none.
