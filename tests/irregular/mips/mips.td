@@ -52,6 +52,7 @@ def AND : Logic<"and", and>;
 def OR : Logic<"or", or>;
 def XOR : Logic<"xor", xor>;
 def MULHU : Instr<(outs GR:$d), (ins GR:$a, GR:$b), "multu $a, $b\n\tmfhi $d", [(mulhu GR:$a, GR:$b)]>;
+def DIVU : Instr<(outs GR:$d), (ins GR:$a, GR:$b), "divu $$zero, $a, $b\n\tmflo $d", [(udiv GR:$a, GR:$b)]>;
 
 let DelaySlots = 1 in {
   def B : Instr<(outs), (ins bb:$to), "b $to", [(br bb:$to)]>;
