@@ -44,6 +44,7 @@ void PrintList(AsmText& out, int64_t list) {
 
 void Emission::BeginFile(AsmText& out) const {
   SwitchCpu(out << "\t.syntax\tunified\n");
+  out << "\t.thumb\n";  // Only here: it pads the current section, which later may hold data.
   WriteAttribute(out, kFloatNumberModel, kIeee754);
   WriteAttribute(out, kHalfFormat, kIeeeHalf);
   WriteAttribute(out, kStackAlignNeeded, 1);

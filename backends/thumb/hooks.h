@@ -131,7 +131,7 @@ class Emission final : public EmissionHooks, public PredicationHooks {
 
   absl::string_view CommentPrefix() const override { return "@"; }
   void BeginFile(AsmText& out) const override;
-  void SwitchCpu(AsmText& out) const override { out << '\t' << directive_ << "\n\t.thumb\n"; }
+  void SwitchCpu(AsmText& out) const override { out << '\t' << directive_ << '\n'; }
   bool TakeModuleFlag(AsmText& out, absl::string_view name, int64_t value) const override;
   void EndFunction(AsmText& out, const MachineFunction& function) const override;
   uint32_t FunctionAlignment(bool /*optimize_for_size*/) const override { return 2; }
