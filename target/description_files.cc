@@ -14,6 +14,7 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/VirtualFileSystem.h"
 #include "llvm/TableGen/Parser.h"
+#include "own_names.h"
 
 namespace chaindag {
 namespace {
@@ -49,12 +50,23 @@ class OpenFile final : public llvm::vfs::File {
 // Answers the parser's includes.
 class Includes final : public llvm::vfs::ProxyFileSystem {
  public:
-  Includes(absl::Span<const DescriptionFile> given, absl::Span<const std::string> directories)
-      : ProxyFileSystem(llvm::vfs::getRealFileSystem()), given_(given), directories_(directories) {}
+  Includes(absl::Span<const DescriptionFile> given, absl::Span<const std::string> directories,
+           OwnNames& own_names)
+      : ProxyFileSystem(llvm::vfs::getRealFileSystem()),
+        given_(given),
+        directories_(directories),
+        own_names_(own_names) {}
+
+  // Those between the first and the last were read before, and keep the names that they have.
+  Buffer NextGiven() {
+    const DescriptionFile& file = given_[next_++];
+    const std::string renamed = own_names_.Rename(file.text);
+    return next_ == 1 || next_ == given_.size() ? BufferOf({file.name, renamed}) : BufferOf(file);
+  }
 
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(
       const llvm::Twine& name) override {
-    Buffer buffer = next_ < given_.size() ? BufferOf(given_[next_++]) : Find(name.str());
+    Buffer buffer = next_ < given_.size() ? NextGiven() : Find(name.str());
     if (buffer == nullptr) return std::make_error_code(std::errc::no_such_file_or_directory);
     return std::unique_ptr<llvm::vfs::File>(std::make_unique<OpenFile>(std::move(buffer)));
   }
@@ -71,7 +83,7 @@ class Includes final : public llvm::vfs::ProxyFileSystem {
       const auto file = llvm::MemoryBuffer::getFile(path);
       if (!file) continue;
       paths_.emplace_back(path);
-      const std::string text = Clean(View((*file)->getBuffer()));
+      const std::string text = own_names_.Rename(Clean(View((*file)->getBuffer())));
       const bool is_given = std::ranges::count(given_, text, &DescriptionFile::text) != 0;
       return BufferOf({last, is_given ? absl::string_view() : text});
     }
@@ -81,7 +93,8 @@ class Includes final : public llvm::vfs::ProxyFileSystem {
 
   absl::Span<const DescriptionFile> given_;
   absl::Span<const std::string> directories_;
-  size_t next_ = 1;
+  OwnNames& own_names_;
+  size_t next_ = 0;
   std::vector<std::string> paths_;
 };
 
@@ -103,22 +116,36 @@ struct Parser {
   std::string error;  // Of the parse that is under way.
 };
 
-}  // namespace
-
-absl::Status ParseFiles(absl::Span<const DescriptionFile> given,
-                        absl::Span<const std::string> directories, ParsedFiles& parsed) {
+absl::Status ParseOnce(absl::Span<const DescriptionFile> given,
+                       absl::Span<const std::string> directories, OwnNames& own_names,
+                       ParsedFiles& parsed) {
   static Parser parser;
   const std::lock_guard lock(parser.mutex);
-  const auto includes = llvm::makeIntrusiveRefCnt<Includes>(given, directories);
+  const auto includes = llvm::makeIntrusiveRefCnt<Includes>(given, directories, own_names);
   parsed.sources.setVirtualFileSystem(includes);
   parsed.sources.setDiagHandler(KeepFirstError, &parser.error);
-  parsed.sources.AddNewSourceBuffer(BufferOf(given[0]), llvm::SMLoc());
+  parsed.sources.AddNewSourceBuffer(includes->NextGiven(), llvm::SMLoc());
   const bool failed = llvm::TableGenParseFile(parsed.sources, parsed.keeper);
   parsed.paths = includes->paths();
   std::string error = std::exchange(parser.error, "");
   if (!failed && error.empty()) return absl::OkStatus();
   if (parsed.paths.size() == kMaxIncludes) error += ": files include each other without end";
   return absl::InvalidArgumentError(error);
+}
+
+}  // namespace
+
+absl::Status ParseFiles(absl::Span<const DescriptionFile> given,
+                        absl::Span<const std::string> directories, ParsedFiles& parsed) {
+  OwnNames own_names;
+  while (true) {
+    const size_t known = own_names.size();
+    absl::Status status = ParseOnce(given, directories, own_names, parsed);
+    if (own_names.size() == known) return status;
+    // A file that was already open may use a name that one of its includes declared.
+    std::destroy_at(&parsed);
+    std::construct_at(&parsed);
+  }
 }
 
 absl::Span<const DescriptionFile> KeepFiles(const ParsedFiles& parsed, OwnedTables& out) {

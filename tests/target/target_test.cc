@@ -1,5 +1,6 @@
 #include "chaindag/target/target.h"
 
+#include <fstream>
 #include <memory>
 #include <ostream>
 #include <string>
@@ -62,6 +63,33 @@ TEST(TargetTest, ADescriptionMayHaveItsOwnRecordsUnderTheNamesOfNewerNodes) {
     def fminimum : PatFrag<(ops node:$a, node:$b), (smin node:$a, node:$b)>;
     let Requires = [fma] in
     def LEAST : Instr<(outs GR:$d), (ins GR:$a, GR:$b), "least", [(fminimum GR:$a, GR:$b)]>;)")),
+            "");
+}
+
+TEST(TargetTest, ADescriptionMayHaveItsOwnClassesAndVariablesUnderNewerNames) {
+  const auto tables = ReadWith(R"(
+    class TargetNode<string name> : SDNode<name>;  // A "quote that does not end.
+    defvar fma = "fma $d, $a, $b";
+    def least : TargetNode<"smin">;
+    def LEAST : Instr<(outs GR:$d), (ins GR:$a, GR:$b), fma, [(set GR:$d, (least GR:$a, GR:$b))]>;)");
+  ASSERT_EQ(MessageOf(tables), "");
+  EXPECT_THAT(Choices(Target(**tables), Opcode::kSMin), ElementsAre("LEAST"));
+  EXPECT_THAT((*tables)->files[0].text, HasSubstr("\"fma $d, $a, $b\""));
+
+  const auto extended = ExtendDescription(**tables, R"(
+    class WithOffset<dag pattern> : Instr<(outs GR:$d), (ins GR:$a, GR:$b), fma, [pattern]>;
+    def most : TargetNode<"smax">;
+    def MOST : WithOffset<(set GR:$d, (most GR:$a, GR:$b))>;)",
+                                          "extra.td");
+  ASSERT_EQ(MessageOf(extended), "");
+  EXPECT_THAT(Choices(Target(**extended), Opcode::kSMax), ElementsAre("MOST"));
+}
+
+TEST(TargetTest, AnIncludedFileMayDeclareANewerNameForTheFileThatIncludesIt) {
+  const std::string directory = ::testing::TempDir();
+  std::ofstream(directory + "own_class.td") << "class ConstantBits<string name> : SDNode<name>;";
+  EXPECT_EQ(MessageOf(ReadWith(absl::StrCat("include \"", directory, "own_class.td\"\n",
+                                            R"(def least : ConstantBits<"smin">;)"))),
             "");
 }
 

@@ -144,7 +144,8 @@ foreach name = [
 ] # AtomicUpdates in def name : SDNode<name>;
 
 // Each further name is a variable, which a description's own record of that name hides. So a
-// description that is older than the name keeps its meaning.
+// description that is older than the name keeps its meaning. Each new variable or class is also
+// listed in target/own_names.cc.
 defvar fma = SDNode<"fma">;
 defvar fminnum = SDNode<"fminnum">;
 defvar fmaxnum = SDNode<"fmaxnum">;
