@@ -112,7 +112,7 @@ class Effects {
       const OperandDesc& own = own_[OwnerOf(given)];
       fits = IsWithin(own.reg_class, wanted.reg_class) &&
              IsWithin(own.index_class, wanted.index_class);
-    } else if (wanted.kind == Kind::kRegister || wanted.kind == Kind::kFixedRegister) {
+    } else if (IsRegister(wanted.kind)) {
       fits = Takes(wanted, given);
     }
     if (!fits)
@@ -140,9 +140,7 @@ class Effects {
         Fail("its Expansion reads ", NameOf(index), " before it writes it");
       return;
     }
-    if (own.kind != Kind::kRegister && own.kind != Kind::kFixedRegister &&
-        own.kind != Kind::kAddress)
-      return;
+    if (!IsRegister(own.kind) && own.kind != Kind::kAddress) return;
     if ((written_units_ & (own.kind == Kind::kFixedRegister ? UnitsOf(own.reg) : allocatable_)) !=
         0)
       Fail("its Expansion overwrites a register that ", NameOf(index),

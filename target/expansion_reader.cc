@@ -19,8 +19,6 @@ using Source = ExpansionOperand::Kind;
 
 constexpr uint8_t kPartsOfAddress = 3;
 
-bool IsRegister(Kind kind) { return kind == Kind::kRegister || kind == Kind::kFixedRegister; }
-
 class ExpansionReader {
  public:
   ExpansionReader(Records& records, const Record* record, absl::Span<const InstrDesc> instructions)

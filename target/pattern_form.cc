@@ -29,10 +29,6 @@ using OperandKind = OperandDesc::Kind;
 constexpr size_t kMaxMatchSteps = 32;
 constexpr size_t kMaxEmitSteps = 16;
 
-bool IsRegister(OperandKind kind) {
-  return kind == OperandKind::kRegister || kind == OperandKind::kFixedRegister;
-}
-
 class FormReader {
  public:
   FormReader(Records& records, const Record* owner, absl::Span<const InstrDesc> instructions,

@@ -113,6 +113,10 @@ inline const Record* AsRecord(const llvm::Init* init) {
   return def != nullptr ? def->getDef() : nullptr;
 }
 
+inline bool IsRegister(OperandDesc::Kind kind) {
+  return kind == OperandDesc::Kind::kRegister || kind == OperandDesc::Kind::kFixedRegister;
+}
+
 // Runs all the stages.
 void ReadTables(Records& records, const Record* machine);
 

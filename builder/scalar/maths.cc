@@ -12,16 +12,6 @@ namespace {
 
 using enum Opcode;
 
-Value LaneOrScalar(Builder& builder, Value value, unsigned lane) {
-  return value.type().is_vector() ? builder.Lane(value, lane) : value;
-}
-
-// A vector of what `lane_at` gives for each lane, or for a scalar type what it gives for lane 0.
-template <typename LaneAt>
-Value ForEachScalar(Builder& builder, Type type, LaneAt lane_at) {
-  return type.is_vector() ? ForEachLane(builder, type, lane_at) : lane_at(0);
-}
-
 Value ToSingle(Builder& builder, Value halves) {
   return builder.Convert(kFpExtend, halves, halves.type().WithElement(f32));
 }

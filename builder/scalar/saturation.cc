@@ -59,13 +59,11 @@ Value SaturatingConvert(Lowering& lowering, Opcode opcode, Value value, Type typ
   if (const Value packed = PackedNodes(lowering, opcode, type, {value})) return packed;
   const Type legal = ResultOfInstruction(lowering, opcode, value.type().element(), type.element());
   if (legal.is_none()) return ConvertAndClamp(builder, is_signed, value, type);
-  const auto convert = [&](Value scalar) {
+  return ForEachScalar(builder, type, [&](unsigned lane) {
+    const Value scalar = LaneOrScalar(builder, value, lane);
     const Value wide = lowering.Wrap(lowering.dag.Add(opcode, {legal}, {Parts::Only(scalar)}));
     return ClampInteger(builder, is_signed, wide, type.element());
-  };
-  if (!type.is_vector()) return convert(value);
-  return ForEachLane(builder, type,
-                     [&](unsigned lane) { return convert(builder.Lane(value, lane)); });
+  });
 }
 
 Value Builder::SaturatingShift(bool is_signed, Value value, Value amount) {

@@ -19,6 +19,16 @@ Value ForEachLane(Builder& builder, Type shape, LaneAt lane_at) {
   return builder.BuildVector(lanes);
 }
 
+inline Value LaneOrScalar(Builder& builder, Value value, unsigned lane) {
+  return value.type().is_vector() ? builder.Lane(value, lane) : value;
+}
+
+// A vector of what `lane_at` gives for each lane, or for a scalar type what it gives for lane 0.
+template <typename LaneAt>
+Value ForEachScalar(Builder& builder, Type type, LaneAt lane_at) {
+  return type.is_vector() ? ForEachLane(builder, type, lane_at) : lane_at(0);
+}
+
 // arithmetic.cc
 // One node for each register of the result. The operands have one type.
 Value PackedNodes(Lowering& lowering, Opcode opcode, Type type, absl::Span<const Value> operands);

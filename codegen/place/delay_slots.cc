@@ -15,11 +15,13 @@ struct Obstacles {
   bool accesses_memory = false;
 };
 
+bool HasAddress(const InstrDesc& desc) {
+  return std::ranges::count(desc.operands, OperandDesc::Kind::kAddress, &OperandDesc::kind) != 0;
+}
+
 // Spills have no memory operand, so any address counts.
 bool AccessesMemory(const MachineFunction& function, InstrId id) {
-  return function.instr(id).memory[0] ||
-         std::ranges::count(function.desc(id).operands, OperandDesc::Kind::kAddress,
-                            &OperandDesc::kind) != 0;
+  return function.instr(id).memory[0] || HasAddress(function.desc(id));
 }
 
 // What the branch does as it is issued. A callee reads its arguments and overwrites registers only
@@ -34,8 +36,7 @@ Obstacles AtIssue(const MachineFunction& function, InstrId branch) {
                          desc.own_defs | target.units(target.properties().stack_pointer)};
   for (const Operand& operand : function.operands(branch).first(desc.num_machine_operands))
     (operand.is_def ? obstacles.writes : obstacles.reads) |= function.UnitsOf(operand);
-  obstacles.accesses_memory =
-      std::ranges::count(desc.operands, OperandDesc::Kind::kAddress, &OperandDesc::kind) != 0;
+  obstacles.accesses_memory = HasAddress(desc);
   return obstacles;
 }
 
