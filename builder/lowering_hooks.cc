@@ -58,6 +58,8 @@ void LoweringHooks::VaStart(Builder& builder, const VarArgs& state, Value list) 
 
 Value LoweringHooks::VaArg(Builder& builder, Value list, Type type) const {
   const CallingConv& convention = builder.target().convention();
+  if (type.is_integer() && !type.is_vector() && type.bits() < convention.promote_to.bits())
+    return builder.Convert(Opcode::kTrunc, VaArg(builder, list, convention.promote_to), type);
   const int64_t align =
       std::clamp(std::bit_ceil(type.bytes()), convention.slot_size, convention.stack_align);
   const Value next =

@@ -15,7 +15,7 @@ namespace {
 class FlagsChecker {
  public:
   explicit FlagsChecker(const MachineFunction& function)
-      : function_(function), flags_(function.target().flags_units()) {}
+      : function_(function), flags_(function.target().flags_mask()) {}
 
   absl::Status Run(BlockId block) {
     block_ = block;
@@ -33,19 +33,19 @@ class FlagsChecker {
     VReg value;  // None if nothing is meant to read it.
   };
 
-  UnitMask NamedUnits(const Operand& operand) const {
-    return operand.is_virtual() ? function_.UnitsOf(operand) : 0;
+  FlagsMask NamedUnits(const Operand& operand) const {
+    return operand.is_virtual() ? function_.FlagsOf(operand.vreg()) : 0;
   }
 
-  void Write(UnitMask units, Content content) {
+  void Write(FlagsMask units, Content content) {
     for (; units != 0; units &= units - 1) contents_[std::countr_zero(units)] = content;
   }
 
   absl::Status Step(InstrId id) {
-    UnitMask unnamed = function_.desc(id).uses & flags_;
+    FlagsMask unnamed = function_.desc(id).uses.first_word() & flags_;
     bool defines = false;
     for (const Operand& operand : function_.operands(id)) {
-      UnitMask units = NamedUnits(operand);
+      FlagsMask units = NamedUnits(operand);
       defines |= operand.is_def && units != 0;
       if (operand.is_def) continue;
       for (unnamed &= ~units; units != 0; units &= units - 1) {
@@ -54,7 +54,7 @@ class FlagsChecker {
       }
     }
     if (unnamed != 0) return Fault(Quoted(id), " reads flags and does not name their writer");
-    Write(function_.Writes(id) & flags_, {id, VReg()});
+    Write(function_.FlagsWritten(id), {id, VReg()});
     if (!defines) return absl::OkStatus();
     for (const Operand& operand : function_.operands(id)) {
       if (operand.is_def) Write(NamedUnits(operand), {id, operand.vreg()});
@@ -77,7 +77,7 @@ class FlagsChecker {
   }
 
   const MachineFunction& function_;
-  const UnitMask flags_;
+  const FlagsMask flags_;
   BlockId block_;
   std::array<Content, 64> contents_;  // By register unit.
 };

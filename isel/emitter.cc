@@ -359,7 +359,7 @@ void Emitter::EmitRegisterAccess(const Node& node, const RegisterAccess& access)
   }
 }
 
-// The operands are the index of the assembly block, its clobbers, and then one for each constraint.
+// The operands are the index of the assembly block, and then one for each constraint.
 // Where a constraint names a register, the builder has already made the copies to and from it, so
 // it takes no operand or result of the node.
 void Emitter::EmitInlineAsm(const Node& node) {
@@ -368,9 +368,7 @@ void Emitter::EmitInlineAsm(const Node& node) {
   const Results results = ResultsOf(node);
   const Operand* result = results.values.data();
   const ValueId* input = dag_.DataOperands(node).data();
-  OperandList operands = {
-      Operand::Immediate(node.imm),
-      {.kind = Operand::Kind::kClobbers, .imm = static_cast<int64_t>(block.clobbers)}};
+  OperandList operands = {Operand::Immediate(node.imm)};
   for (const InlineAsm::Operand& each : block.operands) {
     Operand operand = Operand::Use(each.reg);
     if (each.kind == Kind::kOutput) {

@@ -28,8 +28,6 @@ bool IsOfKind(const Operand& operand, OperandDesc::Kind kind) {
       return kind == kCondition;
     case Operand::Kind::kSuccessor:
       return kind == kBlock;
-    case Operand::Kind::kClobbers:
-      break;
   }
   return false;
 }

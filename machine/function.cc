@@ -99,24 +99,49 @@ std::optional<Cond> MachineFunction::PredicateOf(InstrId id) const {
   return std::ranges::find(all, Operand::Kind::kCondition, &Operand::kind)->cond();
 }
 
-UnitMask MachineFunction::Writes(InstrId id) const {
-  UnitMask units = desc(id).defs;
-  for (const Operand& operand : operands(id)) {
-    if (operand.is_def) {
-      units |= UnitsOf(operand);
-    } else if (operand.kind == Operand::Kind::kClobbers) [[unlikely]] {
-      units |= static_cast<UnitMask>(operand.imm);
-    }
+namespace {
+
+// Once these are inlined, the compiler drops the words of the mask that a caller does not use.
+[[gnu::always_inline]] inline UnitMask UnitsWritten(const MachineFunction& function, InstrId id) {
+  UnitMask units = function.desc(id).defs;
+  const absl::Span<const Operand> operands = function.operands(id);
+  if (function.instr(id).opcode == kInlineAsm) [[unlikely]]
+    units |= function.asm_blocks[operands[0].imm].clobbers;
+  for (const Operand& operand : operands) {
+    if (operand.is_def) units |= function.UnitsOf(operand);
   }
   return units;
 }
 
-UnitMask MachineFunction::Reads(InstrId id) const {
-  UnitMask units = desc(id).uses;
-  for (const Operand& operand : operands(id)) {
-    if (!operand.is_def) units |= UnitsOf(operand);
+// It stays apart, so that a machine with few registers does not save the ones that this needs.
+[[gnu::noinline]] UnitMask AllUnitsWritten(const MachineFunction& function, InstrId id) {
+  return UnitsWritten(function, id);
+}
+
+[[gnu::always_inline]] inline UnitMask UnitsRead(const MachineFunction& function, InstrId id) {
+  UnitMask units = function.desc(id).uses;
+  for (const Operand& operand : function.operands(id)) {
+    if (!operand.is_def) units |= function.UnitsOf(operand);
   }
   return units;
+}
+
+}  // namespace
+
+UnitMask MachineFunction::Writes(InstrId id) const {
+  if (target_.num_units() <= 64) [[likely]]
+    return UnitsWritten(*this, id).first_word();
+  return AllUnitsWritten(*this, id);
+}
+
+UnitMask MachineFunction::Reads(InstrId id) const { return UnitsRead(*this, id); }
+
+FlagsMask MachineFunction::FlagsWritten(InstrId id) const {
+  return UnitsWritten(*this, id).first_word() & target_.flags_mask();
+}
+
+FlagsMask MachineFunction::FlagsRead(InstrId id) const {
+  return UnitsRead(*this, id).first_word() & target_.flags_mask();
 }
 
 }  // namespace chaindag

@@ -14,13 +14,13 @@ void Liveness::BeginBlock(BlockId block) {
   block_ = block;
   units_.clear();
   const std::vector<InstrId>& instrs = function_.block(block).instrs;
-  const UnitMask all_flags = function_.target().flags_units();
+  const FlagsMask all_flags = function_.target().flags_mask();
   flags_.resize(instrs.size());
-  UnitMask live = 0;
+  FlagsMask live = 0;
   for (size_t i = instrs.size(); i-- > 0;) {
     flags_[i] = live;
-    if (live != 0) live &= ~function_.Writes(instrs[i]);
-    live |= function_.desc(instrs[i]).uses & all_flags;
+    if (live != 0) live &= ~function_.FlagsWritten(instrs[i]);
+    live |= function_.desc(instrs[i]).uses.first_word() & all_flags;
   }
 }
 

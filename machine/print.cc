@@ -55,11 +55,9 @@ std::string OperandText(const MachineFunction& function, const Operand& operand)
     case Operand::Kind::kCondition:
       return std::string(NameOf(operand.cond()));
     case Operand::Kind::kSuccessor:
-      return absl::StrCat("successor.", operand.id);
-    case Operand::Kind::kClobbers:
       break;
   }
-  return absl::StrFormat("clobbers(%#x)", static_cast<UnitMask>(operand.imm));
+  return absl::StrCat("successor.", operand.id);
 }
 
 }  // namespace
@@ -70,6 +68,11 @@ std::string PrintInstr(const MachineFunction& function, InstrId id) {
   for (const Operand& operand : function.operands(id)) {
     (operand.is_def && inputs.empty() && !operand.is_implicit ? outputs : inputs)
         .push_back(OperandText(function, operand));
+  }
+  if (function.instr(id).opcode == kInlineAsm) {
+    const InlineAsm& block = function.asm_blocks[function.operands(id)[0].imm];
+    inputs.insert(inputs.begin() + kFirstAsmOperand,
+                  absl::StrCat("clobbers(", block.clobbers.ToHex(), ")"));
   }
   std::string text =
       absl::StrCat(absl::StrJoin(outputs, ", "), outputs.empty() ? "" : " = ",

@@ -184,9 +184,9 @@ class Verifier {
     std::array<VReg, 64> flags_in;  // By register unit.
     for (const InstrId id : block.instrs) {
       CHAINDAG_RETURN_IF_ERROR(VerifyOperands(id));
-      UnitMask unnamed = function_.desc(id).uses & target_.flags_units();
+      FlagsMask unnamed = function_.desc(id).uses.first_word() & target_.flags_mask();
       for (const Operand& operand : function_.operands(id)) {
-        const UnitMask units = operand.is_virtual() ? function_.UnitsOf(operand) : 0;
+        const FlagsMask units = operand.is_virtual() ? function_.FlagsOf(operand.vreg()) : 0;
         if (units == 0 || operand.is_def) continue;
         unnamed &= ~units;
         if (flags_in[std::countr_zero(units)] != operand.vreg()) {
@@ -194,12 +194,11 @@ class Verifier {
         }
       }
       if (unnamed != 0) return Bad(id, "it reads flags and does not name their writer");
-      for (UnitMask units = function_.Writes(id) & target_.flags_units(); units != 0;
-           units &= units - 1) {
+      for (FlagsMask units = function_.FlagsWritten(id); units != 0; units &= units - 1) {
         flags_in[std::countr_zero(units)] = VReg();
       }
       for (const Operand& operand : function_.operands(id)) {
-        const UnitMask units = operand.is_virtual() ? function_.UnitsOf(operand) : 0;
+        const FlagsMask units = operand.is_virtual() ? function_.FlagsOf(operand.vreg()) : 0;
         if (units != 0 && operand.is_def) flags_in[std::countr_zero(units)] = operand.vreg();
       }
     }

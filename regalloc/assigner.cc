@@ -22,7 +22,7 @@ constexpr size_t kMaxUsesInRun = 1024;  // Each eviction of a run costs as much 
 constexpr float kLengthBias = 50;
 // A piece that is one use cannot be split further, so it outweighs all others.
 constexpr float kSingleUseWeight = 1e30F;
-constexpr float kMostRegistersInClass = 256;
+constexpr float kMostRegistersInClass = kMaxPhysRegs;
 
 // The parts of a priority, from the most significant. A length or a position fills the rest.
 constexpr uint32_t kIsNotWaiting = 1U << 31;
@@ -60,14 +60,17 @@ void Assigner::Begin(UnitMask reserved) {
     allocatable_ = 0;
     for (const RegisterClassDesc& desc : target_.tables().classes) {
       Order& order = orders_.emplace_back();
+      UnitMask allowed = 0;
       for (const PhysReg reg : desc.registers) {
         if (desc.is_flags || (target_.units(reg) & reserved) != 0) continue;
         order.all.push_back(reg);
         allocatable_ |= target_.units(reg);
         if (max_registers_ != 0 && order.count == max_registers_) continue;
         ++order.count;
-        order.units |= target_.units(reg);
+        allowed |= target_.units(reg);
       }
+      for (const PhysReg reg : desc.registers)
+        order.may_hint[static_cast<size_t>(reg)] = (target_.units(reg) & ~allowed) == 0;
     }
   }
   result_.pieces.clear();
@@ -179,10 +182,7 @@ PieceId Assigner::Dequeue() {
 Assigner::Registers Assigner::Hints(const Piece& piece) const {
   absl::InlinedVector<std::pair<float, PhysReg>, 8> votes;
   const auto vote = [&](PhysReg reg, float weight) {
-    if (reg == PhysReg::kNone || !target_.Contains(function_.vreg_classes[piece.vreg], reg) ||
-        (target_.units(reg) & ~OrderFor(piece).units) != 0) {
-      return;
-    }
+    if (!OrderFor(piece).may_hint[static_cast<size_t>(reg)]) return;
     const auto known = std::ranges::find(votes, reg, &std::pair<float, PhysReg>::second);
     (known != votes.end() ? *known : votes.emplace_back(0, reg)).first -= weight;
   };
@@ -227,7 +227,7 @@ PhysReg Assigner::FindFree(const Piece& piece, absl::Span<const PhysReg> candida
   const Slot start = segments[0].start;
   const Slot end = std::min(segments[0].end, start + Occupancy::kShort);
   for (const PhysReg reg : candidates) {
-    const UnitMask units = target_.units(reg);
+    const UnitList units = target_.unit_list(reg);
     if (occupancy_.Taken(units, start, end) != 0) continue;
     if (end == segments.back().end || occupancy_.IsFree(units, segments)) return reg;
   }
@@ -237,20 +237,19 @@ PhysReg Assigner::FindFree(const Piece& piece, absl::Span<const PhysReg> candida
 void Assigner::Assign(PieceId id, PhysReg reg) {
   Piece& piece = result_.pieces[id];
   piece.reg = latest_[piece.vreg] = reg;
-  occupancy_.Take(target_.units(reg), result_.SegmentsOf(piece), id);
+  occupancy_.Take(target_.unit_list(reg), result_.SegmentsOf(piece), id);
 }
 
 std::optional<float> Assigner::FindVictims(const Piece& piece, PhysReg reg, float limit,
                                            Victims& victims) const {
   float heaviest = 0;
-  // `units & -units` is the lowest unit that is left.
-  for (UnitMask units = target_.units(reg); units != 0; units &= units - 1) {
+  for (const RegUnit& unit : target_.unit_list(reg)) {
     for (const Segment& segment : result_.SegmentsOf(piece)) {
       for (Slot slot = segment.start; slot < segment.end;) {
-        slot = occupancy_.FirstTaken(units & -units, slot, segment.end);
+        slot = occupancy_.FirstTaken({&unit, 1}, slot, segment.end);
         if (slot == kNoSlot) break;
-        if (occupancy_.IsFixed(units & -units, slot)) return std::nullopt;
-        const PieceId owner = occupancy_.Owner(std::countr_zero(units), slot);
+        if (occupancy_.IsFixed({&unit, 1}, slot)) return std::nullopt;
+        const PieceId owner = occupancy_.Owner(unit, slot);
         const Piece& victim = result_.pieces[owner];
         if (victim.weight >= limit) return std::nullopt;
         if (!absl::c_linear_search(victims, owner)) victims.push_back(owner);
@@ -281,7 +280,7 @@ bool Assigner::Evict(PieceId id, absl::Span<const PhysReg> candidates) {
   if (best == PhysReg::kNone) return false;
   for (const PieceId victim_id : best_victims) {
     Piece& victim = result_.pieces[victim_id];
-    occupancy_.Release(target_.units(std::exchange(victim.reg, PhysReg::kNone)),
+    occupancy_.Release(target_.unit_list(std::exchange(victim.reg, PhysReg::kNone)),
                        result_.SegmentsOf(victim));
     if (victim.stage == Stage::kFresh && ++victim.times_evicted == kMaxEvictions)
       victim.stage = Stage::kWaiting;
@@ -382,7 +381,7 @@ void Assigner::SplitIntoRuns(const Piece& piece, absl::Span<const PhysReg> candi
     PhysReg best = PhysReg::kNone;
     for (const PhysReg reg : candidates) {
       const Slot taken =
-          occupancy_.FirstTaken(target_.units(reg), rest.front().start(), rest.back().end());
+          occupancy_.FirstTaken(target_.unit_list(reg), rest.front().start(), rest.back().end());
       const size_t reached =
           std::ranges::upper_bound(rest, taken, {},
                                    [](const RegisterUse& use) { return use.end(); }) -

@@ -19,6 +19,7 @@
 #ifndef CHAINDAG_REGALLOC_ASSIGNER_H_
 #define CHAINDAG_REGALLOC_ASSIGNER_H_
 
+#include <bitset>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -47,8 +48,8 @@ class Assigner {
   // The registers of one class that this function may use.
   struct Order {
     Registers all;
-    size_t count = 0;    // How many of them the options allow.
-    UnitMask units = 0;  // Of those.
+    size_t count = 0;                    // How many of them the options allow.
+    std::bitset<kMaxPhysRegs> may_hint;  // The class's registers that lie within those.
   };
 
   void Begin(UnitMask reserved);

@@ -1,7 +1,6 @@
 #include "checker.h"
 
 #include <algorithm>
-#include <bit>
 
 #include "absl/algorithm/container.h"
 #include "absl/container/flat_hash_set.h"
@@ -12,7 +11,6 @@ namespace chaindag {
 namespace {
 
 constexpr uint32_t kLanes = 8;  // The most units in a register.
-constexpr uint32_t kUnits = 64;
 
 }  // namespace
 
@@ -21,6 +19,7 @@ AllocationChecker::Label AllocationChecker::Fresh() { return last_label_ += kLan
 AllocationChecker::AllocationChecker(MachineFunction& function)
     : function_(function),
       original_blocks_(function.num_blocks()),
+      num_units_(function.target().num_units()),
       labels_(function.num_vregs()),
       physical_labels_(function.target().tables().registers.size()) {
   for (const PassIn& list : function.target().convention().arguments) {
@@ -81,21 +80,20 @@ void AllocationChecker::LabelInstr(InstrId id) {
 }
 
 AllocationChecker::Places AllocationChecker::PlacesOf(const Operand& operand) const {
-  if (operand.kind == Operand::Kind::kFrame) return {{kUnits + operand.id * kLanes, 0}};
+  if (operand.kind == Operand::Kind::kFrame) return {{num_units_ + operand.id * kLanes, 0}};
   Places places;
-  const UnitMask whole = function_.target().units(operand.phys());
-  for (UnitMask rest = function_.UnitsOf(operand); rest != 0; rest &= rest - 1) {
-    places.emplace_back(std::countr_zero(rest), std::popcount(whole & ((rest & -rest) - 1)));
-  }
+  const UnitList whole = function_.target().unit_list(operand.phys());
+  for (const RegUnit unit : function_.target().unit_list(function_.PartOf(operand)))
+    places.emplace_back(unit, absl::c_find(whole, unit) - whole.begin());
   return places;
 }
 
 void AllocationChecker::Move(const Operand& to, const Operand& from) {
   const Places targets = PlacesOf(to);
   const Places sources = PlacesOf(from);
-  const auto at = [](const Places& places, size_t lane) {
-    return places[0].first >= kUnits ? places[0].first + lane
-                                     : places[std::min(lane, places.size() - 1)].first;
+  const auto at = [&](const Places& places, size_t lane) {
+    return places[0].first >= num_units_ ? places[0].first + lane
+                                         : places[std::min(lane, places.size() - 1)].first;
   };
   absl::InlinedVector<absl::InlinedVector<Label, 2>, 2> moved;
   for (size_t lane = 0; lane < std::max(targets.size(), sources.size()); ++lane)
@@ -123,8 +121,7 @@ void AllocationChecker::Execute(InstrId id, InstrId& bad) {
       found &= absl::c_linear_search(state_[place], operand.imm + lane);
     if (!found && !bad) bad = id;
   }
-  for (UnitMask rest = function_.Writes(id); rest != 0; rest &= rest - 1)
-    state_[std::countr_zero(rest)].clear();
+  for (const unsigned unit : function_.Writes(id)) state_[unit].clear();
   for (const Operand& operand : operands) {
     if (!is_labelled(operand) || !operand.is_def) continue;
     const auto constant = constant_places_.find(static_cast<Label>(operand.imm));
@@ -136,8 +133,7 @@ void AllocationChecker::Execute(InstrId id, InstrId& bad) {
     if (operand.sub_reg == 0 || operand.keeps_rest) continue;
     // The rest of the register is undefined, so whatever it holds will do.
     for (const auto& [place, lane] : PlacesOf(Operand::Use(operand.phys())))
-      if ((function_.UnitsOf(operand) >> place & 1) == 0)
-        state_[place].push_back(operand.imm + lane);
+      if (!function_.UnitsOf(operand).Has(place)) state_[place].push_back(operand.imm + lane);
   }
 }
 
@@ -180,7 +176,7 @@ void AllocationChecker::AddConstantPlaces() {
 }
 
 absl::Status AllocationChecker::Check() {
-  state_.resize(kUnits + function_.frame.objects.size() * kLanes);
+  state_.resize(num_units_ + function_.frame.objects.size() * kLanes);
   AddConstantPlaces();
   IdVector<BlockId, std::optional<Facts>> entering(function_.num_blocks());
   IdVector<BlockId, bool> is_stale(function_.num_blocks());

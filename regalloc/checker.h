@@ -49,6 +49,7 @@ class AllocationChecker {
 
   MachineFunction& function_;
   const size_t original_blocks_;
+  const Place num_units_;
   Label last_label_ = 0;
   IdVector<VReg, Label> labels_;
   std::vector<Label> physical_labels_;

@@ -1,41 +1,50 @@
 #include "occupancy.h"
 
-#include <array>
 #include <utility>
 
 namespace chaindag {
 
+[[gnu::always_inline]] inline void Occupancy::TakeFixed(const MachineFunction& function,
+                                                        const LiveRanges& ranges,
+                                                        const UnitMask& allocatable) {
+  // A physical register is live only within a block, or from the function's entry.
+  written_at_.assign(num_units_, 0);
+  for (uint32_t position = 0; position < ranges.num_positions(); ++position) {
+    const InstrId id = ranges.instr(position);
+    if (!id) continue;
+    const Slot slot = WriteSlot(position);
+    UnitMask early = function.desc(id).uses;
+    // An asm's operands must stay out of the registers that it clobbers.
+    if (function.instr(id).opcode == kInlineAsm)
+      early |= function.asm_blocks[function.operands(id)[0].imm].clobbers;
+    for (const Operand& operand : function.operands(id)) {
+      if (!operand.is_physical()) continue;
+      const UnitMask units = function.UnitsOf(operand) & allocatable;
+      if (operand.is_early_clobber) early |= units;
+      if (operand.is_def) continue;
+      for (const unsigned unit : units) Set(unit, written_at_[unit], slot, true);
+    }
+    for (const unsigned unit : early& allocatable) Set(unit, ReadSlot(position), slot, true);
+    for (const unsigned unit : function.Writes(id) & allocatable) {
+      written_at_[unit] = slot;
+      taken_[slot / 64 * num_units_ + unit] |= uint64_t{1} << slot % 64;
+    }
+  }
+}
+
 void Occupancy::Reset(const MachineFunction& function, const LiveRanges& ranges,
-                      UnitMask allocatable) {
-  num_units_ = std::bit_width(allocatable);
+                      const UnitMask& allocatable) {
+  num_units_ = function.target().num_units();
   num_slots_ = ReadSlot(ranges.num_positions());
   taken_.assign((num_slots_ / 64 + 2) * num_units_, 0);  // Taken reads one word further.
   summary_.assign((num_slots_ / 64 / 64 + 1) * num_units_, 0);
   owners_.resize(taken_.size());
   shares_.clear();
-  // A physical register is live only within a block, or from the function's entry.
-  std::array<Slot, 64> written_at = {};
-  for (uint32_t position = 0; position < ranges.num_positions(); ++position) {
-    const InstrId id = ranges.instr(position);
-    if (!id) continue;
-    UnitMask early = function.desc(id).uses;
-    for (const Operand& operand : function.operands(id)) {
-      // An asm's operands must stay out of the registers that it clobbers.
-      if (operand.kind == Operand::Kind::kClobbers) early |= static_cast<UnitMask>(operand.imm);
-      if (!operand.is_physical()) continue;
-      const UnitMask units = function.UnitsOf(operand) & allocatable;
-      if (operand.is_early_clobber) early |= units;
-      for (UnitMask rest = operand.is_def ? 0 : units; rest != 0; rest &= rest - 1) {
-        Set(rest & -rest, written_at[std::countr_zero(rest)], WriteSlot(position), true);
-      }
-    }
-    if ((early & allocatable) != 0)
-      Set(early & allocatable, ReadSlot(position), WriteSlot(position), true);
-    const Slot slot = WriteSlot(position);
-    for (UnitMask rest = function.Writes(id) & allocatable; rest != 0; rest &= rest - 1) {
-      written_at[std::countr_zero(rest)] = slot;
-      taken_[slot / 64 * num_units_ + std::countr_zero(rest)] |= uint64_t{1} << slot % 64;
-    }
+  // The first call compiles to code for masks of one word.
+  if (num_units_ <= 64) {
+    TakeFixed(function, ranges, allocatable.first_word());
+  } else {
+    TakeFixed(function, ranges, allocatable);
   }
   fixed_ = taken_;
   for (size_t word = 0; num_slots_ > kLongSearch && word * 64 < num_slots_; ++word) {
@@ -46,20 +55,18 @@ void Occupancy::Reset(const MachineFunction& function, const LiveRanges& ranges,
   }
 }
 
-void Occupancy::Set(UnitMask units, Slot start, Slot end, bool taken) {
+void Occupancy::Set(unsigned unit, Slot start, Slot end, bool taken) {
   for (size_t word = start / 64; word * 64 < end; ++word) {
     const uint64_t mask = Within(word, start, end);
-    for (UnitMask rest = units; rest != 0; rest &= rest - 1) {
-      uint64_t& bits = taken_[word * num_units_ + std::countr_zero(rest)];
-      bits = taken ? bits | mask : bits & ~mask;
-      uint64_t& summary = summary_[word / 64 * num_units_ + std::countr_zero(rest)];
-      const uint64_t bit = uint64_t{1} << word % 64;
-      summary = bits != 0 ? summary | bit : summary & ~bit;
-    }
+    uint64_t& bits = taken_[word * num_units_ + unit];
+    bits = taken ? bits | mask : bits & ~mask;
+    uint64_t& summary = summary_[word / 64 * num_units_ + unit];
+    const uint64_t bit = uint64_t{1} << word % 64;
+    summary = bits != 0 ? summary | bit : summary & ~bit;
   }
 }
 
-Slot Occupancy::FirstByLeaps(UnitMask units, Slot start, Slot end) const {
+Slot Occupancy::FirstByLeaps(UnitList units, Slot start, Slot end) const {
   const Slot last_word = (end - 1) / 64;
   for (Slot word = start / 64; word <= last_word; ++word) {
     word = First(summary_, units, word, last_word + 1);
@@ -70,7 +77,7 @@ Slot Occupancy::FirstByLeaps(UnitMask units, Slot start, Slot end) const {
   return kNoSlot;
 }
 
-Slot Occupancy::LastTaken(UnitMask units, Slot start, Slot end) const {
+Slot Occupancy::LastTaken(UnitList units, Slot start, Slot end) const {
   for (size_t word = (end - 1) / 64 + 1; word-- > start / 64;) {
     const uint64_t found = Word(taken_, units, word) & Within(word, start, end);
     if (found != 0) return word * 64 + std::bit_width(found) - 1;
@@ -78,13 +85,12 @@ Slot Occupancy::LastTaken(UnitMask units, Slot start, Slot end) const {
   return kNoSlot;
 }
 
-void Occupancy::Take(UnitMask units, absl::Span<const Segment> segments, PieceId owner) {
+void Occupancy::Take(UnitList units, absl::Span<const Segment> segments, PieceId owner) {
   for (const Segment& segment : segments) {
     for (Slot start = segment.start, end = 0; start < segment.end; start = end) {
       end = std::min(segment.end, (start | 63) + 1);
       const size_t word = start / 64;
-      for (UnitMask rest = units; rest != 0; rest &= rest - 1) {
-        const size_t unit = std::countr_zero(rest);
+      for (const RegUnit unit : units) {
         taken_[word * num_units_ + unit] |= LowBits(end - start) << start % 64;
         summary_[word / 64 * num_units_ + unit] |= uint64_t{1} << word % 64;
         Owners& owners = owners_[word * num_units_ + unit];
@@ -96,8 +102,10 @@ void Occupancy::Take(UnitMask units, absl::Span<const Segment> segments, PieceId
   }
 }
 
-void Occupancy::Release(UnitMask units, absl::Span<const Segment> segments) {
-  for (const Segment& segment : segments) Set(units, segment.start, segment.end, false);
+void Occupancy::Release(UnitList units, absl::Span<const Segment> segments) {
+  for (const RegUnit unit : units) {
+    for (const Segment& segment : segments) Set(unit, segment.start, segment.end, false);
+  }
 }
 
 }  // namespace chaindag

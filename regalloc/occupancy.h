@@ -16,22 +16,23 @@ class Occupancy {
  public:
   // Starts with what the instructions themselves take of `allocatable`: their physical operands,
   // from each write to its last read, and all that they clobber.
-  void Reset(const MachineFunction& function, const LiveRanges& ranges, UnitMask allocatable);
+  void Reset(const MachineFunction& function, const LiveRanges& ranges,
+             const UnitMask& allocatable);
 
   // A bit for each taken slot from `start` up to `end`, which are at most kShort apart.
   static constexpr Slot kShort = 64;
-  uint64_t Taken(UnitMask units, Slot start, Slot end) const {
+  uint64_t Taken(UnitList units, Slot start, Slot end) const {
     const uint64_t* const words = &taken_[start / 64 * num_units_];
-    uint64_t first = 0;
-    uint64_t second = 0;
-    do {
-      first |= words[std::countr_zero(units)];
-      second |= words[num_units_ + std::countr_zero(units)];
-    } while ((units &= units - 1) != 0);
+    uint64_t first = words[units[0]];
+    uint64_t second = words[num_units_ + units[0]];
+    for (size_t i = 1; i < units.size(); ++i) {
+      first |= words[units[i]];
+      second |= words[num_units_ + units[i]];
+    }
     return (first >> start % 64 | second << 1 << (63 - start % 64)) & LowBits(end - start);
   }
   // The first taken slot from `start` up to `end`, or kNoSlot.
-  Slot FirstTaken(UnitMask units, Slot start, Slot end) const {
+  Slot FirstTaken(UnitList units, Slot start, Slot end) const {
     if (end <= start + kShort) {
       const uint64_t taken = Taken(units, start, end);
       return taken != 0 ? start + std::countr_zero(taken) : kNoSlot;
@@ -39,14 +40,14 @@ class Occupancy {
     return end > start + kLongSearch ? FirstByLeaps(units, start, end)
                                      : First(taken_, units, start, end);
   }
-  Slot LastTaken(UnitMask units, Slot start, Slot end) const;
-  bool IsFree(UnitMask units, absl::Span<const Segment> segments) const {
+  Slot LastTaken(UnitList units, Slot start, Slot end) const;
+  bool IsFree(UnitList units, absl::Span<const Segment> segments) const {
     return std::ranges::all_of(segments, [&](const Segment& each) {
       return FirstTaken(units, each.start, each.end) == kNoSlot;
     });
   }
   // Whether the instructions themselves are in the way.
-  bool IsFixed(UnitMask units, Slot slot) const {
+  bool IsFixed(UnitList units, Slot slot) const {
     return (Word(fixed_, units, slot / 64) >> slot % 64 & 1) != 0;
   }
   // The piece in a slot that is taken, and not fixed.
@@ -58,8 +59,8 @@ class Occupancy {
     return share->owner;
   }
 
-  void Take(UnitMask units, absl::Span<const Segment> segments, PieceId owner);
-  void Release(UnitMask units, absl::Span<const Segment> segments);
+  void Take(UnitList units, absl::Span<const Segment> segments, PieceId owner);
+  void Release(UnitList units, absl::Span<const Segment> segments);
 
  private:
   using Bits = std::vector<uint64_t>;  // For each 64 slots, a word for each unit.
@@ -84,20 +85,22 @@ class Occupancy {
     const uint64_t from = word == start / 64 ? ~uint64_t{0} << start % 64 : ~uint64_t{0};
     return word == (end - 1) / 64 ? from & ~uint64_t{0} >> (63 - (end - 1) % 64) : from;
   }
-  uint64_t Word(const Bits& bits, UnitMask units, size_t word) const {
+  uint64_t Word(const Bits& bits, UnitList units, size_t word) const {
     uint64_t any = 0;
-    for (; units != 0; units &= units - 1) any |= bits[word * num_units_ + std::countr_zero(units)];
+    for (const RegUnit unit : units) any |= bits[word * num_units_ + unit];
     return any;
   }
-  Slot First(const Bits& bits, UnitMask units, Slot start, Slot end) const {
+  Slot First(const Bits& bits, UnitList units, Slot start, Slot end) const {
     for (size_t word = start / 64; word * 64 < end; ++word) {
       const uint64_t found = Word(bits, units, word) & Within(word, start, end);
       if (found != 0) return word * 64 + std::countr_zero(found);
     }
     return kNoSlot;
   }
-  Slot FirstByLeaps(UnitMask units, Slot start, Slot end) const;
-  void Set(UnitMask units, Slot start, Slot end, bool taken);
+  void TakeFixed(const MachineFunction& function, const LiveRanges& ranges,
+                 const UnitMask& allocatable);
+  Slot FirstByLeaps(UnitList units, Slot start, Slot end) const;
+  void Set(unsigned unit, Slot start, Slot end, bool taken);
 
   size_t num_units_ = 0;
   size_t num_slots_ = 0;
@@ -106,6 +109,7 @@ class Occupancy {
   Bits summary_;  // Laid out alike, with a bit for each word of `taken_` that is not zero.
   std::vector<Owners> owners_;  // Laid out alike.
   std::vector<Share> shares_;
+  std::vector<Slot> written_at_;  // By unit.
 };
 
 }  // namespace chaindag

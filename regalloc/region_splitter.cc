@@ -110,7 +110,7 @@ void RegionSplitter::ListLinks() {
 
 void RegionSplitter::Consider(PhysReg candidate) {
   candidate_ = candidate;
-  candidate_units_ = function_.target().units(candidate);
+  candidate_units_ = function_.target().unit_list(candidate);
 }
 
 void RegionSplitter::ProbeSegments(Visit& visit) const {

@@ -98,7 +98,7 @@ class RegionSplitter {
   int64_t budget_ = 0;
 
   PhysReg candidate_ = PhysReg::kNone;
-  UnitMask candidate_units_ = 0;
+  UnitList candidate_units_;
   std::vector<Visit> visits_;
   std::vector<uint32_t> with_uses_;
   std::vector<Junction> junctions_;

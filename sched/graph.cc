@@ -15,12 +15,6 @@ uint16_t DistanceFor(int cycles, const MachineModel& model) {
   return static_cast<uint16_t>(model.issue_width > 1 ? cycles + 1 : cycles);
 }
 
-// This counts an optional def that names the flags. Otherwise such an instruction could come
-// between a carry and its reader.
-UnitMask FlagsWritten(const MachineFunction& function, InstrId id) {
-  return function.Writes(id) & function.target().flags_units();
-}
-
 }  // namespace
 
 absl::Status Graph::Build(const MachineFunction& function, const SelectedBlock& selected) {
@@ -74,7 +68,7 @@ RangeId Graph::AddRange(const MachineFunction& function, VReg reg, UnitId produc
   Range& added = ranges_.emplace_back();
   added.reg = reg;
   added.producer = producer;
-  added.flags = function.UnitsOf(Operand::Use(reg));
+  added.flags = function.FlagsOf(reg);
   added.reg_class = function.vreg_classes[reg];
   return range_of_[reg];
 }
@@ -87,7 +81,7 @@ void Graph::Describe(const MachineFunction& function, UnitId id) {
   bool is_ordered = false;
   for (const InstrId instr : instrs(id)) {
     const InstrDesc& desc = function.desc(instr);
-    unit.flags_written |= FlagsWritten(function, instr);
+    unit.flags_written |= function.FlagsWritten(instr);
     unit.is_call |= desc.is_call;
     if (const MemOperandId memory = function.instr(instr).memory[0]) {
       is_ordered |= !function.mem_operands[memory].invariant;
@@ -142,7 +136,7 @@ InstrId Graph::Connect(const MachineFunction& function, UnitId id) {
   return {};
 }
 
-RangeId Graph::FlagsInput(UnitId id, UnitMask flags) const {
+RangeId Graph::FlagsInput(UnitId id, FlagsMask flags) const {
   if ((units_[id].flags_read & flags) == 0) return {};
   for (const EdgeId input : value_inputs(id)) {
     const RangeId range = edges_[input].range;
@@ -159,7 +153,7 @@ void Graph::SetInstrs(const MachineFunction& function, UnitId id,
   unit.flags_written = 0;
   for (const InstrId instr : instrs) {
     instrs_.push_back(instr);
-    unit.flags_written |= FlagsWritten(function, instr);
+    unit.flags_written |= function.FlagsWritten(instr);
   }
 }
 

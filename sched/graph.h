@@ -25,8 +25,8 @@ using RangeId = Id<struct RangeTag>;
 struct Unit {
   enum class State : uint8_t { kWaiting, kReady, kScheduled };
 
-  UnitMask flags_written = 0;
-  UnitMask flags_read = 0;  // Those that come from other units.
+  FlagsMask flags_written = 0;
+  FlagsMask flags_read = 0;  // Those that come from other units.
   uint32_t first_instr = 0;
   uint32_t num_instrs = 0;
   uint32_t first_output = 0;
@@ -56,7 +56,7 @@ struct Range {
   EdgeId last_edge;  // To that reader.
   // The unit whose result would best take over its register: by a tie, or as a loop's next value.
   UnitId overwriter;
-  UnitMask flags = 0;  // The one register unit that it occupies, if it is flags.
+  FlagsMask flags = 0;  // The one register unit that it occupies, if it is flags.
   ClassId reg_class = ClassId::kNone;
   uint32_t readers_left = 0;
   int32_t latency = 0;  // In cycles, once its producer has issued.
@@ -112,7 +112,7 @@ class Graph {
     return {instrs_.data() + units_[id].first_instr, units_[id].num_instrs};
   }
   // The range that the unit expects in a flags register, or none.
-  RangeId FlagsInput(UnitId id, UnitMask flags) const;
+  RangeId FlagsInput(UnitId id, FlagsMask flags) const;
 
   // A unit without instructions or edges.
   UnitId AddUnit() { return units_.Add({}); }

@@ -22,11 +22,12 @@ PartialSchedule::PartialSchedule(const Target& target, uint32_t max_registers, G
     // Classes that overlap share one count of pressure, their *bank*. It is that of the class with
     // the smallest registers, so a pair counts as two of those.
     const auto width = [&](size_t each) {
-      return std::popcount(target.units(classes[each].registers[0]));
+      return static_cast<int>(target.unit_list(classes[each].registers[0]).size());
     };
+    const UnitMask own_units = UnitsOfClass(target, own);
     size_t bank = index;
     for (size_t other = 0; other < classes.size(); ++other) {
-      if ((UnitsOfClass(target, own) & UnitsOfClass(target, classes[other])) != 0 &&
+      if ((own_units & UnitsOfClass(target, classes[other])) != 0 &&
           std::pair(width(other), other) < std::pair(width(bank), bank)) {
         bank = other;
       }
@@ -89,7 +90,7 @@ void PartialSchedule::Place(UnitId id) {
   const auto position = static_cast<uint32_t>(sequence_.size());
   sequence_.push_back(id);
 
-  const UnitMask live_below = live_flags_;
+  const FlagsMask live_below = live_flags_;
   for (const RangeId output : graph_.outputs(id)) {
     if (graph_.range(output).scheduled_readers) Close(output);
   }
@@ -138,12 +139,12 @@ void PartialSchedule::Abandon(RangeId flags) {
   graph_.range(flags).scheduled_readers = EdgeId();
 }
 
-UnitMask PartialSchedule::Blockers(UnitId id) const {
+FlagsMask PartialSchedule::Blockers(UnitId id) const {
   const Unit& unit = graph_.unit(id);
-  UnitMask blockers = 0;
-  for (UnitMask rest = (unit.flags_written | unit.flags_read) & live_flags_; rest != 0;
+  FlagsMask blockers = 0;
+  for (FlagsMask rest = (unit.flags_written | unit.flags_read) & live_flags_; rest != 0;
        rest &= rest - 1) {
-    const UnitMask flags = FirstUnit(rest);
+    const FlagsMask flags = FirstUnit(rest);
     const RangeId live = LiveIn(flags);
     if (graph_.range(live).producer == id) continue;
     if ((unit.flags_written & flags) != 0 || graph_.FlagsInput(id, flags) != live) {
@@ -154,7 +155,7 @@ UnitMask PartialSchedule::Blockers(UnitId id) const {
 }
 
 void PartialSchedule::AppendFlagUsers(size_t limit, std::vector<ReadySet::Entry>& users) {
-  for (UnitMask rest = live_flags_; rest != 0; rest &= rest - 1) {
+  for (FlagsMask rest = live_flags_; rest != 0; rest &= rest - 1) {
     const auto first = static_cast<ptrdiff_t>(users.size());
     const UnitId producer = graph_.range(LiveIn(rest)).producer;
     if (graph_.unit(producer).state == Unit::State::kReady) users.push_back(ready_.entry(producer));

@@ -23,7 +23,7 @@
 namespace chaindag::sched {
 
 // The lowest register unit of a set.
-inline UnitMask FirstUnit(UnitMask units) { return units & -units; }
+inline FlagsMask FirstUnit(FlagsMask units) { return units & -units; }
 
 class PartialSchedule {
  public:
@@ -45,11 +45,11 @@ class PartialSchedule {
 
   // ---- Flags ----
 
-  UnitMask live_flags() const { return live_flags_; }
+  FlagsMask live_flags() const { return live_flags_; }
   // The range in the first of these live registers.
-  RangeId LiveIn(UnitMask flags) const { return live_[std::countr_zero(flags)]; }
+  RangeId LiveIn(FlagsMask flags) const { return live_[std::countr_zero(flags)]; }
   // The live flags that keep the unit from being placed now.
-  UnitMask Blockers(UnitId id) const;
+  FlagsMask Blockers(UnitId id) const;
   // Appends the ready units that touch live flags and yet are not blocked: producers, and up to
   // `limit` readers of each register.
   void AppendFlagUsers(size_t limit, std::vector<ReadySet::Entry>& users);
@@ -80,7 +80,7 @@ class PartialSchedule {
   Graph& graph_;
   ReadySet ready_;
   std::vector<UnitId> sequence_;
-  UnitMask live_flags_ = 0;
+  FlagsMask live_flags_ = 0;
   std::array<RangeId, 64> live_;  // By register unit.
   std::vector<Demand> demands_;   // By class.
   std::vector<Bank> banks_;       // By the largest class in each.

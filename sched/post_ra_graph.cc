@@ -1,7 +1,6 @@
 #include "post_ra_graph.h"
 
 #include <algorithm>
-#include <bit>
 #include <utility>
 
 namespace chaindag::sched {
@@ -15,7 +14,7 @@ constexpr size_t kMaxReadersToFollow = 4;
 
 }  // namespace
 
-bool PostRaGraph::AlwaysStays(InstrId id) const {
+[[gnu::always_inline]] inline bool PostRaGraph::AlwaysStays(InstrId id) const {
   const Instr& instr = function_.instr(id);
   const InstrDesc& desc = target_.instr(instr.opcode);
   return instr.pinned || desc.is_call || desc.is_terminator || desc.max_reach != 0 ||
@@ -36,12 +35,13 @@ void PostRaGraph::Build(absl::Span<const InstrId> instrs, AliasOracle& oracle) {
   nodes_.clear();
   edges_.clear();
   last_edge_from_.assign(instrs.size(), kNone);
-  for (; touched_ != 0; touched_ &= touched_ - 1) {
-    RegisterUnit& unit = units_[std::countr_zero(touched_)];
-    unit.writer = unit.producer = kNone;
-    unit.readers.clear();
-    unit.clobberers.clear();
+  for (RegisterUnit* unit : touched_) {
+    unit->writer = unit->producer = kNone;
+    unit->is_touched = false;
+    unit->readers.clear();
+    unit->clobberers.clear();
   }
+  touched_.clear();
   if (divides_.empty()) FindDivisions();
   FindWrites();
 
@@ -111,13 +111,25 @@ void PostRaGraph::FindDivisions() {
 // Flags never live from one block into the next.
 void PostRaGraph::FindWrites() {
   written_.resize(instrs_.size());
-  UnitMask live = 0;
+  FlagsMask live = 0;
   for (size_t position = instrs_.size(); position-- > 0;) {
     const InstrId id = instrs_[position];
-    written_[position] = {function_.Writes(id), target_.flags_units() & ~live};
-    if (live != 0 && !function_.PredicateOf(id)) live &= ~written_[position].units;
-    live |= function_.Reads(id) & target_.flags_units();
+    written_[position] = {function_.Writes(id), target_.flags_mask() & ~live};
+    if (live != 0 && !function_.PredicateOf(id)) live &= ~written_[position].units.first_word();
+    live |= function_.FlagsRead(id);
   }
+}
+
+[[gnu::always_inline]] inline PostRaGraph::RegisterUnit& PostRaGraph::Touch(unsigned unit) {
+  RegisterUnit& touched = units_[unit];
+  if (!std::exchange(touched.is_touched, true)) touched_.push_back(&touched);
+  return touched;
+}
+
+[[gnu::always_inline]] inline UnitList PostRaGraph::UnitsOf(const Operand& operand) const {
+  if (operand.is_physical()) return target_.unit_list(function_.PartOf(operand));
+  if (!operand.is_virtual() || !function_.IsFlags(operand.vreg())) return {};
+  return target_.unit_list(target_.reg_class(function_.vreg_classes[operand.vreg()]).registers[0]);
 }
 
 void PostRaGraph::StartRegion(AliasOracle& oracle) {
@@ -150,34 +162,33 @@ void PostRaGraph::AddReads(InstrId id) {
     if (!operand.is_register() || operand.is_def) continue;
     // Flags that it names are flags that it waits for: those of its predicate, for one.
     const bool only_orders = operand.is_implicit && operand.is_physical();
-    Read(function_.UnitsOf(operand),
-         i < advances.size() ? advances[i] : (only_orders ? kOrderOnly : 0));
+    const int advance = i < advances.size() ? advances[i] : (only_orders ? kOrderOnly : 0);
+    for (const RegUnit unit : UnitsOf(operand)) Read(Touch(unit), advance);
   }
-  if (function_.desc(id).uses != 0) Read(function_.desc(id).uses, 0);
+  for (const unsigned unit : function_.desc(id).uses) Read(Touch(unit), 0);
 }
 
-void PostRaGraph::Read(UnitMask units, int advance) {
-  touched_ |= units;
-  for (; units != 0; units &= units - 1) {
-    RegisterUnit& unit = units_[std::countr_zero(units)];
-    AddEdge(unit.producer, Reason::kData, unit.latency - advance);
-    if (unit.writer != unit.producer) AddEdge(unit.writer, Reason::kData);
-    if (unit.readers.empty() || unit.readers.back() != current_) unit.readers.push_back(current_);
-  }
+void PostRaGraph::Read(RegisterUnit& unit, int advance) {
+  AddEdge(unit.producer, Reason::kData, unit.latency - advance);
+  if (unit.writer != unit.producer) AddEdge(unit.writer, Reason::kData);
+  if (unit.readers.empty() || unit.readers.back() != current_) unit.readers.push_back(current_);
 }
 
-void PostRaGraph::AddWrites(InstrId id, Written written) {
-  touched_ |= written.units;
-  for (UnitMask units = written.units; units != 0; units &= units - 1) {
-    const int index = std::countr_zero(units);
-    Write(units_[index], (written.dead_flags >> index & 1) != 0);
-  }
+void PostRaGraph::AddWrites(InstrId id, const Written& written) {
+  for (const unsigned unit : written.units)
+    Write(Touch(unit), unit < 64 && (written.dead_flags >> unit & 1) != 0);
+  const auto produce = [&](const auto& units, uint8_t latency) {
+    for (const unsigned unit : units) {
+      units_[unit].producer = current_;
+      units_[unit].latency = latency;
+    }
+  };
   const TimingDesc& timing = target_.timing(function_.instr(id).opcode);
-  Produce(function_.desc(id).defs, timing.defs_latency);
+  produce(function_.desc(id).defs, timing.defs_latency);
   const absl::Span<const Operand> operands = function_.operands(id);
   for (size_t i = 0; i < operands.size(); ++i) {
     if (!operands[i].is_def || operands[i].is_implicit) continue;
-    Produce(function_.UnitsOf(operands[i]),
+    produce(UnitsOf(operands[i]),
             i < timing.operand_cycles.size() ? timing.operand_cycles[i] : timing.latency);
   }
 }
@@ -193,14 +204,6 @@ void PostRaGraph::Write(RegisterUnit& unit, bool is_dead) {
   unit.writer = current_;
   unit.readers.clear();
   unit.clobberers.clear();
-}
-
-void PostRaGraph::Produce(UnitMask units, uint8_t latency) {
-  for (; units != 0; units &= units - 1) {
-    RegisterUnit& unit = units_[std::countr_zero(units)];
-    unit.producer = current_;
-    unit.latency = latency;
-  }
 }
 
 void PostRaGraph::AddAccess(const MemOperand& access) {

@@ -14,9 +14,7 @@
 #ifndef CHAINDAG_SCHED_POST_RA_GRAPH_H_
 #define CHAINDAG_SCHED_POST_RA_GRAPH_H_
 
-#include <array>
 #include <cstdint>
-#include <limits>
 #include <vector>
 
 #include "absl/types/span.h"
@@ -53,7 +51,10 @@ class PostRaGraph {
   };
 
   PostRaGraph(const MachineFunction& function, const PostRaOptions& options)
-      : function_(function), target_(function.target()), options_(options) {}
+      : function_(function),
+        target_(function.target()),
+        options_(options),
+        units_(target_.num_units()) {}
 
   // False if nothing could move, as in most small blocks.
   bool HasChoice(absl::Span<const InstrId> instrs) const;
@@ -74,6 +75,7 @@ class PostRaGraph {
     uint32_t writer = kNone;
     uint32_t producer = kNone;  // The last writer by a declared operand.
     uint8_t latency = 0;        // The producer's.
+    bool is_touched = false;
     std::vector<uint32_t> readers;
     // Later writers of flags that nothing reads. They need no order among themselves.
     std::vector<uint32_t> clobberers;
@@ -81,21 +83,22 @@ class PostRaGraph {
 
   struct Written {
     UnitMask units;
-    UnitMask dead_flags;  // Those that nothing reads afterwards.
+    FlagsMask dead_flags;  // Those that nothing reads afterwards.
   };
 
   bool AlwaysStays(InstrId id) const;
   bool IsPinned(const Node& node) const;
   void FindDivisions();
   void FindWrites();
+  RegisterUnit& Touch(unsigned unit);
+  UnitList UnitsOf(const Operand& operand) const;
   void StartRegion(AliasOracle& oracle);
   // These add to the last node.
   void AddEdge(uint32_t from, Reason reason, int latency = 0);
   void AddReads(InstrId id);
-  void Read(UnitMask units, int advance);
-  void AddWrites(InstrId id, Written written);
+  void Read(RegisterUnit& unit, int advance);
+  void AddWrites(InstrId id, const Written& written);
   void Write(RegisterUnit& unit, bool is_dead);
-  void Produce(UnitMask units, uint8_t latency);
   void AddAccess(const MemOperand& access);
 
   const MachineFunction& function_;
@@ -110,8 +113,8 @@ class PostRaGraph {
   std::vector<uint32_t> last_edge_from_;  // By node.
   uint32_t current_ = 0;
   uint32_t region_start_ = 0;
-  std::array<RegisterUnit, std::numeric_limits<UnitMask>::digits> units_;
-  UnitMask touched_ = 0;
+  std::vector<RegisterUnit> units_;
+  std::vector<RegisterUnit*> touched_;
   DependenceGraph memory_;
   DependenceGraph spills_;  // No pointer reaches a spill slot.
 };

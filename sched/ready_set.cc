@@ -12,7 +12,7 @@ void ReadySet::Clear() {
 }
 
 uint32_t ReadySet::GroupFor(const Unit& unit) {
-  const UnitMask flags = unit.flags_read | unit.flags_written;
+  const FlagsMask flags = unit.flags_read | unit.flags_written;
   uint32_t index = 0;
   for (const Group& group : groups_) {
     if (group.flags == flags && group.has_users == unit.has_users) return index;
@@ -48,7 +48,7 @@ void ReadySet::Add(UnitId id) {
   heap.emplace_back();
   Settle(heap, heap.size() - 1, {id.index() + bonus, id});
 
-  const UnitMask only_read = unit.flags_read & ~unit.flags_written;
+  const FlagsMask only_read = unit.flags_read & ~unit.flags_written;
   if (only_read == 0) return;
   for (const EdgeId input : graph_.value_inputs(id)) {
     Edge& edge = graph_.edge(input);

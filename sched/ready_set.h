@@ -24,7 +24,7 @@ class ReadySet {
     UnitId unit;
   };
   struct Group {
-    UnitMask flags = 0;
+    FlagsMask flags = 0;
     bool has_users = false;
     std::vector<Entry> heap;  // The highest rank is first.
   };

@@ -64,10 +64,10 @@ absl::Status Unblocker::Unblock() {
   }
 
   if (schedule_.sequence().size() != settled_) evictions_in_a_row_ = 0;
-  const UnitMask blockers = schedule_.Blockers(blocked_[0].unit);
+  const FlagsMask blockers = schedule_.Blockers(blocked_[0].unit);
   const bool may_evict = ++evictions_in_a_row_ <= kMaxEvictionsInARow;
   // Freeing another register may let another unit go, or make way for a clone.
-  for (UnitMask rest : {blockers, schedule_.live_flags() & ~blockers}) {
+  for (FlagsMask rest : {blockers, schedule_.live_flags() & ~blockers}) {
     for (; rest != 0 && may_evict; rest &= rest - 1) {
       if (!Evict(rest)) continue;
       settled_ = schedule_.sequence().size();
@@ -87,7 +87,7 @@ absl::Status Unblocker::Unblock() {
 bool Unblocker::Backtrack(UnitId blocked) {
   const size_t size = schedule_.sequence().size();
   size_t position = size;
-  for (UnitMask rest = schedule_.Blockers(blocked); rest != 0; rest &= rest - 1) {
+  for (FlagsMask rest = schedule_.Blockers(blocked); rest != 0; rest &= rest - 1) {
     position = std::min<size_t>(position, graph_.range(schedule_.LiveIn(rest)).opened_at);
   }
   // A constant can always wait until the flags are dead, and its users are placed already.
@@ -122,7 +122,7 @@ bool Unblocker::MayDependOn(size_t position, UnitId blocked) {
 
 // ---- Choosing between a clone and a copy ----
 
-bool Unblocker::Evict(UnitMask flags) {
+bool Unblocker::Evict(FlagsMask flags) {
   const RangeId range = schedule_.LiveIn(flags);
   const UnitId producer = graph_.range(range).producer;
   const bool can_copy = CanCopy(range);
@@ -164,7 +164,8 @@ bool Unblocker::CanCopy(RangeId flags) const {
   const RegisterClassDesc& reg_class = target.reg_class(range.reg_class);
   return reg_class.store != kNoOpcode && reg_class.load != kNoOpcode &&
          (target.instr(reg_class.store).defs & target.flags_units()) == 0 &&
-         (target.instr(reg_class.load).defs & schedule_.live_flags() & ~range.flags) == 0;
+         (target.instr(reg_class.load).defs.first_word() & schedule_.live_flags() & ~range.flags) ==
+             0;
 }
 
 // ---- Cloning ----

@@ -43,7 +43,7 @@ class Unblocker {
   bool MayDependOn(size_t position, UnitId blocked);
 
   // Frees the first of these live registers, if it can.
-  bool Evict(UnitMask flags);
+  bool Evict(FlagsMask flags);
   // The fold to undo before the unit is cloned, or null.
   const FoldDesc* FoldIn(UnitId id) const;
   bool CanClone(UnitId id) const;

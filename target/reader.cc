@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <limits>
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
@@ -16,6 +17,8 @@
 namespace chaindag {
 namespace {
 
+bool IsFlags(const Record* reg) { return reg->isSubClassOf("FlagsRegister"); }
+
 absl::Span<const absl::string_view> ReadNames(Records& records, llvm::StringRef class_name,
                                               size_t first, size_t limit) {
   std::vector<absl::string_view> names(first);
@@ -25,12 +28,30 @@ absl::Span<const absl::string_view> ReadNames(Records& records, llvm::StringRef 
   return records.out().Keep(std::move(names));
 }
 
+// Each register without parts is a unit. They are numbered in order, except that flags move to the
+// front where they might otherwise not fit a FlagsMask.
+RecordList Units(Records& records, const RecordList& registers) {
+  RecordList units;
+  for (const Record* record : registers) {
+    if (records.Defs(record, "SubRegs").empty()) units.push_back(record);
+  }
+  if (units.size() > kMaxUnits) {
+    records.Fail(units[kMaxUnits],
+                 absl::StrCat("a machine has room for ", kMaxUnits, " registers without parts"));
+  }
+  if (units.size() > std::numeric_limits<FlagsMask>::digits)
+    std::ranges::stable_partition(units, IsFlags);
+  return units;
+}
+
 void ReadRegisters(Records& records) {
   const size_t num_indices = records.tables().sub_reg_indices.size();
   std::vector<RegisterDesc> registers = {
       {.name = "noreg", .sub_registers = records.out().Keep(std::vector<PhysReg>(num_indices))}};
-  UnitMask next_unit = 1;
-  for (const Record* record : records.Number("Register", 1, 256)) {
+  const RecordList declared = records.Number("Register", 1, kMaxPhysRegs);
+  const RecordList all_units = Units(records, declared);
+  if (!records.ok()) return;
+  for (const Record* record : declared) {
     const RecordList parts = records.Defs(record, "SubRegs");
     const RecordList indices = records.Defs(record, "SubRegIndices");
     if (parts.size() != indices.size())
@@ -51,15 +72,20 @@ void ReadRegisters(Records& records) {
       by_index[records.IndexOf(indices[i])] = records.Reg(parts[i]);
     }
     by_index[0] = records.Reg(record);
-    if (parts.empty()) {
-      if (next_unit == 0) return records.Fail(record, "a machine has room for 64 register units");
-      units = std::exchange(next_unit, next_unit << 1);
+    if (parts.empty()) units = UnitMask::Of(absl::c_find(all_units, record) - all_units.begin());
+    if (IsFlags(record) && units != units.first_word()) {
+      return records.Fail(
+          record,
+          "a machine has room for 64 flags registers, and any parts of those must be flags too");
     }
+    std::vector<RegUnit> unit_list;
+    for (const RegUnit unit : units) unit_list.push_back(unit);
     registers.push_back({.name = records.Name(record),
                          .asm_name = records.Text(record, "AsmName"),
                          .units = units,
                          .dwarf_number = static_cast<int>(records.Int(record, "DwarfNumber")),
-                         .sub_registers = records.out().Keep(std::move(by_index))});
+                         .sub_registers = records.out().Keep(std::move(by_index)),
+                         .unit_list = records.out().Keep(std::move(unit_list))});
   }
   records.out().tables.registers = records.out().Keep(std::move(registers));
 }
@@ -189,7 +215,12 @@ void ReadConvention(Records& records, const Record* record) {
                 .caller_copies_aggregates = records.Bit(record, "CallerCopiesAggregates"),
                 .wide_scalars_by_reference = records.Bit(record, "WideScalarsByReference"),
                 .extends_to_slot = records.Bit(record, "ExtendsToSlot"),
-                .callee_area = static_cast<uint32_t>(records.Int(record, "CalleeArea"))};
+                .callee_area = static_cast<uint32_t>(records.Int(record, "CalleeArea")),
+                .promote_to = records.TypeOf(Records::OptionalDef(record, "PromoteTo")),
+                .aligns_pairs = records.Bit(record, "AlignsPairs")};
+  if (!convention.promote_to.is_none() &&
+      (!convention.promote_to.is_integer() || convention.promote_to.is_vector()))
+    records.Fail(record, "PromoteTo must be an integer type");
   if (!std::has_single_bit(convention.slot_size) || !std::has_single_bit(convention.stack_align)) {
     records.Fail(record, "SlotSize and StackAlign must be powers of two");
   }

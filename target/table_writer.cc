@@ -78,6 +78,10 @@ class TableWriter {
     return absl::StrCat("Type(Type::Kind{", static_cast<int>(type.kind()), "}, ",
                         type.element_bits(), ", ", type.is_vector() ? type.lanes() : 0, ")");
   }
+  static std::string Write(const UnitMask& mask) {
+    if (mask == mask.first_word()) return Write(mask.first_word());
+    return absl::StrCat("UnitMask(UnitMask::Words{", absl::StrJoin(mask.words(), "U, "), "U})");
+  }
   template <typename T>
     requires std::is_scalar_v<T>
   static std::string Write(T value) {
@@ -102,9 +106,10 @@ class TableWriter {
   }
   std::string Write(const CallingConv& convention) {
     const auto& [arguments, results, saved, slot, align, carrier, count, pointer, split, varargs,
-                 copies, by_reference, extends, area] = convention;
+                 copies, by_reference, extends, area, promote_to, aligns_pairs] = convention;
     return Fields(Array("PassIn", arguments), Array("PassIn", results), Regs(saved), slot, align,
-                  carrier, count, pointer, split, varargs, copies, by_reference, extends, area);
+                  carrier, count, pointer, split, varargs, copies, by_reference, extends, area,
+                  promote_to, aligns_pairs);
   }
   std::string Write(const DescriptionFile& file) {
     const auto& [name, text] = file;
@@ -116,8 +121,8 @@ class TableWriter {
     return Fields(standard, name);
   }
   std::string Write(const RegisterDesc& desc) {
-    const auto& [name, asm_name, units, dwarf, parts] = desc;
-    return Fields(name, asm_name, units, dwarf, Regs(parts));
+    const auto& [name, asm_name, units, dwarf, parts, unit_list] = desc;
+    return Fields(name, asm_name, units, dwarf, Regs(parts), Array("RegUnit", unit_list));
   }
   std::string Write(const RegisterClassDesc& desc) {
     const auto& [name, types, registers, size, is_flags, copy, load, store] = desc;

@@ -24,8 +24,12 @@ Target::Target(const TargetTables& tables, absl::Span<const std::string> feature
     : tables_(tables),
       features_(features.begin(), features.end()),
       members_(tables.classes.size()),
+      superclasses_(tables.classes.size()),
       folds_(tables.instructions.size()) {
-  std::ranges::transform(tables.registers, units_.begin(), &RegisterDesc::units);
+  for (const RegisterDesc& desc : tables.registers) {
+    if (!desc.unit_list.empty())
+      num_units_ = std::max<size_t>(num_units_, desc.unit_list.back() + 1);
+  }
   first_classes_.fill(ClassId::kNone);
   for (size_t index = 0; index < tables.classes.size(); ++index) {
     const RegisterClassDesc& desc = tables.classes[index];
@@ -34,8 +38,8 @@ Target::Target(const TargetTables& tables, absl::Span<const std::string> feature
       ClassId& first = first_classes_[static_cast<size_t>(member)];
       first = std::min(first, static_cast<ClassId>(index));
     }
-    if (desc.is_flags) class_flags_[index] = units(desc.registers[0]);
-    flags_units_ |= class_flags_[index];
+    if (desc.is_flags) class_flags_[index] = units(desc.registers[0]).first_word();
+    flags_ |= class_flags_[index];
     for (const Type type : desc.types) {
       if (const size_t known = TypeIndex(type); known != types_.size()) {
         if (IsScarce(reg_class(type_classes_[known])) && !IsScarce(desc))
@@ -47,6 +51,10 @@ Target::Target(const TargetTables& tables, absl::Span<const std::string> feature
       if (type.is_integer() && !type.is_vector()) legal_integers_.push_back(type);
       if (type.is_vector()) legal_vectors_.push_back(type);
     }
+  }
+  for (size_t a = 0; a < members_.size(); ++a) {
+    for (size_t b = 0; b < members_.size(); ++b)
+      superclasses_[a][b] = (members_[a] & ~members_[b]).none();
   }
   // A machine without a flags register has compares too, inside larger patterns.
   if (!IsLegal(Type::Flags())) types_.push_back(Type::Flags());
@@ -137,7 +145,7 @@ bool Target::NeedsParticularRegisters(MachineOpcode opcode) const {
     return operand.kind == OperandDesc::Kind::kFixedRegister ||
            (has_class && IsScarce(reg_class(operand.reg_class)));
   };
-  return (instr(opcode).defs & ~flags_units_) != 0 ||
+  return (instr(opcode).defs & ~flags_units()) != 0 ||
          absl::c_any_of(instr(opcode).operands, is_particular);
 }
 

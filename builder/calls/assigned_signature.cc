@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <bit>
-#include <utility>
+#include <bitset>
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
@@ -11,6 +11,14 @@ namespace chaindag {
 namespace {
 
 using Passing = Parameter::Passing;
+
+// Each is an operand of the call, and an instruction has at most 255.
+constexpr size_t kMaxRegisters = 200;
+
+size_t CountRegisters(const CallAssignment& assignment) {
+  return absl::c_count_if(assignment.locations(),
+                          [](const Location& each) { return each.reg != PhysReg::kNone; });
+}
 
 // A back end's mistake must become an error: each lane needs a piece, and each part a location.
 bool Covers(const CallAssignment& assignment, absl::Span<const Parameter> parameters) {
@@ -34,12 +42,13 @@ const char* FaultInLocations(const CallAssignment& assignment) {
   size_t recorded = 0;
   for (const ValuePiece& piece : assignment.pieces()) recorded += piece.num_locations;
   if (recorded != assignment.locations().size()) return "must call Begin before it adds a location";
-  UnitMask used = 0;
+  std::bitset<kMaxUnits> used;
   for (const Location& location : assignment.locations()) {
     if (location.reg != PhysReg::kNone) {
-      const UnitMask units = assignment.target().units(location.reg);
-      if ((std::exchange(used, used | units) & units) != 0)
-        return "gave one register to two values";
+      for (const RegUnit unit : assignment.target().unit_list(location.reg)) {
+        if (used[unit]) return "gave one register to two values";
+        used[unit] = true;
+      }
     } else if (!location.type.is_none() && location.offset >= assignment.stack_size()) {
       return "gave a value no register, and no place from TakeStack";
     }
@@ -77,6 +86,9 @@ AssignedSignature::AssignedSignature(Lowering& lowering, const Signature& signat
     arguments = with_pointer;
   }
   convention.AssignArguments(arguments, arguments_);
+  if (arguments_.locations().size() + results_.locations().size() > kMaxRegisters &&
+      CountRegisters(arguments_) + CountRegisters(results_) > kMaxRegisters)
+    arguments_.Refuse(absl::StrCat("arguments and results in over ", kMaxRegisters, " registers"));
   ok_ = Check(lowering, results_, signature.results) && Check(lowering, arguments_, arguments);
 }
 

@@ -36,8 +36,10 @@ ValuePiece PieceFor(const Target& target, const Parameter& parameter) {
     return ValuePiece::Reference(type);
   const bool fills_slot = table.extends_to_slot && parameter.passing != Passing::kDirect &&
                           type.is_integer() && type.bits() < 8 * table.slot_size;
-  return fills_slot ? ValuePiece::Of(Type::Integer(8 * table.slot_size))
-                    : RegisterPiece(target, type);
+  const Type extended = fills_slot ? Type::Integer(8 * table.slot_size) : type;
+  if (type.is_integer() && extended.bits() < table.promote_to.bits())
+    return ValuePiece::Of(table.promote_to);
+  return RegisterPiece(target, extended);
 }
 
 void AssignInOneArea(const Parameter& parameter, const ValuePiece& piece,
@@ -66,9 +68,11 @@ void AssignParts(const Parameter& parameter, Type carrier, absl::Span<const Pass
   absl::Span<const PhysReg> registers;
   if (list != lists.end()) registers = list->registers;
 
+  if (table.aligns_pairs && layout.count > 1 && !parameter.type.is_vector())
+    out.Close(registers.subspan(0, AlignUp(out.CountUsed(registers), 2)));
   // A scalar that fills two registers is never divided between them and the stack.
-  const bool is_pair =
-      !parameter.type.is_vector() && parameter.type.bits() == 2 * layout.part.bits();
+  const unsigned bits = carrier == table.promote_to ? carrier.bits() : parameter.type.bits();
+  const bool is_pair = !parameter.type.is_vector() && bits == 2 * layout.part.bits();
   if (is_pair && out.CountUsed(registers) + 2 > registers.size()) registers = {};
 
   const uint32_t size =

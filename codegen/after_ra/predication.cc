@@ -97,7 +97,7 @@ size_t BundleSize(const MachineFunction& function, const PredicationHooks& hooks
   const std::optional<Cond> first = function.PredicateOf(instrs[0]);
   if (!first) return 0;
   const size_t limit = std::min({hooks.MaxBundleSize(), kMaxMembers, instrs.size()});
-  const UnitMask flags = function.Reads(instrs[0]) & function.target().flags_units();
+  const FlagsMask flags = function.FlagsRead(instrs[0]);
   size_t size = 0;
   size_t accesses = 0;
   for (; size < limit; ++size) {
@@ -105,11 +105,11 @@ size_t BundleSize(const MachineFunction& function, const PredicationHooks& hooks
     accesses += absl::c_count_if(function.instr(instrs[size]).memory,
                                  [](MemOperandId id) { return static_cast<bool>(id); });
     if ((own != first && (own != Inverse(*first) || !hooks.HasElse())) ||
-        (function.Reads(instrs[size]) & flags) != flags ||
+        (function.FlagsRead(instrs[size]) & flags) != flags ||
         accesses > std::tuple_size_v<decltype(Instr::memory)>)
       break;
     // Later members would test the new flags.
-    if ((function.Writes(instrs[size]) & flags) != 0) return size + 1;
+    if ((function.FlagsWritten(instrs[size]) & flags) != 0) return size + 1;
   }
   return size;
 }

@@ -22,23 +22,8 @@ class RedundantMoves {
   void Run();
 
  private:
-  struct Move {
-    InstrId id;
-    // The same for a move and its reverse: a class's copy, or its load for a spill or a reload.
-    MachineOpcode kind = kNoOpcode;
-    FrameId slot;
-    UnitMask units = 0;  // Of its one or two registers.
-  };
-
-  Move AsMove(InstrId id) const;
-  // Takes in the next instruction, and says whether it changes nothing.
-  bool IsRedundant(InstrId id);
-  void Forget(UnitMask written, FrameId slot);
-
   MachineFunction& function_;
   std::vector<MachineOpcode> kinds_;  // By opcode.
-  std::vector<Move> moves_;           // Those whose two sides still hold the same.
-  UnitMask units_ = 0;                // Of them all.
 };
 
 }  // namespace chaindag

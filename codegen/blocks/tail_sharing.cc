@@ -99,13 +99,12 @@ TailSharing::TailId TailSharing::Intern(const Tail& tail) {
 // No edge may lead into a bundle, a prologue or an epilogue, or carry flags.
 void TailSharing::FindEntrances(BlockId id) {
   const std::vector<InstrId>& instrs = function_.block(id).instrs;
-  const UnitMask flags = function_.target().flags_units();
   can_enter_.resize(instrs.size());
-  UnitMask live = 0;
+  FlagsMask live = 0;
   for (size_t i = instrs.size(); i-- > 0;) {
     const Instr& instr = function_.instr(instrs[i]);
-    if (live != 0) live &= ~function_.Writes(instrs[i]);
-    live |= function_.Reads(instrs[i]) & flags;
+    if (live != 0) live &= ~function_.FlagsWritten(instrs[i]);
+    live |= function_.FlagsRead(instrs[i]);
     can_enter_[i] = live == 0 && (i == 0 ? id != function_.layout[0]
                                          : !instr.pinned || !function_.instr(instrs[i - 1]).pinned);
     std::fill_n(can_enter_.begin() + static_cast<ptrdiff_t>(i) + 1, instr.bundle_size, false);

@@ -42,12 +42,14 @@ absl::Status StandardFrames::Check() const {
   if (std::ranges::count(target_.convention().callee_saved, options_.frame_pointer) == 0) {
     return bad("frame_pointer must be one of the convention's CalleeSaved registers");
   }
-  if (options_.return_address_size != 0 || !MayHaveLinkRegister(target_)) return absl::OkStatus();
+  if (options_.return_address_size != 0 || options_.has_return_stack ||
+      !MayHaveLinkRegister(target_))
+    return absl::OkStatus();
   for (const InstrDesc& desc : instructions) {
     if (desc.is_call && !desc.is_exit && (desc.defs & target_.callee_saved_units()) == 0) {
       return bad("the return address of ", desc.name,
                  " would be lost; list the link register in its Defs and in CalleeSaved, or give "
-                 "return_address_size");
+                 "return_address_size or has_return_stack");
     }
   }
   return absl::OkStatus();

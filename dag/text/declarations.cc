@@ -182,7 +182,7 @@ PhysReg Declarations::ReadRegister() {
   const Scanner::Place place = in_.Here();
   in_.Expect("$");
   const auto reg = static_cast<PhysReg>(
-      ReadTargetName("register", names_.num_regs, UINT8_MAX,
+      ReadTargetName("register", names_.num_regs, kMaxPhysRegs - 1,
                      [&](unsigned index) { return names_.reg(static_cast<PhysReg>(index)); }));
   if (reg == PhysReg::kNone) in_.Fail(place, "registers count from 1");
   return reg;
@@ -243,7 +243,7 @@ void Declarations::ReadConstraints(InlineAsm& block) {
       if (!names_.units) return in_.Fail(place, "it takes a target to know what this overlaps");
       block.clobbers |= names_.units(reg);
     }
-    if (in_.AtNumber()) block.clobbers |= in_.Unsigned(UINT64_MAX);
+    if (in_.AtNumber()) block.clobbers |= in_.Units();
   } while (in_.Accept(","));
 }
 

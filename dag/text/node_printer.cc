@@ -154,7 +154,7 @@ std::string NodePrinter::Clobbers(UnitMask units) const {
     absl::StrAppend(&text, " ", Register(static_cast<PhysReg>(index)));
     left &= ~own;
   }
-  return left == 0 ? text : absl::StrFormat("%s %#x", text, left);
+  return left == 0 ? text : absl::StrCat(text, " ", left.ToHex());
 }
 
 std::string NodePrinter::Constraints(const InlineAsm& block) const {

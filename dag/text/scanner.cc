@@ -144,6 +144,27 @@ uint64_t Scanner::PowerOfTwo(uint64_t greatest) {
   return 1;
 }
 
+UnitMask Scanner::Units() {
+  constexpr size_t kDigitsInWord = 16;
+  const absl::string_view token = NameAtStart(text_.substr(Here()));
+  if (!absl::StartsWith(token, "0x") || token.size() <= 2 + kDigitsInWord)
+    return Unsigned(UINT64_MAX);
+  UnitMask::Words words = {};
+  absl::string_view digits = token.substr(2);
+  for (size_t index = 0; !digits.empty(); ++index) {
+    const size_t count = std::min(digits.size(), kDigitsInWord);
+    const std::optional<uint64_t> word = ToNumber(digits.substr(digits.size() - count), 16);
+    if (!word || (index >= words.size() && *word != 0)) {
+      Expected(absl::StrCat("a number of up to ", kMaxUnits, " bits"));
+      return 0;
+    }
+    if (*word != 0) words[index] = *word;
+    digits.remove_suffix(count);
+  }
+  next_ += token.size();
+  return UnitMask(words);
+}
+
 int64_t Scanner::Offset() { return Peek() == '+' || Peek() == '-' ? Integer() : 0; }
 
 float Scanner::Probability() {

@@ -10,6 +10,7 @@
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
 #include "chaindag/dag/type.h"
+#include "chaindag/dag/unit_mask.h"
 
 namespace chaindag::text {
 
@@ -49,6 +50,8 @@ class Scanner {
   int64_t Integer();
   uint64_t Unsigned(uint64_t greatest);
   uint64_t PowerOfTwo(uint64_t greatest);
+  // A number with a bit for each register unit. In hexadecimal it may be longer than a word.
+  UnitMask Units();
   // A number that starts with its sign, or 0 if none follows.
   int64_t Offset();
   float Probability();

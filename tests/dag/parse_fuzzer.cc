@@ -19,7 +19,7 @@ TargetNames Names() {
   return {.reg = [](PhysReg reg) { return kRegisters[static_cast<size_t>(reg)]; },
           .instruction = [](unsigned) { return "DIFF"; },
           .reg_class = [](ClassId) { return "GR"; },
-          .units = [](PhysReg reg) { return UnitMask{1} << static_cast<unsigned>(reg); },
+          .units = [](PhysReg reg) { return UnitMask::Of(static_cast<size_t>(reg)); },
           .num_regs = std::size(kRegisters),
           .num_instructions = 1,
           .num_classes = 1,

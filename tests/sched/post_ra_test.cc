@@ -299,7 +299,8 @@ TEST_F(PostRaTest, NothingPassesWhatHasAHiddenEffect) {
   separate();
   Move(SP, R6);
   separate();
-  Add(kInlineAsm, {kZero, {.kind = Operand::Kind::kClobbers}, Def(R5)});
+  function.asm_blocks.emplace_back();
+  Add(kInlineAsm, {kZero, Def(R5)});
   separate();
   Move(R4, R6);
   last().pinned = true;

@@ -49,7 +49,7 @@ class Processor {
       return Environment::AddressOf(operand.symbol()) + operand.imm;
     }
     if (!operand.is_register()) return static_cast<Word>(operand.imm);
-    if (const UnitMask units = function_.UnitsOf(operand)) {
+    if (const uint64_t units = function_.UnitsOf(operand).first_word()) {
       const uint32_t high = std::has_single_bit(units) ? 0 : units_[std::bit_width(units) - 1];
       return high << 16 | units_[std::countr_zero(units)];
     }
@@ -59,7 +59,7 @@ class Processor {
 
   void Set(const Operand& operand, uint32_t value) {
     if (operand.is_none()) return;
-    if (const UnitMask units = function_.UnitsOf(operand)) {
+    if (const uint64_t units = function_.UnitsOf(operand).first_word()) {
       units_[std::bit_width(units) - 1] = value >> 16;
       units_[std::countr_zero(units)] = value;
       return;

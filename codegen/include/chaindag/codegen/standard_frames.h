@@ -23,6 +23,8 @@ class StandardFrames : public FrameHooks {
     // What a call pushes. Where it writes a link register instead, list that as callee-saved and
     // among the call's Defs.
     int64_t return_address_size = 0;
+    // Calls do neither: they keep return addresses on a stack of their own.
+    bool has_return_stack = false;
   };
 
   // The target must outlive it.

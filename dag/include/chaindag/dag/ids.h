@@ -10,6 +10,8 @@
 #include <utility>
 #include <vector>
 
+#include "chaindag/dag/unit_mask.h"
+
 namespace chaindag {
 
 // An index into one kind of array. A default-constructed one names nothing and tests false.
@@ -80,13 +82,11 @@ using FrameId = Id<struct FrameTag>;
 using MemOperandId = Id<struct MemOperandTag>;
 
 // A physical register: an index into the target's register table, where 0 means none.
-enum class PhysReg : uint8_t { kNone = 0 };
+enum class PhysReg : uint16_t { kNone = 0 };
+inline constexpr size_t kMaxPhysRegs = 1024;  // With kNone.
 
 // An index into the target's table of register classes.
 enum class ClassId : uint8_t { kNone = UINT8_MAX };
-
-// A set of register units. Two registers overlap exactly when they share a unit.
-using UnitMask = uint64_t;
 
 }  // namespace chaindag
 

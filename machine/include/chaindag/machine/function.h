@@ -133,20 +133,25 @@ class MachineFunction {
   // register. The schedulers, the allocator and the verifier all ask here.
   UnitMask Writes(InstrId id) const;
   UnitMask Reads(InstrId id) const;
+  // The flags among them, for less.
+  FlagsMask FlagsWritten(InstrId id) const;
+  FlagsMask FlagsRead(InstrId id) const;
 
   // ---- Virtual registers ----
 
   VReg AddVReg(ClassId reg_class) { return vreg_classes.Add(reg_class); }
   size_t num_vregs() const { return vreg_classes.size(); }
-  bool IsFlags(VReg reg) const { return target_.flags_units(vreg_classes[reg]) != 0; }
+  bool IsFlags(VReg reg) const { return FlagsOf(reg) != 0; }
+  FlagsMask FlagsOf(VReg reg) const { return target_.flags_mask(vreg_classes[reg]); }
   // The units of a physical or flags register. Other operands have none.
   UnitMask UnitsOf(const Operand& operand) const {
-    if (operand.is_physical()) {
-      const PhysReg whole = operand.phys();
-      return target_.units(operand.sub_reg == 0 ? whole
-                                                : target_.SubRegister(whole, operand.sub_reg));
-    }
-    return operand.is_virtual() ? target_.flags_units(vreg_classes[operand.vreg()]) : 0;
+    if (operand.is_physical()) return target_.units(PartOf(operand));
+    return operand.is_virtual() ? FlagsOf(operand.vreg()) : 0;
+  }
+  // The register that a physical operand names, or the part of it.
+  PhysReg PartOf(const Operand& operand) const {
+    return operand.sub_reg == 0 ? operand.phys()
+                                : target_.SubRegister(operand.phys(), operand.sub_reg);
   }
 
   std::vector<BlockId> layout;  // The blocks that can run, entry first.

@@ -38,7 +38,7 @@ class Liveness {
   UnitMask reserved_ = 0;
   BlockId block_;
   size_t index_ = 0;
-  std::vector<UnitMask> flags_;
+  std::vector<FlagsMask> flags_;
   // These two are empty until they are needed.
   std::vector<UnitMask> units_;
   IdVector<BlockId, UnitMask> live_in_;

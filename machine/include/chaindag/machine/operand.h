@@ -21,7 +21,6 @@ struct Operand {
     kFrame,   // The base of an address.
     kCondition,
     kSuccessor,  // An index into the block's successors, so that edges can be redirected.
-    kClobbers,   // `imm` is a mask of register units.
   };
 
   static Operand Use(VReg reg) { return {.kind = Kind::kVirtual, .id = reg.index()}; }

@@ -375,6 +375,10 @@ class CallingConv {
   bit WideScalarsByReference = 0;
   bit ExtendsToSlot = 0;  // An integer that is extended fills a slot, not just its own legal type.
   int CalleeArea = 0;     // Bytes that a caller leaves between the stack pointer and the arguments.
+  ValueType PromoteTo = ?;  // A narrower integer, as an argument or a result, travels as this one.
+  // A scalar that takes several registers starts at an even place in its list. A register that it
+  // skips stays unused.
+  bit AlignsPairs = 0;
 }
 
 class Spelling<Condition condition, string text> {

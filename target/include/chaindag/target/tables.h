@@ -30,7 +30,7 @@ enum Pseudo : MachineOpcode {
   kRegSequence,
   kSpill,      // from, slot
   kReload,     // to, slot
-  kInlineAsm,  // the asm block's index, clobbers, then one operand for each of the block's
+  kInlineAsm,  // the asm block's index, then one operand for each of the block's
   kMarker,     // Keeps a memory operand's place in the order.
   kUnreachable,
   kLabel,    // symbol
@@ -38,7 +38,7 @@ enum Pseudo : MachineOpcode {
   kNumPseudos,
 };
 
-inline constexpr uint8_t kFirstAsmOperand = 2;
+inline constexpr uint8_t kFirstAsmOperand = 1;
 
 // An index into the table of sub-register indices, where 0 means the whole register.
 using SubRegIndex = uint8_t;
@@ -52,6 +52,7 @@ struct RegisterDesc {
   UnitMask units = 0;
   int dwarf_number = -1;
   absl::Span<const PhysReg> sub_registers;  // By SubRegIndex.
+  UnitList unit_list;                       // The same as `units`.
 };
 
 struct RegisterClassDesc {
@@ -300,6 +301,8 @@ struct CallingConv {
   bool wide_scalars_by_reference = false;
   bool extends_to_slot = false;
   uint32_t callee_area = 0;
+  Type promote_to;
+  bool aligns_pairs = false;
 };
 
 struct LibcallName {

@@ -35,7 +35,9 @@ class Target {
   // ---- Registers ----
 
   const RegisterDesc& reg(PhysReg id) const { return tables_.registers[static_cast<size_t>(id)]; }
-  UnitMask units(PhysReg id) const { return units_[static_cast<size_t>(id)]; }
+  const UnitMask& units(PhysReg id) const { return reg(id).units; }
+  UnitList unit_list(PhysReg id) const { return reg(id).unit_list; }
+  size_t num_units() const { return num_units_; }
   // None if it has no such part.
   PhysReg SubRegister(PhysReg id, SubRegIndex index) const { return reg(id).sub_registers[index]; }
   const RegisterClassDesc& reg_class(ClassId id) const {
@@ -46,7 +48,7 @@ class Target {
   }
   // Whether every register of `a` is in `b`.
   bool IsSubclass(ClassId a, ClassId b) const {
-    return (members_[static_cast<size_t>(a)] & ~members_[static_cast<size_t>(b)]).none();
+    return superclasses_[static_cast<size_t>(a)][static_cast<size_t>(b)];
   }
   // The class in which a value of `value_class` can serve as one of `wanted` too. None if there is
   // no such class, or it has so few registers that the value had better be copied.
@@ -60,9 +62,10 @@ class Target {
   }
   ClassId ClassFor(PhysReg member) const { return first_classes_[static_cast<size_t>(member)]; }
   UnitMask callee_saved_units() const { return callee_saved_units_; }
-  UnitMask flags_units() const { return flags_units_; }
+  UnitMask flags_units() const { return flags_; }
+  FlagsMask flags_mask() const { return flags_; }
   // Those of the class's one register, if it is a flags class.
-  UnitMask flags_units(ClassId id) const { return class_flags_[static_cast<size_t>(id)]; }
+  FlagsMask flags_mask(ClassId id) const { return class_flags_[static_cast<size_t>(id)]; }
 
   // ---- Instructions ----
 
@@ -129,6 +132,8 @@ class Target {
   }
 
  private:
+  static constexpr size_t kMaxClasses = 256;
+
   struct Selection {
     std::vector<const Pattern*> patterns;
     uint64_t legal_operands = 0;   // A bit for each TypeIndex.
@@ -150,13 +155,13 @@ class Target {
 
   // These are asked about every operand, so they lie behind no pointer.
   const TargetTables tables_;
-  std::array<UnitMask, 256> units_ = {};
-  std::array<UnitMask, 256> class_flags_ = {};
-  std::array<ClassId, 256> first_classes_;
+  std::array<FlagsMask, kMaxClasses> class_flags_ = {};
+  std::array<ClassId, kMaxPhysRegs> first_classes_;
 
   std::vector<std::string> features_;
   const MachineModel* model_ = nullptr;
-  std::vector<std::bitset<256>> members_;
+  std::vector<std::bitset<kMaxPhysRegs>> members_;
+  std::vector<std::bitset<kMaxClasses>> superclasses_;
   std::vector<Type> types_;  // The legal ones, flags, and none.
   std::vector<ClassId> type_classes_;
   std::vector<Type> legal_integers_;
@@ -165,7 +170,8 @@ class Target {
   std::vector<absl::InlinedVector<const FoldDesc*, 2>> folds_;  // By either form.
   absl::flat_hash_map<absl::string_view, TargetNodeId> intrinsics_;
   UnitMask callee_saved_units_ = 0;
-  UnitMask flags_units_ = 0;
+  FlagsMask flags_ = 0;
+  size_t num_units_ = 0;
   MachineOpcode jump_ = kNoOpcode;
 };
 
