@@ -80,6 +80,14 @@ void Assigner::Begin(UnitMask reserved) {
   result_.is_split.assign(function_.num_vregs(), false);
   result_.constants.assign(function_.num_vregs(), InstrId());
   latest_.assign(function_.num_vregs(), PhysReg::kNone);
+  // Where a class has one register, that is known already, and can be a hint at a copy's other end.
+  const auto has_one = [](const Order& order) { return order.all.size() == 1; };
+  if (absl::c_any_of(orders_, has_one)) {
+    for (const VReg vreg : latest_.ids()) {
+      const Order& order = orders_[static_cast<size_t>(function_.vreg_classes[vreg])];
+      if (has_one(order)) latest_[vreg] = order.all[0];
+    }
+  }
   has_fold_.assign(ranges_.num_positions(), false);
   first_queue_.clear();
   later_queue_.clear();

@@ -127,6 +127,13 @@ TEST_F(ConventionTest, LibraryCallTakesTheBaseConvention) {
   EXPECT_THAT(RegistersOf(kCopyToReg), ElementsAre(R0, R1, R2, R3));
 }
 
+TEST_F(ConventionTest, MoreRegistersThanACallHasOperandsAreRefused) {
+  Signature signature = {.convention = "all in registers"};
+  signature.parameters.assign(201, {i16});
+  Begin(signature);
+  EXPECT_THAT(builder.status().message(), HasSubstr("in over 200 registers"));
+}
+
 TEST_F(ConventionTest, RefusalNamesTheType) {
   Begin({.parameters = {{f64}}});
   EXPECT_THAT(builder.status().message(), HasSubstr("passing f64 is not supported"));
@@ -144,6 +151,39 @@ TEST_F(ConventionTest, UnsoundLocationsAreErrors) {
   EXPECT_THAT(builder.status().message(), HasSubstr("no place from TakeStack"));
   Begin({.parameters = {{i16}, {i16}}, .convention = "same register"});
   EXPECT_THAT(builder.status().message(), HasSubstr("one register to two values"));
+}
+
+// The registers that the table gives these arguments, once `change` has altered it.
+std::vector<PhysReg> ByTable(void (*change)(CallingConv&), const Signature& signature) {
+  TargetTables tables = TestTarget().tables();
+  change(tables.convention);
+  const Target target(tables);
+  CallAssignment assignment(target, signature);
+  Convention().AssignArguments(signature.parameters, assignment);
+  std::vector<PhysReg> registers;
+  for (const Location& location : assignment.locations()) registers.push_back(location.reg);
+  return registers;
+}
+
+constexpr PhysReg kStack = PhysReg::kNone;
+
+TEST(TableConventionTest, AlignedPairSkipsARegisterForGood) {
+  const auto align = [](CallingConv& table) { table.aligns_pairs = true; };
+  EXPECT_THAT(ByTable(align, {.parameters = {{i16}, {i32}, {i16}}}),
+              ElementsAre(R0, R2, R3, kStack));
+  EXPECT_THAT(ByTable(align, {.parameters = {{i32}, {i16}, {i32}, {i16}}}),
+              ElementsAre(R0, R1, R2, kStack, kStack, kStack));
+}
+
+TEST(TableConventionTest, PromotedArgumentMayTakeTwoRegistersAndIsNeverDivided) {
+  const auto promote = [](CallingConv& table) {
+    static constexpr Type kTypes[] = {i16};
+    static constexpr PhysReg kThree[] = {R0, R1, R2};
+    static constexpr PassIn kLists[] = {{kTypes, kThree}};
+    table.arguments = kLists;
+    table.promote_to = i32;
+  };
+  EXPECT_THAT(ByTable(promote, {.parameters = {{i8}, {i16}}}), ElementsAre(R0, R1, kStack, kStack));
 }
 
 }  // namespace

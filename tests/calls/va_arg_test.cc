@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "backends.h"
+#include "chaindag/codegen/forwarding_backend.h"
 #include "chaindag/testing/stages.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
@@ -44,6 +45,23 @@ TEST(VaArgTest, DefaultWalksAlongTheSlots) {
   fetch.Put(kStack, {1, 2, 3, 4});
   EXPECT_THAT(fetch.Next(), ElementsAre(1, 2));
   EXPECT_THAT(fetch.Next(), ElementsAre(3, 4));
+}
+
+TEST(VaArgTest, DefaultPassesOverAllOfAPromotedArgument) {
+  struct Promoting : ForwardingBackend {
+    explicit Promoting(const TargetTables& tables)
+        : ForwardingBackend(TestBackend()), own(tables) {}
+    const Target& target() const override { return own; }
+    Target own;
+  };
+  TargetTables tables = TestBackend().target().tables();
+  tables.convention.promote_to = i32;
+  const Promoting backend(tables);
+  Fetch fetch(&backend, i16);
+  fetch.Put(kList, {kStack});
+  fetch.Put(kStack, {1, 2, 3, 4});
+  EXPECT_EQ(fetch.Next().at(0), 1);
+  EXPECT_EQ(fetch.Next().at(0), 3);
 }
 
 TEST(VaArgTest, CortexMAlignsADoubleword) {

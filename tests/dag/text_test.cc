@@ -166,6 +166,20 @@ TEST_F(DagTextTest, BuilderRefusesWhatSelectionCouldNotTake) {
               HasSubstr("not computed on every path"));
 }
 
+TEST_F(DagTextTest, ClobbersWithoutNamesMayBeLongerThanAWord) {
+  const auto with_clobbers = [](absl::string_view number) {
+    return absl::StrReplaceAll(Version1(),
+                               {{"clobbers $R5 $FLAGS", absl::StrCat("clobbers ", number)}});
+  };
+  const std::string text =
+      with_clobbers(absl::StrCat("0x2", std::string(16, '0'), "1", std::string(16, '0')));
+  ASSERT_EQ(Parse(text), absl::OkStatus());
+  EXPECT_EQ(dag.asm_blocks[0].clobbers, UnitMask::Of(133) | UnitMask::Of(64));
+  EXPECT_EQ(Reprinted(text), text);
+  EXPECT_THAT(Reprinted(with_clobbers("0x1" + std::string(kMaxUnits / 4, '0'))),
+              HasSubstr("a number of up to 384 bits"));
+}
+
 TEST_F(DagTextTest, DamagedTextGivesAnErrorOrADagThatRoundTrips) {
   const std::string whole = Version1();
   std::mt19937 random(1);

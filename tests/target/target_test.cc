@@ -3,10 +3,12 @@
 #include <fstream>
 #include <memory>
 #include <ostream>
+#include <sstream>
 #include <string>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "chaindag/target/reader.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
@@ -48,6 +50,33 @@ TEST(TargetTest, APairIsTheUnitsOfItsHalves) {
   EXPECT_EQ(target.units(P1), target.units(R2) | target.units(R3));
   EXPECT_EQ(target.SubRegister(P1, hi), R3);
   EXPECT_EQ(target.SubRegister(R3, hi), PhysReg::kNone);
+}
+
+TEST(TargetTest, EachOfManyRegistersHasAUnitOfItsOwnAndFlagsFitOneWord) {
+  const auto tables = ReadWith(R"(
+    foreach i = 1...372 in def X#i : Register<"">;
+    def LAST : FlagsRegister<"">;)");
+  ASSERT_EQ(MessageOf(tables), "");
+  const Target target(**tables);
+  UnitMask seen = 0;
+  for (const RegisterDesc& reg : target.tables().registers) {
+    if (reg.unit_list.size() != 1) continue;
+    EXPECT_EQ(reg.units, UnitMask::Of(reg.unit_list[0]));
+    EXPECT_EQ(reg.units & seen, 0) << reg.name;
+    seen |= reg.units;
+  }
+  EXPECT_EQ(seen, ~UnitMask{0});
+  EXPECT_EQ(target.flags_units(),
+            target.units(FLAGS) | target.units(AUX) | target.tables().registers.back().units);
+}
+
+TEST(TargetTest, OnlyAnIntegerCanBeWhatArgumentsArePromotedTo) {
+  std::ostringstream text;
+  text << std::ifstream(CHAINDAG_TEST_MACHINE).rdbuf();
+  const std::string changed =
+      absl::StrReplaceAll(text.str(), {{"let SlotSize", "let PromoteTo = f32; let SlotSize"}});
+  EXPECT_THAT(MessageOf(ParseDescription(changed, "changed.td", {CHAINDAG_VOCABULARY_DIR})),
+              HasSubstr("PromoteTo must be an integer type"));
 }
 
 TEST(TargetTest, AnIntegerWidthThatIsNoPowerOfTwoIsRefused) {
@@ -206,6 +235,12 @@ constexpr Mistake kMistakes[] = {
     {"Syntax", "def X : ;", "expected"},
     {"SecondMachine", "def Other : Machine;", "only one Machine"},
     {"ClassWithoutMoves", "def X : RegisterClass<[i8], [R0]>;", "no Moves record"},
+    {"TooManyUnits", R"(foreach i = 0...383 in def X#i : Register<"">;)",
+     "room for 384 registers without parts"},
+    {"TooManyRegisters", R"(foreach i = 0...1023 in def X#i : Register<"">;)",
+     "room for 1023 records of class Register"},
+    {"TooManyFlags", R"(foreach i = 0...62 in def X#i : FlagsRegister<"">;)",
+     "room for 64 flags registers"},
     {"UnknownOperandInTemplate", R"(def X : Instr<(outs), (ins), "x $y">;)", "no operand $y"},
     {"TieOfTwoInputs",
      R"(def X : Instr<(outs), (ins GR:$a, GR:$b), ""> { let Constraints = "$a = $b"; })",

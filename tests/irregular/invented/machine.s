@@ -45,6 +45,7 @@ stack_top:
 .endm
 
 # Those of the pointer's width. A 16-bit address lies in the 64 KB where machine.ld puts the program.
+# The linker refuses to shorten one, so no variable can have an address as its initial value.
 .macro	word	w, t, pointer, high
 	.macro	point base, offset; mov $0x10000, %ecx; mov \base, \pointer; lea \offset(%rcx), \pointer; .endm
 	.macro	LEA d, base, offset; point \base, \offset; mov \pointer, \d; .endm
