@@ -39,8 +39,10 @@ RecordList Units(Records& records, const RecordList& registers) {
     records.Fail(units[kMaxUnits],
                  absl::StrCat("a machine has room for ", kMaxUnits, " registers without parts"));
   }
-  if (units.size() > std::numeric_limits<FlagsMask>::digits)
-    std::ranges::stable_partition(units, IsFlags);
+  if (units.size() <= std::numeric_limits<FlagsMask>::digits) return units;
+  for (auto next = units.begin(), flags_end = next; next != units.end(); ++next) {
+    if (IsFlags(*next)) std::rotate(flags_end++, next, next + 1);
+  }
   return units;
 }
 
