@@ -30,7 +30,7 @@ bool Admit(Worker* worker, Connection* connection, Request* request, uint32_t no
 }
 
 static void RecordLatency(Worker* worker, uint32_t latency) {
-  uint32_t bucket = 31 - __builtin_clz(latency | 1);
+  uint32_t bucket = 8 * (int)sizeof(unsigned) - 1 - __builtin_clz(latency | 1);
   if (bucket >= kLatencyBuckets) bucket = kLatencyBuckets - 1;
   atomic_fetch_add_explicit(&worker->server->latencies[bucket], 1, memory_order_relaxed);
   worker->total_latency += latency;
@@ -42,7 +42,8 @@ void Complete(Worker* worker, const Request* request, uint32_t now) {
   RecordLatency(worker, now - request->started);
   if (request->error) {
     worker->failed++;
-    atomic_fetch_or_explicit(&server->errors_seen, 1u << request->error, memory_order_relaxed);
+    atomic_fetch_or_explicit(&server->errors_seen, (uint32_t)1 << request->error,
+                             memory_order_relaxed);
   }
   worker->unflushed_bytes += request->bytes;
   if (++worker->unflushed_requests == kFlushEvery) {

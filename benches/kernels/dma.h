@@ -14,11 +14,11 @@ typedef struct {
 
 // Bits of a descriptor's `status`.
 enum {
-  kDmaError = 1 << 15,
-  kDmaFirst = 1 << 27,
-  kDmaLast = 1 << 28,
-  kDmaInterrupt = 1 << 29,
-  kDmaOwnedByDevice = 1 << 30,
+  kDmaError = 1L << 15,
+  kDmaFirst = 1L << 27,
+  kDmaLast = 1L << 28,
+  kDmaInterrupt = 1L << 29,
+  kDmaOwnedByDevice = 1L << 30,
 };
 
 typedef struct {
@@ -35,7 +35,8 @@ typedef struct {
 // Bits of `causes`, `acknowledge` and `mask`.
 enum { kDmaSent = 1 << 0, kDmaReceived = 1 << 1 };
 
-enum { kDmaRingSize = 32, kDmaBufferSize = 1536 };
+// The buffers must fit in a 16-bit machine's memory.
+enum { kDmaRingSize = 32, kDmaBufferSize = sizeof(void*) > 2 ? 1536 : 256 };
 
 typedef struct {
   uint8_t* data;

@@ -13,7 +13,7 @@ static void Receive(uint32_t frames, uint32_t* random) {
   static uint32_t next;
   for (; frames > 0 && (rx[next].status & kDmaOwnedByDevice); --frames) {
     const uint32_t noise = NextRandom(random);
-    rx[next].length = 64 + noise % 1024;
+    rx[next].length = 64 + noise % (kDmaBufferSize * 2 / 3);
     rx[next].status = kDmaFirst | kDmaLast | (noise >> 16 == 0 ? kDmaError : 0);
     next = (next + 1) % kDmaRingSize;
   }

@@ -8,7 +8,7 @@ enum { kPeriod = 240000, kShift = 20, kReadsInTick = 8 };
 int main(int argc, char** argv) {
   static TimerRegisters timer;
   static Clock clock = {
-      .multiplier = (1000 << kShift) / 24, .timer = &timer, .shift = kShift, .period = kPeriod};
+      .multiplier = (1000L << kShift) / 24, .timer = &timer, .shift = kShift, .period = kPeriod};
   uint32_t random = 1, count = 0, checksum = 0;
   for (int round = Scale(argc, argv); round > 0; --round) {
     for (int tick = 0; tick < 128; ++tick) {

@@ -19,6 +19,7 @@ class CommandFailed(Exception):
 
     def __init__(self, command: Command, how: str, output: str = "") -> None:
         last_lines = output.splitlines()[-20:]
+        self.output = output
         super().__init__("\n".join([f"{how}: {spell(command)}", *last_lines]))
 
 

@@ -1,5 +1,9 @@
-"""Checks that chaindag's build of a program prints what llc's build prints."""
+"""Checks that chaindag's build of a program prints what a reference prints.
 
+The reference is llc's build of the same IR. For AVR it is avr-gcc's build, or the host's.
+"""
+
+import hashlib
 import itertools
 import shutil
 import tempfile
@@ -34,18 +38,18 @@ class Verdict:
 
 
 class ReferenceFailed(Exception):
-    """clang's or llc's side went wrong, so there is nothing to compare with."""
+    """The front end or the reference went wrong, so there is nothing to compare with."""
 
 
 class ReferenceDoesNotRun(ReferenceFailed):
-    """llc\'s build was made, but it crashes, hangs or prints nothing."""
+    """The reference was built, but it crashes, hangs or prints nothing."""
 
 
 def first_difference(expected: str, actual: str) -> str | None:
     pairs = itertools.zip_longest(expected.split("\n"), actual.split("\n"))
     for number, (theirs, ours) in enumerate(pairs, start=1):
         if theirs != ours:
-            return f"line {number} is {ours!r}, but llc's build prints {theirs!r}"
+            return f"line {number} is {ours!r}, but the reference prints {theirs!r}"
     return None
 
 
@@ -80,17 +84,34 @@ class Comparison:
                 shutil.rmtree(folder)
         return Verdict(program, failures)
 
+    def build_reference(self, toolchain: Toolchain, program: Program, module: Path,
+                        executable: Path) -> Command:
+        return toolchain.build_reference(program, module, executable)
+
+    def difference(self, expected: str, actual: str) -> str | None:
+        return first_difference(expected, actual)
+
+    def _expected(self, reference: Command, cache: Cache, timeout: float) -> str:
+        if not self.platform.simulator:
+            return self.observe(reference, timeout)
+        # Simulating is slow, and one reference serves for every level.
+        return cache.file(
+            "expected.txt",
+            lambda: [hashlib.sha256(Path(file).read_bytes()).hexdigest() for file in reference],
+            lambda path: path.write_text(self.observe(reference, timeout), encoding="utf-8"),
+        ).read_text(encoding="utf-8")
+
     def _check_model(self, program: Program, toolchain: Toolchain,
                      configurations: Iterable[Configuration], folder: Path, seed: int,
                      reference_timeout: float) -> list[str]:
         try:
             cached = toolchain.module(program)
             reference = folder / f"llc-{toolchain.relocation}"
-            built = toolchain.build_reference(program, cached, reference)
+            built = self.build_reference(toolchain, program, cached, reference)
         except CommandFailed as error:
             raise ReferenceFailed(str(error)) from error
         try:
-            expected = self.observe(built, reference_timeout)
+            expected = self._expected(built, toolchain.cache, reference_timeout)
         except CommandFailed as error:
             raise ReferenceDoesNotRun(str(error)) from error
         if not expected:
@@ -116,7 +137,7 @@ class Comparison:
                     continue
                 actual = self.observe(toolchain.link(program, code, executable),
                                       reference_timeout + _GRACE)
-                problem = first_difference(expected, actual)
+                problem = self.difference(expected, actual)
             except CommandFailed as error:
                 problem = str(error)
             if problem:
@@ -140,5 +161,5 @@ class Comparison:
             for verdict in pool.map(judge, programs):
                 print(verdict, flush=True)
                 passed += not verdict.failures
-        print(f"{passed} of {len(programs)} programs print what llc's builds print")
+        print(f"{passed} of {len(programs)} programs print what their references print")
         return passed == len(programs)

@@ -1,15 +1,16 @@
 """The real libraries, each with a driver in tests/corpus, and the kernels in benches/kernels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from pathlib import Path
 
 from . import ROOT
-from .platforms import THUMBV6M, THUMBV7M, Platform
+from .platforms import AVR, THUMBV6M, THUMBV7M, Platform
 from .toolchain import Program
 
 _C = ("-std=gnu23",)
 _CXX = ("-std=gnu++14", "-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics", "-w")
+
 
 
 class Group(Enum):
@@ -41,6 +42,16 @@ class Workload:
     def builds_for(self, platform: Platform) -> bool:
         return platform not in self.excluded_platforms
 
+    def runs_on(self, platform: Platform) -> bool:
+        """No library fits in AVR's memory, so there they are only measured."""
+        return self.builds_for(platform) and (platform is not AVR or self.group == Group.KERNELS)
+
+    def measured_on(self, platform: Platform) -> "Workload":
+        if self.runs_on(platform):
+            return self
+        library_alone = _DRIVERS / "avr" / self.source.name
+        return replace(self, source=library_alone) if library_alone.exists() else self
+
     def program(self, clang_flags: tuple[str, ...] = ("-O2",)) -> Program:
         # The host's headers come last, so that a cross build finds the libraries there and
         # its own C library first.
@@ -62,7 +73,7 @@ CORPUS = {workload.name: workload for workload in [
     Workload(_DRIVERS / "rapidjson.cc", 300, (*_CXX, "-fdelayed-template-parsing"),
              group=Group.HELD_OUT),
     Workload(_DRIVERS / "tinyobjloader.cc", 400, _CXX, group=Group.HELD_OUT,
-             excluded_platforms=(THUMBV6M, THUMBV7M)),
+             excluded_platforms=(THUMBV6M, THUMBV7M, AVR)),
 ]}
 
 

@@ -5,8 +5,10 @@ from pathlib import Path
 
 from . import ROOT
 from .commands import run
-from .platforms import Platform
+from .platforms import AVR, Platform
 from .toolchain import Program
+
+HEADERS = "/usr/include/csmith"
 
 
 @dataclass(frozen=True)
@@ -45,8 +47,11 @@ def generate(seed: int, folder: Path, platform: Platform, level: str | None,
     else:
         level = level or _LEVELS[seed % len(_LEVELS)]
     source = folder / f"csmith-{seed}.c"
-    # Csmith also drops a platform.info into its working directory.
+    # Csmith reads this file in its working directory, or else writes the host's.
+    if platform is AVR:
+        (folder / "platform.info").write_text("integer size = 2\npointer size = 2\n")
+        small = True
     run(["csmith", "--seed", str(seed), "--no-argc", *flavour.csmith_flags,
          *(_SMALL if small else ()), "-o", source], cwd=folder)
-    flags = (f"-O{level}", "-w", "-isystem", "/usr/include/csmith", *flavour.clang_flags)
+    flags = (f"-O{level}", "-w", "-isystem", HEADERS, *flavour.clang_flags)
     return Program(f"csmith-{seed}-{flavour.name}-O{level}", source, flags)

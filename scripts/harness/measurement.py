@@ -51,6 +51,11 @@ def section_bytes(code: Path, family: str) -> int:
     return sum(map(int, re.findall(rf"^\.{family}\S*\s+(\d+)", sections, re.MULTILINE)))
 
 
+def code_bytes(code: Path) -> int:
+    """On AVR this includes the tables in flash."""
+    return section_bytes(code, "text") + section_bytes(code, "progmem")
+
+
 def count_instructions(command: Command, scratch: Path) -> Counter[str]:
     """Returns how many instructions the command executes in each function."""
     report = scratch / "cachegrind.out"

@@ -14,7 +14,7 @@ from .comparison import Comparison
 from .configurations import CONFIGURATIONS
 from .corpus import CORPUS, KERNELS, Workload
 from .laboratory import Laboratory
-from .platforms import PLATFORMS, X86_64
+from .platforms import AVR, AVR_UNLINKED, PLATFORMS, X86_64
 from .tables import Report
 from .toolchain import Toolchain
 
@@ -110,11 +110,12 @@ def work_dir(options: argparse.Namespace) -> Path:
     return folder
 
 
-def workloads(options: argparse.Namespace) -> list[Workload]:
-    """Returns the chosen programs, less those that the platform cannot run."""
+def workloads(options: argparse.Namespace, to_run: bool = False) -> list[Workload]:
+    """Returns the chosen programs, less those that the platform cannot build or, if asked, run."""
     platform = PLATFORMS[options.platform]
-    chosen = [each for name, each in (CORPUS | KERNELS).items()
-              if name in options.programs and each.builds_for(platform)]
+    chosen = [each.measured_on(platform) for name, each in (CORPUS | KERNELS).items()
+              if name in options.programs
+              and (each.runs_on(platform) if to_run else each.builds_for(platform))]
     if not chosen:
         sys.exit(f"{', '.join(options.programs)} cannot be built for {platform.name}")
     return chosen
@@ -139,6 +140,8 @@ def report(options: argparse.Namespace, documented_programs: Collection[str]) ->
 @contextlib.contextmanager
 def laboratory(options: argparse.Namespace) -> Iterator[Laboratory]:
     platform, folder = PLATFORMS[options.platform], work_dir(options)
+    if platform is AVR:
+        platform = AVR_UNLINKED
     toolchain = Toolchain(platform, platform.usual_relocation, Cache(folder / "cache"))
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         yield Laboratory(toolchain, Path(scratch), options.repeats)

@@ -1,9 +1,10 @@
 """How to make IR for each machine, and how to link and run its code."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from . import ROOT
 from .commands import Command
 
 CLANG = "clang-22"
@@ -40,10 +41,17 @@ class Platform:
     codegen_flags: tuple[str, ...] = ()
     # For llc alone, where it builds a reference.
     reference_flags: tuple[str, ...] = ()
-    # QEMU's command for a bare-metal board. Empty when the host runs the code itself.
+    # The emulator's command for a bare-metal board. Empty when the host runs the code itself.
     board: tuple[str, ...] = ()
     # What runs a Linux program of another architecture.
     emulator: tuple[str, ...] = ()
+    # The source of a host program that runs the tests, in place of `board`.
+    simulator: Path | None = None
+    # C files that every program is linked with.
+    runtime: tuple[Path, ...] = ()
+    # Set where llc's code cannot be trusted. This compiler then builds references and companions,
+    # and assembles.
+    gcc: tuple[str, ...] = ()
 
     @property
     def usual_relocation(self) -> str:
@@ -91,6 +99,7 @@ S390X = Platform(
 _MEMORY_MAP = {"__flash": 0, "__flash_size": 4 << 20, "__ram": 0x20000000, "__ram_size": 4 << 20,
                "__stack_size": 512 << 10, "__exidx_start": 0, "__exidx_end": 0}
 
+_PICOLIBC_HEADERS = "/usr/lib/picolibc/arm-none-eabi/include"
 _ARM_CXX_HEADERS = "/usr/include/newlib/c++/12.2.1"
 
 
@@ -106,7 +115,7 @@ def _cortex_m(name: str, cpu: str, machine: tuple[str, ...], device_address: int
         device_address=device_address,
         # This saves starting an assembler for every build.
         usual_filetype="obj",
-        clang_flags=(f"-mcpu={cpu}", "-isystem", "/usr/lib/picolibc/arm-none-eabi/include"),
+        clang_flags=(f"-mcpu={cpu}", "-isystem", _PICOLIBC_HEADERS),
         # The templates of the C++ library serve, but its compiled part is made for newlib.
         cxx_flags=("-isystem", _ARM_CXX_HEADERS, "-isystem", f"{_ARM_CXX_HEADERS}/arm-none-eabi"),
         cxx_libraries=(),
@@ -121,4 +130,34 @@ THUMBV6M = _cortex_m("thumbv6m", "cortex-m0",
                       "-global", f"nrf51-soc.sram-size={4 << 20}"), 0xF0000000)
 THUMBV7M = _cortex_m("thumbv7m", "cortex-m3", ("mps2-an385", "-nic", "none"), 0x40010000)
 
-PLATFORMS = {platform.name: platform for platform in [X86_64, S390X, THUMBV6M, THUMBV7M]}
+AVR_GCC = ("avr-gcc", "-mmcu=atmega1284p")
+_RUNTIME = ROOT / "tests/firmware/runtime"
+
+AVR = Platform(
+    name="avr",
+    triple="avr",
+    relocations={"static": Relocation()},
+    linker=AVR_GCC,
+    levels=("0", "2", "s"),
+    device_address=0x100,
+    # The usual printf leaves out reals.
+    libraries=("-Wl,-u,vfprintf", "-lprintf_flt", "-lm"),
+    clang_flags=("-mmcu=atmega1284p", "-nostdlibinc", "-isystem", "/usr/lib/avr/include",
+                 # avr-libc's headers ask for an attribute and a built-in that clang lacks.
+                 '-D__progmem__=__section__(".progmem.data")', "-D__DELAY_BACKWARD_COMPATIBLE__",
+                 "-Wno-unknown-attributes"),
+    codegen_flags=("-mcpu=atmega1284p",),
+    board=("simavr", "-m", "atmega1284p", "-f", "16000000"),
+    simulator=_RUNTIME / "avr_simulator.c",
+    runtime=(_RUNTIME / "avr_start.c", _RUNTIME / "atomics.c"),
+    gcc=(*AVR_GCC, "-std=gnu11", "-w", "-include", str(_RUNTIME / "avr_gcc.h")),
+)
+
+# For code that is only measured. avr-libc's headers lack much that the corpus uses.
+AVR_UNLINKED = replace(
+    AVR, clang_flags=("-mmcu=atmega1284p", "-nostdlibinc", "-isystem", _PICOLIBC_HEADERS, "-w",
+                      # picolibc declares errno thread-local.
+                      "-D__thread=", "-D_Thread_local=", "-Dthread_local="),
+    cxx_flags=THUMBV7M.cxx_flags, gcc=(*AVR.gcc, "-isystem", _PICOLIBC_HEADERS))
+
+PLATFORMS = {platform.name: platform for platform in [X86_64, S390X, THUMBV6M, THUMBV7M, AVR]}

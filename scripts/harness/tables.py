@@ -1,6 +1,7 @@
 """Prints measurements as the Markdown tables of the docs, and can put them there."""
 
 import itertools
+import math
 import re
 import statistics
 import sys
@@ -10,6 +11,7 @@ from dataclasses import dataclass
 from . import ROOT
 from .corpus import Workload
 
+# NaN stands for a figure that cannot be had.
 Rows = Mapping[Workload, Sequence[float]]
 
 
@@ -29,16 +31,23 @@ def count(title: str) -> Column:
     return Column(title, summarise=sum)
 
 
+def _cell(column: Column, figure: float) -> str:
+    return "none" if math.isnan(figure) else f"{figure:{column.format}}"
+
+
+def _summary(column: Column, figures: Sequence[float]) -> str:
+    known = [figure for figure in figures if not math.isnan(figure)]
+    return f"**{_cell(column, column.summarise(known))}**" if column.summarise and known else ""
+
+
 def _cells(columns: Sequence[Column], rows: Rows) -> Iterator[list[str]]:
     yield ["Program", *(column.title for column in columns)]
     summary = "Total" if any(column.summarise is sum for column in columns) else "Mean"
     for group, members in itertools.groupby(rows, lambda workload: workload.group):
         figures = {workload.name: rows[workload] for workload in members}
         for name, row in figures.items():
-            yield [name, *(f"{figure:{column.format}}" for column, figure in zip(columns, row))]
-        yield [f"**{summary}, {group.value}**",
-               *(f"**{column.summarise(each):{column.format}}**" if column.summarise else ""
-                 for column, each in zip(columns, zip(*figures.values())))]
+            yield [name, *map(_cell, columns, row)]
+        yield [f"**{summary}, {group.value}**", *map(_summary, columns, zip(*figures.values()))]
 
 
 def _markdown(columns: Sequence[Column], rows: Rows) -> str:
@@ -62,7 +71,7 @@ class Report:
         if not self.updates_docs:
             return
         for page in sorted((ROOT / "docs").glob("*.md")):
-            updated, found = re.subn(re.escape(label) + r"(\|.*\n)*", lambda _: text,
+            updated, found = re.subn(re.escape(label) + r"((\|.*\n)+\n?)?", lambda _: text + "\n",
                                      page.read_text(encoding="utf-8"))
             if found:
                 page.write_text(updated, encoding="utf-8")

@@ -2,12 +2,15 @@
 
 import functools
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from . import ROOT
 from .cache import Cache
 from .commands import Command, run
-from .platforms import LLC, Platform
+from .platforms import CLANG, LLC, X86_64, Platform
+
+_AS_ON_AVR = ("-w", "-fpack-struct", "-include", str(ROOT / "tests/firmware/runtime/as_on_avr.h"))
 
 
 @dataclass(frozen=True)
@@ -16,8 +19,11 @@ class Program:
     # C, C++ or LLVM IR: the module under test.
     source: Path
     clang_flags: tuple[str, ...] = ("-O2",)
-    # C files that clang always compiles to the end, and that are linked with the module.
+    # C files that another compiler always builds, and that are linked with the module.
     companions: tuple[Path, ...] = ()
+    # For what the platform's gcc cannot compile: the reference is then the host's build, so what
+    # the program prints must not depend on the width of int.
+    has_host_reference: bool = False
 
 
 def _is_cxx(source: Path) -> bool:
@@ -26,6 +32,12 @@ def _is_cxx(source: Path) -> bool:
 
 def _plugin_flags(plugin: Path | None) -> list[str]:
     return [f"-fpass-plugin={plugin}", "-mllvm", "-chaindag-strict"] if plugin else []
+
+
+def _gcc_flags(clang_flags: Sequence[str]) -> list[str]:
+    """Keeps the options that say what the source means."""
+    others = ("-O", "-std=", "-falign-functions", "--embed-dir")
+    return ["-Os", *(flag for flag in clang_flags if not flag.startswith(others))]
 
 
 @functools.cache
@@ -69,20 +81,38 @@ class Toolchain:
                 "-c", program.source, "-o", output]
 
     def companion(self, source: Path, flags: Sequence[str]) -> Path:
-        """Returns an object that clang has compiled to the end."""
+        """Returns an object that the platform's gcc, or else clang, has compiled to the end."""
+        if self.platform.gcc:
+            return self._compile([*self.platform.gcc, *_gcc_flags(flags)], source,
+                                 f"{source.stem}.o")
         return self._clang(source, flags, f"{source.stem}.o")
+
+    @functools.cached_property
+    def runtime(self) -> list[Path]:
+        return [self.companion(source, ()) for source in self.platform.runtime]
+
+    def run_command(self, executable: Path) -> Command:
+        source = self.platform.simulator
+        if not source:
+            return self.platform.run_command(executable)
+        simulator = self.cache.file(
+            source.stem, lambda: [source.read_text(encoding="utf-8")],
+            lambda output: run([CLANG, "-std=gnu23", "-O2", source, "-lsimavr", "-o", output]))
+        return [simulator, executable]
 
     def link(self, program: Program, code: Path, executable: Path) -> Command:
         """Links assembly or an object, and returns the command that runs the result."""
         if code.suffix == ".s":
             assembled = code.with_suffix(".o")
-            run([*self.platform.clang, "-Qunused-arguments", "-c", code, "-o", assembled])
+            assembler = self.platform.gcc or (*self.platform.clang, "-Qunused-arguments")
+            run([*assembler, "-c", code, "-o", assembled])
             code = assembled
         companions = [self.companion(source, program.clang_flags) for source in program.companions]
         cxx_libraries = self.platform.cxx_libraries if _is_cxx(program.source) else ()
         run([*self.platform.linker, *self.platform.relocations[self.relocation].link_flags,
-             code, *companions, *cxx_libraries, *self.platform.libraries, "-o", executable])
-        return self.platform.run_command(executable)
+             code, *companions, *self.runtime, *cxx_libraries, *self.platform.libraries,
+             "-o", executable])
+        return self.run_command(executable)
 
     def reference_code(self, module: Path, name: str, flags: Sequence[str]) -> Path:
         """Returns what llc makes of a cached module."""
@@ -100,8 +130,14 @@ class Toolchain:
                                    ["-filetype=obj", *self.platform.reference_flags])
 
     def build_reference(self, program: Program, module: Path, executable: Path) -> Command:
-        """Builds the module with llc, and returns the command that runs the result."""
-        return self.link(program, self.reference_object(program, module), executable)
+        """Builds what ours is compared with, and returns the command that runs the result."""
+        if program.has_host_reference:
+            host = Toolchain(X86_64, X86_64.usual_relocation, self.cache)
+            code = host.companion(program.source, [*program.clang_flags, "-O0", *_AS_ON_AVR])
+            return host.link(replace(program, companions=()), code, executable)
+        code = (self.companion(program.source, program.clang_flags) if self.platform.gcc
+                else self.reference_object(program, module))
+        return self.link(program, code, executable)
 
     def _clang_command(self, source: Path, flags: Sequence[str]) -> list[str]:
         clang, *target_flags = self.platform.clang
@@ -110,8 +146,10 @@ class Toolchain:
                 *self.platform.relocations[self.relocation].clang_flags, *flags]
 
     def _clang(self, source: Path, flags: Sequence[str], name: str) -> Path:
-        command = self._clang_command(source, flags)
+        return self._compile(self._clang_command(source, flags), source, name)
+
+    def _compile(self, command: Sequence[str], source: Path, name: str) -> Path:
         # The preprocessed text stands for the source and for every file that it includes.
-        preprocess: Command = [*command, "-Qunused-arguments", "-w", "-E", "-P", source]
+        preprocess: Command = [*command, "-w", "-E", "-P", source]
         return self.cache.file(name, lambda: [_version(command[0]), *command, run(preprocess)],
                                lambda output: run([*command, "-c", source, "-o", output]))

@@ -34,6 +34,9 @@ if(TARGET chaindag)
                      --configuration serial --configuration volatile --configuration alias -O2
                      uart dma bitbang counters spsc seqlock)
   endforeach()
+  add_test(NAME kernels.avr
+           COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-corpus ${options} --platform avr
+                   --configuration alias --configuration random-late -Os)
   foreach(board thumbv6m thumbv7m)
     foreach(program IN LISTS corpus)
       add_test(NAME corpus.${board}.${program}

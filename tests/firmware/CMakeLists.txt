@@ -2,7 +2,7 @@
 if(TARGET chaindag)
   set(scripts ${PROJECT_SOURCE_DIR}/scripts)
   set(options --chaindag $<TARGET_FILE:chaindag> --work-dir ${PROJECT_BINARY_DIR}/harness)
-  foreach(platform x86_64 thumbv6m thumbv7m)
+  foreach(platform x86_64 thumbv6m thumbv7m avr)
     add_test(NAME devices.${platform}
              COMMAND ${scripts}/check-devices ${options} --jobs 1 --platform ${platform})
   endforeach()
@@ -15,4 +15,15 @@ if(TARGET chaindag)
                COMMAND ${scripts}/check-programs ${options} --jobs 1 --platform ${board} ${program})
     endforeach()
   endforeach()
+
+  # Simulating is slow, so only AVR's own programs run at every level.
+  list(APPEND options --platform avr)
+  add_test(NAME firmware.avr COMMAND ${scripts}/firmware ${options} -O0 -O2 -Os)
+  add_test(NAME programs.avr COMMAND ${scripts}/check-programs ${options} --jobs 1 -Os -c alias)
+  file(GLOB own CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/avr avr/*.c)
+  list(FILTER own EXCLUDE REGEX "_rig[.]c$")
+  list(TRANSFORM own REPLACE "[.]c$" "")
+  add_test(NAME programs.avr.own
+           COMMAND ${scripts}/check-programs ${options} --jobs 1 -O0 -O2 -c object -c random-spills
+                   abi ${own})
 endif()

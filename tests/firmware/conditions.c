@@ -48,7 +48,7 @@ OPAQUE void Dispatch(Device* device, uint32_t x) {
   switch ((device->word[16] + x) & 7) {
     case 0:
       device->word[17] = 1;
-      [[fallthrough]];
+      __attribute__((fallthrough));
     case 1:
       device->half[36] = 2;
       break;

@@ -2,7 +2,7 @@
 // calls the program's Drive with several arguments.
 //
 // On a board the block is a region that QEMU does not implement: it reads as zero and forgets what
-// is written. On the host it is a page of memory.
+// is written. On the host and on AVR it is plain memory.
 
 #ifndef CHAINDAG_TESTS_FIRMWARE_DEVICE_H_
 #define CHAINDAG_TESTS_FIRMWARE_DEVICE_H_

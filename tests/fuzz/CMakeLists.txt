@@ -11,6 +11,9 @@ if(TARGET chaindag)
                      --work-dir ${PROJECT_BINARY_DIR}/harness
                      --source ir-signatures --source c-signatures --count 80)
   endforeach()
+  set(avr --chaindag $<TARGET_FILE:chaindag> --platform avr --work-dir ${PROJECT_BINARY_DIR}/harness)
+  add_test(NAME fuzz.avr COMMAND ${fuzz} ${avr} --count 60 --reduce 0)
+  add_test(NAME fuzz.signatures.avr COMMAND ${fuzz} ${avr} --source c-signatures --count 39)
   add_test(NAME fuzz.finds_faults
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/finds-faults $<TARGET_FILE:chaindag>
                    ${CMAKE_CURRENT_BINARY_DIR}/faults)

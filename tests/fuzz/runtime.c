@@ -1,5 +1,5 @@
 // Runs the programs of scripts/fuzz, and prints a checksum of the memory that each one leaves.
-// clang compiles this file, and scripts/harness/fuzzing/ir.py declares what is in it.
+// clang or avr-gcc compiles this file, and scripts/harness/fuzzing/ir.py declares what is in it.
 
 #include <stdint.h>
 #include <stdio.h>
@@ -29,11 +29,13 @@ static uint32_t Word(int round) {
   return kEdges[Random() % (sizeof kEdges / sizeof *kEdges)];
 }
 
-static uint32_t Checksum(uint32_t sum, const char* name, const uint32_t* words, int count,
-                         int dump) {
+// Clears the words too. Most are zero already, and a simulator is slow to multiply.
+static uint32_t Checksum(uint32_t sum, const char* name, uint32_t* words, int count, int32_t dump) {
   for (int i = 0; i < count; ++i) {
-    sum = (sum ^ sum >> 13 ^ words[i]) * 16777619;
-    if (dump && words[i] != 0) printf("%s+%d: %08lx\n", name, 4 * i, (unsigned long)words[i]);
+    if (words[i] == 0) continue;
+    sum = ((sum ^ sum >> 16 ^ words[i]) + i) * 16777619;
+    if (dump) printf("%s+%d: %08lx\n", name, 4 * i, (unsigned long)words[i]);
+    words[i] = 0;
   }
   return sum;
 }
@@ -47,7 +49,7 @@ uint32_t Disturb(unsigned char* bytes, uint32_t value) {
   return old ^ second[0];
 }
 
-void Run(int seed, Program* program, int dump) {
+void Run(int32_t seed, Program* program, int32_t dump) {
   // From round to round, the first two arguments are the same, overlap, or are apart.
   uint32_t* const p[kRounds] = {first, first, first + 4, second + 32, second, first + 32};
   uint32_t* const q[kRounds] = {first, second, first, first + 32, second, first + 28};
@@ -59,7 +61,6 @@ void Run(int seed, Program* program, int dump) {
       second[i] = Word(round);
       unshared[i] = Word(round);
     }
-    memset(results, 0, sizeof results);
     const uint32_t x = Word(round);
     const uint64_t high = Word(round);
     program(p[round], q[round], unshared, x, high << 32 | Word(round), x >> 8);
@@ -68,5 +69,5 @@ void Run(int seed, Program* program, int dump) {
     sum = Checksum(sum, "second", second, kObjectWords, dump);
     sum = Checksum(sum, "unshared", unshared, kObjectWords, dump);
   }
-  printf("%d: %08lx\n", seed, (unsigned long)sum);
+  printf("%ld: %08lx\n", (long)seed, (unsigned long)sum);
 }

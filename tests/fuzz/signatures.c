@@ -7,14 +7,14 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { kBytes = 8192 };
+enum { kBytes = sizeof(void*) > 2 ? 8192 : 4096 };
 
 typedef void Function(void);
 
 // Each compiler builds one list of these, which ends in a seed of 0.
 struct Case {
-  intptr_t seed;
-  intptr_t bytes;  // How much of `given` it uses.
+  long seed;
+  long bytes;  // How much of `given` it uses.
   Function* caller;
   Function* callee;
 };
@@ -49,9 +49,11 @@ static int Works(const struct Case* from, const struct Case* to) {
 
 // Prints a line for each case, a word at a time, so that a crash shows where it happened.
 int main(void) {
+#ifndef __AVR__  // avr-libc has no buffers.
   setvbuf(stdout, NULL, _IONBF, 0);
+#endif
   for (const struct Case *llc = llc_cases, *ours = ours_cases; llc->seed != 0; ++llc, ++ours) {
-    printf("case %ld", (long)llc->seed);
+    printf("case %ld", llc->seed);
     if (Works(llc, llc)) {
       printf(" compared");
       if (!Works(ours, llc)) printf(" ours-calls-llc");

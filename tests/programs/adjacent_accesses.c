@@ -6,19 +6,19 @@ typedef uint8_t Byte;
 
 OPAQUE uint32_t Big16(const Byte* p) { return p[0] * 256 + p[1]; }
 OPAQUE int32_t SignedBig16(const Byte* p) { return (int16_t)(p[0] * 256 + p[1]); }
-OPAQUE uint32_t Big24(const Byte* p) { return p[0] << 16 | p[1] << 8 | p[2]; }
+OPAQUE uint32_t Big24(const Byte* p) { return (int32_t)p[0] << 16 | p[1] << 8 | p[2]; }
 OPAQUE uint32_t Big32(const Byte* p) {
-  return ((uint32_t)p[0] << 24) + (p[1] << 16) + (p[2] << 8) + p[3];
+  return ((uint32_t)p[0] << 24) + ((int32_t)p[1] << 16) + (p[2] << 8) + p[3];
 }
 OPAQUE uint32_t Little32(const Byte* p) {
-  return (uint32_t)p[3] << 24 | p[0] | p[2] << 16 | p[1] << 8;
+  return (uint32_t)p[3] << 24 | p[0] | (int32_t)p[2] << 16 | p[1] << 8;
 }
 OPAQUE uint32_t Jumbled32(const Byte* p) {
-  return (uint32_t)p[1] << 24 | p[0] << 16 | p[3] << 8 | p[2];
+  return (uint32_t)p[1] << 24 | (int32_t)p[0] << 16 | p[3] << 8 | p[2];
 }
 OPAQUE uint32_t Raised(const Byte* p) { return p[0] << 13 | p[1] << 5; }
 OPAQUE uint32_t Overlapping(const Byte* p) { return (p[0] << 7) + p[1]; }
-OPAQUE uint32_t PartlyLost(const Byte* p) { return (uint32_t)p[1] << 28 | p[0] << 20; }
+OPAQUE uint32_t PartlyLost(const Byte* p) { return (uint32_t)p[1] << 28 | (int32_t)p[0] << 20; }
 OPAQUE uint64_t Big64(const Byte* p) {
   return (uint64_t)p[0] << 56 | (uint64_t)p[1] << 48 | (uint64_t)p[2] << 40 | (uint64_t)p[3] << 32 |
          (uint64_t)p[4] << 24 | (uint64_t)p[5] << 16 | (uint64_t)p[6] << 8 | p[7];
@@ -89,7 +89,8 @@ static _Alignas(8) Byte bytes[24];
 
 // Here the alignment is known, which a machine without unaligned accesses needs.
 OPAQUE uint32_t Aligned(uint32_t x) {
-  const uint32_t old = (uint32_t)bytes[4] << 24 | bytes[5] << 16 | bytes[6] << 8 | bytes[7];
+  const uint32_t old =
+      (uint32_t)bytes[4] << 24 | (int32_t)bytes[5] << 16 | bytes[6] << 8 | bytes[7];
   bytes[4] = x >> 24, bytes[5] = x >> 16, bytes[6] = x >> 8, bytes[7] = x;
   bytes[9] = 1, bytes[10] = 2, bytes[11] = 3, bytes[12] = 4;
   return old;

@@ -4,9 +4,9 @@
 
 #include "observe.h"
 
-static const uint64_t kEdges[] = {0,       1,       63,       0x7F,       0x80,
-                                  0xFF,    0x100,   0x7FFF,   0x8000,     0xFFFF,
-                                  0x10000, 0x1003F, 1u << 31, 1ull << 32, -1ull};
+static const uint64_t kEdges[] = {0,       1,       63,        0x7F,       0x80,
+                                  0xFF,    0x100,   0x7FFF,    0x8000,     0xFFFF,
+                                  0x10000, 0x1003F, 1ul << 31, 1ull << 32, -1ull};
 
 // Some of these fit the narrow operand, and some do not.
 #define MASKS(X, T) X(T, 0x3F) X(T, 0xFF) X(T, 0x8001) X(T, 0x1FFFF) X(T, 0xFFFFFFF0)

@@ -7,12 +7,12 @@
   break
 
 OPAQUE void Dense(int64_t x) {
-  switch ((int)x) {
+  switch ((int32_t)x) {
     case -3:
       ARM(1);
     case -2:
       Observe(2);
-      [[fallthrough]];
+      __attribute__((fallthrough));
     case -1:
       ARM(3);
     case 0:
@@ -84,11 +84,13 @@ OPAQUE void Sparse(int64_t x) {
     }                                 \
   }
 
-DEFINE_WRAPPING(Wrapping5, _BitInt(5), 16)
 DEFINE_WRAPPING(Wrapping8, uint8_t, 128)
-DEFINE_WRAPPING(Wrapping32, int32_t, 1u << 31)
+DEFINE_WRAPPING(Wrapping32, int32_t, 1ul << 31)
 DEFINE_WRAPPING(Wrapping64, uint64_t, 1ull << 63)
+#ifndef SMALL_MACHINE
+DEFINE_WRAPPING(Wrapping5, _BitInt(5), 16)
 DEFINE_WRAPPING(Wrapping128, __int128_t, (__int128_t)1 << 64)
+#endif
 
 OPAQUE void Exhaustive(int64_t x) {
   switch (x & 3) {
@@ -164,6 +166,10 @@ OPAQUE void Permute(int turns, uint64_t a, uint64_t b, uint64_t c, double x, dou
 // One of the argument registers belongs to the caller, so no jump can take this many.
 #define MUSTTAIL
 #define DEPTH 2000
+#elif defined SMALL_MACHINE
+// Most of AVR's argument registers belong to the caller.
+#define MUSTTAIL
+#define DEPTH 20
 #else
 #define MUSTTAIL __attribute__((musttail))
 #define DEPTH 2000000
@@ -202,11 +208,13 @@ static void CheckSwitch(const char* name, void (*function)(int64_t)) {
 int main(void) {
   CHECK_SWITCH(Dense);
   CHECK_SWITCH(Sparse);
-  CHECK_SWITCH(Wrapping5);
   CHECK_SWITCH(Wrapping8);
   CHECK_SWITCH(Wrapping32);
   CHECK_SWITCH(Wrapping64);
+#ifndef SMALL_MACHINE
+  CHECK_SWITCH(Wrapping5);
   CHECK_SWITCH(Wrapping128);
+#endif
   CHECK_SWITCH(Exhaustive);
   for (unsigned i = 0; i < 5; ++i) puts(Name(i));
   Observe(Interpret((const unsigned char[]){2, 1, 2, 1, 3}));

@@ -5,10 +5,10 @@
 
 typedef __uint128_t u128;
 
-static uint64_t values[40] = {0,        1,          2,          0x7F,         0x80,
-                              0xFF,     0x7FFF,     0x8000,     0xFFFF,       INT32_MAX,
-                              1u << 31, UINT32_MAX, 1ull << 32, INT64_MAX,    1ull << 63,
-                              -1ull,    -2ull,      -128ull,    -(1ull << 31)};
+static uint64_t values[SCALED(40, 24)] = {
+    0,          1,      2,         0x7F,      0x80,         0xFF,       0x7FFF,
+    0x8000,     0xFFFF, INT32_MAX, 1ul << 31, UINT32_MAX,   1ull << 32, INT64_MAX,
+    1ull << 63, -1ull,  -2ull,     -128ull,   -(1ull << 31)};
 
 #define BY(T, k)                                           \
   if ((T)(k) != 0 && ((T) - 1 > 0 || (T)(k) != (T) - 1)) { \
@@ -43,8 +43,14 @@ static uint64_t values[40] = {0,        1,          2,          0x7F,         0x
   }
 
 #define UNSIGNED_TYPES(X) X(uint8_t) X(uint16_t) X(uint32_t) X(uint64_t)
-#define ALL_TYPES(X) UNSIGNED_TYPES(X) X(int8_t) X(int16_t) X(int32_t) X(int64_t)
-ALL_TYPES(DEFINE_CONSTANTS)
+#define SIGNED_TYPES(X) X(int8_t) X(int16_t) X(int32_t) X(int64_t)
+#if HAS_PART(1)
+UNSIGNED_TYPES(DEFINE_CONSTANTS)
+#endif
+#if HAS_PART(2)
+SIGNED_TYPES(DEFINE_CONSTANTS)
+#endif
+#if HAS_PART(3)
 UNSIGNED_TYPES(DEFINE_IN_MEMORY)
 // clang-format on
 
@@ -59,28 +65,6 @@ OPAQUE void carries(uint64_t a, uint64_t b) {
   Observe(carry * 2 + borrow);
 }
 
-OPAQUE void products(uint64_t a, uint64_t b) {
-  Observe((u128)a * b >> 64);
-  Observe((__int128_t)(int64_t)a * (int64_t)b >> 64);
-  Observe((int64_t)(int32_t)a * (int32_t)b >> 32);
-#define SIGNED_OVERFLOW(T, x, y)                               \
-  {                                                            \
-    T product;                                                 \
-    Observe(__builtin_mul_overflow((T)(x), (T)(y), &product)); \
-    Observe(product);                                          \
-  }
-  SIGNED_OVERFLOW(int8_t, a, b)
-  SIGNED_OVERFLOW(int16_t, a, b)
-  SIGNED_OVERFLOW(_BitInt(20), a, b)
-  SIGNED_OVERFLOW(int32_t, a, b)
-  SIGNED_OVERFLOW(int64_t, a, b)
-  SIGNED_OVERFLOW(__int128_t, (u128)a << 1, (int64_t)b)
-  // Mixed signs make clang compute in 65 bits.
-  int64_t mixed;
-  Observe(__builtin_mul_overflow(a, (int64_t)b, &mixed));
-  Observe(__builtin_sub_overflow(a, (int64_t)b, &mixed));
-}
-
 OPAQUE void swaps_and_rotations(uint64_t a, uint64_t b) {
   Observe(__builtin_bswap16(a));
   Observe(__builtin_bswap32(a));
@@ -91,10 +75,11 @@ OPAQUE void swaps_and_rotations(uint64_t a, uint64_t b) {
   Observe(__builtin_rotateright64(a, b));
   Observe(__builtin_parityll(a));
   Observe(__builtin_ffsll(a));
-  Observe(__builtin_clrsb(a));
+  Observe(SCALED(__builtin_clrsb, __builtin_clrsbll)(a));
 }
 
 OPAQUE void single_bits(uint64_t a, uint64_t b) {
+#ifndef SMALL_MACHINE
   typedef unsigned _BitInt(1) Bit;
   const Bit x = a, y = b;
   const _BitInt(2) pair = a;
@@ -104,6 +89,7 @@ OPAQUE void single_bits(uint64_t a, uint64_t b) {
   Observe(pair >> 1);
   Observe(pair < (_BitInt(2))b);
   Observe((double)x + (float)pair + 2);
+#endif
   const uint64_t bit = 1ull << b % 64;
   Observe(a & bit ? a & ~bit : a ^ bit);
   Observe((a & (a - 1)) + (a & -a) + (a & (bit - 1)));
@@ -128,10 +114,38 @@ OPAQUE void bit_fields(uint64_t a, uint64_t b) {
   Observe(device.e >> 50);
   Observe(device.f);
 }
+#endif
+
+#if HAS_PART(4)
+OPAQUE void products(uint64_t a, uint64_t b) {
+  Observe((u128)a * b >> 64);
+  Observe((__int128_t)(int64_t)a * (int64_t)b >> 64);
+  Observe((int64_t)(int32_t)a * (int32_t)b >> 32);
+#define SIGNED_OVERFLOW(T, x, y)                               \
+  {                                                            \
+    T product;                                                 \
+    Observe(__builtin_mul_overflow((T)(x), (T)(y), &product)); \
+    Observe(product);                                          \
+  }
+  SIGNED_OVERFLOW(int8_t, a, b)
+  SIGNED_OVERFLOW(int16_t, a, b)
+#ifndef SMALL_MACHINE
+  SIGNED_OVERFLOW(_BitInt(20), a, b)
+#endif
+  SIGNED_OVERFLOW(int32_t, a, b)
+  SIGNED_OVERFLOW(int64_t, a, b)
+  SIGNED_OVERFLOW(__int128_t, (u128)a << 1, (int64_t)b)
+  // Mixed signs make clang compute in 65 bits.
+  int64_t mixed;
+  Observe(__builtin_mul_overflow(a, (int64_t)b, &mixed));
+  Observe(__builtin_sub_overflow(a, (int64_t)b, &mixed));
+}
+#endif
 
 static void Check(const char* name, void (*operation)(uint64_t, uint64_t)) {
   for (int i = 0; i < COUNT(values); ++i) {
-    for (int j = 0; j < COUNT(values); ++j) operation(values[i], values[j]);
+    for (int j = SCALED(0, i % 8); j < COUNT(values); j += SCALED(1, 8))
+      operation(values[i], values[j]);
   }
   Report(name);
 }
@@ -142,12 +156,21 @@ static void Check(const char* name, void (*operation)(uint64_t, uint64_t)) {
 
 int main(void) {
   for (int i = 19; i < COUNT(values); ++i) values[i] = Random() >> i % 3 * 20;
-  ALL_TYPES(CHECK_CONSTANTS)
+#if HAS_PART(1)
+  UNSIGNED_TYPES(CHECK_CONSTANTS)
+#endif
+#if HAS_PART(2)
+  SIGNED_TYPES(CHECK_CONSTANTS)
+#endif
+#if HAS_PART(3)
   UNSIGNED_TYPES(CHECK_IN_MEMORY)
   CHECK(carries)
-  CHECK(products)
   CHECK(swaps_and_rotations)
   CHECK(single_bits)
   CHECK(bit_fields)
+#endif
+#if HAS_PART(4)
+  CHECK(products)
+#endif
   return 0;
 }

@@ -1,6 +1,7 @@
 // Every integer operation, at any width, on boundary values and random ones.
 //
 // DEFINE_WIDTH(N) defines CheckWidthN(). _BitInt is not promoted to int, so the IR has type iN.
+// clang has no _BitInt for AVR, where N must be the width of a standard type.
 
 #ifndef CHAINDAG_TESTS_PROGRAMS_INTEGER_OPERATIONS_H_
 #define CHAINDAG_TESTS_PROGRAMS_INTEGER_OPERATIONS_H_
@@ -41,48 +42,52 @@
   X(N, ssub_overflow, __builtin_sub_overflow(sa, sb, &sr) ? ~sr : sr)                   \
   X(N, popcount, __builtin_popcountg(a)) X(N, reverse, __builtin_elementwise_bitreverse(a)) \
   X(N, clz, __builtin_clzg(a, N)) X(N, ctz, __builtin_ctzg(a, N))                       \
-  X(N, clz_nonzero, __builtin_clzg(a | (U)1)) X(N, ctz_nonzero, __builtin_ctzg(a | (U)1 << (N - 1))) \
+  X(N, clz_nonzero, __builtin_clzg((U)(a | (U)1))) X(N, ctz_nonzero, __builtin_ctzg((U)(a | (U)1 << (N - 1)))) \
   X(N, extend, (U)(int8_t)sa + (U)(uint16_t)b + (U)(int32_t)sb + (U)(int64_t)sa)        \
   X(N, unsigned_double, (double)(a >> 1)) X(N, signed_double, (S)(double)(sa >> 1))     \
   X(N, float, (S)(float)(sa >> (N > 100 ? N - 100 : 1)))
 // clang-format on
 
-#define INTEGER_TYPES(N)         \
-  typedef unsigned _BitInt(N) U; \
-  typedef _BitInt(N) S
+#define UNSIGNED(N) SCALED(unsigned _BitInt(N), uint##N##_t)
+#define SIGNED(N) SCALED(_BitInt(N), int##N##_t)
+#define INTEGER_TYPES(N) \
+  typedef UNSIGNED(N) U; \
+  typedef SIGNED(N) S
 
-#define DEFINE_OPERATION(N, name, expression)                                               \
-  OPAQUE unsigned _BitInt(N) name##_##N(unsigned _BitInt(N) a, _BitInt(N) sb, unsigned n) { \
-    INTEGER_TYPES(N);                                                                       \
-    U b = sb, r;                                                                            \
-    S sa = a, sr;                                                                           \
-    return (U)(expression);                                                                 \
+enum { kValues = SCALED(24, 16) };
+
+#define DEFINE_OPERATION(N, name, expression)                              \
+  OPAQUE UNSIGNED(N) name##_##N(UNSIGNED(N) a, SIGNED(N) sb, unsigned n) { \
+    INTEGER_TYPES(N);                                                      \
+    U b = sb, r;                                                           \
+    S sa = a, sr;                                                          \
+    return (U)(expression);                                                \
   }
 
 #define LIST_OPERATION(N, name, expression) {"i" #N " " #name, name##_##N},
 
-#define DEFINE_WIDTH(N)                                                               \
-  INTEGER_OPERATIONS(DEFINE_OPERATION, N)                                             \
-  static void CheckWidth##N(void) {                                                   \
-    INTEGER_TYPES(N);                                                                 \
-    static const struct {                                                             \
-      const char* name;                                                               \
-      U (*apply)(U, S, unsigned);                                                     \
-    } kOperations[] = {INTEGER_OPERATIONS(LIST_OPERATION, N)};                        \
-    const U top = (U)1 << (N - 1), middle = (U)1 << N / 2;                            \
-    U values[24] = {0,   1,       2,       3,      (U) - 1,    (U) - 2,               \
-                    top, top - 1, top + 1, middle, middle - 1, -middle};              \
-    for (int i = 12; i < COUNT(values); ++i) {                                        \
-      for (int bit = 0; bit < N; bit += 64) values[i] |= (U)Random() << bit;          \
-      if (i % 2) values[i] = (S)values[i] >> Random() % N;                            \
-    }                                                                                 \
-    for (int k = 0; k < COUNT(kOperations); ++k) {                                    \
-      for (int i = 0; i < COUNT(values) * COUNT(values); ++i) {                       \
-        const U result = kOperations[k].apply(values[i % 24], values[i / 24], i % N); \
-        for (int bit = 0; bit < N; bit += 64) Observe((uint64_t)(result >> bit));     \
-      }                                                                               \
-      Report(kOperations[k].name);                                                    \
-    }                                                                                 \
+#define DEFINE_WIDTH(N)                                                                         \
+  INTEGER_OPERATIONS(DEFINE_OPERATION, N)                                                       \
+  static void CheckWidth##N(void) {                                                             \
+    INTEGER_TYPES(N);                                                                           \
+    static const struct {                                                                       \
+      const char* name;                                                                         \
+      U (*apply)(U, S, unsigned);                                                               \
+    } kOperations[] = {INTEGER_OPERATIONS(LIST_OPERATION, N)};                                  \
+    const U top = (U)1 << (N - 1), middle = (U)1 << N / 2;                                      \
+    U values[kValues] = {0,   1,       2,       3,      (U) - 1,    (U) - 2,                    \
+                         top, top - 1, top + 1, middle, middle - 1, -middle};                   \
+    for (int i = 12; i < COUNT(values); ++i) {                                                  \
+      for (int bit = 0; bit < N; bit += 64) values[i] |= (U)Random() << bit;                    \
+      if (i % 2) values[i] = (S)values[i] >> Random() % N;                                      \
+    }                                                                                           \
+    for (int k = 0; k < COUNT(kOperations); ++k) {                                              \
+      for (int i = 0; i < COUNT(values) * COUNT(values); ++i) {                                 \
+        const U result = kOperations[k].apply(values[i % kValues], values[i / kValues], i % N); \
+        for (int bit = 0; bit < N; bit += 64) Observe((uint64_t)(result >> bit));               \
+      }                                                                                         \
+      Report(kOperations[k].name);                                                              \
+    }                                                                                           \
   }
 
 #define CHECK_WIDTH(N) CheckWidth##N();

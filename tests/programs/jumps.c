@@ -8,6 +8,10 @@
 #elif defined __s390x__
 #define JUMP_IF_ZERO(value, label) "ltr " value ", " value "\n\tje " label "\n\t"
 #define SET_TO_NINE(operand) "lhi " operand ", 9\n\t"
+#elif defined __AVR__
+// The operands are small, so their low bytes tell.
+#define JUMP_IF_ZERO(value, label) "tst " value "\n\tbrne 1f\n\tjmp " label "\n1:\n\t"
+#define SET_TO_NINE(operand) "clr %B0\n\tclr %A0\n\tset\n\tbld %A0, 0\n\tbld %A0, 3\n\t"
 #else
 #define JUMP_IF_ZERO(value, label) "cmp " value ", #0\n\tbeq " label "\n\t"
 #define SET_TO_NINE(operand) "movs " operand ", #9\n\t"
@@ -35,7 +39,7 @@ zero:
   return -out;
 }
 
-#ifdef __x86_64__
+#if defined __x86_64__ && !defined SMALL_MACHINE
 OPAQUE int Flags(unsigned a, unsigned b) {
   _Bool borrow;
   int differs;
@@ -45,8 +49,8 @@ OPAQUE int Flags(unsigned a, unsigned b) {
 }
 #endif
 
-// s390x passes an aggregate as the address of a copy, and llc has no tail calls for ARMv6-M.
-#if !defined __s390x__ && !defined __ARM_ARCH_6M__
+// s390x passes an aggregate as the address of a copy, and llc has no tail calls for ARMv6-M or AVR.
+#if !defined __s390x__ && !defined __ARM_ARCH_6M__ && !defined SMALL_MACHINE
 typedef struct {
   long words[20];
 } Large;
@@ -66,11 +70,11 @@ OPAQUE long Alternate(Large a, int count, Large b) {
 int main(void) {
   for (int i = 0; i < 4; ++i) {
     printf("%d %d\n", Classify(i & 1, i & 2), WithOutput(i));
-#ifdef __x86_64__
+#if defined __x86_64__ && !defined SMALL_MACHINE
     printf("%d %d\n", Flags(i, 2), Flags(-i, 1));
 #endif
   }
-#if !defined __s390x__ && !defined __ARM_ARCH_6M__
+#if !defined __s390x__ && !defined __ARM_ARCH_6M__ && !defined SMALL_MACHINE
   printf("%ld\n", Alternate((Large){{1, [19] = 2}}, 100001, (Large){{30, [19] = 40}}));
 #endif
   return 0;

@@ -38,7 +38,7 @@ OPAQUE void MoveVariable(unsigned char* near, unsigned char* far, int size) {
 }
 
 static void Check(const char* name, void (*move)(unsigned char*, unsigned char*, int)) {
-  for (int offset = 0; offset < 17; ++offset) {
+  for (int offset = 0; offset < 17; offset += SCALED(1, 13)) {
     Randomise(buffer, sizeof buffer);
     move(buffer + 16 + offset, buffer + 1100 - offset, offset * 19);
     ObserveBytes(buffer, sizeof buffer);

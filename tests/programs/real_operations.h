@@ -67,7 +67,7 @@ static const uint64_t kIntegers[] = {0,
   X(T, copysign, __builtin_elementwise_copysign(a, b)) X(T, sqrt, __builtin_elementwise_sqrt(a)) \
   X(T, floor, __builtin_elementwise_floor(a)) X(T, ceil, __builtin_elementwise_ceil(a))     \
   X(T, trunc, __builtin_elementwise_trunc(a)) X(T, round, __builtin_elementwise_round(a))   \
-  X(T, rint, __builtin_elementwise_rint(a)) X(T, fmod, __builtin_elementwise_fmod(a, b))    \
+  RINT(X, T) X(T, fmod, __builtin_elementwise_fmod(a, b))                                   \
   X(T, minnum, __builtin_elementwise_minnum(a, b) + 0)                                      \
   X(T, maxnum, __builtin_elementwise_maxnum(a, b) + 0)                                      \
   X(T, to_float, (float)(a / b)) X(T, to_double, (double)(a / b))                           \
@@ -79,7 +79,16 @@ static const uint64_t kIntegers[] = {0,
   X(T, int8_t, -129, 128) X(T, uint8_t, -1, 256) X(T, int16_t, -32769, 32768)               \
   X(T, uint16_t, -1, 65536) X(T, int32_t, -0x1.000002p31, 0x1p31) X(T, uint32_t, -1, 0x1p32) \
   X(T, int64_t, -0x1.000002p63, 0x1p63) X(T, uint64_t, -1, 0x1p64)                          \
-  X(T, __int128_t, -0x1p127, 0x1p127) X(T, __uint128_t, -1, 0x1p127)
+  WIDEST_TYPES(X, T)
+
+// avr-libc and avr-gcc have none of these.
+#ifdef __AVR__
+#define RINT(X, T)
+#define WIDEST_TYPES(X, T)
+#else
+#define RINT(X, T) X(T, rint, __builtin_elementwise_rint(a))
+#define WIDEST_TYPES(X, T) X(T, __int128_t, -0x1p127, 0x1p127) X(T, __uint128_t, -1, 0x1p127)
+#endif
 // clang-format on
 
 // As a value, as the condition of each kind of select, and as a branch.
@@ -123,7 +132,7 @@ static const uint64_t kIntegers[] = {0,
         INTEGER_TYPES(LIST_OPERATION, T)};                                             \
     for (int k = 0; k < COUNT(kOperations); ++k) {                                     \
       for (int i = 0; i < COUNT(kReals); ++i) {                                        \
-        for (int j = 0; j < COUNT(kReals); ++j) {                                      \
+        for (int j = SCALED(0, i % 6); j < COUNT(kReals); j += SCALED(1, 6)) {         \
           OBSERVE_REAL(kOperations[k].apply(kReals[i], kReals[j]));                    \
         }                                                                              \
       }                                                                                \

@@ -23,7 +23,7 @@ OPAQUE int32_t Note(int32_t value) {
   Observe(value);
   return value * 3 + 1;
 }
-OPAQUE __attribute__((noreturn)) void Fail(int code, int detail) {
+OPAQUE __attribute__((noreturn)) void Fail(int code, int32_t detail) {
   Observe(detail);
   longjmp(escape, code);
 }
@@ -163,7 +163,7 @@ OPAQUE void WithConstants(const Cell* cell) {
 }
 
 int main(void) {
-  for (volatile int round = 0; round < 200; ++round) {
+  for (volatile int round = 0; round < SCALED(200, 64); ++round) {
     Cell* cell = &cells[round % 4];
     Randomise(cell, sizeof *cell);
     cell->references = round % 3;

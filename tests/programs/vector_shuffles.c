@@ -39,7 +39,9 @@ typedef uint64_t u64x2 __attribute__((vector_size(16)));
     out[3] = __builtin_shufflevector(in[0], in[1], LANES##n(shape, n, 3)); \
     out[4] = __builtin_shufflevector(in[0], (T){}, LANES##n(shape, n, 1)); \
   }
+#if HAS_PART(1)
 SHUFFLES(DEFINE_SHUFFLE)
+#endif
 
 // clang-format off
 #define WIDTHS(X, n) X(int8_t, int16_t, n) X(uint8_t, int32_t, n) X(int8_t, int64_t, n)     \
@@ -57,7 +59,9 @@ SHUFFLES(DEFINE_SHUFFLE)
     const B result = wide + __builtin_convertvector(a < other, B);  \
     __builtin_memcpy(out, &result, n * sizeof(To));                 \
   }
+#if HAS_PART(2)
 CONVERSIONS(DEFINE_CONVERSION)
+#endif
 
 int main(void) {
   _Alignas(16) uint8_t in[128], out[80] = {};
@@ -68,10 +72,14 @@ int main(void) {
 #define RUN_SHUFFLE(T, n, shape)   \
   T##shape((const T*)in, (T*)out); \
   REPORT(#T " " #shape)
+#if HAS_PART(1)
   SHUFFLES(RUN_SHUFFLE)
+#endif
 #define RUN_CONVERSION(From, To, n) \
   From##To##n(in, out);             \
   REPORT(#From " " #To " " #n)
+#if HAS_PART(2)
   CONVERSIONS(RUN_CONVERSION)
+#endif
   return 0;
 }

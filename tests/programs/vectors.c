@@ -3,10 +3,23 @@
 #include "observe.h"
 
 // clang-format off
-#define INTEGER_VECTORS(X)                                                              \
+#define ALL_INTEGER_VECTORS(X)                                                          \
   X(8, 2) X(8, 4) X(8, 8) X(8, 16) X(16, 2) X(16, 8) X(16, 16) X(32, 2) X(32, 4) X(32, 8) \
   X(64, 2) X(64, 4)
+#ifndef PART
+#define INTEGER_VECTORS(X) ALL_INTEGER_VECTORS(X)
 #define REAL_VECTORS(X) X(float, 32, 2) X(float, 32, 4) X(float, 32, 8) X(double, 64, 2) X(double, 64, 4)
+#else
+#define VECTORS_1(X) X(8, 2) X(8, 4) X(16, 2) X(32, 2)
+#define VECTORS_2(X) X(8, 8) X(8, 16)
+#define VECTORS_3(X) X(16, 8) X(32, 4)
+#define VECTORS_4(X) X(64, 2)
+#define VECTORS_5(X)
+#define VECTORS_OF(part, X) VECTORS_##part(X)
+#define VECTORS_IN(part, X) VECTORS_OF(part, X)
+#define INTEGER_VECTORS(X) VECTORS_IN(PART, X)
+#define REAL_VECTORS(X) X(float, 32, 2) X(float, 32, 4)
+#endif
 
 #define INTEGER_OPERATIONS(X, B, N)                                                     \
   X(B, N, arithmetic, a * b - (a + 3)) X(B, N, logic, (a & ~b) ^ (b | 9))               \
@@ -28,11 +41,12 @@
     return expression;                                                 \
   }
 
-#define DEFINE_INTEGER_VECTOR(B, N)                                       \
+#define DEFINE_TYPES(B, N)                                                \
   typedef uint##B##_t u##B##x##N __attribute__((vector_size(B / 8 * N))); \
-  typedef int##B##_t i##B##x##N __attribute__((vector_size(B / 8 * N)));  \
-  INTEGER_OPERATIONS(DEFINE_OPERATION, B, N)
+  typedef int##B##_t i##B##x##N __attribute__((vector_size(B / 8 * N)));
+#define DEFINE_INTEGER_VECTOR(B, N) INTEGER_OPERATIONS(DEFINE_OPERATION, B, N)
 
+ALL_INTEGER_VECTORS(DEFINE_TYPES)
 INTEGER_VECTORS(DEFINE_INTEGER_VECTOR)
 
 #define DEFINE_REAL_VECTOR(T, B, N)                                                          \
@@ -46,6 +60,7 @@ INTEGER_VECTORS(DEFINE_INTEGER_VECTOR)
            __builtin_convertvector(whole, T##N);                                             \
   }
 
+#if HAS_PART(5)
 REAL_VECTORS(DEFINE_REAL_VECTOR)
 
 typedef _Bool Mask16 __attribute__((ext_vector_type(16)));
@@ -64,7 +79,7 @@ OPAQUE uint64_t masks(u8x16 a, u8x16 b, int i) {
   const Mask16 both = less & ~odd;
   uint16_t bits;
   memcpy(&bits, &both, sizeof bits);
-  return bits * 4 + __builtin_reduce_or(both) * 2 + less[i % 16];
+  return (uint32_t)bits * 4 + __builtin_reduce_or(both) * 2 + less[i % 16];
 }
 
 OPAQUE uint64_t bitcasts(u8x16 a, u8x16 b, int i) {
@@ -74,9 +89,10 @@ OPAQUE uint64_t bitcasts(u8x16 a, u8x16 b, int i) {
 }
 
 OPAQUE float3 Cross(float3 a, float3 b) { return a.yzx * b.zxy - a.zxy * b.yzx; }
+#endif
 
 #define CHECK(T, function)                                            \
-  for (int i = 0; i < 40; ++i) {                                      \
+  for (int i = 0; i < SCALED(40, 10); ++i) {                          \
     T operands[2];                                                    \
     Randomise(operands, sizeof operands);                             \
     const __auto_type result = function(operands[0], operands[1], i); \
@@ -90,11 +106,13 @@ OPAQUE float3 Cross(float3 a, float3 b) { return a.yzx * b.zxy - a.zxy * b.yzx; 
 
 int main(void) {
   INTEGER_VECTORS(CHECK_INTEGER_VECTOR)
+#if HAS_PART(5)
   REAL_VECTORS(CHECK_REAL_VECTOR)
   CHECK(u8x16, shuffle)
   CHECK(u8x16, masks)
   CHECK(u8x16, bitcasts)
   const float3 normal = Cross((float3){1, 2, 3}, (float3){-4, 5, 0.5f});
   printf("cross %g %g %g\n", normal.x, normal.y, normal.z);
+#endif
   return 0;
 }

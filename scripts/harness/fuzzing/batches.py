@@ -3,28 +3,38 @@
 Each program prints one line. A batch that goes wrong is split until the programs at fault stand
 alone. The reference is llc at -O0, which is quick and does not reorder; before a difference is
 blamed on us, llc at -O2 must confirm it.
+
+llc's AVR code is too often wrong for that. There our own programs, which print the same on any
+little-endian machine, are compared with their builds for the host, and Csmith's with avr-gcc's.
 """
 
 import enum
 import re
 import shutil
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from .. import csmith
-from ..cache import Cache
 from ..commands import CommandFailed, run, spell
 from ..comparison import first_difference
+from ..platforms import AVR, X86_64, Platform
+from ..toolchain import Toolchain
 from . import dense, ir, stress
 from .builds import Build, Builds
 
-_GENERATORS: dict[str, Callable[[int], str]] = {"dense": dense.generate, "stress": stress.generate}
-# Programs share a batch, and so a configuration, if their seeds agree when divided by this.
-# Csmith's go alone, as they may never end.
-BATCH_SIZES = {"dense": 50, "stress": 50, "csmith": 1}
+_GENERATORS = {"dense": dense.generate, "stress": stress.generate}
 _NO_REFERENCE = "no reference: "
+# What the linker says when the code or the data is too large.
+TOO_LARGE = re.compile(r"region `\w+' overflowed|not within region")
+
+
+def batch_size(source: str, platform: Platform) -> int:
+    """Programs share a batch, and so a configuration, if their seeds agree when divided by this."""
+    if source == "csmith":  # They may never end.
+        return 1
+    return {"dense": 8, "stress": 4}[source] if platform is AVR else 50
 
 
 class Outcome(enum.Enum):
@@ -65,22 +75,31 @@ class _Batch:
 
 
 class Judge:
-    def __init__(self, builds: Builds, cache: Cache, work_dir: Path) -> None:
-        self._builds = builds
-        self._cache = cache
+    def __init__(self, chaindag: Path, toolchain: Toolchain, work_dir: Path) -> None:
+        self._builds = self._for_own_programs = Builds(chaindag, toolchain)
+        self._cache = toolchain.cache
         self._work_dir = work_dir
-        self._identity = builds.identity()
+        self._is_avr = toolchain.platform is AVR
+        if self._is_avr:
+            host = Toolchain(X86_64, X86_64.usual_relocation, toolchain.cache)
+            self._for_own_programs = Builds(chaindag, host)
+        self._identity = [*self._builds.identity(), *self._for_own_programs.identity()]
+
+    def references(self, source: str) -> Builds:
+        """Returns where llc's builds of such programs are made."""
+        return self._for_own_programs if source in _GENERATORS else self._builds
 
     def check(self, source: str, seeds: range) -> list[Result]:
         texts = {seed: self._generate(source, seed) for seed in seeds}
-        batch = _Batch(source, texts, self._builds.ours(seeds[0] // BATCH_SIZES[source]))
+        number = seeds[0] // batch_size(source, self._builds.platform)
+        batch = _Batch(source, texts, self._builds.ours(number))
         expected, skipped = self._expectations(batch)
         results = self._compare(batch.only(list(expected)), expected) if expected else []
         return sorted([*skipped, *results], key=lambda result: result.seed)
 
     def _generate(self, source: str, seed: int) -> str:
         if source in _GENERATORS:
-            return _GENERATORS[source](seed)
+            return _GENERATORS[source](seed, has_double=not self._is_avr)
 
         def make(path: Path) -> None:
             platform = self._builds.platform
@@ -99,10 +118,19 @@ class Judge:
             module.write_text(text, encoding="utf-8")
             return build.output(module)
 
-    def _reference(self, text: str, level: int) -> str:
+    def _by_gcc(self, seed: int, folder: Path) -> str:
+        program = csmith.generate(seed, folder, self._builds.platform, None, small=True)
+        return self._builds.by_gcc().output(program.source)
+
+    def _reference(self, batch: _Batch, level: int, dump: bool = False) -> str:
+        text = batch.module(dump)
+
         def make(path: Path) -> None:
             try:
-                output = self._output(self._builds.reference(level), text)
+                if self._is_avr and batch.source == "csmith" and level == 0:
+                    output = self._by_gcc(next(iter(batch.texts)), path.parent)
+                else:
+                    output = self._output(self.references(batch.source).reference(level), text)
             except CommandFailed as error:
                 output = f"{_NO_REFERENCE}{error}"
             path.write_text(output, encoding="utf-8")
@@ -112,7 +140,7 @@ class Judge:
 
     def _expectations(self, batch: _Batch) -> tuple[dict[int, str], list[Result]]:
         """Returns the line of each program that has one, and the results of the others."""
-        output = self._reference(batch.module(), 0)
+        output = self._reference(batch, 0)
         lines = output.splitlines()
         if not output.startswith(_NO_REFERENCE) and len(lines) == len(batch.texts):
             return dict(zip(batch.texts, lines)), []
@@ -137,6 +165,10 @@ class Judge:
                 return [Result(seed, Outcome.AGREES) for seed in seeds]
             suspects = [seed for seed in seeds if expected[seed] not in lines]
         except CommandFailed as error:
+            if TOO_LARGE.search(error.output):
+                if len(seeds) == 1:
+                    return [Result(seeds[0], Outcome.SKIPPED, "it does not fit in memory")]
+                return [each for half in batch.halves() for each in self._compare(half, expected)]
             named = re.findall(r"program_(\d+)", str(error))
             suspects = [seed for seed in seeds if str(seed) in named]
         if len(seeds) == 1:
@@ -157,11 +189,12 @@ class Judge:
             actual = self._output(batch.ours, text)
         except CommandFailed as error:
             return self._keep(batch, text, str(error))
-        second_opinion = self._reference(batch.module(), 2).strip()
+        second_opinion = self._reference(batch, 2).strip()
         if actual.splitlines()[-1:] == [second_opinion] and second_opinion != expected:
             return Result(next(iter(batch.texts)), Outcome.SKIPPED,
-                          "llc's builds at -O0 and -O2 differ, and ours agrees with the latter")
-        problem = first_difference(self._reference(text, 0), actual) or "it fails at times"
+                          "ours agrees with llc's build at -O2, and the reference does not")
+        problem = (first_difference(self._reference(batch, 0, dump=True), actual)
+                   or "it fails at times")
         if second_opinion != expected:
             problem += "\nllc's build at -O2 does something else again"
         return self._keep(batch, text, problem)

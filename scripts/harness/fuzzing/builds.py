@@ -2,12 +2,12 @@
 
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from .. import ROOT
+from .. import ROOT, csmith
 from ..commands import Command, run
-from ..platforms import LLC, Platform
+from ..platforms import AVR, LLC, Platform
 from ..toolchain import Toolchain
 
 RUNTIME = ROOT / "tests/fuzz/runtime.c"
@@ -38,7 +38,7 @@ def _limited(seconds: int, command: Command) -> Command:
     return ["prlimit", f"--cpu={seconds}", "--core=0", *command]
 
 
-def _options(seed: int) -> list[str]:
+def _options(seed: int, platform: Platform) -> list[str]:
     chance = random.Random(f"options {seed}")
     choices = [
         ["", "", "", "", "--chain=volatile", "--chain=serial", "--alias-oracle=basic"],
@@ -46,6 +46,8 @@ def _options(seed: int) -> list[str]:
         ["", "", "", "--max-registers=4", "--max-registers=6"],
         ["", "", "--post-ra-sched=off", "--post-ra-sched=standard", "--post-ra-sched=late"],
     ]
+    if platform is AVR:
+        choices.append(["", "", "", "-O0"])
     return [option for each in choices if (option := chance.choice(each))]
 
 
@@ -53,30 +55,43 @@ class Builds:
     def __init__(self, chaindag: Path, toolchain: Toolchain) -> None:
         self._chaindag = chaindag
         self.platform: Platform = toolchain.platform
-        sources = [RUNTIME, _BOARD_ATOMICS] if self.platform.board else [RUNTIME]
+        sources = dict.fromkeys([RUNTIME, *[_BOARD_ATOMICS] * bool(self.platform.board),
+                                 *self.platform.runtime])
         self._runtime = [toolchain.companion(source, ("-O2", "-std=gnu23")) for source in sources]
+        self._toolchain = toolchain
 
     def reference(self, level: int) -> Build:
         return self._build(f"llc-O{level}", [LLC, f"-O{level}", *self.platform.reference_flags],
                            self.platform.usual_relocation, _REFERENCE_SECONDS)
 
+    def by_gcc(self) -> Build:
+        """For Csmith's source. It does not optimise, so that ours needs little more time."""
+        build = self._build("gcc", [], self.platform.usual_relocation, _REFERENCE_SECONDS)
+        return replace(build, compile=[*self.platform.gcc, "-O0", "-isystem", csmith.HEADERS, "-c",
+                                       "-o", "gcc.o", "-x", "c"])
+
     def ours(self, seed: int) -> Build:
-        relocation = random.Random(seed).choice(list(self.platform.relocations))
-        return self._build("ours", [self._chaindag, "-O2", "--verify", *_options(seed)], relocation,
-                           _OUR_SECONDS)
+        chance = random.Random(seed)
+        relocation = chance.choice(list(self.platform.relocations))
+        # Where gcc assembles, the two kinds of output take different routes.
+        filetype = chance.choice(["asm", "obj"]) if self.platform.gcc else "obj"
+        compiler: Command = [self._chaindag, "-O2", "--verify", *_options(seed, self.platform)]
+        return self._build("ours", compiler, relocation, _OUR_SECONDS, filetype)
 
     def identity(self) -> Sequence[str]:
         """What a reference's output depends on, besides the module."""
         return [self.platform.name, run([LLC, "--version"]), *(each.name for each in self._runtime)]
 
-    def _build(self, name: str, compiler: Command, relocation: str, seconds: int) -> Build:
+    def _build(self, name: str, compiler: Command, relocation: str, seconds: int,
+               filetype: str = "obj") -> Build:
         platform = self.platform
+        code = f"{name}.o" if filetype == "obj" else f"{name}.s"
         return Build(
             name,
             _limited(_COMPILE_SECONDS,
                      [*compiler, f"-mtriple={platform.triple}", *platform.codegen_flags,
-                      f"-relocation-model={relocation}", "-filetype=obj", "-o", f"{name}.o"]),
-            [*platform.linker, *platform.relocations[relocation].link_flags, f"{name}.o",
+                      f"-relocation-model={relocation}", f"-filetype={filetype}", "-o", code]),
+            [*platform.linker, *platform.relocations[relocation].link_flags, code,
              *self._runtime, *platform.libraries, "-o", name],
             _limited(seconds, [str(word) if word != Path(name) else f"./{name}"
-                               for word in platform.run_command(Path(name))]))
+                               for word in self._toolchain.run_command(Path(name))]))

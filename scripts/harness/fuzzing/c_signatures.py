@@ -2,14 +2,15 @@
 
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from ..platforms import X86_64, Platform
+from ..platforms import AVR, X86_64, Platform
 
 _PRELUDE = """\
 #include <stdarg.h>
 extern unsigned char given[] __attribute__((aligned(64))), seen[] __attribute__((aligned(64)));
-extern void (*callee)(void);
+typedef void (*Function)(void);
+extern Function callee;
 #define SEND_BYTES(x, at, size) __builtin_memcpy(&(x), given + (at), size)
 #define RECEIVE_BYTES(x, at, size) __builtin_memcpy(seen + (at), &(x), size)
 // An integer is cut from a wider one, and widened again where no optimiser can see it.
@@ -52,14 +53,28 @@ class Signature:
         self.bytes = 0
         self._result = self._type(0.5) if chance.random() < 0.9 else None
         # A run of simple arguments takes the others to the end of the registers.
-        filler = chance.choice([self._number("int", 32), self._bytes("double", 8)])
+        filler = chance.choice([self._number("int", 32),
+                                self._bytes("double", 4 if platform is AVR else 8)])
         self._arguments = [filler] * chance.choice([0, 0, 1, 3, 5, 7])
-        self._arguments += [self._type(0.3) for _ in range(chance.randint(1, 4))]
+        self._arguments += [self._argument() for _ in range(chance.randint(1, 4))]
         self._num_named = len(self._arguments)
         self._is_vararg = chance.random() < 0.3
         if self._is_vararg:
-            unnamed = [self._type(0.3) for _ in range(chance.randint(1, 4))]
+            unnamed = [self._unnamed() for _ in range(chance.randint(1, 4))]
             self._arguments += [type_ for type_ in unnamed if not type_.is_promoted]
+
+    def _argument(self) -> Type:
+        type_ = self._type(0.3)
+        if self._platform is not AVR or [field.path for field in type_.fields] == [""]:
+            return type_
+        # Unlike avr-gcc, clang passes each member of an AVR struct as an argument of its own. They
+        # agree on a struct with one member.
+        return Type(self._typedef(f"struct {{ {type_.name} whole; }}"),
+                    [replace(field, path=_within(field.path, ".whole")) for field in type_.fields])
+
+    def _unnamed(self) -> Type:
+        # On AVR, clang's va_arg takes anything else for a pointer to it.
+        return self._avr_scalar() if self._platform is AVR else self._type(0.3)
 
     def _typedef(self, before: str, after: str = "") -> str:
         name = f"T{self._seed}_{len(self._typedefs)}"
@@ -75,6 +90,14 @@ class Signature:
     @staticmethod
     def _bytes(name: str, size: int) -> Type:
         return Type(name, [Field("", size)], is_promoted=name in ("float", "_Float16"))
+
+    def _avr_scalar(self) -> Type:
+        name, bits = self._chance.choice([("char", 8)] * 3 + [
+            ("int", 16), ("long", 32), ("long long", 64), ("_Bool", 1), ("double", 32)])
+        if name == "double":
+            return self._bytes(name, 4)
+        sign = "" if name == "_Bool" else self._chance.choice(["signed ", "unsigned "])
+        return Type(sign + name, [Field("", 8, "long long" if bits > 16 else "long")], bits < 16)
 
     def _scalar(self) -> Type:
         chance = self._chance
@@ -120,10 +143,13 @@ class Signature:
         is_union = chance.random() < 0.15
         members: list[str] = []
         fields: list[Field] = []
-        for index in range(chance.choice([0, 1, 1, 1, 2, 2, 2, 2, 3, 3, 4])):
+        # clang crashes on an empty struct for AVR.
+        is_avr = self._platform is AVR
+        widest = 15 if is_avr else 31
+        for index in range(chance.choice([int(is_avr), 1, 1, 1, 2, 2, 2, 2, 3, 3, 4])):
             member, suffix, places = self._type(records / 3), "", [""]
             if chance.random() < 0.1:
-                member, suffix = self._number("int", 32), f" : {chance.randint(2, 31)}"
+                member, suffix = self._number("int", 32), f" : {chance.randint(2, widest)}"
             elif chance.random() < 0.15:
                 places = [f"[{i}]" for i in range(chance.randint(1, 3))]
                 suffix = f"[{len(places)}]"
@@ -132,13 +158,16 @@ class Signature:
             if index == 0 or not is_union:
                 fields += [Field(_within(field.path, f".m{index}{place}"), field.size, field.wide)
                            for place in places for field in member.fields]
-        layout = chance.choice([""] * 12 + ["packed", "aligned(16)", "aligned(32)"])
+        layout = chance.choice([""] * 12 + ["packed"] +
+                               ["aligned(16)", "aligned(32)"] * (not is_avr))
         return Type(self._typedef(f"{'union' if is_union else 'struct'} __attribute__(({layout})) "
                                   f"{{ {' '.join(members)} }}"), fields)
 
     def _type(self, records: float) -> Type:
         if self._chance.random() < records:
             return self._record(records)
+        if self._platform is AVR:
+            return self._avr_scalar()
         return self._vector() if self._chance.random() < 0.3 else self._scalar()
 
     def _transfer(self, type_: Type, variable: str) -> tuple[str, str]:
@@ -155,7 +184,7 @@ class Signature:
     def text(self) -> str:
         """Returns SIDE_caller_SEED and SIDE_callee_SEED."""
         self.bytes = 0
-        callee = ["va_list list; va_start(list);"] if self._is_vararg else []
+        callee = [f"va_list list; va_start(list, a{self._num_named - 1});"] * self._is_vararg
         caller, parameters = [], []
         for index, type_ in enumerate(self._arguments):
             send, receive = self._transfer(type_, f"a{index}")
@@ -188,8 +217,8 @@ def _within(path: str, outer: str) -> str:
 def module(seeds: Sequence[int], platform: Platform) -> str:
     signatures = {seed: Signature(seed, platform) for seed in seeds}
     texts = [each.text() for each in signatures.values()]
-    cases = [f"  {{{seed}, {each.bytes}, SIDE_caller_{seed}, SIDE_callee_{seed}}},"
+    cases = [f"  {{{seed}, {each.bytes}, SIDE_caller_{seed}, (Function)SIDE_callee_{seed}}},"
              for seed, each in signatures.items()]
     return "\n".join([_PRELUDE, *texts,
-                      "const struct { long seed, bytes; void *caller, *callee; } SIDE_cases[] = {",
+                      "const struct { long seed, bytes; Function caller, callee; } SIDE_cases[] = {",
                       *cases, "  {0}};\n"])

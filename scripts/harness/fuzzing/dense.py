@@ -6,7 +6,7 @@ another lacks. Accesses crowd into the first bytes of a few objects, where they 
 
 import random
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from . import ir
 from .arithmetic import BOOL, Arithmetic
@@ -363,7 +363,7 @@ class _Function(Arithmetic):
         self.pool += results
 
 
-def generate(seed: int) -> str:
+def generate(seed: int, has_double: bool) -> str:
     chance = random.Random(seed)
     types = [Type(bits) for bits in chance.sample(_USUAL_WIDTHS, 2)]
     if chance.random() < 0.5:
@@ -372,4 +372,6 @@ def generate(seed: int) -> str:
         types.append(chance.choice(_REALS))
     if chance.random() < 0.3:
         types += [chance.choice(_VECTORS), chance.choice(_VECTORS + _ODD_VECTORS)]
+    if not has_double:
+        types = [replace(each, bits=32) if each.real else each for each in types]
     return _Function(f"program_{seed}", ir.result_slots(), chance, types).program()

@@ -20,7 +20,7 @@ _DECLARATIONS = """\
 @first = external dso_local global [256 x i8], align 16
 @second = external global [256 x i8], align 16
 @results = external global [8192 x i8], align 16
-declare void @Run(i32, ptr, i32)
+declare void @Run(i32, ptr addrspace("P"), i32)
 declare i32 @Disturb(ptr, i32)
 """
 
@@ -86,7 +86,7 @@ def result_slots() -> Iterator[int]:
 
 def module(programs: Sequence[tuple[int, str]], dump: bool = False) -> str:
     """Takes each program's seed and text. With `dump`, memory is printed and not just summed."""
-    calls = [f"  call void @Run(i32 {seed}, ptr @program_{seed}, i32 {dump:d})"
+    calls = [f"  call void @Run(i32 {seed}, ptr addrspace(\"P\") @program_{seed}, i32 {dump:d})"
              for seed, _ in programs]
     return "\n".join([_DECLARATIONS, *(text for _, text in programs),
                       "define i32 @main() nounwind {", *calls, "  ret i32 0", "}", ""])

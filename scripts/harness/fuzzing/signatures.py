@@ -1,7 +1,8 @@
 """Checks that chaindag and llc pass random signatures alike.
 
 Each compiler builds the same module of callers and callees, under names of its own. One program
-then makes every call four times, with each compiler on each side.
+then makes every call four times, with each compiler on each side. For AVR, avr-gcc takes llc's
+place.
 """
 
 import re
@@ -12,14 +13,13 @@ from pathlib import Path
 
 from .. import ROOT
 from ..commands import Command, CommandFailed, run
-from ..platforms import LLC
+from ..platforms import AVR, LLC
 from ..toolchain import Toolchain
 from . import c_signatures, ir_signatures
-from .batches import Outcome, Result
+from .batches import TOO_LARGE, Outcome, Result
 
 SOURCES = {"ir-signatures": (ir_signatures.module, ".ll"),
            "c-signatures": (c_signatures.module, ".c")}
-BATCH_SIZE = 100
 _RUN_SECONDS = 10
 # In a function of the case with this seed.
 _REFUSAL = re.compile(r"in function @ours_[a-z]+_(\d+): (.*(?:unsupported|not supported).*)")
@@ -32,6 +32,8 @@ class SignatureJudge:
         self._platform = toolchain.platform
         self._features = features
         self._runtime = toolchain.companion(ROOT / "tests/fuzz/signatures.c", ("-O2", "-std=gnu23"))
+        self._other = "avr-gcc" if self._platform.gcc else "llc"
+        self.batch_size = 20 if self._platform is AVR else 100
 
     def check(self, source: str, seeds: Sequence[int]) -> list[Result]:
         if not seeds:
@@ -66,12 +68,18 @@ class SignatureJudge:
                 refused.append(Result(int(refusal[1]), Outcome.REFUSED, refusal[2]))
                 ir = _without(ir, refused[-1].seed)
         try:
-            llc = self._compile(folder, "llc", ir, [LLC, *self._platform.reference_flags])
+            llc = self._compile_other_side(folder, ir)
         except CommandFailed as error:
+            return refused or blame(Outcome.SKIPPED, error)
+        try:
+            output = self._run(folder, [llc, ours])
+        except CommandFailed as error:
+            if not TOO_LARGE.search(error.output):
+                raise
             return refused or blame(Outcome.SKIPPED, error)
         skipped = {result.seed for result in refused}
         return refused + [self._judge(source, int(seed), words) for seed, words
-                          in re.findall(r"case (\d+)(.*)", self._run(folder, [llc, ours]))
+                          in re.findall(r"case (\d+)(.*)", output)
                           if int(seed) not in skipped]
 
     def _make_ir(self, folder: Path, source: str, seeds: Sequence[int]) -> str:
@@ -94,12 +102,21 @@ class SignatureJudge:
         run(self._toolchain.codegen_command(compiler[0], module, code, flags))
         return code
 
+    def _compile_other_side(self, folder: Path, ir: str) -> Path:
+        if not self._platform.gcc:
+            return self._compile(folder, "llc", ir, [LLC, *self._platform.reference_flags])
+        text = (folder / "module.c").read_text(encoding="utf-8")
+        (folder / "llc.c").write_text(text.replace("SIDE_", "llc_"), encoding="utf-8")
+        run([*self._platform.gcc, "-O1", "-fno-strict-aliasing", "-c", "llc.c"], cwd=folder)
+        return folder / "llc.o"
+
     def _run(self, folder: Path, objects: Sequence[Path]) -> str:
         """Returns what the program printed, even if it then crashed."""
         platform, program = self._platform, folder / "program"
         run([*platform.linker, *platform.relocations[self._toolchain.relocation].link_flags,
-             *objects, self._runtime, *platform.libraries, "-o", program])
-        command = ["prlimit", f"--cpu={_RUN_SECONDS}", "--core=0", *platform.run_command(program)]
+             *objects, self._runtime, *self._toolchain.runtime, *platform.libraries, "-o", program])
+        command = ["prlimit", f"--cpu={_RUN_SECONDS}", "--core=0",
+                   *self._toolchain.run_command(program)]
         output = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
                                 stderr=subprocess.STDOUT, encoding="utf-8", errors="replace").stdout
         if "case " not in output:
@@ -110,8 +127,9 @@ class SignatureJudge:
         if words == " compared end":
             return Result(seed, Outcome.AGREES)
         if not words.startswith(" compared"):
-            return Result(seed, Outcome.SKIPPED, "llc disagrees with itself")
+            return Result(seed, Outcome.SKIPPED, f"{self._other} disagrees with itself")
         wrong = re.findall(r"\w+-calls-\w+", words)
+        wrong = [pairing.replace("llc", self._other) for pairing in wrong]
         if not words.endswith(" end"):
             wrong.append("a crash")
         return self._result(source, seed, Outcome.FAILS, f"wrong: {', '.join(wrong)}")

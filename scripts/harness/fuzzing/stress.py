@@ -5,8 +5,10 @@ for ever and return nothing. Each instruction is written again in a defined form
 a store of fuel, and every result is recorded.
 """
 
+import ctypes
 import random
 import re
+import struct
 
 from ..commands import run
 from . import ir
@@ -90,9 +92,11 @@ class _Rewriter(Writer):
             return self.load(Type.parse(operands[0]), *self._place(operands))
         if opcode in _CONVERSIONS or opcode == "bitcast":
             source, type = operands[0].split(" to ")
-            if opcode == "bitcast":
-                return self.bitcast(self._operand(source), Type.parse(type))
-            return self.convert(self._operand(source), Type.parse(type),
+            value = self._operand(source)
+            # The sizes differ where a float has taken the place of a double.
+            if opcode == "bitcast" and value.type.total_bits == Type.parse(type).total_bits:
+                return self.bitcast(value, Type.parse(type))
+            return self.convert(value, Type.parse(type),
                                 signed=opcode in ("sext", "fptosi", "sitofp"))
         if opcode in ("icmp", "fcmp"):
             predicate, _, first = operands[0].partition(" ")
@@ -113,8 +117,16 @@ class _Rewriter(Writer):
         return self.guarded(opcode, left, self._operand(f"{left.type} {operands[1]}"))
 
 
-def generate(seed: int) -> str:
+def _as_float(constant: re.Match[str]) -> str:
+    """The IR writes a float's constant as the double of the same value."""
+    value = ctypes.c_float(struct.unpack(">d", bytes.fromhex(constant[1].zfill(16)))[0]).value
+    return "0x" + struct.pack(">d", value).hex()
+
+
+def generate(seed: int, has_double: bool) -> str:
     text = run(["llvm-stress-22", f"-seed={seed}", f"-size={_SIZE}"])
+    if not has_double:
+        text = re.sub(r"\b0x([0-9A-F]+)", _as_float, text.replace("double", "float"))
     rewriter = _Rewriter(seed)
     for line in text[text.index("{\n") + 2:text.rindex("}")].splitlines():
         if line:

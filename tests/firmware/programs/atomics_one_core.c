@@ -28,7 +28,7 @@
     __atomic_store_n(cell, __atomic_load_n(cell, __ATOMIC_ACQUIRE) ^ 3, __ATOMIC_SEQ_CST);        \
   }                                                                                               \
   static void Check_##T(void) {                                                                   \
-    for (int i = 0; i < 50; ++i) {                                                                \
+    for (int i = 0; i < SCALED(50, 12); ++i) {                                                    \
       T cells[3];                                                                                 \
       Randomise(cells, sizeof cells);                                                             \
       Update_##T(&cells[1], cells[0], cells[2]);                                                  \

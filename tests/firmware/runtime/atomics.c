@@ -1,10 +1,21 @@
-// The atomic library calls, which libgcc lacks for Cortex-M. With one core, masking interrupts
-// makes anything atomic, so the memory orders that callers pass last are ignored.
+// The atomic library calls, which libgcc lacks for Cortex-M and AVR. With one core, masking
+// interrupts makes anything atomic, so the memory orders that callers pass last are ignored.
 
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
+#ifdef __AVR__
+static inline uint32_t Mask(void) {
+  uint8_t status;
+  __asm__ volatile("in %0, __SREG__\n\tcli" : "=r"(status) : : "memory");
+  return status;
+}
+
+static inline void Unmask(const uint32_t* mask) {
+  __asm__ volatile("out __SREG__, %0" : : "r"((uint8_t)*mask) : "memory");
+}
+#else
 static inline uint32_t Mask(void) {
   uint32_t mask;
   __asm__ volatile("mrs %0, primask\n\tcpsid i" : "=r"(mask) : : "memory");
@@ -14,6 +25,7 @@ static inline uint32_t Mask(void) {
 static inline void Unmask(const uint32_t* mask) {
   __asm__ volatile("msr primask, %0" : : "r"(*mask) : "memory");
 }
+#endif
 
 // Until the end of the enclosing block.
 #define MASK_INTERRUPTS __attribute__((cleanup(Unmask))) const uint32_t mask = Mask()

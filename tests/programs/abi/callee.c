@@ -39,8 +39,8 @@ static void ObserveCrowd(CROWD) {
 ALL_TYPES(DEFINE_FIXED)
 UNPROMOTED_TYPES(DEFINE_VARIADIC)
 
-long Widen(int8_t a, uint8_t b, int16_t c, uint16_t d, _Bool e, _BitInt(5) f, int8_t g, _Bool h,
-           unsigned _BitInt(37) i) {
+long Widen(int8_t a, uint8_t b, int16_t c, uint16_t d, _Bool e, Int5 f, int8_t g, _Bool h,
+           Uint37 i) {
   return a + 2 * b + 3 * c + 4 * d + 5 * e + 6 * f + 7 * g + 8 * h + (long)i;
 }
 

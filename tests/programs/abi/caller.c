@@ -58,7 +58,7 @@ int main(void) {
   VariadicAfterStackArguments(CROWD_VALUES, 6, 7, 7.5, 8.5, 8L, 9.5, 9L, 10.5);
   PassList(3, 1L, 0.5, 2L, 1.5, 3L, 2.5);
   ReportCallee("lists");
-  PrintTwice("%s %d %ld\n", "no reals", -1, 1L << 40);
+  PrintTwice("%s %d %ld\n", "no reals", -1, 1L << SCALED(40, 24));
   PrintTwice("%g %g %g %g %g %g %g %g %g %c\n", 1., 2., 3., 4., 5., 6., 7., 8., 9., 'x');
   Observe(UseEveryRegister(Reenter));
   Report("callee-saved registers");
