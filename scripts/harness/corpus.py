@@ -12,7 +12,6 @@ _C = ("-std=gnu23",)
 _CXX = ("-std=gnu++14", "-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics", "-w")
 
 
-
 class Group(Enum):
     """Each has a mean of its own in a table."""
 
@@ -71,7 +70,7 @@ CORPUS = {workload.name: workload for workload in [
              (*_C, "-w", "--embed-dir=/usr/share/sounds/freedesktop/stereo"), group=Group.HELD_OUT),
     # One member function of this release is ill-formed, and never used.
     Workload(_DRIVERS / "rapidjson.cc", 300, (*_CXX, "-fdelayed-template-parsing"),
-             group=Group.HELD_OUT),
+             group=Group.HELD_OUT, excluded_platforms=(AVR,)),
     Workload(_DRIVERS / "tinyobjloader.cc", 400, _CXX, group=Group.HELD_OUT,
              excluded_platforms=(THUMBV6M, THUMBV7M, AVR)),
 ]}

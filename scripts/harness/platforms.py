@@ -155,9 +155,7 @@ AVR = Platform(
 
 # For code that is only measured. avr-libc's headers lack much that the corpus uses.
 AVR_UNLINKED = replace(
-    AVR, clang_flags=("-mmcu=atmega1284p", "-nostdlibinc", "-isystem", _PICOLIBC_HEADERS, "-w",
-                      # picolibc declares errno thread-local.
-                      "-D__thread=", "-D_Thread_local=", "-Dthread_local="),
-    cxx_flags=THUMBV7M.cxx_flags, gcc=(*AVR.gcc, "-isystem", _PICOLIBC_HEADERS))
+    AVR, clang_flags=("-mmcu=atmega1284p", "-nostdlibinc", "-isystem", _PICOLIBC_HEADERS, "-w"),
+    gcc=(*AVR.gcc, "-isystem", _PICOLIBC_HEADERS))
 
 PLATFORMS = {platform.name: platform for platform in [X86_64, S390X, THUMBV6M, THUMBV7M, AVR]}

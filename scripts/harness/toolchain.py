@@ -92,9 +92,9 @@ class Toolchain:
         return [self.companion(source, ()) for source in self.platform.runtime]
 
     def run_command(self, executable: Path) -> Command:
-        source = self.platform.simulator
-        if not source:
+        if not self.platform.simulator:
             return self.platform.run_command(executable)
+        source: Path = self.platform.simulator
         simulator = self.cache.file(
             source.stem, lambda: [source.read_text(encoding="utf-8")],
             lambda output: run([CLANG, "-std=gnu23", "-O2", source, "-lsimavr", "-o", output]))

@@ -217,8 +217,10 @@ def _within(path: str, outer: str) -> str:
 def module(seeds: Sequence[int], platform: Platform) -> str:
     signatures = {seed: Signature(seed, platform) for seed in seeds}
     texts = [each.text() for each in signatures.values()]
-    cases = [f"  {{{seed}, {each.bytes}, SIDE_caller_{seed}, (Function)SIDE_callee_{seed}}},"
+    cases = [f"  {{{seed}, {each.bytes}, SIDE_caller_{seed}, "
+             f"(Function)SIDE_callee_{seed}}},"
              for seed, each in signatures.items()]
     return "\n".join([_PRELUDE, *texts,
-                      "const struct { long seed, bytes; Function caller, callee; } SIDE_cases[] = {",
+                      "const struct { long seed, bytes; Function caller, callee; }",
+                      "SIDE_cases[] = {",
                       *cases, "  {0}};\n"])

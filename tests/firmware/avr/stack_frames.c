@@ -31,10 +31,10 @@ OPAQUE uint32_t TakeStackArguments(uint64_t a, uint64_t b, uint32_t c, uint8_t d
     return a ^ b ^ c ^ d ^ e ^ f ^ g ^ h;                                             \
   }
 
-#define FRAMES(X)                                                                    \
-  X(Near, 5)                                                                         \
-  X(Across63, 40) X(Beyond63, 64) X(Across255, 230) X(Beyond255, 256) X(Large, 5000) \
-      X(Variable, n + 300)
+#define FRAMES(X) \
+  X(Near, 5)      \
+  X(Across63, 40) \
+  X(Beyond63, 64) X(Across255, 230) X(Beyond255, 256) X(Large, 5000) X(Variable, n + 300)
 FRAMES(DEFINE_FRAME)
 
 // The last word straddles the limit by each number of bytes.

@@ -3,10 +3,8 @@
 #ifndef CHAINDAG_TESTS_FIRMWARE_RUNTIME_AVR_GCC_H_
 #define CHAINDAG_TESTS_FIRMWARE_RUNTIME_AVR_GCC_H_
 
-#ifndef __cplusplus
 #include <stdalign.h>
 #include <stdbool.h>
-#endif
 
 #define __builtin_memcpy_inline __builtin_memcpy
 

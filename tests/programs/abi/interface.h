@@ -19,7 +19,7 @@ typedef struct { double a; long b; } DoubleAndWord;
 typedef struct { int a; float b; double c; } IntAndReals;
 typedef struct __attribute__((packed)) { char a; long b; } Misaligned;
 typedef struct { _Alignas(32) long words[4]; } OverAligned;
-typedef struct { long words[50]; } Large;
+typedef struct { long words[sizeof(int) > 2 ? 50 : 18]; } Large;
 typedef union { double real; long whole; } Either;
 typedef _Complex float ComplexFloat;
 typedef _Complex double ComplexDouble;
