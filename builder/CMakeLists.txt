@@ -1,6 +1,7 @@
 chaindag_layer(builder
   SOURCES builder.cc chain_policy.cc dag_writer.cc lowering_hooks.cc parsed_function.cc
-          simplify/freezer.cc simplify/known_bits.cc simplify/parts.cc simplify/simplifier.cc
+          simplify/freezer.cc simplify/known_bits.cc simplify/multiword.cc simplify/pairs.cc
+          simplify/parts.cc simplify/simplifier.cc
           scalar/bit_operations.cc scalar/compares.cc scalar/constants.cc scalar/conversions.cc
           scalar/division.cc scalar/float_classes.cc scalar/float_conversions.cc
           scalar/float_extremes.cc scalar/floats.cc scalar/integers.cc scalar/maths.cc
@@ -12,6 +13,7 @@ chaindag_layer(builder
           memory/store_merging.cc
           calls/arguments.cc calls/assigned_signature.cc calls/assignment.cc calls/calls.cc
           calls/canary.cc calls/convention.cc calls/inline_asm.cc calls/pieces.cc
+          calls/wide_asm_operands.cc
           control/branches.cc control/phis.cc control/switch.cc
           custom/hooks.cc custom/target_nodes.cc
   PUBLIC chaindag::alias chaindag::target

@@ -23,6 +23,9 @@ void Builder::BeginFunction(SymbolId function, const Signature& signature,
   lowering.Reset(signature, options);
   lowering.dag.Reset(function);
   lowering.dag.frame.needs_frame_pointer = options.keep_frame_pointer;
+  lowering.dag.frame.handler = options.handler;
+  if (options.handler != 0 && (!signature.parameters.empty() || !signature.results.empty()))
+    Fail("an interrupt handler can have no arguments and no result");
   BeginBlock(AddBlock());
   LowerArguments(lowering);
   if (options.has_canary) PlantCanary(lowering);
@@ -33,6 +36,8 @@ absl::Status Builder::EndFunction() {
   FunctionState& function = lowering_->function;
   if (dag.current_block()) Fail("the last block has no terminator");
   if (dag.num_blocks() == 0) Fail("no function was begun");
+  if (dag.frame.handler != 0 && dag.frame.handler > lowering_->hooks.HandlerKinds().size())
+    Fail("this back end has no such kind of interrupt handler");
   if (status().ok()) ResolvePhiInputs(*lowering_);
   if (status().ok()) lowering_->freezer.Finish();
   if (status().ok()) function.status = lowering_->hooks.Check(dag, function.options);

@@ -46,7 +46,8 @@ inline Request AccessRequest(Direction direction, Type type, const Access& acces
                     .reads = direction != Direction::kWrite,
                     .writes = direction != Direction::kRead,
                     .is_volatile = access.is_volatile,
-                    .log2_align = static_cast<uint8_t>(std::countr_zero(align))},
+                    .log2_align = static_cast<uint8_t>(std::countr_zero(align)),
+                    .address_space = access.address_space},
           .type = type,
           .bytes = type.bytes()};
 }

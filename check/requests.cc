@@ -21,6 +21,7 @@ bool IsAtLeast(Ordering made, Ordering asked) {
 
 // Whether `made` has all the effects of `asked`, and so is ordered at least as strictly.
 bool Covers(const MemOperand& made, const MemOperand& asked) {
+  if (made.kind == Kind::kAccess && made.address_space != asked.address_space) return false;
   if (made.invariant) return asked.is_plain_load();
   if (made.synchronizes && !asked.returns_twice) return true;
   return IsAtLeast(made.ordering, asked.ordering) && made.reads >= asked.reads &&
@@ -146,6 +147,7 @@ class RequestChecker {
     const Type type = request_.type;
     if (type.is_none() || !std::has_single_bit(type.bytes())) return false;
     if (!target_.properties().unaligned_access && asked_.align() < type.bytes()) return false;
+    if (!target_.HasAccess(asked_.writes, type.bytes(), asked_.address_space)) return false;
     return type.bytes() <= target_.legal_integers().back().bytes() ||
            (type.is_vector() && target_.IsLegal(type));
   }

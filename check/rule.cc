@@ -102,6 +102,7 @@ bool ShowSameBytes(const MemOperand& a, const MemOperand& b) {
 
 bool AreComparable(const MemOperand& a, const MemOperand& b) {
   return a.size != 0 && b.size != 0 && a.base && a.base == b.base &&
+         a.address_space == b.address_space &&
          (a.base != MemOperand::kObjectStart || a.object == b.object);
 }
 

@@ -81,6 +81,7 @@ absl::Status Pipeline::Compile() {
 absl::Status Pipeline::Select() {
   const Dag& dag = builder_.dag();
   ++functions_;
+  function_.optimize_for_size = !settings_.for_speed;
   nodes_ += dag.num_nodes();
   if (subject_.tracer) {
     selector_.BeginFunction(subject_.tracer->source, subject_.tracer->report);

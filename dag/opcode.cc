@@ -58,6 +58,10 @@ bool FitsWidths(Opcode opcode, absl::Span<const Type> types) {
       return types[0].is_vector() && !types[2].is_vector();
     case Opcode::kCompareLanes:
       return types[0].is_vector() && types[0].lanes() == types[2].lanes();
+    case Opcode::kPair:
+      return !types[0].is_vector() && types[1] == Type::Integer(types[0].bits() / 2);
+    case Opcode::kHalves:
+      return !types[0].is_vector() && types[2] == Type::Integer(2 * types[0].bits());
     case Opcode::kVectorZero:
     case Opcode::kSelectLanes:
       return types[0].is_vector();

@@ -84,9 +84,10 @@ uint32_t NumberOf(SourceFileId file) { return file.index() + 1; }
 
 }  // namespace
 
-DebugWriter::DebugWriter(const Target& target, AsmText& out)
+DebugWriter::DebugWriter(const Target& target, const AsmSyntax& syntax, AsmText& out)
     : info_(out.module().debug_info),
-      address_size_(target.pointer_type().bytes()),
+      // Where pointers count words of code, its byte addresses need more room.
+      address_size_(target.pointer_type().bytes() * std::min(syntax.CodeWordSize(), 2U)),
       out_(out),
       entries_(target, out.module()),
       range_lists_(target, out.module()) {}

@@ -17,6 +17,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/container/inlined_vector.h"
+#include "chaindag/emit/asm_syntax.h"
 #include "chaindag/emit/asm_text.h"
 #include "chaindag/machine/function.h"
 
@@ -24,7 +25,7 @@ namespace chaindag {
 
 class DebugWriter {
  public:
-  DebugWriter(const Target& target, AsmText& out);
+  DebugWriter(const Target& target, const AsmSyntax& syntax, AsmText& out);
 
   // These surround the text of a function that has a position, and of each of its instructions.
   void BeginFunction(PositionId opening);

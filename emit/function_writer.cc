@@ -273,14 +273,16 @@ void FunctionWriter::WriteJumpTables() {
     if (!block.jump_table) continue;
     const JumpTable& table = function_.jump_tables[*block.jump_table];
     const uint32_t size = table.relative ? 4 : target_.pointer_type().bytes();
+    const absl::string_view word = syntax_.CodeAddressOperator();
     module_.EnterTableSection(function_.symbol());
     module_.Align(size);
     out_ << table.symbol << ":\n";
     for (const uint32_t entry : table.entries) {
       out_ << ModuleWriter::DataDirective(size);
+      if (!word.empty()) out_ << word << '(';
       WriteLabel(block.successors[entry].block);
       if (table.relative) out_ << '-' << table.symbol;
-      out_ << '\n';
+      out_ << (word.empty() ? "\n" : ")\n");
     }
   }
 }

@@ -33,7 +33,7 @@ ModuleWriter::ModuleWriter(const Target& target, const AsmSyntax& syntax, const 
       module_(module),
       options_(std::move(options)),
       out_(target, module),
-      debug_(std::make_unique<DebugWriter>(target, out_)),
+      debug_(std::make_unique<DebugWriter>(target, syntax, out_)),
       sections_(std::make_unique<SectionSwitcher>(out_)),
       current_cpu_(&syntax) {
   syntax.BeginFile(out_);
@@ -41,7 +41,15 @@ ModuleWriter::ModuleWriter(const Target& target, const AsmSyntax& syntax, const 
 
 ModuleWriter::~ModuleWriter() = default;
 
-void ModuleWriter::Enter(const Section& section) { status_.Update(sections_->Enter(section)); }
+void ModuleWriter::Enter(const Section& section) {
+  syntax_.UseSection(out_, section.name);
+  status_.Update(sections_->Enter(section));
+}
+
+absl::string_view ModuleWriter::SectionOfSpace(uint8_t space) const {
+  const AddressSpaceDesc* desc = target_.FindSpace(space);
+  return desc != nullptr ? desc->section : "";
+}
 
 FrameTables ModuleWriter::TablesFor(std::optional<bool> unwind_tables, bool has_debug_info) {
   const bool by_cfi = syntax_.HasUnwindTables();
@@ -119,10 +127,25 @@ absl::Status ModuleWriter::BeginFunction(SymbolId function, uint32_t align) {
 }
 
 void ModuleWriter::EnterTableSection(SymbolId function) {
-  Enter(TableSection(module_, function, options_.function_sections));
+  Enter(TableSection(module_, function, SectionOfSpace(target_.jump_table_space()),
+                     options_.function_sections));
 }
 
 absl::Status ModuleWriter::WriteRelocation(const Initializer::Relocation& relocation) {
+  const auto is_code = [&](SymbolId id) { return id && module_[id].kind != Symbol::Kind::kData; };
+  if (syntax_.CodeWordSize() != 1 && (is_code(relocation.plus) || is_code(relocation.minus))) {
+    if (relocation.minus ? is_code(relocation.plus) != is_code(relocation.minus)
+                         : relocation.size != target_.pointer_type().bytes()) {
+      return absl::UnimplementedError("unsupported: no relocation can express this use of code");
+    }
+    out_ << DataDirective(relocation.size);
+    out_ << (relocation.minus ? "" : syntax_.CodeAddressOperator()) << '(' << relocation.plus;
+    if (relocation.minus) out_ << '-' << relocation.minus;
+    out_.Offset(relocation.addend * syntax_.CodeWordSize()) << ')';
+    if (relocation.minus) out_ << '/' << syntax_.CodeWordSize();
+    out_ << '\n';
+    return absl::OkStatus();
+  }
   out_ << DataDirective(relocation.size) << relocation.plus;
   // The distance to a function that another library may supply is not known until it is loaded.
   if (relocation.may_use_plt && relocation.minus && !module_[relocation.plus].binds_locally()) {
@@ -210,14 +233,19 @@ absl::Status ModuleWriter::WriteFollowers() {
 absl::Status ModuleWriter::WriteGlobal(SymbolId global, const Initializer& initializer,
                                        const LinkerRules& rules) {
   const Symbol& symbol = module_[global];
+  if (symbol.address_space != 0 && target_.FindSpace(symbol.address_space) == nullptr)
+    return BadSymbol(module_, global, "is in an address space that the machine does not declare");
+  const absl::string_view home = SectionOfSpace(symbol.address_space);
   if (symbol.linkage == Symbol::Linkage::kCommon) {
+    if (!home.empty()) return BadSymbol(module_, global, "cannot be common in its address space");
+    syntax_.UseSection(out_, ".bss");
     CHAINDAG_RETURN_IF_ERROR(Define(global));
     out_ << "\t.comm\t" << global << ',' << std::max<uint64_t>(symbol.size, 1) << ','
          << symbol.align << '\n';
     return absl::OkStatus();
   }
-  std::optional<Section> section = DataSection(module_, global, initializer, options_.data_sections,
-                                               options_.position_independent);
+  std::optional<Section> section = DataSection(
+      module_, global, initializer, home, options_.data_sections, options_.position_independent);
   if (!section) return BadSymbol(module_, global, "has a value, but its section holds only zeros");
   if (rules.is_excluded) section->flags = "e";
   if (rules.kept_with)
@@ -242,7 +270,15 @@ void ModuleWriter::DefineAlias(SymbolId alias, SymbolId target, int64_t offset) 
 void ModuleWriter::AddToArray(absl::string_view array, SymbolId function, uint16_t priority,
                               SymbolId key) {
   const std::string suffix = priority == UINT16_MAX ? "" : absl::StrFormat(".%05d", priority);
-  Section section = {absl::StrCat(".", array, suffix), "aw", array};
+  if (syntax_.HasInitArrays())
+    return WriteArrayEntry({absl::StrCat(".", array, suffix), "aw", array}, function, key);
+  if (!suffix.empty())
+    status_.Update(
+        BadSymbol(module_, function, "has a priority, which start-up code would ignore"));
+  structors_.push_back({array == "init_array" ? ".ctors" : ".dtors", function, key});
+}
+
+void ModuleWriter::WriteArrayEntry(Section section, SymbolId function, SymbolId key) {
   if (key) {
     // The copies of a weak symbol that is in no group still share one entry.
     const Symbol& symbol = module_[key];
@@ -252,7 +288,7 @@ void ModuleWriter::AddToArray(absl::string_view array, SymbolId function, uint16
   Enter(section);
   const uint32_t size = target_.pointer_type().bytes();
   Align(size);
-  out_ << DataDirective(size) << function << '\n';
+  status_.Update(WriteRelocation({.size = size, .plus = function}));
 }
 
 void ModuleWriter::AppendAssembly(absl::string_view text) {
@@ -264,6 +300,9 @@ void ModuleWriter::AppendAssembly(absl::string_view text) {
 absl::StatusOr<std::string> ModuleWriter::Finish() {
   SwitchCpu(syntax_);  // The last directives give the file's attributes.
   CHAINDAG_RETURN_IF_ERROR(WriteFollowers());
+  // These lists run in the opposite order to the arrays that they stand for.
+  for (auto entry = structors_.rbegin(); entry != structors_.rend(); ++entry)
+    WriteArrayEntry({entry->section, "a"}, entry->function, entry->key);
   for (const auto& [symbol, bytes] : module_.pool()) {
     if (!out_.Mentions(symbol)) continue;
     Enter({absl::StrCat(".rodata.cst", bytes.size()), "aM", "progbits",

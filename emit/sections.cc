@@ -115,7 +115,9 @@ Section CodeSection(const Module& module, SymbolId function, bool separate) {
   return section;
 }
 
-Section TableSection(const Module& module, SymbolId function, bool separate) {
+Section TableSection(const Module& module, SymbolId function, absl::string_view home,
+                     bool separate) {
+  if (!home.empty()) return Specialized({std::string(home), "a"}, module, function, separate);
   // Code is put in a section of its own to run from RAM, say, while the flash is busy.
   return module[function].section.empty()
              ? Specialized({".rodata", "a"}, module, function, separate)
@@ -123,11 +125,13 @@ Section TableSection(const Module& module, SymbolId function, bool separate) {
 }
 
 std::optional<Section> DataSection(const Module& module, SymbolId global,
-                                   const Initializer& initializer, bool separate,
-                                   bool position_independent) {
+                                   const Initializer& initializer, absl::string_view home,
+                                   bool separate, bool position_independent) {
   const Symbol& symbol = module[global];
-  Section section = Specialized(SectionByContents(symbol, initializer, position_independent),
-                                module, global, separate);
+  Section section =
+      Specialized(home.empty() ? SectionByContents(symbol, initializer, position_independent)
+                               : Section{std::string(home), symbol.is_constant ? "a" : "aw"},
+                  module, global, separate);
   if (symbol.section.empty()) return section;
   section.name = symbol.section;
   const bool is_bss = IsNamed(section.name, ".bss") || IsNamed(section.name, ".tbss") ||

@@ -24,12 +24,14 @@ struct Section {
 
 // `separate` gives each symbol a section of its own, so that the linker can drop it.
 Section CodeSection(const Module& module, SymbolId function, bool separate);
-// For read-only data that is kept or dropped with the function.
-Section TableSection(const Module& module, SymbolId function, bool separate);
+// For read-only data that is kept or dropped with the function. In these two, `home` is the section
+// of the data's address space, if that has one.
+Section TableSection(const Module& module, SymbolId function, absl::string_view home,
+                     bool separate);
 // Nothing if the symbol names a section that cannot hold the initializer.
 std::optional<Section> DataSection(const Module& module, SymbolId global,
-                                   const Initializer& initializer, bool separate,
-                                   bool position_independent);
+                                   const Initializer& initializer, absl::string_view home,
+                                   bool separate, bool position_independent);
 
 bool IsZero(const Initializer& initializer);
 

@@ -32,7 +32,8 @@ absl::Status Import(llvm::Module& module, Compiler& compiler, const ImportOption
   CHAINDAG_RETURN_IF_ERROR(ImportModuleFlags(module, compiler));
   CHAINDAG_RETURN_IF_ERROR(CheckDataSize(module));
   SymbolTable symbols(compiler.module());
-  CHAINDAG_RETURN_IF_ERROR(symbols.DeclareAll(module, options.position_independent));
+  CHAINDAG_RETURN_IF_ERROR(
+      symbols.DeclareAll(module, compiler.target(), options.position_independent));
   if (!module.getModuleInlineAsm().empty()) compiler.AppendAssembly(module.getModuleInlineAsm());
 
   FunctionImporter functions(module.getDataLayout(), symbols, compiler,

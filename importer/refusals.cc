@@ -55,6 +55,11 @@ bool IsSwitchedOff(Attribute attribute) {
          value == "xray-never";
 }
 
+// Whether the back end has a use for an attribute or a convention that is otherwise refused.
+bool Admits(const LoweringHooks& hooks, const std::string& name) {
+  return hooks.Satisfies(name) || llvm::is_contained(hooks.HandlerKinds(), name);
+}
+
 // `hooks` may vouch for one that is otherwise refused.
 absl::Status CheckAttribute(Attribute attribute, const LoweringHooks* hooks = nullptr) {
   const bool is_string = attribute.isStringAttribute();
@@ -65,7 +70,7 @@ absl::Status CheckAttribute(Attribute attribute, const LoweringHooks* hooks = nu
   }
   const std::string name(is_string ? attribute.getKindAsString()
                                    : Attribute::getNameFromAttrKind(attribute.getKindAsEnum()));
-  if (hooks != nullptr && hooks->Satisfies(name)) return absl::OkStatus();
+  if (hooks != nullptr && Admits(*hooks, name)) return absl::OkStatus();
   const char* quote = is_string ? "\"" : "";
   return Unsupported(absl::StrCat("the attribute ", quote, name, quote));
 }
@@ -94,6 +99,11 @@ bool IsSwitchedOff(const llvm::Module::ModuleFlagEntry& flag) {
   return number != nullptr && number->isZero() && !flag.Key->getString().ends_with("-offset");
 }
 
+std::string SpellingOf(llvm::CallingConv::ID convention) {
+  const absl::string_view name = ConventionName(convention);
+  return name.empty() ? absl::StrCat("cc ", convention) : std::string(name);
+}
+
 // Each back end's convention knows fastcc. Nobody else sees a local coldcc function, so that can be
 // the C convention.
 absl::Status CheckConvention(llvm::CallingConv::ID convention, const llvm::Function* function,
@@ -103,10 +113,9 @@ absl::Status CheckConvention(llvm::CallingConv::ID convention, const llvm::Funct
       (convention == llvm::CallingConv::Cold && is_local)) {
     return absl::OkStatus();
   }
-  std::string name(ConventionName(convention));
-  if (name.empty()) name = absl::StrCat("cc ", convention);
-  return hooks.Satisfies(name) ? absl::OkStatus()
-                               : Unsupported(absl::StrCat("the calling convention ", name));
+  const std::string name = SpellingOf(convention);
+  return Admits(hooks, name) ? absl::OkStatus()
+                             : Unsupported(absl::StrCat("the calling convention ", name));
 }
 
 absl::Status CheckCodeModel(std::optional<llvm::CodeModel::Model> model) {
@@ -174,9 +183,9 @@ absl::Status CheckModuleFlag(const llvm::Module::ModuleFlagEntry& flag) {
       absl::StrCat("the module flag \"", OneLine(flag.Key->getString().str()), "\""));
 }
 
-absl::Status CheckGlobal(const llvm::GlobalValue& global) {
+absl::Status CheckGlobal(const llvm::GlobalValue& global, const Target& target) {
   if (llvm::isa<llvm::GlobalIFunc>(global)) return Unsupported("ifunc");
-  if (global.getAddressSpace() != 0) {
+  if (!HasAddressSpace(global.getDataLayout(), target, global.getAddressSpace())) {
     return Unsupported(absl::StrCat("addrspace(", global.getAddressSpace(), ")"));
   }
   if (global.hasPartition()) return Unsupported("a partition");
@@ -241,6 +250,16 @@ absl::Status CheckCall(const llvm::CallBase& call, const LoweringHooks& hooks) {
                                                    OneLine(error.getValueAsString().str()), "\""));
   }
   return CheckConvention(call.getCallingConv(), call.getCalledFunction(), hooks);
+}
+
+uint8_t HandlerKindOf(const llvm::Function& function, const LoweringHooks& hooks) {
+  const std::vector<std::string> kinds = hooks.HandlerKinds();
+  for (size_t index = 0; index < kinds.size(); ++index) {
+    if (function.hasFnAttribute(kinds[index]) ||
+        SpellingOf(function.getCallingConv()) == kinds[index])
+      return static_cast<uint8_t>(index + 1);
+  }
+  return 0;
 }
 
 absl::string_view ConventionName(llvm::CallingConv::ID convention) {

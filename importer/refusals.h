@@ -33,9 +33,11 @@ absl::Status Within(const llvm::GlobalValue& global, const absl::Status& status)
 
 absl::Status CheckModule(const llvm::Module& module, const Target& target);
 absl::Status CheckModuleFlag(const llvm::Module::ModuleFlagEntry& flag);
-absl::Status CheckGlobal(const llvm::GlobalValue& global);
+absl::Status CheckGlobal(const llvm::GlobalValue& global, const Target& target);
 absl::Status CheckDefinition(const llvm::Function& function, const LoweringHooks& hooks);
 absl::Status CheckCall(const llvm::CallBase& call, const LoweringHooks& hooks);
+// For FunctionOptions::handler.
+uint8_t HandlerKindOf(const llvm::Function& function, const LoweringHooks& hooks);
 absl::Status CheckParameter(TypeMap& types, llvm::AttributeSet attributes);
 
 }  // namespace chaindag::importer

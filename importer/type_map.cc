@@ -17,6 +17,14 @@ bool AnyPartOf(llvm::Type& type, llvm::function_ref<bool(llvm::Type&)> test) {
   return false;
 }
 
+bool HasAddressSpace(const llvm::DataLayout& layout, const Target& target, unsigned space) {
+  if (space == 0) return true;
+  const unsigned bits = target.pointer_type().bits();
+  return (space == layout.getProgramAddressSpace() || target.FindSpace(space) != nullptr) &&
+         space <= UINT8_MAX && layout.getPointerSizeInBits(space) == bits &&
+         layout.getIndexSizeInBits(space) == bits;
+}
+
 Type TypeMap::Find(const llvm::Type& type) const {
   switch (type.getTypeID()) {
     case llvm::Type::IntegerTyID: {
@@ -24,7 +32,8 @@ Type TypeMap::Find(const llvm::Type& type) const {
       return bits <= Type::kMaxBits ? Type::Integer(bits) : Type();
     }
     case llvm::Type::PointerTyID:
-      return type.getPointerAddressSpace() == 0 ? pointer_type_ : Type();
+      return HasAddressSpace(layout_, target_, type.getPointerAddressSpace()) ? pointer_type_
+                                                                              : Type();
     case llvm::Type::FloatTyID:
       return f32;
     case llvm::Type::DoubleTyID:

@@ -20,6 +20,10 @@ namespace chaindag::importer {
 // Whether the type, or any type that it is made of, passes the test. Each is tested once.
 bool AnyPartOf(llvm::Type& type, llvm::function_ref<bool(llvm::Type&)> test);
 
+// Whether pointers may be into this address space: 0, the program's, or one that the machine
+// declares. All must be as wide as those of space 0.
+bool HasAddressSpace(const llvm::DataLayout& layout, const Target& target, unsigned space);
+
 class TypeMap {
  public:
   struct Leaf {
@@ -27,8 +31,9 @@ class TypeMap {
     uint64_t offset = 0;
   };
 
-  TypeMap(const llvm::DataLayout& layout, const LoweringHooks& hooks)
+  TypeMap(const llvm::DataLayout& layout, const Target& target, const LoweringHooks& hooks)
       : layout_(layout),
+        target_(target),
         hooks_(&hooks),
         pointer_type_(Type::Integer(layout.getPointerSizeInBits())) {}
 
@@ -54,6 +59,7 @@ class TypeMap {
   bool AppendLeaves(llvm::Type& member, uint64_t offset, std::vector<Leaf>& leaves);
 
   const llvm::DataLayout& layout_;
+  const Target& target_;
   const LoweringHooks* hooks_;
   Type pointer_type_;
   NestingCheck check_nesting_;

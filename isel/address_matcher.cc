@@ -20,7 +20,7 @@ constexpr unsigned kAttempts[] = {kSymbol | kScale | kIndex | kOffset | kFrame,
 constexpr int kMaxDepth = 4;
 
 bool IsOperation(Opcode opcode) {
-  return opcode == Opcode::kAdd || opcode == Opcode::kShl || opcode == Opcode::kMul;
+  return IsSum(opcode) || opcode == Opcode::kShl || opcode == Opcode::kMul;
 }
 
 int64_t WrappingSum(int64_t a, uint64_t b) { return static_cast<int64_t>(a + b); }
@@ -32,9 +32,10 @@ int64_t WrappingSum(int64_t a, uint64_t b) { return static_cast<int64_t>(a + b);
 bool AddressMatcher::MayAbsorb(ValueId value) const {
   const Uses::OfValue& uses = uses_[value];
   const Node& def = dag_.Def(value);
+  if (uses.is_updated_address) return false;
   if (root_) return value == root_ || (def.block == block_ && uses.count == 1);
   if (def.block == block_) return !uses.feeds_phi;
-  return def.opcode == Opcode::kAdd && dag_.Is(dag_.DataOperand(value, 1), Opcode::kConstant) &&
+  return IsSum(def.opcode) && dag_.Is(dag_.DataOperand(value, 1), Opcode::kConstant) &&
          (uses.count == uses.as_address || !dag_.Def(dag_.DataOperand(value, 0)).block);
 }
 
@@ -64,7 +65,7 @@ bool AddressMatcher::AddSum(ValueId a, ValueId b, int depth, Address& address) {
 bool AddressMatcher::AddOperation(ValueId value, int depth, Address& address) {
   const Opcode opcode = dag_.Def(value).opcode;
   const ValueId left = dag_.DataOperand(value, 0);
-  if (opcode == Opcode::kAdd) return AddSum(left, dag_.DataOperand(value, 1), depth + 1, address);
+  if (IsSum(opcode)) return AddSum(left, dag_.DataOperand(value, 1), depth + 1, address);
   const auto constant =
       static_cast<uint64_t>(dag_.AsConstant(dag_.DataOperand(value, 1)).value_or(0));
   const bool is_small = opcode == Opcode::kMul
@@ -121,6 +122,7 @@ bool AddressMatcher::AddTerm(ValueId value, int depth, Address& address) {
       address.frame = def.frame();
       return true;
     case Opcode::kAdd:
+    case Opcode::kSplitAdd:
     case Opcode::kShl:
     case Opcode::kMul:
       if (depth >= kMaxDepth || !MayAbsorb(value) || !AddOperation(value, depth, address)) break;

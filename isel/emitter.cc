@@ -32,6 +32,8 @@ void Emitter::ForgetFloatingValues() {
 // A conversion within one register class is free if its only pattern is a copy, or if it is a
 // bitcast between vectors. Its users then read the source's register, and it is never selected.
 ValueId Emitter::SkipFreeConversions(ValueId value) const {
+  if (dag_.Is(value, Opcode::kSplitAdd) && !uses_[value].is_updated_address)
+    return dag_.DataOperand(value, 2);
   while (dag_.Is(value, Opcode::kTrunc) || dag_.Is(value, Opcode::kAnyExt) ||
          dag_.Is(value, Opcode::kBitcast)) {
     const ValueId source = dag_.DataOperand(value, 0);
@@ -171,26 +173,33 @@ InstrId Emitter::Emit(MachineOpcode opcode, const Results& results) {
   return id;
 }
 
-// The pseudo-instructions of patterns all become copies, of whole registers or of parts:
+// The pseudo-instructions of patterns all become copies, of whole registers or of parts. Two parts
+// move in one parallel copy, so that the allocator can leave both where they are:
 //
 //     d = EXTRACT_SUBREG p, lo                   d = COPY p.lo
-//     p = REG_SEQUENCE PAIR, a, lo, b, hi        p.lo = COPY a;  p.hi = COPY b
+//     p = REG_SEQUENCE PAIR, a, lo, b, hi        p.lo = COPY a, p.hi = b
 void Emitter::EmitSubRegisterPseudo(MachineOpcode opcode, absl::Span<const Operand> inputs,
                                     Operand result) {
   if (opcode == kImplicitDef) return EmitPseudo(kImplicitDef, {result});
-  if (opcode != kRegSequence) {
-    Operand source = inputs[0];
-    if (opcode == kExtractSubreg) source.sub_reg = static_cast<SubRegIndex>(inputs[1].imm);
-    return EmitPseudo(kCopy, {result, source});
-  }
+  if (opcode == kCopy) return EmitPseudo(kCopy, {result, inputs[0]});
   Operand whole = DefIn(result, static_cast<ClassId>(inputs[0].imm));
+  operands_.clear();
   for (size_t i = 1; i < inputs.size(); i += 2) {
     whole.sub_reg = static_cast<SubRegIndex>(inputs[i + 1].imm);
-    // The first part starts a new value. Later ones must keep the parts before them alive.
-    whole.keeps_rest = i != 1;
-    EmitPseudo(kCopy, {whole, inputs[i]});
+    operands_.insert(operands_.end(), {whole, inputs[i]});
   }
+  EmitPseudo(kCopy, operands_);
   EmitCopies(copies_after_);
+}
+
+void Emitter::EmitExtraction(const Results& results) {
+  operands_.clear();
+  for (size_t i = 0; i < results.values.size(); ++i) {
+    if (results.values[i].is_none()) continue;
+    operands_.insert(operands_.end(), {results.values[i], inputs_[0]});
+    operands_.back().sub_reg = static_cast<SubRegIndex>(inputs_[i + 1].imm);
+  }
+  if (!operands_.empty()) EmitPseudo(kCopy, operands_);
 }
 
 ClassId Emitter::ClassOfResult(MachineOpcode opcode) const {
@@ -290,6 +299,10 @@ void Emitter::EmitMatch(const Match& match, Operand result, absl::Span<const Ope
     Results results = is_last ? ResultsOf(root) : Results();
     if (is_last) {
       if (!result.is_none()) results.values[0] = result;
+      if (pattern.match[0].update != AddressUpdate::kNone) {
+        const VReg updated = registers_[match.new_address];
+        results.values.push_back(updated ? Operand::Def(updated) : Operand());
+      }
       for (const Operand& operand : implicit) inputs_.push_back(operand);
     } else {
       const VReg temporary = function_.AddVReg(ClassOfResult(step.opcode));
@@ -300,11 +313,7 @@ void Emitter::EmitMatch(const Match& match, Operand result, absl::Span<const Ope
       id = Emit(step.opcode, results);
       if (has_address) accessor = id;
     } else if (step.opcode == kExtractSubreg) {
-      // It has one index for each result, as when a division gives a quotient and a remainder.
-      for (size_t i = 0; i < results.values.size(); ++i) {
-        if (!results.values[i].is_none())
-          EmitSubRegisterPseudo(step.opcode, {inputs_[0], inputs_[i + 1]}, results.values[i]);
-      }
+      EmitExtraction(results);
     } else if (!results.values[0].is_none()) {
       EmitSubRegisterPseudo(step.opcode, inputs_, results.values[0]);
     }

@@ -33,8 +33,8 @@ class Emitter {
     VReg reg;
   };
 
-  Emitter(const Dag& dag, MachineFunction& function)
-      : dag_(dag), function_(function), target_(function.target()) {}
+  Emitter(const Dag& dag, MachineFunction& function, const Uses& uses)
+      : dag_(dag), function_(function), target_(function.target()), uses_(uses) {}
 
   void BeginFunction();
   // Floating values that are asked for after this get new registers, and so are computed again.
@@ -79,6 +79,8 @@ class Emitter {
   InstrId Emit(MachineOpcode opcode, const Results& results);
   void EmitSubRegisterPseudo(MachineOpcode opcode, absl::Span<const Operand> inputs,
                              Operand result);
+  // One index for each result, as when a division gives a quotient and a remainder.
+  void EmitExtraction(const Results& results);
   // Narrows the register to the class and returns it. If it cannot be, returns a copy in the class.
   Operand UseIn(Operand reg, ClassId reg_class);
   // The same for a def. The copy, if any, waits in `copies_after_`. A dead def gets a new register.
@@ -90,6 +92,7 @@ class Emitter {
   const Dag& dag_;
   MachineFunction& function_;
   const Target& target_;
+  const Uses& uses_;
   IdVector<ValueId, VReg> registers_;
   std::vector<ValueId> floating_values_;  // Those that have a register at present.
 

@@ -116,10 +116,10 @@ std::vector<NodeId> Explainer::AddressNodes(const Match& match) const {
       work.pop_back();
       const Node& def = dag_.Def(value);
       if (value == address.base || value == address.index ||
-          (def.opcode != Opcode::kAdd && def.opcode != Opcode::kShl && def.opcode != Opcode::kMul))
+          (!IsSum(def.opcode) && def.opcode != Opcode::kShl && def.opcode != Opcode::kMul))
         continue;
       if (value != match.values[0]) nodes.push_back(dag_.NodeOf(value));
-      work.insert(work.end(), dag_.Operands(def).begin(), dag_.Operands(def).end());
+      work.insert(work.end(), {dag_.DataOperand(value, 0), dag_.DataOperand(value, 1)});
     }
   }
   std::ranges::sort(nodes);
@@ -325,6 +325,12 @@ std::string Explainer::Mismatch(const Pattern& pattern, const Match& match, size
         return absl::StrCat(subject, "is no ", InfoOf(step.opcode).name);
       if (value != def.first_result) return subject + "is not its node's first result";
       if (type != step.type) break;
+      if (const uint8_t space = dag_.mem_operand(dag_.MemOperandOf(def)).address_space;
+          space != step.address_space) {
+        return absl::StrCat(subject, "is in address space ", space, ", not ", step.address_space);
+      }
+      if (dag_.mem_operand(dag_.MemOperandOf(def)).size == step.memory_bytes)
+        return subject + "does not move its pointer in that way";
       return absl::StrCat(subject, "accesses ", 8 * dag_.mem_operand(dag_.MemOperandOf(def)).size,
                           " bits, not ", 8 * step.memory_bytes);
     case Kind::kProducedBy:

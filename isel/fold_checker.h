@@ -44,6 +44,8 @@ class FoldChecker {
   // A shortest path from a member to a member, for a set in which Check found a cycle.
   std::vector<Hop> FindCycle(const NodeSet& set) const;
   void Commit(const NodeSet& set);
+  // The holder's instruction computes the node too, so a search that meets one goes on from both.
+  void Hold(NodeId node, NodeId holder) { holders_[node] = holder; }
   // The root of the set that the node was folded into, or the node itself.
   NodeId Holder(NodeId id) const { return holders_[id] ? holders_[id] : id; }
 

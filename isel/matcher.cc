@@ -84,8 +84,10 @@ const Address& Match::AddressAt(size_t step) const {
           ResultType(dag_, def) != step.type)
         return false;
       if (step.opcode == Opcode::kTarget) return def.imm == step.min;
-      return step.memory_bytes == 0 ||
-             dag_.mem_operand(dag_.MemOperandOf(def)).size == step.memory_bytes;
+      if (step.memory_bytes == 0) return true;
+      return dag_.mem_operand(dag_.MemOperandOf(def)).size == step.memory_bytes &&
+             dag_.mem_operand(dag_.MemOperandOf(def)).address_space == step.address_space &&
+             uses_[value].update == step.update;
     case Kind::kProducedBy:
       return dag_.TypeOf(value) == step.type && absl::c_linear_search(step.opcodes, def.opcode) &&
              (step.memory_bytes == 0 || IsNoWider(dag_, value, step.memory_bytes));
@@ -160,7 +162,7 @@ Verdict Matcher::Cover(const Pattern& pattern, Match& match) const {
     if (node.block != block_) return {Verdict::kOtherBlock, i};
     if (repeated_compare != 0) return {Verdict::kSharedCompare, repeated_compare};
     // If the value is needed anyway, folding it would compute it twice.
-    if (uses_[value].count != 1 || registers_[value]) {
+    if (uses_[value].count != 1 || registers_[value] || uses_[value].is_updated_address) {
       if (!dag_.TypeOf(value).is_flags()) return {Verdict::kSecondUse, i};
       repeated_compare = i;
     }

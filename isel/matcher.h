@@ -29,7 +29,8 @@ struct Match {
   const Pattern* pattern = nullptr;
   std::array<ValueId, 32> values;  // By match step.
   absl::InlinedVector<std::pair<uint8_t, Address>, 2> addresses;
-  NodeSet nodes;  // Without floating inner nodes, which any number of instructions may fold.
+  NodeSet nodes;        // Without floating inner nodes, which any number of instructions may fold.
+  ValueId new_address;  // Of a pattern that updates its address.
 
   const Address& AddressAt(size_t step) const;
 };

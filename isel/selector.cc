@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 
+#include "address_updates.h"
 #include "emitter.h"
 #include "explainer.h"
 #include "matcher.h"
@@ -20,9 +21,10 @@ class Selector::Walk {
       : dag_(dag),
         function_(function),
         hooks_(hooks),
-        emitter_(dag, function),
+        emitter_(dag, function, uses_),
         addresses_(dag, uses_, hooks, function.target().max_scale()),
         folds_(dag, uses_),
+        updates_(dag, function.target(), uses_, folds_),
         matcher_(dag, function.target(), uses_, emitter_.registers(), addresses_, folds_,
                  fold_loads, counters_) {}
 
@@ -32,6 +34,7 @@ class Selector::Walk {
     function_.Reset(dag_);
     uses_.Count(dag_);
     folds_.BeginFunction();
+    updates_.Choose();
     emitter_.BeginFunction();
     ordered_.assign(dag_.num_nodes(), false);
     units_.resize(dag_.num_nodes());
@@ -100,7 +103,11 @@ class Selector::Walk {
     for (const ValueId result : dag_.node(id).results()) {
       if (RegisterOf(result)) return true;
     }
-    return ordered_[id] != 0 || Pops(dag_.node(id));
+    return ordered_[id] != 0 || Pops(dag_.node(id)) || Updates(dag_.node(id));
+  }
+
+  bool Updates(const Node& node) const {
+    return node.opcode == Opcode::kLoad && uses_[node.first_result].update != AddressUpdate::kNone;
   }
 
   bool Pops(const Node& node) const {
@@ -205,7 +212,8 @@ class Selector::Walk {
         break;
       case Opcode::kLoad:
         // An unused plain load only passes its chain on.
-        if (!RegisterOf(node.first_result) && dag_.mem_operand(memory).is_plain()) break;
+        if (!RegisterOf(node.first_result) && dag_.mem_operand(memory).is_plain() && !Updates(node))
+          break;
         [[fallthrough]];
       default:
         return SelectByPattern(id);
@@ -222,6 +230,12 @@ class Selector::Walk {
     }
     // Making a constant again is cheaper than keeping it across a call.
     if (node.opcode == Opcode::kCall) emitter_.ForgetFloatingValues();
+    if (match_.pattern->match[0].update != AddressUpdate::kNone) {
+      // The address is the last step, and the instruction takes it as it was.
+      const auto [before, after] = updates_.Of(id);
+      match_.values[match_.pattern->match.size() - 1] = before;
+      match_.new_address = after;
+    }
     emitter_.EmitMatch(match_, {}, glued_registers_);
     glued_registers_.clear();
     folds_.Commit(match_.nodes);
@@ -328,6 +342,7 @@ class Selector::Walk {
   Emitter emitter_;
   AddressMatcher addresses_;
   FoldChecker folds_;
+  AddressUpdates updates_;
   Matcher matcher_;
   Match match_;
 

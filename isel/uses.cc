@@ -5,9 +5,6 @@
 namespace chaindag {
 namespace {
 
-// A plain load that only its chain reaches is dead, but what it hangs on is not.
-constexpr uint8_t kChainOperands = 1;
-constexpr uint8_t kDataOperands = 2;
 constexpr uint32_t kEnd = UINT32_MAX;
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "chaindag/dag/dag.h"
+#include "chaindag/target/tables.h"
 
 namespace chaindag {
 
@@ -16,12 +17,22 @@ class Uses {
     uint32_t as_address = 0;  // How many of them are the address of an access.
     NodeId first_user;
     bool feeds_phi = false;
+    // AddressUpdates sets these two: on an access's first result, and on the sum that it computes.
+    AddressUpdate update = AddressUpdate::kNone;
+    bool is_updated_address = false;
   };
 
   void Count(const Dag& dag);
   const OfValue& operator[](ValueId value) const { return values_[value]; }
+  OfValue& operator[](ValueId value) { return values_[value]; }
+  // Whether its data operands are counted.
+  bool IsLive(NodeId id) const { return (reached_[id] & kDataOperands) != 0; }
 
  private:
+  // A plain load that only its chain reaches is dead, but what it hangs on is not.
+  static constexpr uint8_t kChainOperands = 1;
+  static constexpr uint8_t kDataOperands = 2;
+
   void Note(const Dag& dag, ValueId value, NodeId user);
   void VisitData(const Dag& dag, NodeId id);
 

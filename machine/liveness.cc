@@ -27,7 +27,10 @@ void Liveness::BeginBlock(BlockId block) {
 UnitMask Liveness::LiveBefore(InstrId id, UnitMask after) const {
   // A pinned instruction may read registers that its operands do not show.
   if (function_.instr(id).pinned) return ~function_.target().flags_units();
-  if (function_.IsExit(id)) after = function_.target().callee_saved_units();
+  if (function_.IsExit(id)) {
+    const Target& target = function_.target();
+    after = function_.frame.handler != 0 ? ~target.flags_units() : target.callee_saved_units();
+  }
   // A predicated instruction may not run, so the old values of its results stay live.
   if (!function_.instr(id).predicate) after &= ~function_.Writes(id);
   return after | function_.Reads(id);

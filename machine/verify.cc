@@ -45,16 +45,16 @@ class Verifier {
                                             id ? ": " + PrintInstr(function_, id) : ""));
   }
 
-  // It is in no class, but the frame saves it.
-  bool IsLinkRegister(PhysReg reg) const {
-    return form_ >= MachineForm::kFinal && target_.ClassFor(reg) == ClassId::kNone &&
-           std::ranges::count(target_.convention().callee_saved, reg) != 0;
+  // From the frames on, a back end may use registers that are never allocated, such as a link
+  // register.
+  bool IsBackEndsOwn(PhysReg reg) const {
+    return form_ >= MachineForm::kFinal && target_.ClassFor(reg) == ClassId::kNone;
   }
 
   bool IsIn(const Operand& operand, ClassId reg_class) const {
     if (operand.is_physical()) {
       return target_.Contains(reg_class, target_.SubRegister(operand.phys(), operand.sub_reg)) ||
-             operand.phys() == target_.properties().stack_pointer || IsLinkRegister(operand.phys());
+             operand.phys() == target_.properties().stack_pointer || IsBackEndsOwn(operand.phys());
     }
     return operand.is_virtual() &&
            (operand.sub_reg != 0 ||
@@ -225,6 +225,8 @@ class Verifier {
         }
         for (const Operand& operand : function_.operands(instr)) {
           if (!operand.is_virtual() || operand.reads()) continue;
+          // A parallel copy may define both parts of one register.
+          if (operand.sub_reg != 0 && &operand != function_.operands(instr).data()) continue;
           if (home[operand.vreg()]) return Bad(instr, "a register is defined twice");
           home[operand.vreg()] = id;
         }

@@ -43,7 +43,7 @@ absl::Status RegisterAllocator::Run(UnitMask reserved) {
   passes.ranges.Compute(passes.destruction.values());
   passes.coalescer.Run();
   CHAINDAG_RETURN_IF_ERROR(passes.assigner.Run(reserved));
-  passes.rewriter.Rewrite(passes.assigner.assignment());
+  passes.rewriter.Rewrite(passes.assigner);
   if (checker) CHAINDAG_RETURN_IF_ERROR(checker->Check());
   passes.rewriter.ExpandPseudos();
   return absl::OkStatus();

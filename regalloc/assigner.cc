@@ -194,6 +194,14 @@ Assigner::Registers Assigner::Hints(const Piece& piece) const {
     const auto known = std::ranges::find(votes, reg, &std::pair<float, PhysReg>::second);
     (known != votes.end() ? *known : votes.emplace_back(0, reg)).first -= weight;
   };
+  const auto vote_for_copy = [&](const Operand& own, const Operand& other, float weight) {
+    const PhysReg partner = target_.SubRegister(
+        other.is_physical() ? other.phys() : latest_[other.vreg()], other.sub_reg);
+    if (own.sub_reg == 0) return vote(partner, weight);
+    for (const PhysReg whole : OrderFor(piece).all) {
+      if (target_.SubRegister(whole, own.sub_reg) == partner) vote(whole, weight);
+    }
+  };
   for (const RegisterUse& use : result_.UsesOf(piece)) {
     if (!use.is_copy && !use.writes) continue;
     const InstrId id = ranges_.instr(use.position);
@@ -207,17 +215,10 @@ Assigner::Registers Assigner::Hints(const Piece& piece) const {
       }
       continue;
     }
-    const Operand& own = function_.operands(id)[use.writes ? 0 : 1];
-    const Operand& other = function_.operands(id)[use.writes ? 1 : 0];
-    const PhysReg partner = target_.SubRegister(
-        other.is_physical() ? other.phys() : latest_[other.vreg()], other.sub_reg);
-    if (own.sub_reg == 0) {
-      vote(partner, ranges_.FrequencyAt(use.position));
-      continue;
-    }
-    for (const PhysReg whole : OrderFor(piece).all) {
-      if (target_.SubRegister(whole, own.sub_reg) == partner)
-        vote(whole, ranges_.FrequencyAt(use.position));
+    const absl::Span<const Operand> operands = function_.operands(id);
+    for (size_t own = use.writes ? 0 : 1; own < operands.size(); own += 2) {
+      if (operands[own].is_virtual() && operands[own].vreg() == piece.vreg)
+        vote_for_copy(operands[own], operands[own ^ 1], ranges_.FrequencyAt(use.position));
     }
   }
   // The register of another piece of the same value saves a move between the two.
@@ -238,6 +239,14 @@ PhysReg Assigner::FindFree(const Piece& piece, absl::Span<const PhysReg> candida
     const UnitList units = target_.unit_list(reg);
     if (occupancy_.Taken(units, start, end) != 0) continue;
     if (end == segments.back().end || occupancy_.IsFree(units, segments)) return reg;
+  }
+  return PhysReg::kNone;
+}
+
+PhysReg Assigner::FreeAt(ClassId reg_class, uint32_t position) const {
+  for (const PhysReg reg : orders_[static_cast<size_t>(reg_class)].all) {
+    if (occupancy_.Taken(target_.unit_list(reg), ReadSlot(position), ReadSlot(position + 1)) == 0)
+      return reg;
   }
   return PhysReg::kNone;
 }

@@ -40,6 +40,8 @@ class Assigner {
 
   absl::Status Run(UnitMask reserved);
   const Assignment& assignment() const { return result_; }
+  // A register of the class that nothing needs at this instruction, or none.
+  PhysReg FreeAt(ClassId reg_class, uint32_t position) const;
 
  private:
   using Registers = absl::InlinedVector<PhysReg, 32>;

@@ -130,7 +130,7 @@ void AllocationChecker::Execute(InstrId id, InstrId& bad) {
       if (constant != constant_places_.end()) state_[place] = state_[constant->second];
       for (Label& label : state_[place]) label += lane;
     }
-    if (operand.sub_reg == 0 || operand.keeps_rest) continue;
+    if (operand.sub_reg == 0 || operands.size() > 2) continue;
     // The rest of the register is undefined, so whatever it holds will do.
     for (const auto& [place, lane] : PlacesOf(Operand::Use(operand.phys())))
       if (!function_.UnitsOf(operand).Has(place)) state_[place].push_back(operand.imm + lane);

@@ -8,8 +8,9 @@
 
 namespace chaindag {
 
-void Rewriter::Rewrite(const Assignment& assignment) {
-  assignment_ = &assignment;
+void Rewriter::Rewrite(const Assigner& assigner) {
+  const Assignment& assignment = *(assignment_ = &assigner.assignment());
+  spares_.clear();
   SetRegisters();
   transfers_.clear();
   is_dirty_.assign(assignment.pieces.size(), false);
@@ -46,6 +47,10 @@ void Rewriter::Rewrite(const Assignment& assignment) {
     } else if (!ranges_.IsCopyToItself(id) || function_.operands(id)[0].imm != 0) {
       // A copy to itself is kept only if the checker has left a note on it.
       out_->push_back(id);
+    }
+    if (function_.instr(id).opcode == kCopy && function_.instr(id).num_operands > 2) {
+      const PhysReg part = function_.PartOf(function_.operands(id)[3]);
+      spares_[id] = assigner.FreeAt(target_.ClassFor(part), position);
     }
   }
 }
@@ -178,14 +183,15 @@ void Rewriter::AssignSlots() {
   }
 }
 
+FrameId Rewriter::AddSlot(ClassId reg_class) {
+  const uint32_t size = target_.reg_class(reg_class).spill_size;
+  return function_.frame.objects.Add({.kind = FrameObject::Kind::kSpill,
+                                      .align = std::min(size, target_.convention().stack_align),
+                                      .size = size});
+}
+
 FrameId Rewriter::SlotOf(VReg vreg) {
-  if (!slots_[vreg]) {
-    const uint32_t size = target_.reg_class(function_.vreg_classes[vreg]).spill_size;
-    slots_[vreg] =
-        function_.frame.objects.Add({.kind = FrameObject::Kind::kSpill,
-                                     .align = std::min(size, target_.convention().stack_align),
-                                     .size = size});
-  }
+  if (!slots_[vreg]) slots_[vreg] = AddSlot(function_.vreg_classes[vreg]);
   return slots_[vreg];
 }
 
@@ -289,8 +295,8 @@ InstrId Rewriter::AddSlotAccess(InstrId id, FrameId slot, bool writes) {
   return id;
 }
 
-// The real instruction for `id`, or none if it does nothing.
-InstrId Rewriter::Expand(InstrId id) {
+// Adds the real instructions for `id`, if it does anything.
+void Rewriter::Expand(InstrId id) {
   const absl::Span<Operand> operands = function_.operands(id);
   for (Operand& operand : operands) {
     // Clears the notes of the allocator's checker, and names sub-registers directly.
@@ -298,10 +304,11 @@ InstrId Rewriter::Expand(InstrId id) {
     if (!operand.is_physical() || operand.sub_reg == 0) continue;
     operand.id = static_cast<uint32_t>(
         target_.SubRegister(operand.phys(), std::exchange(operand.sub_reg, 0)));
-    operand.keeps_rest = false;
   }
   Instr& instr = function_.instr(id);
-  if (instr.opcode == kImplicitDef || ranges_.IsCopyToItself(id)) return {};
+  if (instr.opcode >= kNumPseudos) return out_->push_back(id);
+  if (instr.opcode == kCopy && operands.size() > 2) return ExpandParallelCopy(id);
+  if (instr.opcode == kImplicitDef || ranges_.IsCopyToItself(id)) return;
   if (instr.opcode == kCopy) {
     ++counters_.copies;
     // One side may be the stack pointer, which is in no class.
@@ -315,16 +322,42 @@ InstrId Rewriter::Expand(InstrId id) {
     const InstrId access =
         function_.AddInstr(writes ? desc.store : desc.load,
                            {operands[0], operands[1], Operand(), Operand::Immediate(0)});
-    return AddSlotAccess(access, slot, writes);
+    id = AddSlotAccess(access, slot, writes);
   }
-  return id;
+  out_->push_back(id);
+}
+
+// Two registers that change places go through a spare one, or else through the stack.
+void Rewriter::ExpandParallelCopy(InstrId id) {
+  const absl::Span<const Operand> operands = function_.operands(id);
+  std::array<Operand, 2> first = {operands[0], operands[1]};
+  std::array<Operand, 2> second = {operands[2], operands[3]};
+  const auto add = [&](MachineOpcode opcode, absl::Span<const Operand> own) {
+    Expand(function_.Replace(id, opcode, own));
+  };
+  if (first[0].phys() == second[1].phys()) std::swap(first, second);
+  if (first[0].phys() != second[1].phys() || first[0].phys() == first[1].phys()) {
+    add(kCopy, first);
+    return add(kCopy, second);
+  }
+  if (const PhysReg spare = spares_[id]; spare != PhysReg::kNone) {
+    add(kCopy, {Operand::Def(spare), second[1]});
+    add(kCopy, first);
+    return add(kCopy, {second[0], Operand::Use(spare)});
+  }
+  const ClassId reg_class = target_.ClassFor(second[1].phys());
+  const Operand slot = Operand::Frame(AddSlot(reg_class));
+  add(kSpill, {second[1], slot, Operand::Immediate(static_cast<int64_t>(reg_class))});
+  add(kCopy, first);
+  add(kReload, {second[0], slot, Operand::Immediate(static_cast<int64_t>(reg_class))});
 }
 
 void Rewriter::ExpandPseudos() {
   for (const BlockId block : function_.layout) {
-    std::vector<InstrId>& instrs = function_.block(block).instrs;
-    for (InstrId& id : instrs) id = Expand(id);
-    std::erase(instrs, InstrId());
+    out_ = &function_.block(block).instrs;
+    unexpanded_.assign(out_->begin(), out_->end());
+    out_->clear();
+    for (const InstrId id : unexpanded_) Expand(id);
   }
 }
 

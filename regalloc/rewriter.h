@@ -15,6 +15,8 @@
 
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
+#include "assigner.h"
 #include "chaindag/regalloc/allocator.h"
 #include "pieces.h"
 
@@ -27,7 +29,7 @@ class Rewriter {
       : function_(function), target_(function.target()), ranges_(ranges), counters_(counters) {}
 
   // Leaves copies, spills and reloads as pseudo instructions, which the checker understands.
-  void Rewrite(const Assignment& assignment);
+  void Rewrite(const Assigner& assigner);
   // Turns them into the target's instructions.
   void ExpandPseudos();
 
@@ -55,12 +57,14 @@ class Rewriter {
   void PlanTransfers(absl::Span<const Stay> stays);
   void PlanSpills(absl::Span<const Stay> stays);
   void AssignSlots();
+  FrameId AddSlot(ClassId reg_class);
   FrameId SlotOf(VReg vreg);
   void EmitTransfers(absl::Span<Transfer> transfers);
   void EmitSpill(VReg vreg, PhysReg from);
   void EmitReload(VReg vreg, PhysReg to);
   void EmitFolded(InstrId id, const Assignment::FoldedUse& folded);
-  InstrId Expand(InstrId id);
+  void Expand(InstrId id);
+  void ExpandParallelCopy(InstrId id);
   // Gives the instruction the memory operand of an access to a spill slot.
   InstrId AddSlotAccess(InstrId id, FrameId slot, bool writes);
 
@@ -78,6 +82,8 @@ class Rewriter {
   IdVector<VReg, FrameId> slots_;
   std::vector<VReg> on_stack_;
   std::vector<Assignment::FoldedUse> folded_;
+  absl::flat_hash_map<InstrId, PhysReg> spares_;  // A register that is free at each parallel copy.
+  std::vector<InstrId> unexpanded_;
   std::vector<InstrId>* out_ = nullptr;
 };
 

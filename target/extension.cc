@@ -22,8 +22,9 @@ namespace {
 
 // The back end's hooks were compiled against these, and would know nothing of new ones.
 void RefuseFixedRecords(Records& records) {
-  for (const char* kind : {"Machine", "CallingConv", "Feature", "SubRegIndex", "Register",
-                           "RegisterClass", "RegisterView", "Moves", "FlagsCopy", "AddressMode"}) {
+  for (const char* kind :
+       {"Machine", "CallingConv", "Feature", "SubRegIndex", "Register", "RegisterClass",
+        "RegisterView", "Moves", "FlagsCopy", "AddressMode", "AddressSpace"}) {
     for (const Record* record : records.All(kind)) {
       if (!records.IsExtra(record)) continue;
       records.Fail(record, absl::StrCat("a new ", kind, " needs the back end to be built again"));

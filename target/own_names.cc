@@ -13,11 +13,12 @@ constexpr absl::string_view kVocabularyStart = "// The vocabulary for describing
 constexpr absl::string_view kSuffix = "_own";
 
 // What machine.td has gained since its first release.
-constexpr absl::string_view kNewerClasses[] = {"TargetNode", "TargetIntrinsic", "ConstantBits",
-                                               "WithOffset", "WithVariant"};
-constexpr absl::string_view kNewerVariables[] = {"fma",         "fminnum",        "fmaxnum",
-                                                 "fminimumnum", "fmaximumnum",    "fminimum",
-                                                 "fmaximum",    "fp_to_sint_sat", "fp_to_uint_sat"};
+constexpr absl::string_view kNewerClasses[] = {
+    "TargetNode",   "TargetIntrinsic", "ConstantBits",  "WithOffset",   "WithVariant",
+    "AddressSpace", "InSpace",         "PostIncrement", "PreDecrement", "RegisterPairs"};
+constexpr absl::string_view kNewerVariables[] = {
+    "fma",      "fminnum",        "fmaxnum",        "fminimumnum", "fmaximumnum", "fminimum",
+    "fmaximum", "fp_to_sint_sat", "fp_to_uint_sat", "pair",        "halves"};
 
 bool IsInWord(char c) { return absl::ascii_isalnum(c) || c == '_' || c == '$'; }
 
@@ -49,7 +50,7 @@ std::string OwnNames::Rename(absl::string_view text) {
     if (token == "}") --depth;
     if (!IsInWord(token[0])) continue;
     const absl::string_view name = absl::StripSuffix(token, kSuffix);
-    if ((last_word == "class" && std::ranges::count(kNewerClasses, name) != 0) ||
+    if ((absl::EndsWith(last_word, "class") && std::ranges::count(kNewerClasses, name) != 0) ||
         (last_word == "defvar" && depth == 0 && std::ranges::count(kNewerVariables, name) != 0)) {
       names_.emplace(name);
     }

@@ -71,6 +71,7 @@ class FormReader {
     if (emit_.empty()) Fail("the result needs an instruction");
     if (match_.size() > kMaxMatchSteps || emit_.size() > kMaxEmitSteps)
       Fail("the pattern is too large");
+    if (records_.ok()) CheckUpdate();
     if (records_.ok()) CheckResults();
     if (records_.ok()) CheckTargetNodes();
     if (!records_.ok()) return {};
@@ -244,6 +245,16 @@ class FormReader {
     return desc.is_flags ? records_.tables().registers[first].units : 0;
   }
 
+  // The selector commits to an update before it matches anything, so the pattern must not fail.
+  void CheckUpdate() {
+    const auto updates = [](const MatchStep& step) { return step.update != AddressUpdate::kNone; };
+    const auto is_register = [](const MatchStep& step) { return step.kind == Kind::kRegister; };
+    if (absl::c_any_of(match_, updates) &&
+        (!std::all_of(match_.begin() + 1, match_.end(), is_register) || emit_.size() != 1)) {
+      Fail("a PostIncrement or PreDecrement is a whole pattern, of registers and one instruction");
+    }
+  }
+
   // The last instruction must give all of the root's results. And the scheduler learns of flags
   // only from Defs and Uses, so those must list any that the pattern writes or reads.
   void CheckResults() {
@@ -261,7 +272,8 @@ class FormReader {
       writes_flags |= (last.defs & FlagsUnits(index)) != 0;
     }
     const size_t flags = absl::c_count(results, 'f');
-    if (outputs < results.size() - flags)
+    const size_t new_address = match_[0].update != AddressUpdate::kNone ? 1 : 0;
+    if (outputs < results.size() - flags + new_address)
       Fail(absl::StrCat("ill-typed: ", last.name, " has too few outputs"));
     if (flags != 0 && !writes_flags)
       Fail(absl::StrCat(last.name, " must list the flags in its Defs"));

@@ -178,7 +178,8 @@ class PatternReader {
     for (const PatternForm& form : forms_) {
       if (form.owner != memory_form) continue;
       for (const MatchStep& step : form.pattern.match) {
-        if (step.opcode != Opcode::kLoad) continue;
+        // A spill slot lies in space 0.
+        if (step.opcode != Opcode::kLoad || step.address_space != 0) continue;
         fold.type = step.type;
         fold.bytes = step.memory_bytes;
       }
@@ -187,7 +188,8 @@ class PatternReader {
       const Pattern& load = form.pattern;
       if (load.root == Opcode::kLoad && load.emit.size() == 1 && load.match[0].type == fold.type &&
           load.match[0].memory_bytes == fold.bytes && load.match[1].kind == Kind::kAddress &&
-          load.match[1].index == address->mode && load.emit[0].inputs.size() == 1) {
+          load.match[0].address_space == 0 && load.match[1].index == address->mode &&
+          load.emit[0].inputs.size() == 1) {
         fold.load = load.emit[0].opcode;
       }
     }

@@ -62,7 +62,26 @@ class TreeParser {
     return records_.out().Keep(std::move(opcodes));
   }
 
+  // For an InSpace, a PostIncrement or a PreDecrement.
+  PatternTree AccessTree(const Record* node) {
+    PatternTree tree = NodeTree(records_.Def(node, "Access"));
+    MatchStep& step = tree.step;
+    if (step.opcode != Opcode::kLoad && step.opcode != Opcode::kStore) {
+      Fail("InSpace, PostIncrement and PreDecrement take a load or a store");
+    } else if (node->isSubClassOf("InSpace")) {
+      step.address_space =
+          static_cast<uint8_t>(records_.Int(records_.Def(node, "Space"), "Number"));
+    } else {
+      step.update = node->isSubClassOf("PostIncrement") ? AddressUpdate::kPostIncrement
+                                                        : AddressUpdate::kPreDecrement;
+    }
+    return tree;
+  }
+
   PatternTree NodeTree(const Record* node) {
+    for (const char* kind : {"InSpace", "PostIncrement", "PreDecrement"}) {
+      if (node->isSubClassOf(kind) && Records::OptionalDef(node, "Access")) return AccessTree(node);
+    }
     if (node->isSubClassOf("TargetNode")) {
       const auto index = static_cast<int64_t>(records_.IndexOf(node));
       const absl::Span<const Type> results = records_.tables().nodes[index].results;

@@ -246,6 +246,22 @@ void ReadConditions(Records& records, const Record* machine) {
   records.out().tables.conditions = records.out().Keep(std::move(spellings));
 }
 
+void ReadAddressSpaces(Records& records) {
+  std::vector<AddressSpaceDesc> spaces;
+  for (const Record* record : records.All("AddressSpace")) {
+    const int64_t number = records.Int(record, "Number");
+    if (number < 1 || number > UINT8_MAX ||
+        std::ranges::count(spaces, number, &AddressSpaceDesc::number) != 0) {
+      records.Fail(record, "an AddressSpace needs a Number of its own, from 1 to 255");
+    }
+    spaces.push_back({static_cast<uint8_t>(number), records.Text(record, "Section"),
+                      records.Bit(record, "IsSeparate"), records.Bit(record, "HoldsJumpTables")});
+    if (std::ranges::count(spaces, true, &AddressSpaceDesc::holds_jump_tables) > 1)
+      records.Fail(record, "only one AddressSpace HoldsJumpTables");
+  }
+  records.out().tables.address_spaces = records.out().Keep(std::move(spaces));
+}
+
 void ReadMachine(Records& records, const Record* machine) {
   constexpr uint32_t kLargestScale = 256;
   TargetTables& tables = records.out().tables;
@@ -306,6 +322,7 @@ void ReadTables(Records& records, const Record* machine) {
   ReadRegisters(records);
   if (records.ok()) ReadClasses(records);
   if (records.ok()) ReadMachine(records, machine);
+  if (records.ok()) ReadAddressSpaces(records);
   if (records.ok()) ReadTargetNodes(records);
   if (!records.ok()) return;
   std::vector<InstrDesc> instructions = ReadInstructions(records);

@@ -39,13 +39,15 @@ class TableWriter {
 
   std::string Write(const TargetTables& tables) {
     const auto& [name, properties, convention, features, indices, modes, conditions, libcalls,
-                 registers, classes, nodes, instructions, folds, patterns, models, files] = tables;
+                 registers, classes, nodes, instructions, folds, patterns, models, files, spaces] =
+        tables;
     return Fields(name, properties, convention, Texts(features), Texts(indices), Texts(modes),
                   Texts(conditions), Array("LibcallName", libcalls),
                   Array("RegisterDesc", registers), Array("RegisterClassDesc", classes),
                   Array("TargetNodeDesc", nodes), Array("InstrDesc", instructions),
                   Array("FoldDesc", folds), Array("Pattern", patterns),
-                  Array("MachineModel", models), Array("DescriptionFile", files));
+                  Array("MachineModel", models), Array("DescriptionFile", files),
+                  Array("AddressSpaceDesc", spaces));
   }
 
  private:
@@ -116,6 +118,10 @@ class TableWriter {
     // With its length, which the compiler would otherwise count a character at a time.
     return Fields(name, Fields(text, text.size()));
   }
+  std::string Write(const AddressSpaceDesc& space) {
+    const auto& [number, section, is_separate, holds_jump_tables] = space;
+    return Fields(number, section, is_separate, holds_jump_tables);
+  }
   std::string Write(const LibcallName& libcall) {
     const auto& [standard, name] = libcall;
     return Fields(standard, name);
@@ -176,9 +182,9 @@ class TableWriter {
   }
   std::string Write(const MatchStep& step) {
     const auto& [kind, parent, operand, index, opcode, bytes, plain, aligned, type, opcodes, min,
-                 max, mask, match] = step;
+                 max, mask, match, space, update] = step;
     return Fields(kind, parent, operand, index, opcode, bytes, plain, aligned, type,
-                  Array("Opcode", opcodes), min, max, mask, match);
+                  Array("Opcode", opcodes), min, max, mask, match, space, update);
   }
   std::string Write(const EmitOperand& operand) {
     const auto& [kind, transform, value] = operand;

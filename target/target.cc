@@ -85,7 +85,28 @@ Target::Target(const TargetTables& tables, absl::Span<const std::string> feature
   }
 }
 
+// What the pattern says of the machine as a whole.
+void Target::NoteAbilities(const Pattern& pattern) {
+  using enum Opcode;
+  const MatchStep& root = pattern.match[0];
+  has_pairs_ |= pattern.root == kPair;
+  if (root.update != AddressUpdate::kNone) {
+    updates_addresses_ = true;
+  } else if ((pattern.root == kLoad || pattern.root == kStore) && root.memory_bytes < 64) {
+    access_widths_[root.address_space][pattern.root == kStore ? 1 : 0] |= uint64_t{1}
+                                                                          << root.memory_bytes;
+  }
+  for (const MatchStep& step : pattern.match.subspan(1)) {
+    const Opcode parent = pattern.match[step.parent].opcode;
+    if ((parent == kCmpU || parent == kCmpS) && step.operand == 1 &&
+        step.kind == MatchStep::Kind::kRegister) {
+      compared_types_ |= uint64_t{1} << TypeIndex(step.type);
+    }
+  }
+}
+
 void Target::AddPattern(const Pattern& pattern) {
+  NoteAbilities(pattern);
   using Kind = MatchStep::Kind;
   const MatchStep& root = pattern.match[0];
   Selection& selection = selections_[TypeIndex(root.type)][static_cast<size_t>(pattern.root)];
@@ -100,7 +121,10 @@ void Target::AddPattern(const Pattern& pattern) {
     }
   }
 
-  if (root.kind != Kind::kNode || root.plain_only) return;
+  if (root.kind != Kind::kNode || root.plain_only || root.address_space != 0 ||
+      root.update != AddressUpdate::kNone) {
+    return;
+  }
   Type operand;
   uint32_t conditions = 0;
   for (const MatchStep& step : pattern.match.subspan(1)) {
@@ -118,6 +142,27 @@ void Target::AddPattern(const Pattern& pattern) {
   selection.conditions |= conditions;
   if (!std::has_single_bit(conditions))
     selection.legal_operands |= uint64_t{1} << TypeIndex(operand);
+}
+
+bool Target::TakesConstant(Opcode opcode, Type type, int64_t constant) const {
+  return absl::c_any_of(PatternsFor(opcode, type), [&](const Pattern* pattern) {
+    if (pattern->match.size() != 3 || pattern->match[1].kind != MatchStep::Kind::kRegister)
+      return false;
+    const MatchStep& step = pattern->match[2];
+    return step.kind == MatchStep::Kind::kImmediate && step.index == 0 && step.min <= constant &&
+           constant <= step.max && (constant & step.mask) == step.match;
+  });
+}
+
+const AddressSpaceDesc* Target::FindSpace(unsigned number) const {
+  const auto* found = std::ranges::find(tables_.address_spaces, number, &AddressSpaceDesc::number);
+  return found != tables_.address_spaces.end() ? found : nullptr;
+}
+
+uint8_t Target::jump_table_space() const {
+  const auto* found =
+      std::ranges::find(tables_.address_spaces, true, &AddressSpaceDesc::holds_jump_tables);
+  return found != tables_.address_spaces.end() ? found->number : 0;
 }
 
 TargetNames Target::names() const {
@@ -170,6 +215,10 @@ const FoldDesc* Target::UnfoldOf(MachineOpcode memory_form) const {
     if (fold->memory_form == memory_form) return fold;
   }
   return nullptr;
+}
+
+bool Target::NamesLibcall(absl::string_view standard) const {
+  return std::ranges::count(tables_.libcalls, standard, &chaindag::LibcallName::standard) != 0;
 }
 
 absl::string_view Target::LibcallName(absl::string_view standard) const {

@@ -179,6 +179,12 @@ Lanes ComputeLane(Opcode opcode, unsigned width, const Lanes& in) {
   const APInt& a = in.front();
   const APInt& b = in.back();
   switch (opcode) {
+    case kPair:
+      return {b.concat(a)};
+    case kHalves:
+      return {a.trunc(width), a.extractBits(width, width)};
+    case kSplitAdd:
+      return {b};
     case kMulWideU:
       return {a * b, llvm::APIntOps::mulhu(a, b)};
     case kSDivRem:

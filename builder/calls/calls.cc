@@ -382,6 +382,7 @@ bool Builder::TryTailCall(Callee callee, const Signature& signature,
                           absl::Span<const Value> arguments) {
   const ValueId address = CheckedCallee(*lowering_, callee, signature, arguments);
   if (!address || !target().IsLegal(kTailCall, Type(), pointer_type())) return false;
+  if (dag().frame.handler != 0) return false;
   const AssignedSignature assigned(*lowering_, signature);
   if (!assigned.ok() || !ArgumentsAllowTailCall(*lowering_, assigned.arguments()) ||
       !ResultsAllowTailCall(*lowering_, assigned, arguments))

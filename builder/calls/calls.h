@@ -21,6 +21,7 @@ Value LibraryCall(Lowering& lowering, absl::string_view name, Type result,
                   absl::Span<const Value> arguments, MemOperand effects = {});
 // The same for one that gives a quotient and a remainder.
 Values DivisionCall(Lowering& lowering, absl::string_view name, Value a, Value b);
+inline constexpr unsigned kWidestLibraryInteger = 128;
 // How those functions' names spell a type: "si" for i32, "df" for f64.
 absl::string_view ModeName(Type type);
 

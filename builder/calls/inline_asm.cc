@@ -10,6 +10,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "calls/pieces.h"
+#include "calls/wide_asm_operands.h"
 #include "memory/memory.h"
 #include "request_scope.h"
 
@@ -19,29 +20,13 @@ namespace {
 using enum Opcode;
 using Kind = InlineAsm::Operand::Kind;
 
-constexpr size_t kMaxOperands = 60;
-
 std::string ExitLabel(size_t number) { return absl::StrCat(".LBB_exit${:uid}_", number); }
 
 // Turns each reference to an operand from `first_label` onwards into the label of its exit.
 std::string NameLabels(absl::string_view text, size_t first_label, size_t num_labels) {
-  std::string named;
-  while (!text.empty()) {
-    size_t length = text[0] == '$' ? 2 : 1;
-    if (absl::StartsWith(text, "${")) {
-      length = std::min(text.find('}'), text.size()) + 1;
-    } else if (text[0] == '$') {
-      length = std::max(length, text.find_first_not_of("0123456789", 1));
-    }
-    const absl::string_view token = text.substr(0, length);
-    text.remove_prefix(token.size());
-    const absl::string_view digits = token.substr(absl::StartsWith(token, "${") ? 2 : 1);
-    size_t index = 0;
-    const bool is_label = absl::SimpleAtoi(digits.substr(0, digits.find_first_of(":}")), &index) &&
-                          index - first_label < num_labels;
-    absl::StrAppend(&named, is_label ? ExitLabel(index - first_label + 1) : std::string(token));
-  }
-  return named;
+  return ReplaceAsmOperands(text, [&](size_t index, absl::string_view /*modifier*/) {
+    return index - first_label < num_labels ? ExitLabel(index - first_label + 1) : "";
+  });
 }
 
 // What an operand's constraints allow, taken together.
@@ -127,6 +112,32 @@ class AsmLowering {
     return target_.Contains(natural, reg) ? natural : target_.ClassFor(reg);
   }
 
+  // A value that needs a pair is given the pair whose lowest part the assembly names.
+  PhysReg WholeOf(PhysReg named, Type type) const {
+    if (type.is_none() || target_.HalfOf(RegisterLayout(lowering_, type).part).is_none())
+      return named;
+    const ClassId pairs = target_.ClassFor(RegisterLayout(lowering_, type).part);
+    for (const PhysReg pair : target_.reg_class(pairs).registers) {
+      for (const Pattern* split :
+           target_.PatternsFor(kHalves, target_.HalfOf(RegisterLayout(lowering_, type).part))) {
+        const EmitStep& step = split->emit.back();
+        if (step.opcode == kExtractSubreg &&
+            target_.SubRegister(pair, step.inputs[1].value) == named)
+          return pair;
+      }
+    }
+    return named;
+  }
+
+  // For "r": the registers that hold a pointer, or else those of an integer that they do not hold.
+  ClassId GeneralClass(Type type) const {
+    const ClassId pointers = target_.ClassFor(target_.pointer_type());
+    if (type.is_none() || !InRegister(type, pointers).is_none()) return pointers;
+    const Type part =
+        lowering_.parts.LayoutOf(Type::Integer(std::min(type.bits(), Type::kMaxBits))).part;
+    return target_.ClassFor(part);
+  }
+
   // The value as one leaf, if it is a symbol with an offset, even one that the back end would not
   // fold.
   Value AsSymbol(Value value) {
@@ -141,15 +152,18 @@ class AsmLowering {
 
   void Allow(absl::string_view code, const AsmStatement::Operand& operand, Allowed& allowed) {
     const Value value = operand.is_indirect ? Value() : operand.value;
-    const std::optional<int64_t> constant = value ? lowering_.AsConstant(value) : std::nullopt;
+    const std::optional<int64_t> constant = value && !Parts::IsSingle(value)
+                                                ? builder_.AsConstant(value)
+                                            : value ? lowering_.AsConstant(value)
+                                                    : std::nullopt;
     const bool anything = code == "g" || code == "X";
     AsmConstraint constraint;
     if (uint32_t tie = 0; absl::SimpleAtoi(code, &tie)) {
-      allowed.tied_to = std::min<uint32_t>(tie, kMaxOperands);
+      allowed.tied_to = std::min<uint32_t>(tie, kMaxAsmOperands);
     } else if (code.size() > 2 && code[0] == '{' && code[1] != '@') {
-      constraint.reg = Named(code.substr(1, code.size() - 2));
+      constraint.reg = WholeOf(Named(code.substr(1, code.size() - 2)), operand.type);
     } else if (code == "r" || anything) {
-      constraint.reg_class = target_.ClassFor(target_.pointer_type());
+      constraint.reg_class = GeneralClass(operand.type);
     } else if (code == "m" || code == "o") {
       constraint.memory = true;
     } else if (code != "i" && code != "n") {
@@ -247,7 +261,12 @@ class AsmLowering {
     if (allowed.immediate) {
       placed.kind = Kind::kImmediate;
       const Value symbol = AsSymbol(operand.value);
-      inputs_.push_back(Parts::Only(symbol ? symbol : operand.value));
+      const Value leaf = symbol ? symbol : operand.value;
+      // Nothing selects a constant that is only printed, so its type need not be legal.
+      inputs_.push_back(
+          Parts::IsSingle(leaf)
+              ? Parts::Only(leaf)
+              : lowering_.dag.Constant(leaf.type(), builder_.AsConstant(leaf).value_or(0)));
     } else if (allowed.memory && (operand.is_indirect || type.is_none())) {
       placed.kind = Kind::kMemory;
       PlaceInMemory(index);
@@ -312,15 +331,22 @@ class AsmLowering {
   PartList inputs_;
   RegisterCopies copies_;
   absl::InlinedVector<Type, 4> result_types_;
-  std::array<ValueId, kMaxOperands> held_;  // Each output's value, or its address.
+  std::array<ValueId, kMaxAsmOperands> held_;  // Each output's value, or its address.
 };
 
-Values LowerAsm(Lowering& lowering, const AsmStatement& statement) {
+Values LowerAsm(Lowering& lowering, AsmStatement statement) {
   const RequestScope request(lowering, [&] { return AsmRequest(statement); });
-  if (statement.num_labels == 0) return AsmLowering(lowering, statement).Run();
-  AsmStatement with_exit = statement;
-  with_exit.operands.push_back({.constraints = {"r"}, .is_output = true, .type = i32});
-  return AsmLowering(lowering, with_exit).Run();
+  lowering.hooks.AdjustAsm(statement);
+  const auto run = [&](const AsmStatement& fitting) {
+    return AsmLowering(lowering, fitting).Run();
+  };
+  if (statement.num_labels == 0) return WithWideOperandsSplit(lowering, statement, run);
+  const Type exit =
+      lowering.parts.LayoutOf(i32).count == 1 ? i32 : lowering.parts.LayoutOf(i8).part;
+  statement.operands.push_back({.constraints = {"r"}, .is_output = true, .type = exit});
+  Values results = run(statement);
+  results.back() = lowering.builder.Resize(kZext, results.back(), i32);
+  return results;
 }
 
 // Arithmetic has no chain, but it stays in its block.
@@ -355,11 +381,11 @@ Values Builder::Asm(const AsmStatement& statement) {
              (operand.type.is_none() || IsValueType(operand.type));
     return IsValueType(operand.type) && (operand.is_output || operand.value.type() == operand.type);
   };
-  const bool is_short = statement.operands.size() + statement.num_labels <= kMaxOperands;
+  const bool is_short = statement.operands.size() + statement.num_labels <= kMaxAsmOperands;
   if (!is_short) {
     Fail(
         absl::StrCat("unsupported: inline assembly with so many operands and labels: the limit is ",
-                     kMaxOperands));
+                     kMaxAsmOperands));
   }
   if (!lowering_->Accept(is_short && absl::c_all_of(statement.operands, valid), "Asm"))
     return Values(statement.operands.size() + 1);

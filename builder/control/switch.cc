@@ -229,8 +229,9 @@ class SwitchLowering {
     const Type entry = table.relative ? i32 : index.type();
     const Value base = builder_.SymbolLeaf(table.symbol);
     const Value slot = builder_.Add(base, builder_.Binary(kMul, index, entry.bytes()));
-    Value address =
-        builder_.Load(entry, slot, {.object = {MemObject::Kind::kGlobal, table.symbol.index()}});
+    Value address = builder_.Load(entry, slot,
+                                  {.object = {MemObject::Kind::kGlobal, table.symbol.index()},
+                                   .address_space = lowering_.target.jump_table_space()});
     if (table.relative) address = builder_.Add(builder_.Resize(kSext, address, base.type()), base);
     dag.block(dag.current_block()).jump_table = dag.jump_tables.size();
     dag.jump_tables.push_back(std::move(table));

@@ -87,7 +87,18 @@ std::optional<Values> Builder::Intrinsic(absl::string_view name,
 }
 
 std::optional<int64_t> Builder::AsConstant(Value value) const {
-  return IsScalarInteger(value.type()) ? lowering_->AsConstant(value) : std::nullopt;
+  if (!IsScalarInteger(value.type())) return std::nullopt;
+  if (Parts::IsSingle(value)) return lowering_->AsConstant(value);
+  if (value.type().bits() > 64) return std::nullopt;
+  uint64_t bits = 0;
+  unsigned shift = 0;
+  for (const ValueId part : PartsOf(value)) {
+    const std::optional<int64_t> constant = dag().AsConstant(part);
+    if (!constant) return std::nullopt;
+    const unsigned width = dag().TypeOf(part).bits();
+    bits |= (*constant & LowBits(width)) << std::exchange(shift, shift + width);
+  }
+  return SignExtend(bits, value.type().bits());
 }
 
 std::optional<DagOperation> Builder::Definition(Value value) const {

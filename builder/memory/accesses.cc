@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "absl/strings/str_cat.h"
 #include "memory/memory.h"
 #include "request_scope.h"
 #include "vector/vector.h"
@@ -53,10 +54,11 @@ struct Fragment {
 
 // In order of address. No fragment crosses from one part to the next.
 absl::InlinedVector<Fragment, 4> Fragments(const Lowering& lowering, Type type,
-                                           const Access& access) {
+                                           const Access& access, bool writes) {
   if (type == f80 && lowering.IsLegal(type)) return {{0, type.bytes(), 0}};
   const MachineProperties& machine = lowering.target.properties();
-  const unsigned part_bytes = lowering.parts.LayoutOf(type).part.bytes();
+  const Layout layout = lowering.parts.LayoutOf(type);
+  const unsigned part_bytes = layout.part.bytes();
   absl::InlinedVector<Fragment, 4> fragments;
   for (unsigned offset = 0; offset < type.bytes(); offset += fragments.back().bytes) {
     const unsigned rest = type.bytes() - offset;
@@ -65,6 +67,10 @@ absl::InlinedVector<Fragment, 4> Fragments(const Lowering& lowering, Type type,
     unsigned bytes = std::bit_floor(in_part);
     if (!machine.unaligned_access)
       bytes = std::min<uint64_t>(bytes, Displaced(access, offset).align);
+    while (bytes > 1 && !lowering.target.HasAccess(writes, bytes, access.address_space) &&
+           layout.part.is_integer()) {
+      bytes /= 2;
+    }
     fragments.push_back({machine.big_endian ? rest - bytes : offset, bytes, offset});
   }
   return fragments;
@@ -77,14 +83,26 @@ Type AccessedAs(const Lowering& lowering, Type type, const Access& access) {
   if (!type.is_vector()) {
     const bool splits =
         !lowering.target.properties().unaligned_access && access.align < type.bytes();
-    return type.is_float() && splits ? integer : Type();
+    return type.is_float() && (splits || access.address_space != 0) ? integer : Type();
   }
   if (type.element_bits() % 8 != 0) return integer;
   // A volatile access stays whole where the machine has one of its width.
   if (!access.is_volatile) return {};
   const Type carrier = lowering.target.convention().vector_carrier;
-  if (type.bits() == carrier.bits()) return carrier;
+  if (type.bits() == carrier.bits() && access.address_space == 0) return carrier;
   return type.bits() <= lowering.widest_integer().bits() ? integer : Type();
+}
+
+// Whether the machine can make such an access in its address space. If not, the function fails.
+bool ReachesSpace(Lowering& lowering, const Access& access, bool writes) {
+  const uint8_t space = access.address_space;
+  if (space == 0) return true;
+  for (unsigned bytes = 1; bytes <= lowering.widest_integer().bytes(); bytes *= 2) {
+    if (lowering.target.HasAccess(writes, bytes, space)) return true;
+  }
+  lowering.Fail(absl::StrCat("this machine has no ", writes ? "store to" : "load from",
+                             " address space ", space));
+  return false;
 }
 
 Access WithAlignment(Access access, Type type) {
@@ -97,7 +115,7 @@ Access WithAlignment(Access access, Type type) {
 std::pair<ValueId, uint64_t> SplitOffset(const Dag& dag, ValueId address) {
   constexpr int kMaxSums = 4;  // So that a long chain of them costs no more than a short one.
   uint64_t offset = 0;
-  for (int depth = 0; depth < kMaxSums && dag.Is(address, kAdd); ++depth) {
+  for (int depth = 0; depth < kMaxSums && IsSum(dag.Def(address).opcode); ++depth) {
     const std::optional<int64_t> constant = dag.AsConstant(dag.DataOperand(address, 1));
     if (!constant) break;
     offset += *constant;
@@ -113,6 +131,11 @@ MemOperand DescribeAccess(Lowering& lowering, Value address, uint64_t size, cons
       .log2_align = static_cast<uint8_t>(std::countr_zero(std::max<uint64_t>(access.align, 1))),
       .size = size > UINT32_MAX ? 0 : static_cast<uint32_t>(size),
       .object = access.object};
+  if (access.address_space != 0) {
+    const AddressSpaceDesc* space = lowering.target.FindSpace(access.address_space);
+    operand.address_space = access.address_space;
+    operand.is_separate = space != nullptr && space->is_separate;
+  }
   Locate(lowering.dag, Parts::Only(address), operand);
   operand.may_trap = !access.dereferenceable && !LiesWithinObject(lowering.dag, operand);
   return operand;
@@ -125,6 +148,8 @@ Access Displaced(Access access, uint64_t offset) {
 
 ValueId LoadNode(Lowering& lowering, Type type, Value address, unsigned bytes,
                  const Access& access) {
+  if (const Type half = lowering.target.HalfOf(type); bytes <= half.bytes())
+    return lowering.nodes.Resize(kZext, LoadNode(lowering, half, address, bytes, access), type);
   MemOperand load = DescribeAccess(lowering, address, bytes, access);
   load.reads = true;
   if (load.is_plain() && load.object.kind == MemObject::Kind::kGlobal &&
@@ -137,6 +162,8 @@ ValueId LoadNode(Lowering& lowering, Type type, Value address, unsigned bytes,
 
 void StoreNode(Lowering& lowering, ValueId value, Value address, unsigned bytes,
                const Access& access) {
+  if (const Type half = lowering.target.HalfOf(lowering.dag.TypeOf(value)); bytes <= half.bytes())
+    return StoreNode(lowering, lowering.nodes.Resize(kAnyExt, value, half), address, bytes, access);
   MemOperand store = DescribeAccess(lowering, address, bytes, access);
   store.writes = true;
   const ValueId chain = lowering.Chained(kStore, store, {}, {value, Parts::Only(address)});
@@ -148,7 +175,7 @@ Value LoadParts(Lowering& lowering, Type type, Value address, const Access& acce
   const Layout layout = lowering.parts.LayoutOf(type);
   const unsigned part_bytes = layout.part.bytes();
   PartList parts(layout.count);
-  for (const Fragment& fragment : Fragments(lowering, type, access)) {
+  for (const Fragment& fragment : Fragments(lowering, type, access, /*writes=*/false)) {
     const Value at =
         fragment.offset == 0 ? address : lowering.builder.Binary(kAdd, address, fragment.offset);
     ValueId value =
@@ -165,7 +192,7 @@ void StoreParts(Lowering& lowering, Value value, Value address, const Access& ac
   const Type type = value.type();
   const PartList parts = lowering.ExtendedParts(type.bits() % 8 != 0 ? kZext : kAnyExt, value);
   const unsigned part_bytes = lowering.dag.TypeOf(parts[0]).bytes();
-  for (const Fragment& fragment : Fragments(lowering, type, access)) {
+  for (const Fragment& fragment : Fragments(lowering, type, access, /*writes=*/true)) {
     ValueId part = parts[fragment.first / part_bytes];
     if (fragment.first % part_bytes != 0)
       part = lowering.nodes.Binary(kSrl, part, 8 * (fragment.first % part_bytes));
@@ -186,8 +213,11 @@ Value Builder::Load(Type type, Value address, const Access& given) {
   const RequestScope request(*lowering_,
                              [&] { return AccessRequest(Direction::kRead, type, given); });
   const Access access = WithAlignment(given, type);
+  if (!ReachesSpace(*lowering_, access, /*writes=*/false)) return Undef(type);
   if (access.ordering != Ordering::kNotAtomic) return AtomicLoad(*lowering_, type, address, access);
-  if (const Value packed = PackedLoad(*lowering_, type, address, access)) return packed;
+  if (access.address_space == 0) {
+    if (const Value packed = PackedLoad(*lowering_, type, address, access)) return packed;
+  }
   if (const Type scalar = AccessedAs(*lowering_, type, access); !scalar.is_none()) {
     return Convert(kBitcast, Load(scalar, address, access), type);
   }
@@ -209,9 +239,10 @@ void Builder::Store(Value value, Value address, const Access& given) {
   const RequestScope request(*lowering_,
                              [&] { return AccessRequest(Direction::kWrite, type, given); });
   const Access access = WithAlignment(given, type);
+  if (!ReachesSpace(*lowering_, access, /*writes=*/true)) return;
   if (access.ordering != Ordering::kNotAtomic)
     return AtomicStore(*lowering_, value, address, access);
-  if (PackedStore(*lowering_, value, address, access)) return;
+  if (access.address_space == 0 && PackedStore(*lowering_, value, address, access)) return;
   if (const Type scalar = AccessedAs(*lowering_, type, access); !scalar.is_none()) {
     return Store(Convert(kBitcast, value, scalar), address, access);
   }

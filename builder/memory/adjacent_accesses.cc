@@ -87,6 +87,7 @@ std::optional<MemOperand> Widen(const DagWriter& writer, absl::Span<const Narrow
     // What an oracle knows of one operation does not hold for the bytes of another.
     if (part.operation != wide.operation) wide.operation = MemOperand::kNoOperation;
   }
+  if (!writer.target.HasAccess(wide.writes, wide.size, wide.address_space)) return std::nullopt;
   if (!writer.target.properties().unaligned_access && wide.align() < wide.size) return std::nullopt;
   return MaySink(writer.dag, run, wide) ? std::optional(wide) : std::nullopt;
 }

@@ -40,7 +40,7 @@ struct Placing {
 };
 
 inline bool ShareBase(const MemOperand& a, const MemOperand& b) {
-  return a.base == b.base && a.object == b.object;
+  return a.base == b.base && a.object == b.object && a.address_space == b.address_space;
 }
 
 // In each of these, `run` is in order of address, from one base, and without gaps or overlaps.

@@ -87,6 +87,8 @@ class AtomicAccess {
     if (access_.ordering == Ordering::kNotAtomic) access_.ordering = Ordering::kSeqCst;
     if (type.bits() < 8 || type.bits() > 128 || !std::has_single_bit(type.bits()))
       builder_.Fail("an atomic access must have 1, 2, 4, 8 or 16 bytes");
+    if (access.address_space != 0)
+      builder_.Fail("unsupported: an atomic access outside address space 0");
   }
 
   Value AsInteger(Value value) { return builder_.Convert(kBitcast, value, type_); }
@@ -150,9 +152,13 @@ class AtomicAccess {
 
  private:
   const MachineProperties& machine() const { return lowering_.target.properties(); }
-  bool IsAligned() const { return access_.align >= type_.bytes(); }
+  // A machine that does not even align its stack has no use for alignment.
+  bool IsAligned() const {
+    return access_.align >= type_.bytes() || lowering_.target.convention().stack_align == 1;
+  }
   bool IsNative() const {
-    return IsAligned() && type_.bits() <= std::min(machine().max_atomic_bits, part_.bits());
+    return IsAligned() && type_.bits() <= std::min(machine().max_atomic_bits, part_.bits()) &&
+           lowering_.target.HasAccess(/*writes=*/false, type_.bytes(), 0);
   }
   bool Has(Opcode opcode) const {
     return type_.bits() >= machine().min_atomic_update_bits &&

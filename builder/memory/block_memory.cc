@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "calls/calls.h"
+#include "control/control.h"
 #include "memory/memory.h"
 #include "request_scope.h"
 
@@ -72,7 +73,7 @@ bool ByBlocks(Lowering& lowering, Opcode opcode, Value to, Value from, Value siz
               const Access& write) {
   const auto patterns = lowering.target.PatternsFor(opcode, Type());
   const std::optional<int64_t> total = lowering.AsConstant(size);
-  if (patterns.empty() || !total || write.is_volatile) return false;
+  if (patterns.empty() || !total || write.is_volatile || write.address_space != 0) return false;
   const int64_t longest = patterns[0]->match.back().max;
   const int64_t widest_store = std::max(lowering.widest_integer().bytes(),
                                         lowering.target.convention().vector_carrier.bytes());
@@ -97,6 +98,51 @@ bool ByBlocks(Lowering& lowering, Opcode opcode, Value to, Value from, Value siz
   return true;
 }
 
+// The C library knows only address space 0, so elsewhere a loop moves one byte at a time. `from`
+// is an address, or without `read` the byte to store.
+void ByLoop(Lowering& lowering, bool may_overlap, Value to, Value from, Value size, Access write,
+            std::optional<Access> read) {
+  if (write.is_volatile || (read && read->is_volatile))
+    return lowering.Fail("unsupported: a long volatile copy or fill outside address space 0");
+  Builder& builder = lowering.builder;
+  const Type type = to.type();
+  const Value zero = builder.Constant(type, 0);
+  const Value count = builder.Resize(kZext, size, type);
+  Value step = builder.Constant(type, 1);
+  if (may_overlap) {
+    // Copying to a higher address starts at the end.
+    const Value backwards = builder.Compare(Cond::kUgt, to, from);
+    const Value start = builder.Select(backwards, builder.Add(count, -1), zero);
+    step = builder.Select(backwards, builder.Constant(type, -1), step);
+    to = builder.Add(to, start);
+    from = builder.Add(from, start);
+  }
+  const OperationScope own_accesses(lowering.function);
+  const ExpansionBlocks blocks(lowering);
+  const BlockId before = builder.current_block();
+  const BlockId loop = builder.AddBlock();
+  const BlockId done = builder.AddBlock();
+  builder.Branch(builder.Compare(Cond::kEq, count, zero), done, loop);
+  builder.BeginBlock(loop);
+  // A phi that starts at `first` and moves on by `by`: its value in this turn, and in the next.
+  const auto counter = [&](Value first, Value by) {
+    const Value now = builder.Phi(loop, type);
+    const Value next = builder.Add(now, by);
+    builder.AddIncoming(now, before, first);
+    builder.AddIncoming(now, loop, next);
+    return std::pair(now, next);
+  };
+  write.align = 1;
+  if (read) {
+    read->align = 1;
+    from = builder.Load(i8, counter(from, step).first, *read);
+  }
+  builder.Store(from, counter(to, step).first, write);
+  const Value left = counter(count, builder.Constant(type, -1)).second;
+  builder.Branch(builder.Compare(Cond::kNe, left, zero), loop, done);
+  builder.BeginBlock(done);
+}
+
 bool AcceptCopy(Lowering& lowering, Value to, Value from, Value size) {
   return lowering.Accept(
       lowering.IsPointer(to) && lowering.IsPointer(from) && IsScalarInteger(size.type()),
@@ -108,9 +154,13 @@ void Copy(Lowering& lowering, bool may_overlap, Value to, Value from, Value size
   Builder& builder = lowering.builder;
   const RequestScope request(lowering, [&] { return BlockRequest(lowering, size, write, &read); });
   const bool is_volatile = write.is_volatile || read.is_volatile;
-  if (!may_overlap && !is_volatile && ByBlocks(lowering, kBlockCopy, to, from, size, write)) return;
-  const std::optional<Chunks> chunks =
-      Cover(lowering, size, std::min(write.align, read.align), is_volatile, true, must_inline);
+  const bool in_space_zero = write.address_space == 0 && read.address_space == 0;
+  if (!may_overlap && !is_volatile && in_space_zero &&
+      ByBlocks(lowering, kBlockCopy, to, from, size, write))
+    return;
+  const std::optional<Chunks> chunks = Cover(lowering, size, std::min(write.align, read.align),
+                                             is_volatile, in_space_zero, must_inline);
+  if (!chunks && !in_space_zero) return ByLoop(lowering, may_overlap, to, from, size, write, read);
   if (!chunks) {
     LibraryCall(lowering, may_overlap ? "memmove" : "memcpy", Type(),
                 {to, from, builder.Resize(kZext, size, to.type())},
@@ -156,8 +206,10 @@ void Builder::MemSet(Value to, Value byte, Value size, const Access& given, bool
   const Access write = Aligned(given);
   const std::optional<int64_t> constant = lowering.AsConstant(byte);
   if (constant == 0 && ByBlocks(lowering, kBlockClear, to, Value(), size, write)) return;
-  const std::optional<Chunks> chunks =
-      Cover(lowering, size, write.align, write.is_volatile, constant.has_value(), must_inline);
+  const std::optional<Chunks> chunks = Cover(lowering, size, write.align, write.is_volatile,
+                                             constant && write.address_space == 0, must_inline);
+  if (!chunks && write.address_space != 0)
+    return ByLoop(lowering, /*may_overlap=*/false, to, byte, size, write, std::nullopt);
   if (!chunks) {
     MemOperand effects = DescribeAccess(
         lowering, to, std::max<int64_t>(lowering.AsConstant(size).value_or(0), 0), write);

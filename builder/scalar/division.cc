@@ -166,9 +166,17 @@ Value Divide(Lowering& lowering, Opcode opcode, Value a, Value b) {
   if (const Opcode divide = is_signed ? kSDiv : kUDiv; lowering.IsLegal(divide, type)) {
     return finish(DivisionNode(lowering, divide, {type}, a, b));
   }
-  if (layout.count > 2) return ByLoop(lowering, opcode, a, b);
+  if (type.bits() > kWidestLibraryInteger) return ByLoop(lowering, opcode, a, b);
+  const Type whole = Type::Integer(std::bit_ceil(type.bits()));
   const std::string name = absl::StrCat(is_signed ? "__" : "__u",
-                                        IsRemainder(opcode) ? "mod" : "div", ModeName(type), "3");
+                                        IsRemainder(opcode) ? "mod" : "div", ModeName(whole), "3");
+  if (layout.count > 2 && !lowering.target.NamesLibcall(name))
+    return ByLoop(lowering, opcode, a, b);
+  if (whole != type) {
+    const Value dividend = builder.Resize(is_signed ? kSext : kZext, a, whole);
+    const Value divisor = builder.Resize(is_signed ? kSext : kZext, b, whole);
+    return builder.Resize(kAnyExt, Divide(lowering, opcode, dividend, divisor), type);
+  }
   const std::string both = absl::StrCat(is_signed ? "" : "u", "divmod", ModeName(type));
   if (lowering.target.NamesLibcall(both) && !lowering.target.NamesLibcall(name)) {
     return DivisionCall(lowering, both, a, b)[IsRemainder(opcode) ? 1 : 0];

@@ -61,7 +61,7 @@ Value CompareByCall(Lowering& lowering, Cond cond, Value a, Value b) {
     }
     const Value answer =
         LibraryCall(lowering, absl::StrCat("__", function.name, ModeName(a.type()), "2"),
-                    lowering.c_int(), {a, b});
+                    lowering.hooks.FloatCompareType(lowering.c_int()), {a, b});
     return builder.Compare(
         cond == function.cond ? function.against_zero : Inverse(function.against_zero), answer,
         builder.Constant(answer.type(), 0));

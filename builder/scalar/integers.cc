@@ -7,6 +7,7 @@
 #include "calls/calls.h"
 #include "memory/adjacent_accesses.h"
 #include "scalar/scalar.h"
+#include "simplify/multiword.h"
 #include "vector/vector.h"
 
 namespace chaindag {
@@ -102,6 +103,7 @@ Value BasicBinary(Lowering& lowering, Opcode opcode, Value a, Value b) {
   if (const ValueId folded = lowering.nodes.Fold(opcode, Parts::Only(a), Parts::Only(b))) {
     return lowering.Wrap(folded);
   }
+  if (const Value split = PairBinary(lowering, opcode, a, b)) return split;
   if (is_shift) return ShiftByCall(lowering, opcode, a, b);
   return LibraryCall(lowering, absl::StrCat("__mul", ModeName(type), "3"), type, {a, b});
 }
@@ -136,12 +138,17 @@ std::pair<Value, Value> MultiplyWithOverflow(Lowering& lowering, bool is_signed,
 std::pair<Value, Value> AddWithOverflow(Lowering& lowering, bool adds, bool is_signed, Value a,
                                         Value b) {
   Builder& builder = lowering.builder;
+  if (!is_signed && lowering.IsLegal(a.type())) {
+    const auto [result, carry] =
+        Multiword(lowering.nodes).WithCarry(adds, Parts::Only(a), Parts::Only(b));
+    return {lowering.Wrap(result), Parts::Single(i1, carry)};
+  }
   const Opcode flag_setter = adds ? kAddC : kSubC;
-  const Cond cond = is_signed ? Cond::kOverflow : adds ? Cond::kCarry : Cond::kUlt;
-  if (lowering.IsLegal(flag_setter, a.type()) && lowering.target.Has(cond)) {
+  if (lowering.IsLegal(flag_setter, a.type()) && lowering.target.Has(Cond::kOverflow)) {
     const ValueId result =
         lowering.nodes.WithSecondResult(flag_setter, Type::Flags(), Parts::Only(a), Parts::Only(b));
-    const ValueId overflow = lowering.nodes.SetCC({cond, lowering.dag.Def(result).result(1)});
+    const ValueId overflow =
+        lowering.nodes.SetCC({Cond::kOverflow, lowering.dag.Def(result).result(1)});
     return {lowering.Wrap(result), Parts::Single(i1, overflow)};
   }
   const Value result = builder.Binary(adds ? kAdd : kSub, a, b);

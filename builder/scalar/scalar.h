@@ -26,6 +26,8 @@ Value Divide(Lowering& lowering, Opcode opcode, Value a, Value b);
 
 // wide_integers.cc, for integers of several parts.
 Value WideBinary(Lowering& lowering, Opcode opcode, Value a, Value b);
+// A product or a variable shift of a register pair. None if its halves cannot do it either.
+Value PairBinary(Lowering& lowering, Opcode opcode, Value a, Value b);
 Value WideCompare(Lowering& lowering, Cond cond, Value a, Value b);
 
 // floats.cc

@@ -5,6 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "calls/calls.h"
 #include "scalar/scalar.h"
+#include "simplify/multiword.h"
 
 namespace chaindag {
 namespace {
@@ -13,31 +14,12 @@ using enum Opcode;
 
 class WideArithmetic {
  public:
-  explicit WideArithmetic(Lowering& lowering)
+  WideArithmetic(Lowering& lowering, Type word)
       : lowering_(lowering),
         builder_(lowering.builder),
         nodes_(lowering.nodes),
-        word_(lowering.widest_integer()),
+        word_(word),
         zero_(lowering.dag.Constant(word_, 0)) {}
-
-  // `a` becomes a + b or a - b. Returns the last flags, if it used any.
-  ValueId AddOrSubtract(bool adds, absl::Span<ValueId> a, absl::Span<const ValueId> b) {
-    if (!lowering_.IsLegal(adds ? kAddE : kSubE, word_)) {
-      AddWithoutFlags(adds, a, b);
-      return {};
-    }
-    ValueId carry;
-    for (size_t i = 0; i < a.size(); ++i) {
-      if (!carry && (i + 1 == a.size() || b[i] == zero_ || (adds && a[i] == zero_))) {
-        a[i] = nodes_.Binary(adds ? kAdd : kSub, a[i], b[i]);
-        continue;
-      }
-      const Opcode opcode = adds ? (carry ? kAddE : kAddC) : (carry ? kSubE : kSubC);
-      a[i] = nodes_.WithSecondResult(opcode, Type::Flags(), a[i], b[i], carry);
-      carry = lowering_.dag.Def(a[i]).result(1);
-    }
-    return carry;
-  }
 
   // Row by row, as on paper.
   PartList Multiply(const PartList& a, const PartList& b) {
@@ -60,8 +42,8 @@ class WideArithmetic {
         lows[i + j] = Word(kMul, a[i], b[j]);
         if (i + j + 1 < count) highs[i + j + 1] = Word(kMulHighU, a[i], b[j]);
       }
-      AddOrSubtract(true, absl::MakeSpan(sum), lows);
-      AddOrSubtract(true, absl::MakeSpan(sum), highs);
+      Multiword(nodes_).AddOrSubtract(true, absl::MakeSpan(sum), lows);
+      Multiword(nodes_).AddOrSubtract(true, absl::MakeSpan(sum), highs);
     }
     return sum;
   }
@@ -95,32 +77,6 @@ class WideArithmetic {
     return a;
   }
 
-  ValueId Equal(Cond cond, const PartList& a, const PartList& b) {
-    ValueId difference = zero_;
-    for (size_t i = 0; i < a.size(); ++i) {
-      difference = nodes_.Binary(kOr, difference, nodes_.Binary(kXor, a[i], b[i]));
-    }
-    return nodes_.Compare(cond, difference, zero_);
-  }
-
-  // `cond` is "less" or "greater or equal".
-  ValueId Order(Cond cond, const PartList& a, const PartList& b) {
-    if (std::all_of(b.begin(), b.end() - 1, [&](ValueId part) { return part == zero_; })) {
-      return nodes_.Compare(cond, a.back(), b.back());
-    }
-    if (lowering_.target.properties().compares_by_borrow) {
-      PartList difference = a;
-      return nodes_.SetCC({cond, AddOrSubtract(false, absl::MakeSpan(difference), b)});
-    }
-    ValueId less = nodes_.Compare(Cond::kUlt, a[0], b[0]);
-    for (size_t i = 1; i < a.size(); ++i) {
-      const Cond order = i + 1 == a.size() && IsSigned(cond) ? Cond::kSlt : Cond::kUlt;
-      const ValueId tie = nodes_.Binary(kAnd, nodes_.Compare(Cond::kEq, a[i], b[i]), less);
-      less = nodes_.Binary(kOr, nodes_.Compare(order, a[i], b[i]), tie);
-    }
-    return cond == Cond::kSlt || cond == Cond::kUlt ? less : nodes_.Binary(kXor, less, 1);
-  }
-
  private:
   ValueId Word(Opcode opcode, ValueId a, ValueId b) {
     return Parts::Only(builder_.Binary(opcode, lowering_.Wrap(a), lowering_.Wrap(b)));
@@ -130,18 +86,6 @@ class WideArithmetic {
     return a[1] == nodes_.Binary(kSra, a[0], word_.bits() - 1);
   }
 
-  void AddWithoutFlags(bool adds, absl::Span<ValueId> a, absl::Span<const ValueId> b) {
-    const Opcode opcode = adds ? kAdd : kSub;
-    Value carry = lowering_.Wrap(zero_);
-    for (size_t i = 0; i < a.size(); ++i) {
-      const auto [partial, first] =
-          builder_.WithOverflow(opcode, false, lowering_.Wrap(a[i]), lowering_.Wrap(b[i]));
-      const auto [result, second] = builder_.WithOverflow(opcode, false, partial, carry);
-      a[i] = Parts::Only(result);
-      carry = builder_.Resize(kZext, builder_.Or(first, second), word_);
-    }
-  }
-
   Lowering& lowering_;
   Builder& builder_;
   Simplifier& nodes_;
@@ -149,51 +93,76 @@ class WideArithmetic {
   const ValueId zero_;
 };
 
+bool MultipliesWide(const Lowering& lowering, Type word) {
+  return lowering.IsLegal(kMulWideU, word) || lowering.IsLegal(kMulHighU, word);
+}
+
+// The product of two words.
+bool IsWideningProduct(Lowering& lowering, const PartList& a, const PartList& b) {
+  return a.size() == 2 && MultipliesWide(lowering, lowering.widest_integer()) &&
+         lowering.dag.AsConstant(a[1]) == 0 && lowering.dag.AsConstant(b[1]) == 0;
+}
+
+Value WideProduct(Lowering& lowering, Value a, Value b) {
+  const Type word = lowering.widest_integer();
+  const PartList left = lowering.parts.Split(a);
+  const PartList right = lowering.parts.Split(b);
+  const Type type = Type::Integer(std::bit_ceil(a.type().bits()));
+  const auto name = [&] { return absl::StrCat("__mul", ModeName(type), "3"); };
+  const bool is_listed =
+      type.bits() <= kWidestLibraryInteger && lowering.target.NamesLibcall(name());
+  if (is_listed ? IsWideningProduct(lowering, left, right)
+                : left.size() != 2 || MultipliesWide(lowering, word)) {
+    return lowering.parts.Join(a.type(), WideArithmetic(lowering, word).Multiply(left, right));
+  }
+  Builder& builder = lowering.builder;
+  const Value product = LibraryCall(
+      lowering, name(), type, {builder.Resize(kAnyExt, a, type), builder.Resize(kAnyExt, b, type)});
+  return builder.Resize(kAnyExt, product, a.type());
+}
+
 }  // namespace
 
 Value WideBinary(Lowering& lowering, Opcode opcode, Value a, Value b) {
-  WideArithmetic wide(lowering);
+  if (opcode == kMul) return WideProduct(lowering, a, b);
   const Type word = lowering.widest_integer();
-  PartList left = lowering.ExtendedParts(opcode == kSrl   ? kZext
-                                         : opcode == kSra ? kSext
-                                                          : kAnyExt,
-                                         a);
+  const Opcode extension = opcode == kSrl ? kZext : opcode == kSra ? kSext : kAnyExt;
+  PartList left = lowering.ExtendedParts(extension, a);
   const PartList right = lowering.parts.Split(b);
   if (opcode == kAdd || opcode == kSub) {
-    wide.AddOrSubtract(opcode == kAdd, absl::MakeSpan(left), right);
-  } else if ((opcode == kShl || opcode == kSrl || opcode == kSra) && left.size() == 2 &&
-             lowering.function.options.optimize_for_size && !lowering.dag.AsConstant(right[0])) {
-    const Value whole = lowering.parts.Join(Type::Integer(2 * word.bits()), left);
-    left = lowering.parts.Split(ShiftByCall(lowering, opcode, whole, lowering.Wrap(right[0])));
-  } else if (opcode == kShl || opcode == kSrl || opcode == kSra) {
-    left = wide.Shift(opcode, left, right[0]);
-  } else if (opcode != kMul) {
+    Multiword(lowering.nodes).AddOrSubtract(opcode == kAdd, absl::MakeSpan(left), right);
+  } else if (!IsShift(opcode)) {
     for (size_t i = 0; i < left.size(); ++i) {
       left[i] = Parts::Only(
           lowering.builder.Binary(opcode, lowering.Wrap(left[i]), lowering.Wrap(right[i])));
     }
-  } else if (left.size() == 2 && !lowering.IsLegal(kMulWideU, word) &&
-             !lowering.IsLegal(kMulHighU, word)) {
-    const Type type = Type::Integer(2 * word.bits());
-    left =
-        lowering.parts.Split(LibraryCall(lowering, absl::StrCat("__mul", ModeName(type), "3"), type,
-                                         {Parts::Retype(a, type), Parts::Retype(b, type)}));
+  } else if (left.size() == 2 && lowering.function.options.optimize_for_size &&
+             !lowering.dag.AsConstant(right[0])) {
+    const Value whole = lowering.parts.Join(Type::Integer(2 * word.bits()), left);
+    left = lowering.parts.Split(ShiftByCall(lowering, opcode, whole, lowering.Wrap(right[0])));
   } else {
-    left = wide.Multiply(left, right);
+    left = WideArithmetic(lowering, word).Shift(opcode, left, right[0]);
   }
   return lowering.parts.Join(a.type(), left);
 }
 
+Value PairBinary(Lowering& lowering, Opcode opcode, Value a, Value b) {
+  const Type half = lowering.target.HalfOf(a.type());
+  if (half.is_none() || (opcode == kMul && !MultipliesWide(lowering, half))) return {};
+  if (opcode != kMul && !lowering.IsLegal(kShl, half) && !lowering.custom.Lowers(opcode)) return {};
+  const PartList left = lowering.nodes.HalvesOf({Parts::Only(a)});
+  const PartList right = lowering.nodes.HalvesOf({Parts::Only(b)});
+  WideArithmetic wide(lowering, half);
+  const PartList result =
+      opcode == kMul ? wide.Multiply(left, right) : wide.Shift(opcode, left, right[0]);
+  return lowering.Wrap(lowering.nodes.pairs().Join({result[0], result[1]}));
+}
+
 Value WideCompare(Lowering& lowering, Cond cond, Value a, Value b) {
-  WideArithmetic wide(lowering);
   const Opcode extension = IsSigned(cond) ? kSext : kZext;
   const PartList left = lowering.ExtendedParts(extension, a);
   const PartList right = lowering.ExtendedParts(extension, b);
-  if (IsEquality(cond)) return Parts::Single(i1, wide.Equal(cond, left, right));
-  const bool swaps =
-      cond == Cond::kSgt || cond == Cond::kSle || cond == Cond::kUgt || cond == Cond::kUle;
-  return Parts::Single(
-      i1, swaps ? wide.Order(Swapped(cond), right, left) : wide.Order(cond, left, right));
+  return Parts::Single(i1, Multiword(lowering.nodes).Compare(cond, left, right));
 }
 
 }  // namespace chaindag

@@ -97,6 +97,13 @@ KnownBits::Facts KnownBits::Derive(ValueId value, unsigned bits) const {
               operand(0).signed_width};
     case Opcode::kTrunc:
       return operand(0);
+    case Opcode::kPair:
+      return {operand(1).maybe_ones << bits / 2 | operand(0).maybe_ones,
+              operand(1).signed_width + bits / 2};
+    case Opcode::kHalves:
+      return {operand(0).maybe_ones >> (value == node.first_result ? 0 : bits), bits};
+    case Opcode::kSplitAdd:
+      return operand(2);
     default:
       return {~uint64_t{0}, bits};
   }

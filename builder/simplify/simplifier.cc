@@ -68,7 +68,8 @@ ValueId Simplifier::FoldAdd(ValueId a, int64_t b) {
       return dag_.Leaf(kSymbol, dag_.TypeOf(a), {.imm = offset, .ref = def.ref});
     }
   }
-  if (const std::optional<int64_t> inner = ConstantOperand(a, kAdd)) {
+  if (const std::optional<int64_t> inner =
+          IsSum(def.opcode) ? ConstantOperand(a, def.opcode) : std::nullopt) {
     return Binary(kAdd, dag_.DataOperand(a, 0), static_cast<int64_t>(uint64_t{0} + *inner + b));
   }
   return {};
@@ -151,7 +152,30 @@ ValueId Simplifier::Fold(Opcode opcode, ValueId a, ValueId b) {
 ValueId Simplifier::Binary(Opcode opcode, ValueId a, ValueId b) {
   if (const ValueId folded = Fold(opcode, a, b)) return folded;
   if (Commutes(opcode) && dag_.Is(a, kConstant)) std::swap(a, b);
+  if (target_.has_pairs()) {
+    if (const ValueId split = pairs_.Binary(opcode, a, b)) return split;
+  }
+  if (IsShift(opcode) && !target_.IsLegal(opcode, dag_.TypeOf(a)) && dag_.Is(b, kConstant)) {
+    if (const ValueId stepped = ShiftStepByStep(opcode, a, dag_.Def(b).imm)) return stepped;
+  }
   return dag_.Add(opcode, {dag_.TypeOf(a)}, {a, b});
+}
+
+ValueId Simplifier::ShiftStepByStep(Opcode opcode, ValueId a, int64_t amount) {
+  const Type type = dag_.TypeOf(a);
+  if (target_.TakesConstant(opcode, type, amount) || !target_.TakesConstant(opcode, type, 1))
+    return {};
+  for (; amount > 0; --amount) a = dag_.Add(opcode, {type}, {a, Like(a, 1)});
+  return a;
+}
+
+PartList Simplifier::HalvesOf(absl::Span<const ValueId> values) {
+  PartList halves;
+  for (const ValueId value : values) {
+    const auto [low, high] = pairs_.Split(value);
+    halves.insert(halves.end(), {low, high});
+  }
+  return halves;
 }
 
 ValueId Simplifier::WithSecondResult(Opcode opcode, Type second, ValueId a, ValueId b,
@@ -185,9 +209,13 @@ ValueId Simplifier::ExtendInRegister(Opcode extension, ValueId value, unsigned b
 ValueId Simplifier::Resize(Opcode extension, ValueId value, Type type) {
   const Type from = dag_.TypeOf(value);
   if (from == type) return value;
-  const Node& def = dag_.Def(value);
+  const Node def = dag_.Def(value);
   if (def.opcode == kConstant) {
     return dag_.Constant(type, extension == kZext ? def.imm & LowBits(from.bits()) : def.imm);
+  }
+  if (target_.has_pairs()) {
+    if (extension == kSext && known_.IsNonNegative(value)) extension = kZext;
+    if (const ValueId split = pairs_.Resize(extension, value, type)) return split;
   }
   if (type.bits() < from.bits()) {
     const bool undoes = (def.opcode == kZext || def.opcode == kSext || def.opcode == kAnyExt) &&
@@ -249,6 +277,9 @@ ValueId Simplifier::Compare(Cond cond, ValueId a, ValueId b) {
     cond = cond == Cond::kEq || cond == Cond::kUle ? Cond::kEq : Cond::kNe;
     if (cond == Cond::kNe && ConstantOperand(a, kAnd) == 1 && dag_.TypeOf(a) == boolean) return a;
   }
+  if (target_.has_pairs()) {
+    if (const ValueId split = pairs_.Compare(cond, a, b)) return split;
+  }
   if (!target_.Has(cond) && target_.Has(Swapped(cond))) {
     std::swap(a, b);
     cond = Swapped(cond);
@@ -276,6 +307,9 @@ Test Simplifier::TestOf(ValueId boolean) {
 ValueId Simplifier::Select(Test test, ValueId if_true, ValueId if_false) {
   if (if_true == if_false || dag_.Is(if_false, kUndef)) return if_true;
   if (dag_.Is(if_true, kUndef)) return if_false;
+  if (target_.has_pairs()) {
+    if (const ValueId split = pairs_.Select(test, if_true, if_false)) return split;
+  }
   return dag_.Add(kSelectCC, {dag_.TypeOf(if_true)},
                   {ConditionLeaf(test.cond), test.flags, if_true, if_false});
 }

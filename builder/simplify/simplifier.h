@@ -11,6 +11,8 @@
 #include "chaindag/builder/lowering_hooks.h"
 #include "chaindag/dag/dag.h"
 #include "simplify/known_bits.h"
+#include "simplify/pairs.h"
+#include "simplify/parts.h"
 
 namespace chaindag {
 
@@ -23,9 +25,14 @@ struct Test {
 class Simplifier {
  public:
   Simplifier(Dag& dag, const Target& target, const LoweringHooks& hooks)
-      : dag_(dag), target_(target), hooks_(hooks), known_(dag) {}
+      : dag_(dag), target_(target), hooks_(hooks), known_(dag), pairs_(*this, dag, target) {}
 
+  Dag& dag() const { return dag_; }
+  const Target& target() const { return target_; }
   KnownBits& known() { return known_; }
+  Pairs& pairs() { return pairs_; }
+  // Of each of these pairs in turn.
+  PartList HalvesOf(absl::Span<const ValueId> values);
 
   // The result, if it needs no node of this opcode. None otherwise.
   ValueId Fold(Opcode opcode, ValueId a, ValueId b);
@@ -57,6 +64,8 @@ class Simplifier {
   ValueId FoldAdd(ValueId a, int64_t b);
   ValueId FoldAnd(ValueId a, int64_t b);
   ValueId FoldShift(Opcode opcode, ValueId a, uint64_t amount);
+  // For a machine that shifts only by one. None for any other.
+  ValueId ShiftStepByStep(Opcode opcode, ValueId a, int64_t amount);
   // The constant right operand of `value`, if this block computes it with `opcode`.
   std::optional<int64_t> ConstantOperand(ValueId value, Opcode opcode) const;
   // The test behind a setcc, if this block can have its flags.
@@ -66,6 +75,7 @@ class Simplifier {
   const Target& target_;
   const LoweringHooks& hooks_;
   KnownBits known_;
+  Pairs pairs_;
 };
 
 }  // namespace chaindag

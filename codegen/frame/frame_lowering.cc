@@ -62,6 +62,24 @@ void FrameLowering::Survey() {
   for (const PhysReg reg : function_.target().convention().callee_saved) {
     if ((written & function_.target().units(reg)) != 0) layout_.saved.push_back(reg);
   }
+  if (layout_.handler != 0) SaveForHandler(written & ~function_.target().callee_saved_units());
+}
+
+// Where registers overlap, the widest is saved.
+void FrameLowering::SaveForHandler(UnitMask unsaved) {
+  const Target& target = function_.target();
+  std::vector<const RegisterClassDesc*> classes;
+  for (const RegisterClassDesc& desc : target.tables().classes) classes.push_back(&desc);
+  std::ranges::sort(classes, {}, [](const RegisterClassDesc* desc) {
+    return std::pair(-int64_t{desc->spill_size}, desc);
+  });
+  for (const RegisterClassDesc* desc : classes) {
+    for (const PhysReg reg : desc->registers) {
+      if ((unsaved & target.units(reg)) == 0) continue;
+      layout_.saved.push_back(reg);
+      unsaved &= ~target.units(reg);
+    }
+  }
 }
 
 // Small objects go nearest the stack pointer, where short offsets reach the most of them. Under a
@@ -79,6 +97,7 @@ void FrameLowering::PlaceObjects() {
   for (const FrameId id : objects_) {
     FrameObject& object = frame.objects[id];
     if (object.kind == FrameObject::Kind::kIncomingArgument) {
+      layout_.reads_stack_arguments = true;
       layout_.argument_room = std::max(layout_.argument_room, -object.offset);
       continue;
     }
@@ -110,7 +129,8 @@ absl::Status FrameLowering::LayOut(const FrameTables& tables, bool naked) {
              .has_dynamic_allocation = function_.frame.has_dynamic_allocation,
              .has_base_pointer = NeedsBasePointer(),
              .unwind_tables = tables.call_frame_information,
-             .unwind_entry = tables.entry == FrameTables::Entry::kUnwinds};
+             .unwind_entry = tables.entry == FrameTables::Entry::kUnwinds,
+             .handler = function_.frame.handler};
   Survey();
   const bool realigns =
       function_.frame.outgoing_align > function_.target().convention().stack_align;

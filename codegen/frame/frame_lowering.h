@@ -35,6 +35,7 @@ class FrameLowering {
   bool NeedsFramePointer() const;
   bool NeedsBasePointer() const;
   void Survey();
+  void SaveForHandler(UnitMask unsaved);
   void PlaceObjects();
   void ResolveAddresses(MachineBlock& block);
 

@@ -42,6 +42,12 @@ absl::Status StandardFrames::Check() const {
   if (std::ranges::count(target_.convention().callee_saved, options_.frame_pointer) == 0) {
     return bad("frame_pointer must be one of the convention's CalleeSaved registers");
   }
+  if (options_.handler_return != kNoOpcode &&
+      (options_.handler_return >= instructions.size() ||
+       !instructions[options_.handler_return].operands.empty() ||
+       !instructions[options_.handler_return].is_terminator)) {
+    return bad("handler_return must be an instruction with IsTerminator and no operands");
+  }
   if (options_.return_address_size != 0 || options_.has_return_stack ||
       !MayHaveLinkRegister(target_))
     return absl::OkStatus();
@@ -55,14 +61,31 @@ absl::Status StandardFrames::Check() const {
   return absl::OkStatus();
 }
 
+PhysReg StandardFrames::CarrierOf(PhysReg saved) const {
+  if ((target_.units(saved) & target_.flags_units()) == 0) return PhysReg::kNone;
+  const MachineOpcode save = target_.reg_class(target_.ClassFor(saved)).store;
+  if (save == kNoOpcode) return PhysReg::kNone;
+  return target_.reg_class(target_.instr(save).operands[0].reg_class).registers[0];
+}
+
 // A link register is in no class, and moves as a pointer does.
 const RegisterClassDesc& StandardFrames::ClassOf(PhysReg saved) const {
-  const ClassId own = target_.ClassFor(saved);
+  const PhysReg carrier = CarrierOf(saved);
+  const ClassId own = target_.ClassFor(carrier != PhysReg::kNone ? carrier : saved);
   return target_.reg_class(own != ClassId::kNone ? own : target_.ClassFor(target_.pointer_type()));
 }
 
 void StandardFrames::Complete(FrameLayout& layout) const {
   if (layout.has_frame_pointer) layout.saved.push_back(options_.frame_pointer);
+  for (const PhysReg reg : std::vector(layout.saved)) {
+    if ((target_.units(reg) & target_.flags_units()) == 0) continue;
+    const PhysReg carrier = CarrierOf(reg);
+    if (carrier == PhysReg::kNone) {
+      std::erase(layout.saved, reg);
+    } else if (std::ranges::count(layout.saved, carrier) == 0) {
+      layout.saved.push_back(carrier);
+    }
+  }
   // The largest come first and so lie highest, which leaves each of them aligned.
   std::ranges::sort(layout.saved, {},
                     [&](PhysReg reg) { return std::pair(-int64_t{ClassOf(reg).spill_size}, reg); });
@@ -80,16 +103,37 @@ void StandardFrames::SetRegister(PhysReg to, PhysReg from, int64_t offset, Instr
            {Operand::Use(to), Operand::Use(from), Operand(), Operand::Immediate(offset)});
 }
 
+void StandardFrames::MoveSavedRegister(PhysReg reg, int64_t offset, bool restores,
+                                       InstrSink& sink) const {
+  const PhysReg carrier = CarrierOf(reg);
+  if (carrier == PhysReg::kNone) {
+    return sink.Add(restores ? ClassOf(reg).load : ClassOf(reg).store,
+                    {Operand::Use(reg), Operand::Use(target_.properties().stack_pointer), Operand(),
+                     Operand::Immediate(offset)});
+  }
+  const ClassId flags = target_.ClassFor(reg);
+  if (!restores) {
+    // A reader of flags names their writer, which here is the code that was interrupted.
+    const VReg interrupted = sink.function().AddVReg(flags);
+    sink.Add(sink.function().AddInstr(kImplicitDef, {Operand::Def(interrupted)}));
+    sink.Add(target_.reg_class(flags).store,
+             {Operand::Use(carrier), Operand::Use(interrupted).AsImplicit()});
+  }
+  MoveSavedRegister(carrier, offset, restores, sink);
+  if (restores) sink.Add(target_.reg_class(flags).load, {Operand::Use(carrier)});
+}
+
+// Flags go through a register, so they are saved after the rest and restored before.
 void StandardFrames::MoveSavedRegisters(const FrameLayout& layout, bool restores,
                                         InstrSink& sink) const {
-  int64_t offset = layout.size + options_.return_address_size - layout.argument_room -
-                   AlignUp(options_.return_address_size, target_.convention().stack_align);
-  for (const PhysReg reg : layout.saved) {
-    const RegisterClassDesc& desc = ClassOf(reg);
-    offset -= desc.spill_size;
-    sink.Add(restores ? desc.load : desc.store,
-             {Operand::Use(reg), Operand::Use(target_.properties().stack_pointer), Operand(),
-              Operand::Immediate(offset)});
+  for (const bool moves_flags : {restores, !restores}) {
+    int64_t offset = layout.size + options_.return_address_size - layout.argument_room -
+                     AlignUp(options_.return_address_size, target_.convention().stack_align);
+    for (const PhysReg reg : layout.saved) {
+      offset -= ClassOf(reg).spill_size;
+      if ((CarrierOf(reg) != PhysReg::kNone) == moves_flags)
+        MoveSavedRegister(reg, offset, restores, sink);
+    }
   }
 }
 
@@ -105,7 +149,8 @@ void StandardFrames::EmitEpilogue(const FrameLayout& layout, InstrId exit, Instr
   if (layout.has_dynamic_allocation) SetRegister(stack_pointer, options_.frame_pointer, 0, sink);
   MoveSavedRegisters(layout, /*restores=*/true, sink);
   SetRegister(stack_pointer, stack_pointer, layout.size, sink);
-  sink.Add(exit);
+  if (layout.handler == 0 || options_.handler_return == kNoOpcode) return sink.Add(exit);
+  sink.Add(options_.handler_return);
 }
 
 void StandardFrames::ResolveFrameAddress(const FrameLayout& layout, InstrId id, unsigned position,

@@ -56,7 +56,8 @@ bool Placement::AddJumps(BlockId id, BlockId next) {
   uint32_t other = block.successors.size() - 1;
   const Successor first = block.successors.front();
   const Successor last = block.successors.back();
-  if (first.block == last.block) {
+  // A branch that also makes an access stays, even if both ways lead to one block.
+  if (first.block == last.block && !function_.instr(block.instrs.back()).memory[0]) {
     block.instrs.pop_back();
   } else if (first.block == next || (last.block != next && last.probability > first.probability)) {
     auto* condition = std::ranges::find(operands, Operand::Kind::kCondition, &Operand::kind);

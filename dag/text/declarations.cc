@@ -39,6 +39,8 @@ bool Declarations::ReadSymbolProperty(Symbol& symbol) {
     symbol.size = in_.Unsigned(UINT64_MAX);
   } else if (word == "align") {
     symbol.align = static_cast<uint32_t>(in_.PowerOfTwo(kMaxAlign));
+  } else if (word == "addrspace") {
+    symbol.address_space = static_cast<uint8_t>(in_.Unsigned(UINT8_MAX));
   } else if (word == "name" && symbol.name.empty()) {
     symbol.name = in_.String();
   } else if (word == "section") {
@@ -111,6 +113,8 @@ void Declarations::DescribeFrame() {
       dag_.frame.outgoing_size = static_cast<int64_t>(in_.Unsigned(kMaxFrameBytes));
     } else if (in_.AcceptWord("outgoing_align")) {
       dag_.frame.outgoing_align = static_cast<int64_t>(in_.PowerOfTwo(kMaxAlign));
+    } else if (in_.AcceptWord("handler")) {
+      dag_.frame.handler = static_cast<uint8_t>(in_.Unsigned(UINT8_MAX));
     } else if (LookUp(kFrameFlags, in_.PeekWord(), flag)) {
       in_.TakeWord();
       dag_.frame.*flag = true;

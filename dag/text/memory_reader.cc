@@ -17,6 +17,7 @@ using Kind = MemOperand::Kind;
 bool SetFlag(absl::string_view word, MemOperand& operand) {
   if (word == "volatile") return operand.is_volatile = true;
   if (word == "invariant") return operand.invariant = true;
+  if (word == "separate") return operand.is_separate = true;
   if (word == "reads") return operand.reads = true;
   if (word == "writes") return operand.writes = true;
   if (word == "may_trap") return operand.may_trap = true;
@@ -95,6 +96,8 @@ bool NodeReader::ReadMemoryWord(Memory& memory) {
   } else if (word == "align") {
     operand.log2_align = static_cast<uint8_t>(std::countr_zero(in_.PowerOfTwo(UINT64_MAX)));
     memory.has_align = true;
+  } else if (word == "addrspace") {
+    operand.address_space = static_cast<uint8_t>(in_.Unsigned(UINT8_MAX));
   } else if (word == "at") {
     operand.base = in_.AtNumber() ? MemOperand::kObjectStart : Typed(ReadOperand(), pointer_type_);
     operand.offset = in_.AtNumber() ? in_.Integer() : 0;

@@ -42,6 +42,10 @@ std::string MemoryText(const MemOperand& operand, SymbolSpeller& symbols) {
   if (operand.kind == MemOperand::Kind::kAccess) {
     absl::StrAppend(&text, " ", operand.size, ", align ", operand.align());
   }
+  if (operand.address_space != 0) {
+    absl::StrAppend(&text, operand.is_separate ? ", separate" : ",", " addrspace ",
+                    operand.address_space);
+  }
   if (operand.object.is_identified()) {
     absl::StrAppend(&text, ", ",
                     operand.object.kind == MemObject::Kind::kGlobal

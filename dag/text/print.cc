@@ -52,6 +52,7 @@ Words SymbolProperties(const Module& module, SymbolId id, bool is_numbered) {
   }
   words.push_back(Unless(symbol.size, 0, "size"));
   words.push_back(Unless(symbol.align, 1, "align"));
+  words.push_back(Unless<int>(symbol.address_space, 0, "addrspace"));
   add_string("section", symbol.section);
   add_string("comdat", symbol.comdat);
   return words;
@@ -59,7 +60,8 @@ Words SymbolProperties(const Module& module, SymbolId id, bool is_numbered) {
 
 std::string FrameText(const Frame& frame) {
   Words words = {Unless(frame.outgoing_size, 0, "outgoing"),
-                 Unless(frame.outgoing_align, 1, "outgoing_align")};
+                 Unless(frame.outgoing_align, 1, "outgoing_align"),
+                 Unless<int>(frame.handler, 0, "handler")};
   for (const auto& [word, flag] : kFrameFlags) {
     if (frame.*flag) words.emplace_back(word);
   }

@@ -39,11 +39,11 @@ bool ForwardsHiddenResult(const llvm::CallInst& call) {
   return call.getArgOperandWithAttribute(Attribute::StructRet) == own;
 }
 
-// A description may declare a name as an intrinsic. A definition in the module hides that.
-bool IsMachineIntrinsic(const llvm::Function& function, const Target& target) {
-  if (target.tables().nodes.empty() || !function.isDeclaration()) return false;
-  const llvm::StringRef name = function.getName();
-  return target.FindIntrinsic({name.data(), name.size()}).has_value();
+// A back end may declare a name as an intrinsic. A definition in the module hides that.
+bool IsMachineIntrinsic(const llvm::Function& function, const ValueMap& values) {
+  if (!function.isDeclaration()) return false;
+  const absl::string_view name(function.getName().data(), function.getName().size());
+  return values.builder().target().FindIntrinsic(name) || values.types().hooks().IsIntrinsic(name);
 }
 
 }  // namespace
@@ -58,8 +58,8 @@ bool Calls::Import(const llvm::CallInst& call) {
   const auto* function = llvm::dyn_cast<llvm::Function>(call.getCalledOperand());
   if (call.isInlineAsm()) {
     values_.SetAll(call, ImportAsm(values_, call));
-  } else if (function != nullptr && (function->isIntrinsic() ||
-                                     IsMachineIntrinsic(*function, values_.builder().target()))) {
+  } else if (function != nullptr &&
+             (function->isIntrinsic() || IsMachineIntrinsic(*function, values_))) {
     ImportIntrinsic(values_, memory_, call, function->getIntrinsicID());
   } else {
     return ImportFunctionCall(call, function);

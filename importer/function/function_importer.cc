@@ -85,6 +85,7 @@ absl::Status FunctionImporter::BeginFunction(llvm::Function& function) {
 
   FunctionOptions options =
       OptionsOf(function, llvm_alias_analysis_ ? &oracle_ : nullptr, position);
+  options.handler = HandlerKindOf(function, types_.hooks());
   options.max_nodes = MaxNodes(num_instructions);
   options.describe_operation = [this](uint32_t operation) {
     return Spelling(oracle_.InstructionOf(operation));
@@ -175,7 +176,7 @@ void FunctionImporter::ImportInstruction(const llvm::Instruction& instruction) {
     case Instruction::CallBr:
       return branches_.ImportAsmGoto(cast<llvm::CallBrInst>(instruction));
     case Instruction::VAArg: {
-      const Value list = values_.Get(instruction.getOperand(0));
+      const Value list = values_.PlainAddress(instruction.getOperand(0));
       return values_.Set(instruction, builder.VaArg(list, values_.TypeOf(instruction.getType())));
     }
     case Instruction::Select:

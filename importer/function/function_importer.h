@@ -32,7 +32,7 @@ class FunctionImporter {
                    bool llvm_alias_analysis)
       : compiler_(compiler),
         llvm_alias_analysis_(llvm_alias_analysis),
-        types_(layout, compiler.backend().lowering()),
+        types_(layout, compiler.target(), compiler.backend().lowering()),
         positions_(compiler.module().debug_info),
         values_(types_, symbols) {}
 

@@ -61,7 +61,8 @@ Values ImportAsm(ValueMap& values, const llvm::CallBase& call) {
                                      .early_clobber = constraint.isEarlyClobber,
                                      .is_indirect = constraint.isIndirect};
     if (constraint.hasArg()) {
-      operand.value = values.Argument(call, next_argument);
+      const llvm::Value* argument = call.getArgOperand(next_argument);
+      operand.value = operand.is_indirect ? values.PlainAddress(argument) : values.Get(argument);
       operand.type = operand.is_indirect
                          ? values.types().Find(*call.getParamElementType(next_argument))
                          : operand.value.type();

@@ -52,11 +52,11 @@ bool ImportEffectIntrinsic(ValueMap& values, Memory& memory, const llvm::CallIns
       memory.ImportMaskedStore(call);
       return true;
     case intrinsic::vastart:
-      builder.VaStart(values.Argument(call, 0));
+      builder.VaStart(values.PlainAddress(call.getArgOperand(0)));
       return true;
     case intrinsic::vacopy: {
-      const Value to = values.Argument(call, 0);
-      builder.VaCopy(to, values.Argument(call, 1));
+      const Value to = values.PlainAddress(call.getArgOperand(0));
+      builder.VaCopy(to, values.PlainAddress(call.getArgOperand(1)));
       return true;
     }
     case intrinsic::stackrestore:

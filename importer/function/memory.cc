@@ -49,6 +49,11 @@ std::optional<AtomicOp> AtomicOpOf(AtomicRMWInst::BinOp op) {
 }
 // clang-format on
 
+// A pointer into a space with a larger number has been refused.
+uint8_t SpaceOf(const llvm::Value& pointer) {
+  return static_cast<uint8_t>(pointer.getType()->getPointerAddressSpace());
+}
+
 Value Displace(Builder& builder, Value address, uint64_t offset) {
   return offset == 0 ? address
                      : builder.Binary(Opcode::kAdd, address, static_cast<int64_t>(offset));
@@ -91,7 +96,8 @@ Access Memory::AccessTo(const llvm::Value* pointer, llvm::MaybeAlign align, bool
   return {.align = align.valueOrOne().value(),
           .is_volatile = is_volatile,
           .ordering = OrderingOf(ordering),
-          .object = ObjectOf(llvm::getUnderlyingObject(pointer))};
+          .object = ObjectOf(llvm::getUnderlyingObject(pointer)),
+          .address_space = SpaceOf(*pointer)};
 }
 
 void Memory::ImportAlloca(const llvm::AllocaInst& alloca) {
@@ -104,6 +110,7 @@ void Memory::ImportAlloca(const llvm::AllocaInst& alloca) {
   if (alloca.isSwiftError() || alloca.isUsedWithInAlloca()) {
     return values_.Refuse(alloca.isSwiftError() ? "swifterror" : "inalloca");
   }
+  if (alloca.getAddressSpace() != 0) return values_.Refuse("an alloca outside address space 0");
   const uint64_t align = alloca.getAlign().value();
   if (!alloca.isStaticAlloca()) {
     const Value count = builder.Resize(Opcode::kZext, values_.Get(alloca.getArraySize()), pointer);
@@ -135,7 +142,8 @@ void Memory::ImportLoad(const llvm::LoadInst& load) {
   Access access = {.align = load.getAlign().value(),
                    .is_volatile = load.isVolatile(),
                    .ordering = OrderingOf(load.getOrdering()),
-                   .object = ObjectOf(underlying)};
+                   .object = ObjectOf(underlying),
+                   .address_space = SpaceOf(*pointer)};
   access.invariant = load.isSimple() && ((variable != nullptr && variable->isConstant()) ||
                                          load.hasMetadata(llvm::LLVMContext::MD_invariant_load));
   // The proof takes time, so it is tried only where it is likely.
@@ -230,7 +238,7 @@ void Memory::ImportLifetime(const llvm::CallInst& marker) {
 }
 
 void Memory::ImportMaskedLoad(const llvm::CallInst& call) {
-  const Value address = values_.Argument(call, 0);
+  const Value address = values_.PlainAddress(call.getArgOperand(0));
   const Value mask = values_.Argument(call, 1);
   const Value otherwise = values_.Argument(call, 2);
   values_.Set(call,
@@ -238,7 +246,7 @@ void Memory::ImportMaskedLoad(const llvm::CallInst& call) {
 }
 
 void Memory::ImportMaskedStore(const llvm::CallInst& call) {
-  const Value address = values_.Argument(call, 1);
+  const Value address = values_.PlainAddress(call.getArgOperand(1));
   const Value mask = values_.Argument(call, 2);
   values_.builder().MaskedStore(values_.Argument(call, 0), address, mask, MaskedAccessOf(call, 1));
 }

@@ -209,6 +209,7 @@ Value ImportOperator(ValueMap& values, const llvm::Operator& op) {
     case Instruction::ICmp:
     case Instruction::FCmp:
       return ImportCompare(values, *llvm::cast<CmpInst>(static_cast<const llvm::User*>(&op)));
+    case Instruction::AddrSpaceCast:
     case Instruction::IntToPtr:
     case Instruction::PtrToAddr:
     case Instruction::PtrToInt:

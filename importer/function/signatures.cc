@@ -39,6 +39,7 @@ absl::Status Describe(TypeMap& types, llvm::Type* type, llvm::AttributeSet attri
   if (parameter.passing == Passing::kByValue) {
     llvm::Type* pointee = attributes.getByValType();
     if (pointee->isScalableTy()) return UnsupportedType(*pointee);
+    if (type->getPointerAddressSpace() != 0) return Unsupported("byval outside address space 0");
     parameter.size = types.layout().getTypeAllocSize(pointee).getFixedValue();
     if (!align) align = attributes.getAlignment().value_or(types.layout().getABITypeAlign(pointee));
   }

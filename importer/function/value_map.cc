@@ -58,6 +58,12 @@ absl::Span<const TypeMap::Leaf> ValueMap::LeavesOf(llvm::Type* type) {
   return {};
 }
 
+Value ValueMap::PlainAddress(const llvm::Value* pointer) {
+  if (const unsigned space = pointer->getType()->getPointerAddressSpace(); space != 0)
+    Refuse(absl::StrCat("this kind of access to addrspace(", space, ")"));
+  return Get(pointer);
+}
+
 Values ValueMap::GetAll(const llvm::Value* value) {
   if (!value->getType()->isAggregateType()) return {Get(value)};
   if (const auto* constant = llvm::dyn_cast<llvm::Constant>(value)) {

@@ -44,6 +44,8 @@ class ValueMap {
   // For scalars and vectors.
   Type TypeOf(const llvm::Type* type);
   Value Get(const llvm::Value* value);
+  // A pointer, or a vector of them, for an operation that knows only address space 0.
+  Value PlainAddress(const llvm::Value* pointer);
   Value Argument(const llvm::CallBase& call, unsigned index) {
     return Get(call.getArgOperand(index));
   }

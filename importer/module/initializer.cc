@@ -80,6 +80,7 @@ class RelocationSum {
         AddNumber(offset.getSExtValue(), negate);
         return Add(first, negate);
       }
+      case llvm::Instruction::AddrSpaceCast:
       case llvm::Instruction::BitCast:
       case llvm::Instruction::IntToPtr:
       case llvm::Instruction::PtrToAddr:

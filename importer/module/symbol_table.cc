@@ -55,8 +55,9 @@ llvm::Align AlignmentOf(const llvm::GlobalValue& global) {
                                             : global.getDataLayout().getPreferredAlign(variable);
 }
 
-absl::StatusOr<Symbol> Describe(const llvm::GlobalValue& global, bool shared_library) {
-  CHAINDAG_RETURN_IF_ERROR(CheckGlobal(global));
+absl::StatusOr<Symbol> Describe(const llvm::GlobalValue& global, const Target& target,
+                                bool shared_library) {
+  CHAINDAG_RETURN_IF_ERROR(CheckGlobal(global, target));
   const uint64_t align = AlignmentOf(global).value();
   if (align > UINT32_MAX) return Unsupported(absl::StrCat("an alignment of ", align));
 
@@ -71,7 +72,8 @@ absl::StatusOr<Symbol> Describe(const llvm::GlobalValue& global, bool shared_lib
                    .is_constant = variable != nullptr && variable->isConstant(),
                    .is_alias = llvm::isa<llvm::GlobalAlias>(global),
                    .address_is_insignificant = global.hasGlobalUnnamedAddr(),
-                   .align = static_cast<uint32_t>(align)};
+                   .align = static_cast<uint32_t>(align),
+                   .address_space = static_cast<uint8_t>(global.getAddressSpace())};
   if (type->isSized() && !type->isScalableTy()) {
     symbol.size = global.getDataLayout().getTypeAllocSize(type).getFixedValue();
   }
@@ -92,7 +94,8 @@ bool IsCompilerDirective(const llvm::GlobalValue& global) {
          (global.hasAppendingLinkage() && IsAccepted(VerdictOnSpecialGlobal(global.getName())));
 }
 
-absl::Status SymbolTable::DeclareAll(const llvm::Module& source, bool position_independent) {
+absl::Status SymbolTable::DeclareAll(const llvm::Module& source, const Target& target,
+                                     bool position_independent) {
   const bool shared_library =
       position_independent && source.getPIELevel() == llvm::PIELevel::Default;
   llvm::SmallVector<llvm::GlobalValue*> used;
@@ -102,7 +105,7 @@ absl::Status SymbolTable::DeclareAll(const llvm::Module& source, bool position_i
   unsigned unnamed = 0;
   for (const llvm::GlobalValue& global : source.global_values()) {
     if (IsCompilerDirective(global) || (global.isDeclaration() && global.use_empty())) continue;
-    absl::StatusOr<Symbol> symbol = Describe(global, shared_library);
+    absl::StatusOr<Symbol> symbol = Describe(global, target, shared_library);
     if (!symbol.ok()) return Within(global, symbol.status());
     if (symbol->name.empty() && !global.hasPrivateLinkage()) {
       symbol->name = absl::StrCat("__unnamed_", ++unnamed);

@@ -6,6 +6,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/status.h"
 #include "chaindag/dag/module.h"
+#include "chaindag/target/target.h"
 #include "llvm/IR/Module.h"
 
 namespace chaindag::importer {
@@ -17,7 +18,8 @@ class SymbolTable {
  public:
   explicit SymbolTable(Module& module) : module_(module) {}
 
-  absl::Status DeclareAll(const llvm::Module& source, bool position_independent);
+  absl::Status DeclareAll(const llvm::Module& source, const Target& target,
+                          bool position_independent);
 
   // The symbol that a global or a block address stands for. None for any other constant.
   SymbolId Find(const llvm::Constant& constant);

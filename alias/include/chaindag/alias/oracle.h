@@ -18,7 +18,8 @@ class AliasOracle {
 
 enum class Overlap : uint8_t { kNo, kUnknown, kYes };
 
-// What the memory operands themselves show: distinct objects, or offsets from one base.
+// What the memory operands themselves show: distinct objects or address spaces, or offsets from one
+// base.
 Overlap CompareLocations(const MemOperand& a, const MemOperand& b);
 
 // Knows no more than CompareLocations.

@@ -57,6 +57,8 @@ struct FunctionOptions {
   // Building fails soon after the DAG has more nodes than this.
   size_t max_nodes = SIZE_MAX;
   bool keep_calls_apart = false;  // Each call and trap keeps an address of its own.
+  // If not 0 it is an interrupt handler, and this counts from 1 in LoweringHooks::HandlerKinds.
+  uint8_t handler = 0;
 };
 
 class Builder {
@@ -290,7 +292,7 @@ class Builder {
   Values TargetNode(TargetNodeId node, absl::Span<const Value> operands);
   // An i1: whether the condition holds of a target node's flags.
   Value TestFlags(Cond cond, Value flags);
-  // An integer constant of one register, read as signed.
+  // An integer constant of up to 64 bits, read as signed.
   std::optional<int64_t> AsConstant(Value value) const;
   // The pure node that computes a value of a legal type, if it is that node's first result.
   std::optional<DagOperation> Definition(Value value) const;

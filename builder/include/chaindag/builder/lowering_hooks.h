@@ -36,6 +36,12 @@ struct AsmConstraint {
   }
 };
 
+// Where a modifier of inline assembly points, in an operand that takes several registers.
+struct AsmOperandPart {
+  unsigned index = 0;  // Of the register, least significant first.
+  char modifier = 0;   // How to print that one.
+};
+
 // Each default either suits a simple machine, or reports the feature as unsupported.
 class LoweringHooks {
  public:
@@ -55,6 +61,11 @@ class LoweringHooks {
   virtual absl::string_view MathSuffix(Type type) const {
     return type == f32 ? "f" : type == f64 ? "" : type == f80 ? "l" : "f128";
   }
+  // What __ltsf2 and its kin return.
+  virtual Type FloatCompareType(Type c_int) const { return c_int; }
+  // The function attributes or calling conventions that make an interrupt handler, by LLVM's names.
+  // The first that a function has decides its kind. Its frame saves every register that it writes.
+  virtual std::vector<std::string> HandlerKinds() const { return {}; }
   // Whether ordinary code already does what a function attribute or a calling convention asks,
   // which is otherwise refused. The name is LLVM's: "interrupt", say.
   virtual bool Satisfies(absl::string_view /*name*/) const { return false; }
@@ -110,19 +121,28 @@ class LoweringHooks {
     return std::nullopt;
   }
 
+  // Whether calls to a declared function of this name go to Intrinsic instead.
+  virtual bool IsIntrinsic(absl::string_view /*name*/) const { return false; }
+
   // The function keeps a frame pointer when it asks for either.
   virtual Value FrameAddress(Builder& builder) const;
   virtual Value ReturnAddress(Builder& builder) const;
 
   // For `asm goto`: text that sets a register operand to a number below 64, and jumps to a label
-  // nearby. Empty means unsupported.
+  // nearby. The operand has 32 bits, or else the narrowest legal type. Empty means unsupported.
   virtual std::string SetAndJump(size_t /*operand*/, unsigned /*number*/,
                                  absl::string_view /*label*/) const {
     return "";
   }
+  // Lets the back end change a statement first, such as a constraint that the front end has lost.
+  virtual void AdjustAsm(AsmStatement& /*statement*/) const {}
   // For constraints other than "r", "m", "o", "i", "n", "g" and "X". Nothing means unsupported.
   virtual std::optional<AsmConstraint> ResolveConstraint(absl::string_view /*code*/,
                                                          Type /*type*/) const {
+    return std::nullopt;
+  }
+  // For an operand that is wider than any register; 0 is no modifier. Nothing means unsupported.
+  virtual std::optional<AsmOperandPart> PartOfOperand(char /*modifier*/) const {
     return std::nullopt;
   }
   // The register that inline assembly knows by this name. None for state that the compiler does

@@ -46,6 +46,7 @@ struct Access {
   // The global or alloca that the address lies in. The builder finds out itself where the address
   // is a constant distance from one.
   MemObject object;
+  uint8_t address_space = 0;  // Any other must be declared in the machine's description.
 };
 
 inline Access Volatile() { return {.is_volatile = true}; }

@@ -17,7 +17,9 @@ namespace chaindag {
 // The outgoing area is always reserved, so only a dynamic allocation moves the stack pointer
 // between prologue and epilogue.
 struct FrameLayout {
-  std::vector<PhysReg> saved;  // The callee-saved registers that the function writes.
+  // The callee-saved registers that the function writes. For a handler, all that it writes of those
+  // and of the classes' registers, flags included.
+  std::vector<PhysReg> saved;
   // Of the objects and the outgoing area. An object's offset counts from the bottom of this.
   int64_t size = 0;
   uint32_t align = 1;  // The most that one of the objects, or the outgoing area, needs.
@@ -31,6 +33,8 @@ struct FrameLayout {
   bool has_calls = false;
   bool unwind_tables = false;  // The frame describes itself with .cfi directives.
   bool unwind_entry = false;   // It describes itself for the machine's own unwind tables.
+  bool reads_stack_arguments = false;
+  uint8_t handler = 0;  // The kind of interrupt handler, as in FunctionOptions.
 };
 
 class FrameHooks {

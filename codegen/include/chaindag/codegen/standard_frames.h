@@ -25,6 +25,9 @@ class StandardFrames : public FrameHooks {
     int64_t return_address_size = 0;
     // Calls do neither: they keep return addresses on a stack of their own.
     bool has_return_stack = false;
+    // What an interrupt handler returns with, if not as other functions do. It has no operands. A
+    // handler saves the flags if a FlagsCopy says how; otherwise the processor must.
+    MachineOpcode handler_return = kNoOpcode;
   };
 
   // The target must outlive it.
@@ -41,6 +44,9 @@ class StandardFrames : public FrameHooks {
  private:
   const RegisterClassDesc& ClassOf(PhysReg saved) const;
   void SetRegister(PhysReg to, PhysReg from, int64_t offset, InstrSink& sink) const;
+  // The register through which flags are saved. None for a register of any other kind.
+  PhysReg CarrierOf(PhysReg saved) const;
+  void MoveSavedRegister(PhysReg reg, int64_t offset, bool restores, InstrSink& sink) const;
   void MoveSavedRegisters(const FrameLayout& layout, bool restores, InstrSink& sink) const;
 
   const Target& target_;

@@ -109,6 +109,7 @@ struct Frame {
   bool has_dynamic_allocation = false;
   bool needs_frame_pointer = false;
   bool has_call_that_returns_twice = false;
+  uint8_t handler = 0;  // As in FunctionOptions: if not 0, it must preserve every register.
 };
 
 // A block of inline assembly, with its constraints resolved.

@@ -66,8 +66,10 @@ struct MemOperand {
   bool synchronizes : 1 = false;    // A call or asm that acts as a fence.
   bool returns_twice : 1 = false;
   bool ends_lifetime : 1 = false;     // Otherwise a lifetime marker starts one.
+  bool is_separate : 1 = false;       // Its address space shares no byte with any other.
   Guards guards = Guards::kUnstated;  // On a volatile operation, from the chain policy.
   uint8_t log2_align = 0;
+  uint8_t address_space = 0;
 
   // The bytes touched: `size` of them at `base` + `offset`, all within `object`.
   uint32_t size = 0;  // 0 if unknown.

@@ -41,6 +41,7 @@ struct Symbol {
   uint64_t size = 0;  // 0 if unknown.
   std::string section;
   std::string comdat;  // The group, of which the linker keeps one copy.
+  uint8_t address_space = 0;
 
   bool is_internal() const { return linkage == Linkage::kInternal || linkage == Linkage::kPrivate; }
   bool binds_locally() const { return dso_local || is_internal(); }

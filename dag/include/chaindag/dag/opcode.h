@@ -128,6 +128,11 @@ namespace chaindag {
   X(kSintToFp,    "sint_to_fp",    "F:I",    kConverts)                                            \
   X(kUintToFp,    "uint_to_fp",    "F:I",    kConverts)                                            \
   X(kBitcast,     "bitcast",       "T:U",    kConverts)                                            \
+  /* Register pairs. The low half comes first. */                                                  \
+  X(kPair,        "pair",          "I:JJ",   kNone)                                                \
+  X(kHalves,      "halves",        "JJ:I",   kNone)                                                \
+  /* Its last operand, which is a sum made half by half. An address mode may use the terms. */     \
+  X(kSplitAdd,    "split_add",     "I:III",  kNone)                                                \
   /* Vectors. Arithmetic works lane by lane, and a compare gives flags for each lane. */           \
   X(kExtractLane, "extract_lane",  "T:UJ",   kNone)  /* constant index; zero-extends */            \
   X(kInsertLane,  "insert_lane",   "T:TUJ",  kNone)  /* constant index; truncates */               \
@@ -227,6 +232,10 @@ constexpr bool IsMemory(Opcode opcode) { return InfoOf(opcode).has(OpcodeInfo::k
 constexpr bool IsTerminator(Opcode opcode) { return InfoOf(opcode).has(OpcodeInfo::kTerminator); }
 constexpr bool Commutes(Opcode opcode) { return InfoOf(opcode).has(OpcodeInfo::kCommutes); }
 constexpr bool IsShift(Opcode opcode) { return InfoOf(opcode).has(OpcodeInfo::kShifts); }
+// Whether it is the sum of its first two operands.
+constexpr bool IsSum(Opcode opcode) {
+  return opcode == Opcode::kAdd || opcode == Opcode::kSplitAdd;
+}
 constexpr bool IsDivision(Opcode opcode) { return InfoOf(opcode).has(OpcodeInfo::kDivides); }
 constexpr bool IsExtension(Opcode opcode) { return InfoOf(opcode).has(OpcodeInfo::kExtends); }
 constexpr bool IsFloatExtreme(Opcode opcode) {

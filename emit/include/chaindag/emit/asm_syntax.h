@@ -25,6 +25,15 @@ class AsmSyntax {
   }
   // What follows a function's name in data, to mean its entry in the PLT. Empty if nothing does.
   virtual absl::string_view PltSuffix() const { return ""; }
+  // Where a pointer to code counts words: the bytes in one, and the assembler's operator that gives
+  // such a pointer in data, as in pm(f).
+  virtual uint32_t CodeWordSize() const { return 1; }
+  virtual absl::string_view CodeAddressOperator() const { return ""; }
+  // Whether start-up code runs .init_array and .fini_array. If not, it runs .ctors and .dtors.
+  virtual bool HasInitArrays() const { return true; }
+  // Called before something is put in a section, such as .bss, that start-up code may have to set
+  // up.
+  virtual void UseSection(AsmText& /*out*/, absl::string_view /*name*/) const {}
   // Follows a function's last instruction.
   virtual void EndFunction(AsmText& /*out*/, const MachineFunction& /*function*/) const {}
   // In bytes.

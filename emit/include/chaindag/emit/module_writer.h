@@ -70,7 +70,16 @@ class ModuleWriter {
     LinkerRules rules;
   };
 
+  struct Structor {
+    const char* section;
+    SymbolId function;
+    SymbolId key;
+  };
+
   void Enter(const Section& section);
+  // Empty if its contents go in the usual sections.
+  absl::string_view SectionOfSpace(uint8_t space) const;
+  void WriteArrayEntry(Section section, SymbolId function, SymbolId key);
   bool IsDefined(SymbolId id) const { return id.index() < is_defined_.size() && is_defined_[id]; }
   absl::Status WriteGlobal(SymbolId global, const Initializer& initializer,
                            const LinkerRules& rules);
@@ -95,6 +104,7 @@ class ModuleWriter {
   std::vector<size_t> missing_entries_;  // Places in the text.
   uint64_t asm_statements_ = 0;
   std::vector<Follower> followers_;
+  std::vector<Structor> structors_;
   IdVector<SymbolId, bool> is_defined_;
   absl::Status status_;
 };

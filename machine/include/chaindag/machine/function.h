@@ -157,6 +157,7 @@ class MachineFunction {
   std::vector<BlockId> layout;  // The blocks that can run, entry first.
   IdVector<VReg, ClassId> vreg_classes;
   Frame frame;
+  bool optimize_for_size = false;
   IdVector<MemOperandId, MemOperand> mem_operands;
   std::vector<JumpTable> jump_tables;
   std::vector<InlineAsm> asm_blocks;

@@ -25,7 +25,8 @@ class Liveness {
   // The live units of flags registers. This costs nothing more.
   UnitMask flags() const { return flags_[index_]; }
   // All the live units, flags included. Just before an exit, every callee-saved register is live,
-  // since the prologue saves only those that the function wrote when its frame was laid out.
+  // since the prologue saves only those that the function wrote when its frame was laid out. In an
+  // interrupt handler that holds of every register.
   UnitMask units();
   bool IsLive(PhysReg reg) { return (units() & function_.target().units(reg)) != 0; }
 

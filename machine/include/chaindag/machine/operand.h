@@ -57,8 +57,8 @@ struct Operand {
   bool is_virtual() const { return kind == Kind::kVirtual; }
   bool is_physical() const { return kind == Kind::kPhysical; }
   bool is_register() const { return is_virtual() || is_physical(); }
-  // Whether it reads its register. Writing a part keeps the rest, and so reads the whole.
-  bool reads() const { return !is_def || keeps_rest; }
+  // Writing a part of a virtual register leaves the rest undefined.
+  bool reads() const { return !is_def; }
 
   VReg vreg() const { return VReg(id); }
   PhysReg phys() const { return static_cast<PhysReg>(id); }
@@ -75,7 +75,6 @@ struct Operand {
   bool is_implicit : 1 = false;       // It follows the declared operands, and is not printed.
   bool is_early_clobber : 1 = false;  // Written before the inputs are read.
   bool is_tied : 1 = false;
-  bool keeps_rest : 1 = false;
   SubRegIndex sub_reg = 0;
   uint8_t detail = 0;
   uint32_t id = 0;

@@ -155,6 +155,8 @@ defvar fminimum = SDNode<"fminimum">;
 defvar fmaximum = SDNode<"fmaximum">;
 defvar fp_to_sint_sat = SDNode<"fp_to_sint_sat">;
 defvar fp_to_uint_sat = SDNode<"fp_to_uint_sat">;
+defvar pair = SDNode<"pair">;
+defvar halves = SDNode<"halves">;
 
 // Leaves that an address mode can have as its Roots.
 def symbol_address : SDNode<"Symbol">;
@@ -168,6 +170,25 @@ foreach width = [8, 16, 32] in let MemoryBytes = !div(width, 8) in {
   def truncstorei#width : SDNode<"store">;
   foreach name = AtomicUpdates in def name#"_i"#width : SDNode<name>;
 }
+
+// Memory that pointers of this LLVM address space reach. Space 0 needs no record.
+class AddressSpace<int number, string section = ""> {
+  int Number = number;
+  string Section = section;  // For its variables, if not the usual sections.
+  bit IsSeparate = 1;        // It shares no byte with any other space.
+  bit HoldsJumpTables = 0;
+}
+
+// These three make another node of a load or a store, and may be nested. Any other access is one
+// to address space 0.
+class InSpace<SDNode access, AddressSpace space> : SDNode<access.Opcode> {
+  SDNode Access = access;
+  AddressSpace Space = space;
+}
+// The address is a register, which moves on by the width of the access: afterwards, or backwards
+// and first. Its new value is the instruction's last output.
+class PostIncrement<SDNode access> : SDNode<access.Opcode> { SDNode Access = access; }
+class PreDecrement<SDNode access> : SDNode<access.Opcode> { SDNode Access = access; }
 
 // A node of the machine's own, which patterns match as they do any other. Its types must be legal.
 // Without any of the last four bits it is pure: equal ones are one, and an unused one is dropped.
@@ -305,6 +326,16 @@ def MARKER : PseudoInstr;
 def UNREACHABLE : PseudoInstr;
 def LABEL : PseudoInstr;
 def LITERAL : PseudoInstr;
+
+// Written `defm : RegisterPairs<...>`. Each register of `whole` is two of `half`. The builder then
+// splits whatever has no pattern at the wider type into operations on the narrower.
+multiclass RegisterPairs<RegisterClass whole, RegisterClass half, SubRegIndex low,
+                         SubRegIndex high> {
+  defvar wide = !head(whole.Types);
+  defvar narrow = !head(half.Types);
+  def : Pat<(wide (pair half:$low, half:$high)), (REG_SEQUENCE whole, $low, low, $high, high)>;
+  def : Pat<(narrow (halves whole:$whole)), (EXTRACT_SUBREG $whole, low, high)>;
+}
 
 // ---- Timing ----
 //

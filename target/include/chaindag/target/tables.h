@@ -24,7 +24,7 @@ inline constexpr MachineOpcode kNoOpcode = UINT16_MAX;
 
 // The first instructions of every machine.
 enum Pseudo : MachineOpcode {
-  kCopy,           // to, from
+  kCopy,           // to, from; and perhaps another such two, which move at the same time
   kImplicitDef,    // to
   kExtractSubreg,  // These two occur only in patterns, and become copies.
   kRegSequence,
@@ -192,6 +192,16 @@ struct FoldDesc {
   Type type;
 };
 
+struct AddressSpaceDesc {
+  uint8_t number = 0;
+  absl::string_view section;
+  bool is_separate = false;
+  bool holds_jump_tables = false;
+};
+
+// How an access changes the register that holds its address.
+enum class AddressUpdate : uint8_t { kNone, kPostIncrement, kPreDecrement };
+
 // One node or leaf of a pattern's tree. Parents come before their children.
 struct MatchStep {
   enum class Kind : uint8_t {
@@ -221,6 +231,8 @@ struct MatchStep {
   int64_t max = 0;
   int64_t mask = 0;
   int64_t match = 0;
+  uint8_t address_space = 0;
+  AddressUpdate update = AddressUpdate::kNone;
 };
 
 struct EmitOperand {
@@ -351,6 +363,7 @@ struct TargetTables {
   absl::Span<const MachineModel> models;  // The last requires nothing.
   // The description and all that it includes, as the parser met them, for ExtendDescription.
   absl::Span<const DescriptionFile> files;
+  absl::Span<const AddressSpaceDesc> address_spaces;  // Without space 0.
 };
 
 }  // namespace chaindag

@@ -67,6 +67,18 @@ class Target {
   // Those of the class's one register, if it is a flags class.
   FlagsMask flags_mask(ClassId id) const { return class_flags_[static_cast<size_t>(id)]; }
 
+  // ---- Memory ----
+
+  // Null for space 0, and for one that the description does not declare.
+  const AddressSpaceDesc* FindSpace(unsigned number) const;
+  uint8_t jump_table_space() const;
+  // Whether some pattern loads, or stores, so many bytes in the address space.
+  bool HasAccess(bool writes, unsigned bytes, uint8_t space) const {
+    return bytes < 64 && (access_widths_[space][writes ? 1 : 0] >> bytes & 1) != 0;
+  }
+  // Whether some pattern has a post-increment or a pre-decrement.
+  bool updates_addresses() const { return updates_addresses_; }
+
   // ---- Instructions ----
 
   const InstrDesc& instr(MachineOpcode opcode) const { return tables_.instructions[opcode]; }
@@ -111,6 +123,17 @@ class Target {
     return (SelectionFor(opcode, result).legal_operands >> TypeIndex(operand) & 1) != 0;
   }
   bool IsLegal(Opcode opcode, Type type) const { return IsLegal(opcode, type, type); }
+  // Whether some pattern selects the node with a register and then this constant.
+  bool TakesConstant(Opcode opcode, Type type, int64_t constant) const;
+  // Whether some pattern compares two registers of this integer type, alone or for a reader.
+  bool Compares(Type type) const { return (compared_types_ >> TypeIndex(type) & 1) != 0; }
+  // The type of its halves, if registers hold it as a pair. Otherwise none.
+  Type HalfOf(Type type) const {
+    if (!has_pairs_ || !type.is_integer() || type.is_vector()) return {};
+    const Type half = Type::Integer(type.bits() / 2);
+    return IsLegal(Opcode::kPair, type, half) ? half : Type();
+  }
+  bool has_pairs() const { return has_pairs_; }
   // Whether a pattern sign-extends the lowest `bits` bits of a register.
   bool HasSignExtension(Type type, unsigned bits) const {
     return (SelectionFor(Opcode::kSextInReg, type).extended_widths >> bits & 1) != 0;
@@ -124,7 +147,8 @@ class Target {
     return tables_.conditions[static_cast<size_t>(cond)];
   }
   absl::string_view LibcallName(absl::string_view standard) const;
-  bool NamesLibcall(absl::string_view standard) const { return LibcallName(standard) != standard; }
+  // Whether the description lists it, under any name.
+  bool NamesLibcall(absl::string_view standard) const;
 
   // The patterns to try on a node, best first.
   absl::Span<const Pattern* const> PatternsFor(Opcode opcode, Type result) const {
@@ -152,6 +176,7 @@ class Target {
   }
   ClassId Narrower(ClassId value_class, ClassId wanted) const;
   void AddPattern(const Pattern& pattern);
+  void NoteAbilities(const Pattern& pattern);
 
   // These are asked about every operand, so they lie behind no pointer.
   const TargetTables tables_;
@@ -173,6 +198,11 @@ class Target {
   FlagsMask flags_ = 0;
   size_t num_units_ = 0;
   MachineOpcode jump_ = kNoOpcode;
+  // By address space, for loads and for stores: a bit for each number of bytes.
+  std::array<std::array<uint64_t, 2>, 256> access_widths_ = {};
+  uint64_t compared_types_ = 0;  // A bit for each TypeIndex.
+  bool has_pairs_ = false;
+  bool updates_addresses_ = false;
 };
 
 }  // namespace chaindag
