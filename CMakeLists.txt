@@ -21,7 +21,7 @@ include(cmake/PrecompiledHeaders.cmake)
 
 # Each layer links only to those before it.
 foreach(folder dag alias target machine builder isel sched regalloc check emit codegen importer
-               driver backends/systemz backends/thumb backends/x86_64 tools)
+               driver backends/avr backends/systemz backends/thumb backends/x86_64 tools)
   add_subdirectory(${folder})
 endforeach()
 

@@ -5,6 +5,7 @@
 
 #include <vector>
 
+#include "chaindag/avr/backend.h"
 #include "chaindag/codegen/backend.h"
 #include "chaindag/systemz/backend.h"
 #include "chaindag/thumb/backend.h"
@@ -13,7 +14,7 @@
 namespace chaindag {
 
 inline std::vector<BackendEntry> BuiltInBackends() {
-  return {x86_64::Entry(), thumb::Entry(), systemz::Entry()};
+  return {x86_64::Entry(), thumb::Entry(), systemz::Entry(), avr::Entry()};
 }
 
 }  // namespace chaindag

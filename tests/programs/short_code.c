@@ -12,6 +12,7 @@ typedef struct {
   int64_t count;
   int16_t half;
   int8_t byte;
+  int8_t spare[5];  // So that it has one size on every machine.
 } Cell;
 
 static Cell cells[4];

@@ -1,0 +1,61 @@
+// Branches, calls and selects. ${x:r} prints an "r" on a device that is too small to have `jmp` and
+// `call`, where the relative forms wrap around all of its flash.
+
+def JMP : Op<(outs), (ins bb:$to), "${to:r}jmp\t$to", [], 2>;
+def RJMP : Op<(outs), (ins bb:$to), "rjmp\t$to", [(br bb:$to)]> {
+  let Reach = [-4094, 4096];
+  let FarForm = JMP;
+}
+
+// One instruction decides whether to skip a jump.
+multiclass Skip<dag inputs, string test, string after, list<dag> patterns = []> {
+  def far : Op<(outs), inputs, test # "\n\t${to:r}jmp\t$to" # after, [], 3>;
+  def "" : Op<(outs), inputs, test # "\n\trjmp\t$to" # after, patterns, 2> {
+    let Reach = [-4092, 4098];
+    let FarForm = !cast<Instr>(NAME # "far");
+  }
+}
+
+let Uses = [SREG] in {
+  defm BRover : Skip<(ins cond:$cc, bb:$to), "br${cc:inverse}\t1f", "\n1:">;
+  def BR : Op<(outs), (ins cond:$cc, bb:$to), "br$cc\t$to", [(brcc cond:$cc, SREG, bb:$to)]> {
+    let Reach = [-126, 128];
+    let FarForm = BRover;
+  }
+}
+defm SBR : Skip<(ins cond:$cc, Byte:$a, one_bit:$k, bb:$to), "sbr${cc:s}\t$a, ${k:b}", "",
+                [(brcc cond:$cc, (ucmp (and Byte:$a, one_bit:$k), 0), bb:$to)]>;
+defm SBIS : Skip<(ins cond:$cc, bit_port:$a, one_bit:$k, bb:$to), "sbi${cc:s}\t${a:i}, ${k:b}", "",
+                 [(brcc cond:$cc, (ucmp (and (i8 (load (i16 bit_port:$a))), one_bit:$k), 0), bb:$to)]>;
+def : Pat<(brcc cond:$cc, (scmp (i8 (load (i16 bit_port:$a))), 0), bb:$to), (SBIS $cc, $a, -128, $to)>;
+
+def IJMP : Op<(outs), (ins InW30:$to), "ijmp", [(brind InW30:$to)]>;
+def RET : Op<(outs), (ins), "ret", [(ret)]>;
+def RETI : Op<(outs), (ins), "reti"> { let IsTerminator = 1; }
+let Defs = [R0], Uses = [R1, SP] in {
+  def CALL : Op<(outs), (ins symbol:$to), "${to:r}call\t$to", [(call symbol:$to)], 2>;
+  def ICALL : Op<(outs), (ins InW30:$to), "icall", [(call InW30:$to)]>;
+}
+def TAILJMP : Op<(outs), (ins symbol:$to), "${to:r}jmp\t$to", [(tailcall symbol:$to)], 2>;
+def TAILIJMP : Op<(outs), (ins InW30:$to), "ijmp", [(tailcall InW30:$to)]>;
+
+// ---- Selects: a branch over a move ----
+
+class Select<RegisterClass value, Operand chosen, string move, list<dag> patterns = [], int words = 1>
+    : Op<(outs value:$d), (ins value:$no, chosen:$yes, cond:$cc),
+         !if(!empty(move), "", "br${cc:inverse}\t1f\n\t" # move # "\n1:"), patterns, !add(words, 1)> {
+  let Constraints = "$no = $d";
+  let Uses = [SREG];
+}
+multiclass Selects<RegisterClass value, string move> {
+  def "" : Select<value, value, move # "\t$d, $yes", [(selectcc cond:$cc, SREG, value:$yes, value:$no)]>;
+  // These two are expanded late. The second takes its constant unless the condition holds.
+  def k : Select<value, imm, "", [(selectcc cond:$cc, SREG, imm:$yes, value:$no)]>;
+  def unless : Select<value, imm, "", [(selectcc cond:$cc, SREG, value:$no, imm:$yes)]>;
+}
+defm SELECT8 : Selects<Byte, "mov">;
+defm SELECT16 : Selects<Pair, "movw">;
+def SELECTI : Select<UpperByte, imm, "ldi\t$d, $yes">;
+// LLVM's assembler takes no minus sign straight after lo8.
+def SELECTIW : Select<UpperPair, imm, "ldi\t${d:lo}, lo8(0+$yes)\n\tldi\t${d:hi}, hi8(0+$yes)", [], 2>;
+def : Pat<(i8 (setcc cond:$cc, SREG)), (SELECT8k (SET8 0), 1, $cc)>;

@@ -1,0 +1,175 @@
+// Constants, copies, loads and stores.
+//
+// A 16-bit device register latches its other byte. So a word is read low byte first and written
+// high byte first, and any form that cannot do so takes only plain accesses.
+
+def MOV : Op<(outs Byte:$d), (ins Byte:$s), "mov\t$d, $s">;
+def MOVW : Op<(outs Pair:$d), (ins Pair:$s), "movw\t$d, $s">;
+def LDI : Op<(outs UpperByte:$d), (ins imm:$k), "ldi\t$d, $k">;
+def LDIs : Op<(outs UpperByte:$d), (ins symbol:$k), "ldi\t$d, $k">;
+
+def SET8 : Late<(outs Byte:$d), (ins imm:$k), [(set Byte:$d, imm:$k)]>;
+def SET16 : Late<(outs Pair:$d), (ins imm:$k), [(set Pair:$d, imm:$k)]>;
+def SET16s : Late<(outs Pair:$d), (ins symbol:$k), [(set Pair:$d, symbol:$k)]>;
+def : Pat<(i16 code_address:$k), (SET16s $k)>;
+def FRAME : Late<(outs Pair:$d), (ins in_frame:$a), [(set Pair:$d, in_frame:$a)]> {
+  let Defs = [SREG];
+}
+
+// One half is copied, and the other is then set in place.
+let Constraints = "$s = $d" in {
+  def SETLOW : Late<(outs Pair:$d), (ins Pair:$s, imm:$k)>;
+  def SETHIGH : Late<(outs Pair:$d), (ins Pair:$s, imm:$k)>;
+}
+def : Pat<(i16 (pair (i8 imm:$k), Byte:$s)), (SETLOW (REG_SEQUENCE Pair, $s, hi), $k)>;
+def : Pat<(i16 (pair Byte:$s, (i8 imm:$k))), (SETHIGH (REG_SEQUENCE Pair, $s, lo), $k)>;
+def : Pat<(i16 (zext Byte:$s)), (SETHIGH (REG_SEQUENCE Pair, $s, lo), 0)>;
+def : Pat<(i16 (anyext Byte:$s)), (REG_SEQUENCE Pair, $s, lo)>;
+
+// ---- Ports and memory ----
+
+def IN : Op<(outs Byte:$d), (ins port:$a), "in\t$d, ${a:i}", [(set Byte:$d, (load (i16 port:$a)))]>;
+def OUT : Op<(outs), (ins Byte:$s, port:$a), "out\t${a:i}, $s", [(store Byte:$s, (i16 port:$a))]>;
+def LDS : Op<(outs Byte:$d), (ins absolute:$a), "lds\t$d, $a", [(load absolute:$a)], 2>;
+def STS : Op<(outs), (ins Byte:$s, absolute:$a), "sts\t$a, $s", [(store Byte:$s, absolute:$a)], 2>;
+def LDD : Op<(outs Byte:$d), (ins indexed:$a), "ldd\t$d, $a", [(load indexed:$a)]>;
+def STD : Op<(outs), (ins Byte:$s, indexed:$a), "std\t$a, $s", [(store Byte:$s, indexed:$a)]>;
+
+def next : WithOffset<1>;
+
+// From the instructions that move a byte: those that move a word, and those that store zero.
+multiclass Accesses<Instr read, Instr write, Operand byte, Operand word> {
+  def WordLoad : Steps<(outs Pair:$d), (ins word:$a),
+                       [(read (EXTRACT_SUBREG $d, lo), $a), (read (EXTRACT_SUBREG $d, hi), (next $a))],
+                       !if(!eq(word, indexed), []<dag>, [(load (i16 word:$a))])>;
+  def WordStore : Steps<(outs), (ins Pair:$s, word:$a),
+                        [(write (EXTRACT_SUBREG $s, hi), (next $a)), (write (EXTRACT_SUBREG $s, lo), $a)],
+                        [(store Pair:$s, (i16 word:$a))]>;
+  def Clear : Steps<(outs), (ins byte:$a), [(write R1, $a)], [(store (i8 0), (i16 byte:$a))]>;
+  def WordClear : Steps<(outs), (ins word:$a), [(write R1, (next $a)), (write R1, $a)],
+                        [(store (i16 0), (i16 word:$a))]>;
+}
+defm Port : Accesses<IN, OUT, port, word_port>;
+defm Absolute : Accesses<LDS, STS, absolute, absolute>;
+defm Indexed : Accesses<LDD, STD, indexed, indexed>;
+
+// The result may replace the address. Where it does not, this becomes an IndexedWordLoad.
+def WordLoadInPlace : Steps<(outs Pair:$d), (ins indexed:$a),
+                            [(LDD R0, $a), (LDD (EXTRACT_SUBREG $d, hi), (next $a)),
+                             (MOV (EXTRACT_SUBREG $d, lo), R0)],
+                            [(load indexed:$a)]>;
+
+def : Moves<[Byte, UpperByte, MiddleByte, LowerByte], MOV, LDD, STD>;
+def : Moves<[Pair, UpperPair, MiddlePair, LowerPair, WordPair, Pointer, OnlyZ], MOVW,
+            IndexedWordLoad, IndexedWordStore>;
+
+def SBI : Op<(outs), (ins bit_port:$a, one_bit:$k), "sbi\t${a:i}, ${k:b}",
+             [(store (or (i8 (load (i16 bit_port:$a))), one_bit:$k), bit_port:$a)]>;
+def CBI : Op<(outs), (ins bit_port:$a, all_but_one_bit:$k), "cbi\t${a:i}, ${k:b}",
+             [(store (and (i8 (load (i16 bit_port:$a))), all_but_one_bit:$k), bit_port:$a)]>;
+
+// ---- Accesses that move their pointer, and flash ----
+
+class MovingLoad<RegisterClass value, RegisterClass pointer, string asm, list<SDNode> nodes,
+                 int words>
+    : Op<(outs value:$d, pointer:$after), (ins pointer:$p), asm,
+         !foreach(kind, nodes, (kind pointer:$p)), words> {
+  let Constraints = "$p = $after";
+}
+class MovingStore<RegisterClass value, string asm, SDNode kind, int words>
+    : Op<(outs Pointer:$after), (ins value:$s, Pointer:$p), asm, [(kind value:$s, Pointer:$p)], words> {
+  let Constraints = "$p = $after";
+}
+def nvstore : SDNode<"store"> { let IsPlain = 1; }
+def flash_load : InSpace<load, Flash>;
+
+def LDinc : MovingLoad<Byte, Pointer, "ld\t$d, ${p:p}+", [PostIncrement<load>], 1>;
+def LDdec : MovingLoad<Byte, Pointer, "ld\t$d, -${p:p}", [PreDecrement<load>], 1>;
+def STinc : MovingStore<Byte, "st\t${p:p}+, $s", PostIncrement<store>, 1>;
+def STdec : MovingStore<Byte, "st\t-${p:p}, $s", PreDecrement<store>, 1>;
+def LDWinc : MovingLoad<Pair, Pointer, "ld\t${d:lo}, ${p:p}+\n\tld\t${d:hi}, ${p:p}+",
+                        [PostIncrement<load>], 2>;
+def LDWdec : MovingLoad<Pair, Pointer, "ld\t${d:hi}, -${p:p}\n\tld\t${d:lo}, -${p:p}",
+                        [PreDecrement<nvload>], 2>;
+def STWinc : MovingStore<Pair, "st\t${p:p}+, ${s:lo}\n\tst\t${p:p}+, ${s:hi}",
+                         PostIncrement<nvstore>, 2>;
+def STWdec : MovingStore<Pair, "st\t-${p:p}, ${s:hi}\n\tst\t-${p:p}, ${s:lo}",
+                         PreDecrement<store>, 2>;
+
+def LPM : Op<(outs Byte:$d), (ins OnlyZ:$p), "lpm\t$d, Z", [(flash_load OnlyZ:$p)]>;
+def LPMinc : MovingLoad<Byte, OnlyZ, "lpm\t$d, Z+", [PostIncrement<flash_load>], 1>;
+def LPMW : MovingLoad<Pair, OnlyZ, "lpm\t${d:lo}, Z+\n\tlpm\t${d:hi}, Z+",
+                      [flash_load, PostIncrement<flash_load>], 2>;
+
+// ---- Atomics, which run with interrupts off ----
+
+class Atomic<dag outputs, dag inputs, list<string> steps, dag pattern, string ties = "">
+    : Op<outputs, inputs, "in\tr0, __SREG__\n\tcli\n\t" # !interleave(steps, "\n\t") #
+         "\n1:\tout\t__SREG__, r0", [pattern], !add(3, !mul(2, !size(steps)))> {
+  let Constraints = ties;
+  let Defs = [R0];
+}
+// In `both`, LOW and HIGH stand for the instructions on the first byte and on the second.
+multiclass Atomics<RegisterClass value, string read, string write, string both> {
+  def SWAP : Atomic<(outs value:$old), (ins OnlyZ:$p, value:$s), [read, write],
+                    (atomic_swap OnlyZ:$p, value:$s), "@earlyclobber $old">;
+  foreach op = [["add", "add", "adc"], ["and", "and", "and"], ["or", "or", "or"],
+                ["xor", "eor", "eor"]] in
+    def !toupper(op[0]) : Atomic<(outs value:$old, value:$new), (ins OnlyZ:$p, value:$t),
+        [read, !subst("LOW", op[1], !subst("HIGH", op[2], both)), !subst("{s", "{t", write)],
+        (!cast<SDNode>("atomic_"#op[0]) OnlyZ:$p, value:$t),
+        "@earlyclobber $old, @earlyclobber $new, $t = $new">;
+  def CMPXCHG : Atomic<(outs value:$old), (ins OnlyZ:$p, value:$t, value:$s),
+                       [read, !subst("LOW", "cp", !subst("HIGH", "cpc", both)), "brne\t1f", write],
+                       (cmpxchg OnlyZ:$p, value:$t, value:$s), "@earlyclobber $old">;
+}
+defvar read_word = "ld\t${old:lo}, Z\n\tldd\t${old:hi}, Z+1";
+defvar write_word = "std\tZ+1, ${s:hi}\n\tst\tZ, ${s:lo}";
+defm Atomic8 : Atomics<Byte, "ld\t$old, Z", "st\tZ, ${s}", "LOW\t$t, $old">;
+defm Atomic16 : Atomics<Pair, read_word, write_word,
+                        "LOW\t${t:lo}, ${old:lo}\n\tHIGH\t${t:hi}, ${old:hi}">;
+
+let HasSideEffects = 1, IsBarrier = 1 in {
+  def load_whole : TargetNode<[i16], [i16]> { let WritesMemory = 0; }
+  def store_whole : TargetNode<[], [i16, i16]>;
+}
+def LOADWHOLE : Atomic<(outs Pair:$old), (ins OnlyZ:$p), [read_word], (load_whole OnlyZ:$p),
+                       "@earlyclobber $old">;
+def STOREWHOLE : Atomic<(outs), (ins Pair:$s, OnlyZ:$p), [write_word],
+                        (store_whole Pair:$s, OnlyZ:$p)>;
+def FENCE : Instr<(outs), (ins), "", [(fence)]>;  // One core sees its own accesses in order.
+
+// ---- The stack and the status register ----
+
+let Defs = [SP], Uses = [SP] in {
+  def PUSH : Op<(outs), (ins Byte:$s), "push\t$s">;
+  def POP : Op<(outs Byte:$d), (ins), "pop\t$d">;
+  def PUSH2 : Op<(outs), (ins), "rcall\t1f\n1:">;  // Makes room for two bytes.
+}
+def READSP : Op<(outs Pair:$d), (ins), "in\t${d:lo}, __SP_L__\n\tin\t${d:hi}, __SP_H__", [], 2> {
+  let Uses = [SP];
+}
+// An interrupt is not taken until one instruction after the one that allows it again.
+def WRITESP : Op<(outs), (ins Pair:$s),
+                 "in\tr0, __SREG__\n\tcli\n\tout\t__SP_H__, ${s:hi}\n\t"
+                 "out\t__SREG__, r0\n\tout\t__SP_L__, ${s:lo}", [], 5> {
+  let Defs = [SP, R0];
+}
+def SEI : Op<(outs), (ins), "sei">;
+
+// The status register also says whether interrupts are on, and that bit must stay as it is.
+def SAVEFLAGS : Op<(outs Byte:$d), (ins), "in\t$d, __SREG__"> { let Uses = [SREG]; }
+def RESTOREFLAGS : Op<(outs), (ins Byte:$s),
+                      "in\tr0, __SREG__\n\tbst\tr0, 7\n\tmov\tr0, $s\n\tbld\tr0, 7\n\t"
+                      "out\t__SREG__, r0", [], 5> {
+  let Defs = [SREG, R0];
+}
+def : FlagsCopy<SREG, SAVEFLAGS, RESTOREFLAGS>;
+
+// Moves Y while flags are live.
+def MOVEY : Op<(outs), (ins imm:$k),
+               "in\tr0, __SREG__\n\tsubi\tr28, lo8(-($k))\n\tsbci\tr29, hi8(-($k))\n\t"
+               "out\t__SREG__, r0", [], 4> {
+  let Defs = [R0, W28];
+  let Uses = [W28];
+}
