@@ -145,7 +145,7 @@ foreach name = [
 
 // Each further name is a variable, which a description's own record of that name hides. So a
 // description that is older than the name keeps its meaning. Each new variable or class is also
-// listed in target/own_names.cc.
+// listed in target/reader/own_names.cc.
 defvar fma = SDNode<"fma">;
 defvar fminnum = SDNode<"fminnum">;
 defvar fmaxnum = SDNode<"fmaxnum">;

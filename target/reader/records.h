@@ -3,8 +3,8 @@
 // LLVM's own accessors exit when a field is unset. These note the first error, with its place,
 // and return something harmless, so a reader checks for failure only between its stages.
 
-#ifndef CHAINDAG_TARGET_RECORDS_H_
-#define CHAINDAG_TARGET_RECORDS_H_
+#ifndef CHAINDAG_TARGET_READER_RECORDS_H_
+#define CHAINDAG_TARGET_READER_RECORDS_H_
 
 #include <cstdint>
 #include <memory>
@@ -136,4 +136,4 @@ OperandTransform ReadTransform(Records& records, const Record* owner, const Reco
 
 }  // namespace chaindag
 
-#endif  // CHAINDAG_TARGET_RECORDS_H_
+#endif  // CHAINDAG_TARGET_READER_RECORDS_H_

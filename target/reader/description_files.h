@@ -4,8 +4,8 @@
 // a program that is far from the files. The parser opens files in a fixed order, so the second
 // reading needs no paths: it is handed the texts one after another.
 
-#ifndef CHAINDAG_TARGET_DESCRIPTION_FILES_H_
-#define CHAINDAG_TARGET_DESCRIPTION_FILES_H_
+#ifndef CHAINDAG_TARGET_READER_DESCRIPTION_FILES_H_
+#define CHAINDAG_TARGET_READER_DESCRIPTION_FILES_H_
 
 #include <string>
 #include <vector>
@@ -31,4 +31,4 @@ absl::Span<const DescriptionFile> KeepFiles(const ParsedFiles& parsed, OwnedTabl
 
 }  // namespace chaindag
 
-#endif  // CHAINDAG_TARGET_DESCRIPTION_FILES_H_
+#endif  // CHAINDAG_TARGET_READER_DESCRIPTION_FILES_H_

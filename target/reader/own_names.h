@@ -7,8 +7,8 @@
 //
 // A `def` needs no help, because the vocabulary's newer nodes are variables, which it hides.
 
-#ifndef CHAINDAG_TARGET_OWN_NAMES_H_
-#define CHAINDAG_TARGET_OWN_NAMES_H_
+#ifndef CHAINDAG_TARGET_READER_OWN_NAMES_H_
+#define CHAINDAG_TARGET_READER_OWN_NAMES_H_
 
 #include <string>
 
@@ -30,4 +30,4 @@ class OwnNames {
 
 }  // namespace chaindag
 
-#endif  // CHAINDAG_TARGET_OWN_NAMES_H_
+#endif  // CHAINDAG_TARGET_READER_OWN_NAMES_H_

@@ -6,8 +6,8 @@
 //
 //     t = shl a, 1;  d = add t, b        if t is allocatable, b might be in it
 
-#ifndef CHAINDAG_TARGET_EXPANSION_EFFECTS_H_
-#define CHAINDAG_TARGET_EXPANSION_EFFECTS_H_
+#ifndef CHAINDAG_TARGET_READER_EXPANSION_EFFECTS_H_
+#define CHAINDAG_TARGET_READER_EXPANSION_EFFECTS_H_
 
 #include "records.h"
 
@@ -20,4 +20,4 @@ void InheritEffects(Records& records, const Record* record,
 
 }  // namespace chaindag
 
-#endif  // CHAINDAG_TARGET_EXPANSION_EFFECTS_H_
+#endif  // CHAINDAG_TARGET_READER_EXPANSION_EFFECTS_H_

@@ -7,8 +7,8 @@
 //
 // Types spread from register classes and casts, through the signatures of the opcodes.
 
-#ifndef CHAINDAG_TARGET_PATTERN_TREE_H_
-#define CHAINDAG_TARGET_PATTERN_TREE_H_
+#ifndef CHAINDAG_TARGET_READER_PATTERN_TREE_H_
+#define CHAINDAG_TARGET_READER_PATTERN_TREE_H_
 
 #include <string>
 #include <vector>
@@ -44,4 +44,4 @@ void InferTypes(Records& records, const Record* owner, PatternTree& tree, Type r
 
 }  // namespace chaindag
 
-#endif  // CHAINDAG_TARGET_PATTERN_TREE_H_
+#endif  // CHAINDAG_TARGET_READER_PATTERN_TREE_H_

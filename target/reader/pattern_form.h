@@ -1,8 +1,8 @@
 // Turns one form of a pattern into match steps and emit steps, and checks that they fit. A pattern
 // has a form for each way of commuting its nodes and choosing among its fragments' alternatives.
 
-#ifndef CHAINDAG_TARGET_PATTERN_FORM_H_
-#define CHAINDAG_TARGET_PATTERN_FORM_H_
+#ifndef CHAINDAG_TARGET_READER_PATTERN_FORM_H_
+#define CHAINDAG_TARGET_READER_PATTERN_FORM_H_
 
 #include <vector>
 
@@ -18,4 +18,4 @@ std::vector<Pattern> ReadForm(Records& records, const Record* owner,
 
 }  // namespace chaindag
 
-#endif  // CHAINDAG_TARGET_PATTERN_FORM_H_
+#endif  // CHAINDAG_TARGET_READER_PATTERN_FORM_H_

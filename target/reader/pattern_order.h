@@ -3,8 +3,8 @@
 // The pattern that covers more goes first, then the one with narrower constants, then the one
 // defined first. There are no priorities to number by hand.
 
-#ifndef CHAINDAG_TARGET_PATTERN_ORDER_H_
-#define CHAINDAG_TARGET_PATTERN_ORDER_H_
+#ifndef CHAINDAG_TARGET_READER_PATTERN_ORDER_H_
+#define CHAINDAG_TARGET_READER_PATTERN_ORDER_H_
 
 #include <vector>
 
@@ -29,4 +29,4 @@ std::vector<Pattern> MergePatterns(absl::Span<const Pattern> extra,
 
 }  // namespace chaindag
 
-#endif  // CHAINDAG_TARGET_PATTERN_ORDER_H_
+#endif  // CHAINDAG_TARGET_READER_PATTERN_ORDER_H_
