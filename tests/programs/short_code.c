@@ -141,8 +141,8 @@ OPAQUE void MultiplyHalves(Pair* p) {
   const Words words = (Words)p[0];
   p[1] *= (Pair)__builtin_shufflevector(words, (Words){0}, 1, 4, 3, 4);
   p[2] *= (Pair){0x9e3779b1ull << 32, 5ull << 32};
-  p[3] *= (Pair)__builtin_shufflevector(words & (Words){0, ~0u, 1, 0xff}, words, 1, 0, 3, 0);
-  p[4] *= (Pair)__builtin_shufflevector(words & (Words){0, ~0u, 1, 0xff}, words, 1, 0, 3, 2);
+  p[3] *= (Pair)__builtin_shufflevector(words & (Words){0, UINT32_MAX, 1, 0xff}, words, 1, 0, 3, 0);
+  p[4] *= (Pair)__builtin_shufflevector(words & (Words){0, UINT32_MAX, 1, 0xff}, words, 1, 0, 3, 2);
 }
 
 OPAQUE void MultiplyNearPowers(uint64_t a) {

@@ -4,6 +4,11 @@
 
 #include "../../programs/observe.h"
 
+// avr-gcc 5, which is the reference, indexes a jump table by the low 16 bits of a wider key.
+#ifndef __clang__
+#pragma GCC optimize("no-jump-tables")
+#endif
+
 // The linker puts this section after the constants in flash, and before all the code.
 __asm__(
     ".pushsection .lowtext, \"ax\", @progbits\n"
