@@ -134,6 +134,13 @@ bool AddressMatcher::AddTerm(ValueId value, int depth, Address& address) {
   return value != root_ && AddRegister(value, address);
 }
 
+bool AddressMatcher::Attempt(ValueId value, int depth, uint8_t mode, Address& address) {
+  address = {};
+  if (!AddTerm(value, depth, address)) return false;
+  address.offset = SignExtend(address.offset, dag_.TypeOf(value).bits());
+  return hooks_.IsLegalAddress(mode, address);
+}
+
 bool AddressMatcher::Match(ValueId value, uint8_t mode, BlockId block, bool is_root,
                            Address& address) {
   block_ = block;
@@ -145,10 +152,11 @@ bool AddressMatcher::Match(ValueId value, uint8_t mode, BlockId block, bool is_r
     if (attempt != kAttempts[0] && ((attempt ^ allowed_) & parts & asked_) == 0) continue;
     allowed_ = attempt & parts;
     asked_ = 0;
-    address = {};
-    if (!AddTerm(value, 0, address)) continue;
-    address.offset = SignExtend(address.offset, dag_.TypeOf(value).bits());
-    if (hooks_.IsLegalAddress(mode, address)) return true;
+    if (Attempt(value, 0, mode, address)) return true;
+    // An offset that is too large as a whole may end in one that is not.
+    if (address.operations > 1 && !address.index && !address.symbol &&
+        Attempt(value, kMaxDepth - 1, mode, address))
+      return true;
   }
   return false;
 }

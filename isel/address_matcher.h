@@ -24,6 +24,8 @@ class AddressMatcher {
     return (allowed_ & part) != 0;
   }
   bool MayAbsorb(ValueId value) const;
+  // Whether the back end accepts what the allowed parts make of the value.
+  bool Attempt(ValueId value, int depth, uint8_t mode, Address& address);
   // Each adds the value to the address, or leaves the address alone and returns false.
   bool AddTerm(ValueId value, int depth, Address& address);
   bool AddOperation(ValueId value, int depth, Address& address);

@@ -150,9 +150,10 @@ bool Assigner::CrossesBorder(const Piece& piece) const {
   return segments.front().start == block.start || segments.back().end >= block.end;
 }
 
-// Those copied to or from a physical register go first, while it is still free. Then long ranges,
-// which are the hardest to fit, and then those within a block in order, which packs them best.
-// Pieces that wait to be split come last, when it is known what they must fit around.
+// Those copied to or from a physical register, or that have only one to choose from, go first,
+// while it is still free. Then long ranges, which are the hardest to fit, and then those within a
+// block in order, which packs them best. Pieces that wait to be split come last, when it is known
+// what they must fit around.
 uint64_t Assigner::RankOf(PieceId id) const {
   const Piece& piece = result_.pieces[id];
   const absl::Span<const Segment> segments = result_.SegmentsOf(piece);
@@ -164,7 +165,8 @@ uint64_t Assigner::RankOf(PieceId id) const {
     });
     priority = CrossesBorder(piece) ? priority | kCrossesBorder
                                     : kLongest - std::min(segments[0].start, kLongest);
-    priority |= kIsNotWaiting | (meets_physical ? kMeetsPhysical : 0);
+    priority |=
+        kIsNotWaiting | (meets_physical || OrderFor(piece).all.size() == 1 ? kMeetsPhysical : 0);
   }
   return uint64_t{priority} << 32 | id.index();
 }

@@ -74,12 +74,21 @@ Value LowerCompare(Builder& builder, Cond cond, Value a, Value b) {
   const Type whole = Type::Integer(words * kWordBits);
   a = builder.Resize(IsSigned(cond) ? kSext : kZext, a, whole);
   b = builder.Resize(IsSigned(cond) ? kSext : kZext, b, whole);
-  Value flags;
+  // Words that are visibly equal decide nothing.
+  std::vector<std::pair<Value, Value>> pairs;
   for (unsigned word = 0; word < words; ++word) {
     const Value left = WordOf(builder, a, word);
     const Value right = WordOf(builder, b, word);
-    flags = word == 0 ? builder.TargetNode(compare_first, {left, right})[0]
-                      : builder.TargetNode(compare_more, {left, right, flags})[0];
+    const std::optional<int64_t> known = builder.AsConstant(left);
+    if (!IsEquality(cond) || !known || known != builder.AsConstant(right) ||
+        (pairs.empty() && word + 1 == words))
+      pairs.emplace_back(left, right);
+  }
+  if (pairs.size() == 1) return builder.Compare(cond, pairs[0].first, pairs[0].second);
+  Value flags;
+  for (const auto& [left, right] : pairs) {
+    flags = flags ? builder.TargetNode(compare_more, {left, right, flags})[0]
+                  : builder.TargetNode(compare_first, {left, right})[0];
   }
   return builder.TestFlags(cond, flags);
 }

@@ -76,6 +76,16 @@ absl::InlinedVector<Fragment, 4> Fragments(const Lowering& lowering, Type type,
   return fragments;
 }
 
+// The offset is not folded into one that the address already has. If that is beyond the reach of an
+// address mode, the fragments can then share one addition.
+Value AddressOf(Lowering& lowering, const Fragment& fragment, Value address) {
+  if (fragment.offset == 0) return address;
+  const ValueId base = Parts::Only(address);
+  if (!lowering.dag.Is(base, kAdd)) return lowering.builder.Binary(kAdd, address, fragment.offset);
+  const ValueId offset = lowering.nodes.Like(base, fragment.offset);
+  return lowering.Wrap(lowering.dag.Add(kAdd, {address.type()}, {base, offset}));
+}
+
 // The scalar type as which a value must be accessed, or none if its own parts will do.
 Type AccessedAs(const Lowering& lowering, Type type, const Access& access) {
   // No integer is wider than this. A wider vector is accessed lane by lane, and never uses it.
@@ -176,8 +186,7 @@ Value LoadParts(Lowering& lowering, Type type, Value address, const Access& acce
   const unsigned part_bytes = layout.part.bytes();
   PartList parts(layout.count);
   for (const Fragment& fragment : Fragments(lowering, type, access, /*writes=*/false)) {
-    const Value at =
-        fragment.offset == 0 ? address : lowering.builder.Binary(kAdd, address, fragment.offset);
+    const Value at = AddressOf(lowering, fragment, address);
     ValueId value =
         LoadNode(lowering, layout.part, at, fragment.bytes, Displaced(access, fragment.offset));
     if (fragment.first % part_bytes != 0)
@@ -196,8 +205,7 @@ void StoreParts(Lowering& lowering, Value value, Value address, const Access& ac
     ValueId part = parts[fragment.first / part_bytes];
     if (fragment.first % part_bytes != 0)
       part = lowering.nodes.Binary(kSrl, part, 8 * (fragment.first % part_bytes));
-    const Value at =
-        fragment.offset == 0 ? address : lowering.builder.Binary(kAdd, address, fragment.offset);
+    const Value at = AddressOf(lowering, fragment, address);
     StoreNode(lowering, part, at, fragment.bytes, Displaced(access, fragment.offset));
   }
 }

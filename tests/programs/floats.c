@@ -27,7 +27,7 @@ int main(void) {
 #ifndef __AVR__
   Check_double();
 #endif
-  for (int n = -3; n < 4; ++n) CallLibrary(n * 1.7 + 0.1, n + 3.5f, n);
+  for (int n = -3; n < 4; ++n) CallLibrary(n * 1.75 + 0.125, n + 3.5f, n);
   Report("library");
   return 0;
 }
