@@ -73,7 +73,7 @@ void WriteString(AsmText& out, absl::string_view text) {
 }
 
 void WriteReference(AsmText& out, absl::string_view kind, uint32_t number) {
-  out << "\t.long\t" << kind << number << '-' << kUnit << '\n';
+  out << "\t.long\t(" << kind << number << '-' << kUnit << ")\n";
 }
 
 void EnterSection(AsmText& out, absl::string_view name) {
@@ -252,7 +252,7 @@ void DebugWriter::EndFunction(SymbolId function) {
   WriteByte(entries_, kFunction);
   WriteNameAndPlace(scopes_[kOutermost].subprogram);
   WriteAddress(entries_, whole.first);
-  entries_ << "\t.long\t" << kCode << whole.second << '-' << kCode << whole.first << '\n';
+  entries_ << "\t.long\t(" << kCode << whole.second << '-' << kCode << whole.first << ")\n";
   WriteByte(entries_, out_.module()[function].is_internal() ? 0 : 1);
   WriteInlinedCalls();
   for (const CallSite& call : calls_) {
@@ -293,7 +293,7 @@ void DebugWriter::Finish() {
   EnterSection(out_, "abbrev");
   WriteAbbreviations(out_);
   EnterSection(out_, "info");
-  out_ << kUnit << ":\n\t.long\t" << kUnit << "_end-" << kUnit << "-4\n"
+  out_ << kUnit << ":\n\t.long\t(" << kUnit << "_end-" << kUnit << ")-4\n"
        << "\t.short\t4\n\t.long\t.LBB_abbrev\n";
   WriteByte(out_, static_cast<int>(address_size_));
   out_ << entries_.text() << children;

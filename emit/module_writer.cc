@@ -146,7 +146,8 @@ absl::Status ModuleWriter::WriteRelocation(const Initializer::Relocation& reloca
     out_ << '\n';
     return absl::OkStatus();
   }
-  out_ << DataDirective(relocation.size) << relocation.plus;
+  // Some assemblers misread a difference that is not in parentheses.
+  out_ << DataDirective(relocation.size) << (relocation.minus ? "(" : "") << relocation.plus;
   // The distance to a function that another library may supply is not known until it is loaded.
   if (relocation.may_use_plt && relocation.minus && !module_[relocation.plus].binds_locally()) {
     const absl::string_view suffix = syntax_.PltSuffix();
@@ -154,7 +155,7 @@ absl::Status ModuleWriter::WriteRelocation(const Initializer::Relocation& reloca
       return BadSymbol(module_, relocation.plus, "has no PLT entry that data can refer to");
     out_ << suffix;
   }
-  if (relocation.minus) out_ << '-' << relocation.minus;
+  if (relocation.minus) out_ << '-' << relocation.minus << ')';
   out_.Offset(relocation.addend) << '\n';
   return absl::OkStatus();
 }

@@ -1,6 +1,8 @@
 #include "chaindag/machine/replacement.h"
 
 #include <algorithm>
+#include <cstddef>
+#include <utility>
 
 namespace chaindag {
 
@@ -66,6 +68,33 @@ void ReadThroughCopies(InstrId id, MachineOpcode copy, Liveness& live, InstrSink
     sink.Remove(writer);
     function.operands(id)[input.position] = source;
   }
+}
+
+bool MergeCopies(InstrId id, MachineOpcode pair_copy, InstrSink& sink) {
+  const MachineFunction& function = sink.function();
+  const Target& target = function.target();
+  const InstrId last = sink.last();
+  if (!last || function.instr(last).opcode != function.instr(id).opcode) return false;
+  // The pair that the two make at this operand, and the index in it of the half that `id` has.
+  const auto pair_at = [&](size_t position) -> std::pair<PhysReg, ptrdiff_t> {
+    const Operand& half = function.operands(id)[position];
+    const UnitMask both =
+        function.UnitsOf(half) | function.UnitsOf(function.operands(last)[position]);
+    const ClassId pairs = target.instr(pair_copy).operands[position].reg_class;
+    for (const PhysReg pair : target.reg_class(pairs).registers) {
+      const absl::Span<const PhysReg> halves = target.reg(pair).sub_registers;
+      if (target.units(pair) == both)
+        return {pair, std::ranges::find(halves, half.phys()) - halves.begin()};
+    }
+    return {PhysReg::kNone, 0};
+  };
+  const auto [to, written] = pair_at(0);
+  if (to == PhysReg::kNone) return false;
+  const auto [from, read] = pair_at(1);
+  if (from == PhysReg::kNone || read != written) return false;
+  sink.RemoveLast();
+  sink.Add(pair_copy, {Operand::Use(to), Operand::Use(from)});
+  return true;
 }
 
 }  // namespace chaindag

@@ -25,9 +25,10 @@ let Uses = [SREG] in {
 }
 defm SBR : Skip<(ins cond:$cc, Byte:$a, one_bit:$k, bb:$to), "sbr${cc:s}\t$a, ${k:b}", "",
                 [(brcc cond:$cc, (ucmp (and Byte:$a, one_bit:$k), 0), bb:$to)]>;
+def port_byte : PatFrag<(ops node:$a), (i8 (load (i16 node:$a)))>;
 defm SBIS : Skip<(ins cond:$cc, bit_port:$a, one_bit:$k, bb:$to), "sbi${cc:s}\t${a:i}, ${k:b}", "",
-                 [(brcc cond:$cc, (ucmp (and (i8 (load (i16 bit_port:$a))), one_bit:$k), 0), bb:$to)]>;
-def : Pat<(brcc cond:$cc, (scmp (i8 (load (i16 bit_port:$a))), 0), bb:$to), (SBIS $cc, $a, -128, $to)>;
+                 [(brcc cond:$cc, (ucmp (and (port_byte bit_port:$a), one_bit:$k), 0), bb:$to)]>;
+def : Pat<(brcc cond:$cc, (scmp (port_byte bit_port:$a), 0), bb:$to), (SBIS $cc, $a, -128, $to)>;
 
 def IJMP : Op<(outs), (ins InW30:$to), "ijmp", [(brind InW30:$to)]>;
 def RET : Op<(outs), (ins), "ret", [(ret)]>;
@@ -41,21 +42,22 @@ def TAILIJMP : Op<(outs), (ins InW30:$to), "ijmp", [(tailcall InW30:$to)]>;
 
 // ---- Selects: a branch over a move ----
 
-class Select<RegisterClass value, Operand chosen, string move, list<dag> patterns = [], int words = 1>
+class Select<RegisterClass value, Operand chosen, string move, list<dag> patterns = [], int n = 1>
     : Op<(outs value:$d), (ins value:$no, chosen:$yes, cond:$cc),
-         !if(!empty(move), "", "br${cc:inverse}\t1f\n\t" # move # "\n1:"), patterns, !add(words, 1)> {
+         !if(!empty(move), "", "br${cc:inverse}\t1f\n\t" # move # "\n1:"), patterns, !add(n, 1)> {
   let Constraints = "$no = $d";
   let Uses = [SREG];
 }
-multiclass Selects<RegisterClass value, string move> {
-  def "" : Select<value, value, move # "\t$d, $yes", [(selectcc cond:$cc, SREG, value:$yes, value:$no)]>;
+multiclass Selects<RegisterClass reg, string move> {
+  def "" : Select<reg, reg, move # "\t$d, $yes", [(selectcc cond:$cc, SREG, reg:$yes, reg:$no)]>;
   // These two are expanded late. The second takes its constant unless the condition holds.
-  def k : Select<value, imm, "", [(selectcc cond:$cc, SREG, imm:$yes, value:$no)]>;
-  def unless : Select<value, imm, "", [(selectcc cond:$cc, SREG, value:$no, imm:$yes)]>;
+  def k : Select<reg, imm, "", [(selectcc cond:$cc, SREG, imm:$yes, reg:$no)]>;
+  def unless : Select<reg, imm, "", [(selectcc cond:$cc, SREG, reg:$no, imm:$yes)]>;
 }
 defm SELECT8 : Selects<Byte, "mov">;
 defm SELECT16 : Selects<Pair, "movw">;
 def SELECTI : Select<UpperByte, imm, "ldi\t$d, $yes">;
 // LLVM's assembler takes no minus sign straight after lo8.
-def SELECTIW : Select<UpperPair, imm, "ldi\t${d:lo}, lo8(0+$yes)\n\tldi\t${d:hi}, hi8(0+$yes)", [], 2>;
+def SELECTIW
+    : Select<UpperPair, imm, "ldi\t${d:lo}, lo8(0+$yes)\n\tldi\t${d:hi}, hi8(0+$yes)", [], 2>;
 def : Pat<(i8 (setcc cond:$cc, SREG)), (SELECT8k (SET8 0), 1, $cc)>;

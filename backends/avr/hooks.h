@@ -17,9 +17,7 @@ inline Operand Imm(int64_t value) { return Operand::Immediate(value); }
 
 // Register r`number`, and the pair that it begins.
 inline PhysReg ByteAt(int number) { return static_cast<PhysReg>(static_cast<int>(R0) + number); }
-inline PhysReg PairAt(int number) {
-  return static_cast<PhysReg>(static_cast<int>(W0) + number / 2);
-}
+inline PhysReg PairAt(int first) { return static_cast<PhysReg>(static_cast<int>(W0) + first / 2); }
 inline bool IsPair(PhysReg reg) { return reg >= W0 && reg <= W30; }
 // Of a byte, or of the low byte of a pair.
 inline int NumberOf(PhysReg reg) {

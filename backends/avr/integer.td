@@ -119,10 +119,10 @@ class Routine<string name, dag outputs, dag inputs, dag pattern, list<Register> 
 foreach sign = ["u", "s"] in {
   defvar divide = !cast<SDNode>(sign # "divrem");
   defvar name = !if(!eq(sign, "u"), "__udivmod", "__divmod");
-  def !toupper(sign)#DIV8 : Routine<name # "qi4", (outs InR24:$q, InR25:$r), (ins InR24:$a, InR22:$b),
-                                    (divide InR24:$a, InR22:$b), [W22]>;
-  def !toupper(sign)#DIV16 : Routine<name # "hi4", (outs InW22:$q, InW24:$r), (ins InW24:$a, InW22:$b),
-                                     (divide InW24:$a, InW22:$b), [R21, W26]>;
+  def !toupper(sign)#DIV8 : Routine<name # "qi4", (outs InR24:$q, InR25:$r),
+      (ins InR24:$a, InR22:$b), (divide InR24:$a, InR22:$b), [W22]>;
+  def !toupper(sign)#DIV16 : Routine<name # "hi4", (outs InW22:$q, InW24:$r),
+      (ins InW24:$a, InW22:$b), (divide InW24:$a, InW22:$b), [R21, W26]>;
 }
 def MUL16x16 : Routine<"__umulhisi3", (outs InW22:$low, InW24:$high), (ins InW26:$a, InW18:$b),
                        (umul_lohi InW26:$a, InW18:$b), [R1]> {

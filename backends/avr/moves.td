@@ -40,11 +40,11 @@ def next : WithOffset<1>;
 // From the instructions that move a byte: those that move a word, and those that store zero.
 multiclass Accesses<Instr read, Instr write, Operand byte, Operand word> {
   def WordLoad : Steps<(outs Pair:$d), (ins word:$a),
-                       [(read (EXTRACT_SUBREG $d, lo), $a), (read (EXTRACT_SUBREG $d, hi), (next $a))],
-                       !if(!eq(word, indexed), []<dag>, [(load (i16 word:$a))])>;
+      [(read (EXTRACT_SUBREG $d, lo), $a), (read (EXTRACT_SUBREG $d, hi), (next $a))],
+      !if(!eq(word, indexed), []<dag>, [(load (i16 word:$a))])>;
   def WordStore : Steps<(outs), (ins Pair:$s, word:$a),
-                        [(write (EXTRACT_SUBREG $s, hi), (next $a)), (write (EXTRACT_SUBREG $s, lo), $a)],
-                        [(store Pair:$s, (i16 word:$a))]>;
+      [(write (EXTRACT_SUBREG $s, hi), (next $a)), (write (EXTRACT_SUBREG $s, lo), $a)],
+      [(store Pair:$s, (i16 word:$a))]>;
   def Clear : Steps<(outs), (ins byte:$a), [(write R1, $a)], [(store (i8 0), (i16 byte:$a))]>;
   def WordClear : Steps<(outs), (ins word:$a), [(write R1, (next $a)), (write R1, $a)],
                         [(store (i16 0), (i16 word:$a))]>;
@@ -70,14 +70,13 @@ def CBI : Op<(outs), (ins bit_port:$a, all_but_one_bit:$k), "cbi\t${a:i}, ${k:b}
 
 // ---- Accesses that move their pointer, and flash ----
 
-class MovingLoad<RegisterClass value, RegisterClass pointer, string asm, list<SDNode> nodes,
-                 int words>
-    : Op<(outs value:$d, pointer:$after), (ins pointer:$p), asm,
-         !foreach(kind, nodes, (kind pointer:$p)), words> {
+class MovingLoad<RegisterClass reg, RegisterClass pointer, string asm, list<SDNode> kinds, int n>
+    : Op<(outs reg:$d, pointer:$after), (ins pointer:$p), asm,
+         !foreach(kind, kinds, (kind pointer:$p)), n> {
   let Constraints = "$p = $after";
 }
-class MovingStore<RegisterClass value, string asm, SDNode kind, int words>
-    : Op<(outs Pointer:$after), (ins value:$s, Pointer:$p), asm, [(kind value:$s, Pointer:$p)], words> {
+class MovingStore<RegisterClass reg, string asm, SDNode kind, int n>
+    : Op<(outs Pointer:$after), (ins reg:$s, Pointer:$p), asm, [(kind reg:$s, Pointer:$p)], n> {
   let Constraints = "$p = $after";
 }
 def nvstore : SDNode<"store"> { let IsPlain = 1; }

@@ -13,13 +13,10 @@ constexpr size_t kWindowSize = 8;
 OperandList OperandsOf(const MachineFunction& function, InstrId id) {
   return {function.operands(id).begin(), function.operands(id).end()};
 }
-bool Is(const MachineFunction& function, InstrId id, MachineOpcode opcode) {
-  return id && function.instr(id).opcode == opcode;
-}
 
 // ---- The frame beyond the reach of Y ----
 
-// How far the instructions at the end of `window` move Y, and which they are.
+// How far the instructions at the end of `instrs` move Y, and which they are.
 std::pair<int64_t, absl::Span<const InstrId>> LastMoveOfY(const MachineFunction& function,
                                                           absl::Span<const InstrId> instrs) {
   const MachineOpcode opcode = function.instr(instrs.back()).opcode;
@@ -90,24 +87,7 @@ void AddAccess(InstrId id, unsigned position, Liveness& live, InstrSink& sink) {
   offset >= 0 && offset <= kMaxDisplacement ? sink.Add(id) : AddFarAccess(id, position, live, sink);
 }
 
-// ---- Copies and tests ----
-
-//     mov r24, r18;  mov r25, r19          movw r24, r18
-bool MergeCopies(InstrId id, InstrSink& sink) {
-  const MachineFunction& function = sink.function();
-  if (!Is(function, sink.last(), MOV)) return false;
-  const auto number = [&](InstrId copy, size_t index) {
-    return NumberOf(function.operands(copy)[index].phys());
-  };
-  const int to = number(id, 0);
-  const int from = number(id, 1);
-  if (number(sink.last(), 0) != (to ^ 1) || number(sink.last(), 1) != (from ^ 1) ||
-      (to ^ from) % 2 != 0)
-    return false;
-  sink.RemoveLast();
-  sink.Add(MOVW, {Reg(PairAt(to)), Reg(PairAt(from))});
-  return true;
-}
+// ---- Tests ----
 
 // Drops a test for zero if the instruction that computed the register has left the answer.
 bool ReuseFlags(InstrId test, InstrSink& sink) {
@@ -122,15 +102,15 @@ bool ReuseFlags(InstrId test, InstrSink& sink) {
   // sbc and sbci leave the zero flag set only if the byte before did too.
   const absl::Span<const InstrId> before = window.Before(last).instrs();
   const int low = NumberOf(tested.phys());
-  const bool ends_chain = IsPair(tested.phys()) &&
-                          (Is(function, last, SBCI) || Is(function, last, SBC)) &&
+  const MachineOpcode opcode = function.instr(last).opcode;
+  const bool ends_chain = IsPair(tested.phys()) && (opcode == SBCI || opcode == SBC) &&
                           function.operands(last)[0].phys() == ByteAt(low + 1) && !before.empty() &&
                           computes(before.back(), ByteAt(low));
   if (!ends_chain && !computes(last, tested.phys())) return false;
   OperandList operands = OperandsOf(function, last);
   if (operands.back().is_virtual() && operands.back().is_def) operands.pop_back();
   operands.push_back(function.operands(test).back());
-  sink.Replace(last, function.Replace(last, function.instr(last).opcode, operands));
+  sink.Replace(last, function.Replace(last, opcode, operands));
   return true;
 }
 
@@ -196,7 +176,7 @@ void Peephole::Rewrite(InstrId id, Liveness& live, InstrSink& sink) const {
   ReadThroughCopies(id, MOV, live, sink);
   const InstrDesc& desc = function.desc(id);
   const absl::Span<const Operand> operands = function.operands(id);
-  if (opcode == MOV && MergeCopies(id, sink)) return;
+  if (opcode == MOV && MergeCopies(id, MOVW, sink)) return;
   if (opcode == MOVW && operands[0].phys() == SP)
     return sink.Add(function.Replace(id, WRITESP, {Reg(operands[1].phys())}));
   if (opcode == MOVW && operands[1].phys() == SP)

@@ -13,8 +13,18 @@ multiclass Binaries<list<SDNode> ops, string w, RegisterClass any, RegisterClass
   }
 }
 
-// Those for one width. Arithmetic, loads and stores work on `acc`, which may be all of `any`.
-multiclass Width<string w, RegisterClass any, RegisterClass acc> {
+multiclass Carries<string w, RegisterClass any, RegisterClass acc> {
+  defm "" : Binaries<[addc, subc], w, any, acc>;
+  foreach op = [adde, sube] in {
+    defvar name = !toupper(!cast<string>(op));
+    let Constraints = "$a = $d", Defs = [FLAGS], Uses = [FLAGS] in
+    def NAME#name : Instr<(outs acc:$d), (ins acc:$a, any:$b), name#w#" $d, $b",
+                          [(op acc:$a, any:$b, FLAGS)]>;
+  }
+}
+
+// Moves, compares and selects of one width. Most work on `acc`, which may be all of `any`.
+multiclass Transfers<string w, RegisterClass any, RegisterClass acc> {
   def MOV : Instr<(outs any:$d), (ins any:$s), "MOV"#w#" $d, $s">;
   def FILL : Instr<(outs any:$d), (ins slot:$m), "LD"#w#" $d, $m">;
   def SAVE : Instr<(outs), (ins any:$v, slot:$m), "ST"#w#" $v, $m">;
@@ -29,19 +39,20 @@ multiclass Width<string w, RegisterClass any, RegisterClass acc> {
   let Constraints = "$a = $d", Uses = [FLAGS] in
   def PICK : Instr<(outs acc:$d), (ins acc:$a, any:$b, cond:$cc), "PICK"#w#" $d, $b, $cc",
                    [(selectcc cond:$cc, FLAGS, any:$b, acc:$a)]>;
+}
+multiclass Width<string w, RegisterClass any, RegisterClass acc> : Transfers<w, any, acc> {
   defm "" : Binaries<[add, sub, mul, and, or, xor, shl, srl, sra], w, any, acc>;
 }
 
 // Those for the pointer's width alone.
-multiclass Word<string w, RegisterClass any, RegisterClass acc> {
+multiclass Addresses<string w, RegisterClass any> {
   def LA : Instr<(outs any:$d), (ins symbol:$s), "LI"#w#" $d, $s", [(set any:$d, symbol:$s)]>;
   def LEA : Instr<(outs any:$d), (ins sum:$m), "LEA $d, $m", [(set any:$d, sum:$m)]>;
   def CALLI : Instr<(outs), (ins any:$f), "CALLI $f", [(call any:$f)]>;
-  defm "" : Binaries<[mulhu, addc, subc], "", any, acc>;
-  let Constraints = "$a = $d", Defs = [FLAGS], Uses = [FLAGS] in {
-    def ADDE : Instr<(outs acc:$d), (ins acc:$a, any:$b), "ADDE $d, $b", [(adde acc:$a, any:$b, FLAGS)]>;
-    def SUBE : Instr<(outs acc:$d), (ins acc:$a, any:$b), "SUBE $d, $b", [(sube acc:$a, any:$b, FLAGS)]>;
-  }
+}
+multiclass Word<string w, RegisterClass any, RegisterClass acc> : Addresses<w, any> {
+  defm "" : Binaries<[mulhu], "", any, acc>;
+  defm "" : Carries<w, any, acc>;
 }
 
 // A call pushes nothing on the data stack, and writes no link register.

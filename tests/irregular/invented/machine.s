@@ -20,6 +20,9 @@ sp:	.zero	4
 	.zero	8192
 stack_top:
 
+	.data
+one:	.byte	1
+
 # The instructions of one width, with the host's suffix and accumulator for it.
 .macro	width	w, t
 	.macro	MOV\w d, s; mov \s, \t; mov \t, \d; .endm
@@ -31,6 +34,10 @@ stack_top:
 	.macro	MUL\w d, s; mov \d, %eax; imul \s, %eax; mov \t, \d; .endm
 	binary	ADD\w, add, \t
 	binary	SUB\w, sub, \t
+	binary	ADDC\w, add, \t
+	binary	SUBC\w, sub, \t
+	binary	ADDE\w, adc, \t
+	binary	SUBE\w, sbb, \t
 	binary	AND\w, and, \t
 	binary	OR\w, or, \t
 	binary	XOR\w, xor, \t
@@ -51,10 +58,6 @@ stack_top:
 	.macro	LEA d, base, offset; point \base, \offset; mov \pointer, \d; .endm
 	.macro	CALLI f; point \f, 0; call *%rcx; .endm
 	.macro	MULHU d, s; mov \d, \t; mul\w \s; mov \high, \d; .endm
-	binary	ADDC, add, \t
-	binary	SUBC, sub, \t
-	binary	ADDE, adc, \t
-	binary	SUBE, sbb, \t
 .endm
 
 	width	b, %al
@@ -71,6 +74,13 @@ stack_top:
 .macro	ZEXT d, s; movzbl \s, %eax; mov %ax, \d; .endm
 .macro	SEXT d, s; movsbl \s, %eax; mov %ax, \d; .endm
 .macro	JIF cc, to; j\cc \to; .endm
+.macro	ROM d, p; point \p, 0; MOVb \d, 0x10000(%rcx); .endm
+.macro	ROMINC d, p; ROM \d, \p; LEA \p, \p, 1; .endm
+.macro	LDINC d, p; LDb \d, \p, 0; LEA \p, \p, 1; .endm
+.macro	STDEC v, p; LEA \p, \p, -1; STb \v, \p, 0; .endm
+.macro	GETFLAGS d; pushf; pop %rax; mov %ax, \d; .endm
+.macro	PUTFLAGS s; movzwl \s, %eax; push %rax; popf; .endm
+.macro	RETI; ret; .endm
 # CALL, RET and JMP are the host's own.
 
 	.text

@@ -3,8 +3,10 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "accumulator.td.h"
+#include "bytes.td.h"
 #include "chaindag/codegen/standard_frames.h"
 #include "chaindag/driver/driver.h"
 #include "promoting.td.h"
@@ -14,21 +16,25 @@ namespace {
 
 using namespace chaindag;  // NOLINT(google-build-using-namespace)
 
-class Machine final : public Backend, SelectionHooks, EmissionHooks {
+class Machine final : public Backend, LoweringHooks, SelectionHooks, EmissionHooks {
  public:
-  Machine(const TargetTables& tables, MachineOpcode load_address, PhysReg frame_pointer)
+  Machine(const TargetTables& tables, MachineOpcode load_address, PhysReg frame_pointer, MachineOpcode handler_return)
       : target_(tables),
         frames_(target_, {.load_address = load_address,
                           .frame_pointer = frame_pointer,
-                          .has_return_stack = true}) {}
+                          .has_return_stack = true,
+.handler_return = handler_return}) {}
 
   const Target& target() const override { return target_; }
-  const LoweringHooks& lowering() const override { return lowering_; }
+  const LoweringHooks& lowering() const override { return *this; }
   const SelectionHooks& selection() const override { return *this; }
   const FrameHooks& frames() const override { return frames_; }
   const EmissionHooks& emission() const override { return *this; }
 
  private:
+  // clang gives a handler for the MSP430 both.
+  std::vector<std::string> HandlerKinds() const override { return {"interrupt", "cc 69"}; }
+
   bool IsLegalAddress(uint8_t /*mode*/, const Address& address) const override {
     return address.has_base() && !address.index && !address.symbol;
   }
@@ -45,14 +51,13 @@ class Machine final : public Backend, SelectionHooks, EmissionHooks {
   }
 
   Target target_;
-  LoweringHooks lowering_;
   StandardFrames frames_;
 };
 
-template <const TargetTables& (*kTables)(), MachineOpcode kLoadAddress, PhysReg kFramePointer>
+template <const TargetTables& (*kTables)(), MachineOpcode kLoadAddress, PhysReg kFramePointer, MachineOpcode kHandlerReturn = kNoOpcode>
 BackendEntry Entry(const char* name, bool (*handles)(const std::string&)) {
   const auto create = [](const BackendOptions&) -> absl::StatusOr<std::unique_ptr<Backend>> {
-    return std::make_unique<Machine>(kTables(), kLoadAddress, kFramePointer);
+    return std::make_unique<Machine>(kTables(), kLoadAddress, kFramePointer, kHandlerReturn);
   };
   return {.architecture = name, .handles = handles, .create = create};
 }
@@ -69,5 +74,7 @@ int main(int argc, char** argv) {
            [](const std::string& triple) { return triple.starts_with("msp430-accumulator"); }),
        Entry<promoting::Tables, promoting::LEA, promoting::W7>(
            "promoting",
-           [](const std::string& triple) { return triple.starts_with("msp430-promoting"); })});
+           [](const std::string& triple) { return triple.starts_with("msp430-promoting"); }),
+       Entry<bytes::Tables, bytes::LEA, bytes::W7, bytes::RETI>(
+           "bytes", [](const std::string& triple) { return triple.starts_with("msp430-bytes"); })});
 }

@@ -37,6 +37,12 @@ class Replacement {
 //     mov r18, r25;  cpi r18, 5       =>       cpi r25, 5
 void ReadThroughCopies(InstrId id, MachineOpcode copy, Liveness& live, InstrSink& sink);
 
+// If `id` and the last instruction in the sink copy the two halves of a pair, puts one `pair_copy`
+// in the place of that instruction. `id` is then needless.
+//
+//     mov r24, r18;  mov r25, r19       =>       movw r24, r18
+bool MergeCopies(InstrId id, MachineOpcode pair_copy, InstrSink& sink);
+
 }  // namespace chaindag
 
 #endif  // CHAINDAG_MACHINE_REPLACEMENT_H_
