@@ -159,8 +159,22 @@ class OutgoingCall {
     if (location.reg != PhysReg::kNone) {
       registers_.push_back({location.reg, part});
     } else {
-      stack_.push_back({part, location.offset});
+      PlaceOnStack(part, location.offset);
     }
+  }
+
+  // A pair goes half by half on a machine that has no store of its width.
+  void PlaceOnStack(ValueId part, int64_t offset) {
+    const Target& target = lowering_.target;
+    const Type type = lowering_.dag.TypeOf(part);
+    const Type half = target.HalfOf(type);
+    if (half.is_none() || target.HasAccess(/*writes=*/true, type.bytes(), 0))
+      return stack_.push_back({part, offset});
+    ValueId first = part;
+    ValueId second = lowering_.nodes.Binary(kSrl, part, half.bits());
+    if (target.properties().big_endian) std::swap(first, second);
+    PlaceOnStack(lowering_.nodes.Resize(kAnyExt, first, half), offset);
+    PlaceOnStack(lowering_.nodes.Resize(kAnyExt, second, half), offset + half.bytes());
   }
 
   // Not by Builder::Add, for which a back end might end the block while a chain is in hand.

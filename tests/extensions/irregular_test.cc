@@ -54,7 +54,8 @@ TEST_F(IrregularTest, VolatileAccessesKeepTheirOrderAcrossSpaces) {
 }
 
 TEST_F(IrregularTest, OneAddressInTwoSpacesIsTwoLoads) {
-  Compile(builder.Resize(Opcode::kZext, builder.Add(builder.Load(i8, p), builder.Load(i8, p, kFlash)), i16));
+  Compile(builder.Resize(Opcode::kZext,
+                         builder.Add(builder.Load(i8, p), builder.Load(i8, p, kFlash)), i16));
   EXPECT_THAT(Instructions(), Contains("LDD"));
   EXPECT_THAT(Instructions(), Contains("LPM"));
 }
@@ -67,7 +68,7 @@ TEST_F(IrregularTest, UndeclaredSpaceIsRefused) {
 TEST_F(IrregularTest, SpacesAndPairsSurviveTheText) {
   const SymbolId table = module.Add({.name = "table", .size = 8, .address_space = 1});
   const Value entry = builder.Load(i16, builder.Add(builder.GlobalAddress(table), p), kFlash);
-  Compile(builder.Unary(Opcode::kBswap, entry));
+  Compile(builder.Unary(Opcode::kByteSwap, entry));
   const std::string text = PrintDag(dag, target.names());
   EXPECT_THAT(text, HasSubstr("separate addrspace 1"));
   EXPECT_THAT(text, HasSubstr("halves"));
