@@ -8,6 +8,7 @@
 #include "blocks/jump_threading.h"
 #include "blocks/tail_duplication.h"
 #include "chaindag/dag/status.h"
+#include "chaindag/target/essentials.h"
 #include "own_passes.h"
 #include "place/delay_slots.h"
 #include "place/literal_reach.h"
@@ -130,11 +131,7 @@ namespace {
 
 // What the passes take for granted, whatever the function.
 absl::Status CheckBackend(const Backend& backend) {
-  const Target& target = backend.target();
-  if (target.jump() == kNoOpcode || target.instr(target.jump()).operands.size() != 1) {
-    return absl::InvalidArgumentError(
-        "the machine needs an instruction with one operand and the pattern (br bb:$to)");
-  }
+  CHAINDAG_RETURN_IF_ERROR(CheckEssentials(backend.target()));
   return backend.frames().Check();
 }
 

@@ -5,6 +5,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
+#include "chaindag/target/essentials.h"
 #include "chaindag/target/reader.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Error.h"
@@ -13,7 +15,8 @@
 namespace {
 
 int Fail(const std::string& message) {
-  llvm::errs() << "chaindag-tblgen: error: " << message << "\n";
+  for (const absl::string_view line : absl::StrSplit(message, '\n'))
+    llvm::errs() << absl::StrCat("chaindag-tblgen: error: ", line, "\n");
   return 1;
 }
 
@@ -56,6 +59,8 @@ int main(int argc, char** argv) {
   const auto tables = chaindag::ReadDescription(
       input, std::vector<std::string>(include_dirs.begin(), include_dirs.end()), &files);
   if (!tables.ok()) return Fail(std::string(tables.status().message()));
+  if (const std::string lacks = chaindag::MissingEssentials(**tables); !lacks.empty())
+    llvm::errs() << "chaindag-tblgen: warning: " << input << ": " << lacks << "\n";
   if (stem.empty()) return 0;
   const chaindag::GeneratedCode code = chaindag::WriteTables(**tables, cpp_namespace.getValue());
   llvm::Error error = WriteFile(stem + ".h", code.header);

@@ -7,6 +7,7 @@
 #include <system_error>
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
@@ -14,6 +15,7 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/VirtualFileSystem.h"
 #include "llvm/TableGen/Parser.h"
+#include "llvm_spellings.h"
 #include "own_names.h"
 
 namespace chaindag {
@@ -98,53 +100,94 @@ class Includes final : public llvm::vfs::ProxyFileSystem {
   std::vector<std::string> paths_;
 };
 
-void KeepFirstError(const llvm::SMDiagnostic& diagnostic, void* context) {
-  std::string& error = *static_cast<std::string*>(context);
-  if (!error.empty() || diagnostic.getKind() != llvm::SourceMgr::DK_Error) return;
-  error = absl::StrCat(View(llvm::sys::path::filename(diagnostic.getFilename())), ":",
-                       diagnostic.getLineNo(), ": ", View(diagnostic.getMessage()));
-}
-
 // LLVM's parser works in a global source manager, so there is one for the process.
 struct Parser {
   // After a few errors, such as a !cast to a name that no record has, it calls exit().
   ~Parser() {
-    if (!error.empty()) std::fprintf(stderr, "error: %s\n", error.c_str());
+    if (!error.empty())
+      std::fprintf(stderr, "error: %s\n", std::string(parsed->errors.status().message()).c_str());
   }
 
   std::mutex mutex;
-  std::string error;  // Of the parse that is under way.
+  // Of the parse that is under way.
+  ParsedFiles* parsed = nullptr;
+  std::string error;
 };
 
-absl::Status ParseOnce(absl::Span<const DescriptionFile> given,
-                       absl::Span<const std::string> directories, OwnNames& own_names,
-                       ParsedFiles& parsed) {
+// A stand-in has no class, so the parser may object to it in turn.
+bool IsAboutStandIn(absl::string_view error, const ParsedFiles& parsed) {
+  return std::ranges::any_of(parsed.undefined, [&](const std::string& name) {
+    return absl::StrContains(error, absl::StrCat("'", name, "'")) ||
+           absl::EndsWith(error, absl::StrCat(" ", name)) || absl::StrContains(error, "'{}'") ||
+           absl::StrContains(error, "<{}>") || absl::StrContains(error, " {}");
+  });
+}
+
+void KeepFirstError(const llvm::SMDiagnostic& diagnostic, void* context) {
+  Parser& parser = *static_cast<Parser*>(context);
+  if (!parser.error.empty() || diagnostic.getKind() != llvm::SourceMgr::DK_Error) return;
+  parser.error = diagnostic.getMessage().rtrim("!\n").str();
+  if (IsAboutStandIn(parser.error, *parser.parsed)) return;
+  const bool is_endless = diagnostic.getSourceMgr()->getNumBuffers() > kMaxIncludes;
+  parser.parsed->errors.Add(
+      *diagnostic.getSourceMgr(), diagnostic.getLoc(),
+      parser.error + (is_endless
+                          ? ": files include each other without end"
+                          : AdviceOnParserError(parser.error, View(diagnostic.getLineContents()))));
+}
+
+// Returns the parser's first error, or nothing.
+std::string ParseOnce(absl::Span<const DescriptionFile> given,
+                      absl::Span<const std::string> directories, OwnNames& own_names,
+                      ParsedFiles& parsed) {
   static Parser parser;
   const std::lock_guard lock(parser.mutex);
+  parser.parsed = &parsed;
   const auto includes = llvm::makeIntrusiveRefCnt<Includes>(given, directories, own_names);
   parsed.sources.setVirtualFileSystem(includes);
-  parsed.sources.setDiagHandler(KeepFirstError, &parser.error);
-  parsed.sources.AddNewSourceBuffer(includes->NextGiven(), llvm::SMLoc());
-  const bool failed = llvm::TableGenParseFile(parsed.sources, parsed.keeper);
+  parsed.sources.setDiagHandler(KeepFirstError, &parser);
+  // The stand-ins share the first line, so that all lines keep their numbers.
+  std::string text;
+  for (const std::string& name : parsed.undefined) absl::StrAppend(&text, "def ", name, "; ");
+  Buffer first = includes->NextGiven();
+  if (!text.empty())
+    first = BufferOf({given[0].name, absl::StrCat(text, View(first->getBuffer()))});
+  parsed.sources.AddNewSourceBuffer(std::move(first), llvm::SMLoc());
+  if (llvm::TableGenParseFile(parsed.sources, parsed.keeper) && parser.error.empty()) {
+    parser.error = "TableGen cannot read it";
+    parsed.errors.Add(parsed.sources, llvm::SMLoc(), parser.error);
+  }
   parsed.paths = includes->paths();
-  std::string error = std::exchange(parser.error, "");
-  if (!failed && error.empty()) return absl::OkStatus();
-  if (parsed.paths.size() == kMaxIncludes) error += ": files include each other without end";
-  return absl::InvalidArgumentError(error);
+  return std::exchange(parser.error, "");
 }
 
 }  // namespace
 
+// The parser stops at its first error. Where that is an unknown name, it starts again with a
+// stand-in for that name.
 absl::Status ParseFiles(absl::Span<const DescriptionFile> given,
                         absl::Span<const std::string> directories, ParsedFiles& parsed) {
   OwnNames own_names;
   while (true) {
     const size_t known = own_names.size();
-    absl::Status status = ParseOnce(given, directories, own_names, parsed);
-    if (own_names.size() == known) return status;
-    // A file that was already open may use a name that one of its includes declared.
+    std::vector<std::string> undefined = parsed.undefined;
+    ErrorList errors = parsed.errors;
+    const std::string error = ParseOnce(given, directories, own_names, parsed);
+    // Otherwise a file that was already open may use a name that one of its includes declared.
+    if (own_names.size() == known) {
+      if (error.empty()) return absl::OkStatus();
+      absl::string_view name = error;
+      if (!absl::ConsumePrefix(&name, "Variable not defined: '") || IsAboutStandIn(error, parsed) ||
+          undefined.size() == ErrorList::kMostShown) {
+        return parsed.errors.status();
+      }
+      undefined.emplace_back(absl::StripSuffix(name, "'"));
+      errors = parsed.errors;
+    }
     std::destroy_at(&parsed);
     std::construct_at(&parsed);
+    parsed.undefined = std::move(undefined);
+    parsed.errors = std::move(errors);
   }
 }
 

@@ -15,14 +15,9 @@
 
 namespace chaindag {
 
-struct ParsedFiles {
-  llvm::SourceMgr sources;
-  llvm::RecordKeeper keeper;
-  std::vector<std::string> paths;  // Of the included files that came from disk.
-};
-
 // Parses the first of `given`. Its includes, at any depth, are the rest of `given` in turn, and
 // after those are looked for in `directories`. To include one of `given` again has no effect.
+// It goes on past names that nothing defines, and leaves their errors in `parsed`.
 absl::Status ParseFiles(absl::Span<const DescriptionFile> given,
                         absl::Span<const std::string> directories, ParsedFiles& parsed);
 

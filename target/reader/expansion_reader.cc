@@ -9,6 +9,7 @@
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
 #include "expansion_effects.h"
+#include "operand_checks.h"
 #include "records.h"
 
 namespace chaindag {
@@ -46,7 +47,7 @@ class ExpansionReader {
   void Fail(absl::string_view cause) { records_.Fail(record_, cause); }
 
   ExpansionStep ReadStep(const llvm::DagInit* dag) {
-    const Record* instruction = AsRecord(dag->getOperator());
+    const Record* instruction = records_.RecordOf(dag->getOperator());
     if (instruction == nullptr || !instruction->isSubClassOf("Instr") ||
         instruction->isSubClassOf("PseudoInstr") ||
         !records_.Trees(instruction, "Expansion").empty()) {
@@ -79,10 +80,18 @@ class ExpansionReader {
                           " is of another kind"));
         return {};
       } else {
+        CheckLiteral(operands.back(), instruction, &declared - desc.operands.data());
         ++next;
       }
     }
     return {opcode, records_.out().Keep(std::move(operands))};
+  }
+
+  void CheckLiteral(const ExpansionOperand& given, const Record* instruction, size_t operand) {
+    if (given.kind == Source::kImmediate)
+      CheckConstant(records_, record_, instruction, operand, given.value);
+    if (given.kind == Source::kCondition)
+      CheckCondition(records_, record_, static_cast<Cond>(given.value));
   }
 
   // Null after an error.
@@ -111,7 +120,7 @@ class ExpansionReader {
       out.push_back({.kind = Source::kImmediate, .value = literal->getValue()});
       return wanted == Kind::kImmediate;
     }
-    const Record* record = AsRecord(init);
+    const Record* record = records_.RecordOf(init);
     if (record == nullptr) return false;
     if (const std::optional<Cond> cond = ParseCond(View(record->getName()))) {
       out.push_back({.kind = Source::kCondition, .value = static_cast<int64_t>(*cond)});
@@ -124,7 +133,7 @@ class ExpansionReader {
 
   // `(EXTRACT_SUBREG $pair, lo)`, or a transform such as `(negated $c)`.
   bool ReadOperation(const llvm::DagInit* dag, Kind wanted, std::vector<ExpansionOperand>& out) {
-    const Record* op = AsRecord(dag->getOperator());
+    const Record* op = records_.RecordOf(dag->getOperator());
     if (dag->getNumArgs() != 0 && llvm::isa<llvm::DagInit>(dag->getArg(0)))
       Fail("transforms do not nest");
     const bool takes_part = op != nullptr && op->getName() == "EXTRACT_SUBREG";
@@ -143,18 +152,13 @@ class ExpansionReader {
                           " needs the constant's type, so it works only in a Pat"));
       return true;
     }
-    const Record* index = AsRecord(dag->getArg(1));
+    const Record* index = records_.RecordOf(dag->getArg(1));
     if (!IsRegister(wanted) || index == nullptr || !index->isSubClassOf("SubRegIndex"))
       return false;
     out.back().view = static_cast<SubRegIndex>(records_.IndexOf(index));
-    const OperandDesc& whole = *Named(dag->getArgNameStr(0));
-    const PhysReg sample =
-        whole.kind == Kind::kFixedRegister
-            ? whole.reg
-            : records_.tables().classes[static_cast<size_t>(whole.reg_class)].registers[0];
-    return records_.tables()
-               .registers[static_cast<size_t>(sample)]
-               .sub_registers[out.back().view] != PhysReg::kNone;
+    CheckPart(records_, record_, RegistersOf(records_.tables(), *Named(dag->getArgNameStr(0))),
+              out.back().view);
+    return true;
   }
 
   Records& records_;
@@ -167,15 +171,17 @@ class ExpansionReader {
 }  // namespace
 
 void ReadExpansions(Records& records, std::vector<InstrDesc>& instructions) {
-  for (const Record* record : records.All("Instr")) {
-    if (records.ok() && !records.Trees(record, "Expansion").empty())
-      instructions[records.IndexOf(record)] = ExpansionReader(records, record, instructions).Read();
-  }
+  records.TryEach(records.All("Instr"), [&](const Record* record) {
+    if (!records.Need(record) || records.Trees(record, "Expansion").empty()) return;
+    const InstrDesc expanded = ExpansionReader(records, record, instructions).Read();
+    if (!records.ok()) return records.Abandon(record);
+    instructions[records.IndexOf(record)] = expanded;
+  });
 }
 
 // Only patterns tell that an instruction is a call or a terminator, so this waits for them.
 void CheckExpansions(Records& records, absl::Span<const InstrDesc> instructions) {
-  for (const Record* record : records.All("Instr")) {
+  records.TryEach(records.All("Instr"), [&](const Record* record) {
     const InstrDesc& pseudo = instructions[records.IndexOf(record)];
     for (const ExpansionStep& step : pseudo.expansion) {
       const InstrDesc& desc = instructions[step.opcode];
@@ -186,7 +192,7 @@ void CheckExpansions(Records& records, absl::Span<const InstrDesc> instructions)
         records.Fail(record, absl::StrCat("it expands to ", desc.name, ", so it needs ",
                                           desc.is_call ? "IsCall" : "IsTerminator"));
     }
-  }
+  });
 }
 
 }  // namespace chaindag

@@ -21,15 +21,18 @@ namespace chaindag {
 namespace {
 
 // The back end's hooks were compiled against these, and would know nothing of new ones.
-void RefuseFixedRecords(Records& records) {
+bool RefuseFixedRecords(Records& records) {
+  bool found = false;
   for (const char* kind :
        {"Machine", "CallingConv", "Feature", "SubRegIndex", "Register", "RegisterClass",
         "RegisterView", "Moves", "FlagsCopy", "AddressMode", "AddressSpace"}) {
     for (const Record* record : records.All(kind)) {
       if (!records.IsExtra(record)) continue;
-      records.Fail(record, absl::StrCat("a new ", kind, " needs the back end to be built again"));
+      records.Report(record, absl::StrCat("a new ", kind, " needs the back end to be built again"));
+      found = true;
     }
   }
+  return found;
 }
 
 void CheckSizes(Records& records, const TargetTables& base) {
@@ -41,7 +44,7 @@ void CheckSizes(Records& records, const TargetTables& base) {
     const InstrDesc& desc = records.tables().instructions[records.IndexOf(record)];
     if (records.IsExtra(record) && desc.size == 0 &&
         (!desc.assembly.empty() || !desc.expansion.empty())) {
-      records.Fail(record, "it needs a Size, as this machine's branches have a limited reach");
+      records.Report(record, "it needs a Size, as this machine's branches have a limited reach");
     }
   }
 }
@@ -87,12 +90,11 @@ absl::StatusOr<std::shared_ptr<const TargetTables>> ExtendDescription(const Targ
   CHAINDAG_RETURN_IF_ERROR(ParseFiles(given, {llvm::sys::path::parent_path(name).str()}, parsed));
 
   const auto owned = std::make_shared<OwnedTables>();
-  Records records(parsed.keeper, parsed.sources, *owned);
+  Records records(parsed, *owned);
   records.Extend(base, /*first_extra_file=*/given.size());
-  RefuseFixedRecords(records);
-  if (records.ok()) ReadTables(records, records.All("Machine")[0]);
-  if (records.ok()) CheckSizes(records, base);
-  if (!records.ok()) return records.status();
+  if (!RefuseFixedRecords(records)) ReadTables(records, records.All("Machine")[0]);
+  if (records.status().ok()) CheckSizes(records, base);
+  CHAINDAG_RETURN_IF_ERROR(records.status());
   owned->tables = Join(base, *owned);
   owned->tables.files = KeepFiles(parsed, *owned);
   return std::shared_ptr<const TargetTables>(owned, &owned->tables);

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "operand_checks.h"
 #include "records.h"
 
 namespace chaindag {
@@ -19,19 +21,20 @@ class InstructionReader {
 
   InstrDesc Read() {
     InstrDesc desc = {.name = records_.Name(record_)};
-    ReadOperands("Outs");
-    desc.num_outputs = num_outputs_ = static_cast<uint8_t>(operands_.size());
-    ReadOperands("Ins");
-    for (const absl::string_view constraint :
-         absl::StrSplit(records_.Text(record_, "Constraints"), ',', absl::SkipWhitespace())) {
-      ReadConstraint(absl::StripAsciiWhitespace(constraint));
-    }
-    desc.assembly = records_.out().Keep(ReadTemplate(records_.Text(record_, "Asm")));
-    desc.operands = records_.out().Keep(std::move(operands_));
+    ReadOperands("Outs", "ins");
+    num_outputs_ = static_cast<uint8_t>(operands_.size());
+    ReadOperands("Ins", "outs");
+    if (!records_.ok()) return desc;
+    const bool has_constraints = records_.Try([&] { ReadConstraints(); });
+    desc.operands = records_.out().Keep(operands_);
+    desc.num_outputs = num_outputs_;
     desc.num_machine_operands = position_;
+    const bool has_template = records_.Try(
+        [&] { desc.assembly = records_.out().Keep(ReadTemplate(records_.Text(record_, "Asm"))); });
+    if (has_constraints && has_template) records_.Try([&] { CheckAllPrinted(desc); });
     desc.defs = desc.own_defs = records_.Units(record_, "Defs");
     desc.uses = records_.Units(record_, "Uses");
-    desc.latency = static_cast<uint8_t>(records_.Int(record_, "Latency"));
+    desc.latency = static_cast<uint8_t>(records_.Int(record_, "Latency", 0, UINT8_MAX));
     desc.is_call = records_.Bit(record_, "IsCall");
     desc.is_terminator =
         records_.IndexOf(record_) == kUnreachable || records_.Bit(record_, "IsTerminator");
@@ -39,11 +42,12 @@ class InstructionReader {
     desc.required = records_.Requirements(record_);
     desc.is_predicable = std::ranges::any_of(desc.assembly, &AsmPiece::predicate);
     desc.is_predicated = records_.Bit(record_, "IsPredicated");
-    if (desc.is_predicated) CheckPredicated(desc);
-    ReadResultConditions(desc);
-    if (const Record* untied = Records::OptionalDef(record_, "UntiedForm"))
-      desc.untied_form = static_cast<MachineOpcode>(records_.IndexOf(untied));
-    ReadExtent(desc);
+    if (desc.is_predicated && has_constraints) records_.Try([&] { CheckPredicated(desc); });
+    records_.Try([&] { ReadResultConditions(desc); });
+    records_.Try([&] { desc.untied_form = records_.OpcodeOf(record_, "UntiedForm"); });
+    records_.Try([&] { ReadExtent(desc); });
+    // Later checks would take a tie that could not be read for one that was left out.
+    if (!has_constraints) records_.Abandon(record_);
     return desc;
   }
 
@@ -81,21 +85,22 @@ class InstructionReader {
   }
 
   void ReadExtent(InstrDesc& desc) {
-    desc.size = static_cast<uint8_t>(records_.Int(record_, "Size"));
-    desc.literal_reach = static_cast<uint32_t>(records_.Int(record_, "LiteralReach"));
-    if (const Record* far = Records::OptionalDef(record_, "FarForm")) {
-      desc.far_form = static_cast<MachineOpcode>(records_.IndexOf(far));
-    }
-    if (const Record* compare = Records::OptionalDef(record_, "FarCompare")) {
-      desc.far_compare = static_cast<MachineOpcode>(records_.IndexOf(compare));
-      if (desc.far_form == kNoOpcode || desc.defs == 0)
-        Fail("a FarCompare needs a FarForm, and the flags among the Defs");
-    }
+    desc.size = static_cast<uint8_t>(records_.Int(record_, "Size", 0, UINT8_MAX));
+    desc.literal_reach = static_cast<uint32_t>(records_.Int(record_, "LiteralReach", 0, INT32_MAX));
+    const Kind last = desc.operands.empty() ? Kind::kRegister : desc.operands.back().kind;
+    if (desc.literal_reach != 0 && last != Kind::kImmediate && last != Kind::kSymbol)
+      Fail("with a LiteralReach, its last input must be a constant or a symbol");
+    desc.far_form = records_.OpcodeOf(record_, "FarForm");
+    desc.far_compare = records_.OpcodeOf(record_, "FarCompare");
+    if (desc.far_compare != kNoOpcode && (desc.far_form == kNoOpcode || desc.defs == 0))
+      Fail("a FarCompare needs a FarForm, and the flags among the Defs");
     const std::vector<int64_t> reach = records_.Ints(record_, "Reach");
     if (reach.empty()) return;
-    if (reach.size() != 2) return Fail("Reach is the least and the greatest distance");
-    desc.min_reach = static_cast<int32_t>(reach[0]);
-    desc.max_reach = static_cast<int32_t>(reach[1]);
+    if (reach.size() != 2 || reach[0] > reach[1] || reach[1] <= 0)
+      return Fail("Reach is the least and the greatest distance, and the greatest is above 0");
+    // A reach that 32 bits cannot hold covers any function.
+    desc.min_reach = static_cast<int32_t>(std::clamp<int64_t>(reach[0], INT32_MIN, INT32_MAX));
+    desc.max_reach = static_cast<int32_t>(std::min<int64_t>(reach[1], INT32_MAX));
   }
 
   OperandDesc ReadOperand(const Record* operand) {
@@ -105,7 +110,10 @@ class InstructionReader {
               .view = static_cast<SubRegIndex>(records_.IndexOf(records_.Def(operand, "Index")))};
     }
     if (operand->isSubClassOf("FixedRegister")) {
-      return {.kind = Kind::kFixedRegister, .reg = records_.Reg(records_.Def(operand, "Reg"))};
+      const Record* reg = records_.Def(operand, "Reg");
+      if (reg != nullptr && reg->isSubClassOf("FlagsRegister"))
+        records_.Fail(operand, "flags are no FixedRegister: list them in the Defs or the Uses");
+      return {.kind = Kind::kFixedRegister, .reg = records_.Reg(reg)};
     }
     if (operand->isSubClassOf("OptionalDef")) {
       const Record* flags = records_.Def(operand, "Flags");
@@ -128,14 +136,34 @@ class InstructionReader {
     if (operand->isSubClassOf("Immediate")) return {.kind = Kind::kImmediate};
     if (operand->isSubClassOf("SymbolOperand")) return {.kind = Kind::kSymbol};
     if (operand->getName() == "cond") return {.kind = Kind::kCondition};
-    if (operand->getName() != "bb") Fail(absl::StrCat(View(operand->getName()), " is no operand"));
+    if (operand->getName() != "bb") {
+      Fail(absl::StrCat(View(operand->getName()), " is no operand",
+                        operand->isSubClassOf("Operand")
+                            ? "; unlike in LLVM, make it an Immediate, an AddressMode or a "
+                              "SymbolOperand"
+                            : ""));
+    }
     return {.kind = Kind::kBlock};
   }
 
-  void ReadOperands(llvm::StringRef field) {
+  // One register cannot hold two inputs, or two outputs.
+  void CheckFixed(const OperandDesc& operand, absl::string_view name, bool is_output) {
+    const absl::Span<const RegisterDesc> registers = records_.tables().registers;
+    const auto units = [&](PhysReg reg) { return registers[static_cast<size_t>(reg)].units; };
+    for (size_t i = is_output ? 0 : num_outputs_; i < operands_.size(); ++i) {
+      if (operands_[i].kind == Kind::kFixedRegister &&
+          (units(operands_[i].reg) & units(operand.reg)) != 0)
+        Fail(absl::StrCat("$", names_[i], " and $", name, " are fixed to the same register"));
+    }
+  }
+
+  void ReadOperands(llvm::StringRef field, absl::string_view wrong_operator) {
     const llvm::DagInit* list = records_.Tree(record_, field);
+    if (list != nullptr && list->getNumArgs() != 0 &&
+        list->getOperator()->getAsString() == wrong_operator)
+      return Fail("an Instr takes (outs ...) and then (ins ...)");
     for (unsigned i = 0; list != nullptr && i < list->getNumArgs(); ++i) {
-      const Record* record = AsRecord(list->getArg(i));
+      const Record* record = records_.RecordOf(list->getArg(i));
       const absl::string_view name = View(list->getArgNameStr(i));
       if (record == nullptr || name.empty()) return Fail("an operand is written KIND:$name");
       if (std::ranges::count(names_, name) != 0)
@@ -146,6 +174,7 @@ class InstructionReader {
                           : operand.kind == Kind::kOptionalDef) {
         return Fail(absl::StrCat("$", name, " cannot be among the ", View(field)));
       }
+      if (operand.kind == Kind::kFixedRegister) CheckFixed(operand, name, field == "Outs");
       operand.position = position_;
       position_ += operand.kind == Kind::kAddress ? 3 : 1;
       operands_.push_back(operand);
@@ -160,6 +189,13 @@ class InstructionReader {
     if (found != names_.end()) return static_cast<uint8_t>(found - names_.begin());
     Fail(absl::StrCat("there is no operand $", name));
     return kNoIndex;
+  }
+
+  void ReadConstraints() {
+    for (const absl::string_view constraint :
+         absl::StrSplit(records_.Text(record_, "Constraints"), ',', absl::SkipWhitespace())) {
+      ReadConstraint(absl::StripAsciiWhitespace(constraint));
+    }
   }
 
   void ReadConstraint(absl::string_view constraint) {
@@ -177,6 +213,16 @@ class InstructionReader {
         operands_[input].kind != Kind::kRegister || operands_[output].kind != Kind::kRegister) {
       return Fail("a tie joins an output register and an input register");
     }
+    if (operands_[input].tied_to == output) return;
+    if (operands_[input].tied_to != kNoIndex ||
+        std::ranges::count(operands_, output, &OperandDesc::tied_to) != 0)
+      return Fail("an operand can be in only one tie");
+    const absl::Span<const PhysReg> wanted = RegistersOf(records_.tables(), operands_[output]);
+    const absl::Span<const PhysReg> given = RegistersOf(records_.tables(), operands_[input]);
+    if (absl::c_find_first_of(wanted, given) == wanted.end()) {
+      return Fail(absl::StrCat("$", names_[input], " is tied to $", names_[output],
+                               ", but no register is in both of their classes"));
+    }
     operands_[input].tied_to = output;
   }
 
@@ -190,11 +236,43 @@ class InstructionReader {
     piece.view = operands_[piece.operand].view;
     piece.inverse = parts.second == "inverse";
     if (parts.second.size() == 1) piece.modifier = parts.second[0];
+    const OperandDesc& operand = operands_[piece.operand];
+    if (piece.inverse && operand.kind != Kind::kCondition)
+      Fail(absl::StrCat("$", parts.first, " is no condition, so it has no inverse"));
     if (parts.second.size() <= 1 || piece.inverse) return;
     const auto indices = records_.tables().sub_reg_indices;
     const auto* index = std::ranges::find(indices, parts.second);
     if (index == indices.end()) return Fail(absl::StrCat("unknown modifier ", parts.second));
     piece.view = static_cast<SubRegIndex>(index - indices.begin());
+    if (!IsRegister(operand.kind))
+      return Fail(absl::StrCat("$", parts.first, " is no register, so it has no part ", *index));
+    CheckPart(records_, record_, RegistersOf(records_.tables(), operand), piece.view);
+  }
+
+  // The assembler cannot guess which register was chosen. A template that prints no operand at all,
+  // is a comment or leaves some of the printing to a hook is the author's own business.
+  void CheckAllPrinted(const InstrDesc& desc) {
+    const auto has_operand = [](const AsmPiece& piece) { return piece.operand != kNoIndex; };
+    if (absl::c_none_of(desc.assembly, has_operand) || desc.assembly[0].text.empty() ||
+        !absl::ascii_isalpha(desc.assembly[0].text[0]) ||
+        std::ranges::any_of(desc.assembly, &AsmPiece::modifier) ||
+        records_.Trees(record_, "Patterns").empty())
+      return;
+    // Tied operands are one register, which goes by the output's number.
+    const auto number = [&](size_t index) -> size_t {
+      return operands_[index].tied_to != kNoIndex ? operands_[index].tied_to : index;
+    };
+    for (size_t i = 0; i < operands_.size(); ++i) {
+      const Kind kind = operands_[i].kind;
+      const bool has_choice =
+          kind == Kind::kAddress || kind == Kind::kBlock || kind == Kind::kSymbol ||
+          (kind == Kind::kRegister && RegistersOf(records_.tables(), operands_[i]).size() > 1);
+      const auto prints = [&](const AsmPiece& piece) {
+        return has_operand(piece) && number(piece.operand) == number(i);
+      };
+      if (has_choice && absl::c_none_of(desc.assembly, prints))
+        return Fail(absl::StrCat("its template never prints $", names_[i]));
+    }
   }
 
   std::vector<AsmPiece> ReadTemplate(absl::string_view rest) {
@@ -228,62 +306,15 @@ class InstructionReader {
   uint8_t position_ = 0;
 };
 
-bool HasTie(const InstrDesc& desc) {
-  return std::ranges::any_of(desc.operands,
-                             [](const OperandDesc& each) { return each.tied_to != kNoIndex; });
-}
-
-// A peephole gives the untied form the operands of the tied one, so the two must be alike.
-void CheckUntiedForm(Records& records, const Record* record, const InstrDesc& tied,
-                     const InstrDesc& untied) {
-  if (!HasTie(tied))
-    return records.Fail(record, "only an instruction with a tie has an UntiedForm");
-  if (HasTie(untied))
-    return records.Fail(record, absl::StrCat("its UntiedForm, ", untied.name, ", has a tie"));
-  if (tied.num_outputs != untied.num_outputs || tied.defs != untied.defs ||
-      tied.uses != untied.uses ||
-      !std::ranges::equal(tied.operands, untied.operands, {}, &OperandDesc::kind,
-                          &OperandDesc::kind)) {
-    records.Fail(record, absl::StrCat("its UntiedForm, ", untied.name,
-                                      ", must have the same kinds of operands, Defs and Uses"));
-  }
-}
-
-void ReadDelaySlots(Records& records, const Record* record, std::vector<InstrDesc>& instructions) {
-  constexpr int64_t kMostSlots = 8;
-  const int64_t slots = records.Int(record, "DelaySlots");
-  if (slots == 0) return;
-  if (slots < 0 || slots > kMostSlots)
-    return records.Fail(record, absl::StrCat("DelaySlots must be from 0 to ", kMostSlots));
-  const MachineOpcode nop = records.tables().properties.delay_slot_nop;
-  if (nop == kNoOpcode || instructions[nop].size == 0 || !instructions[nop].operands.empty() ||
-      instructions[nop].assembly.empty() || nop == records.IndexOf(record))
-    return records.Fail(record,
-                        "it has DelaySlots, so the Machine needs a DelaySlotNop: another "
-                        "instruction, with a template, a Size and no operands");
-  InstrDesc& desc = instructions[records.IndexOf(record)];
-  if (desc.assembly.empty())
-    return records.Fail(record, "only an instruction with a template can have DelaySlots");
-  const int64_t size = desc.size + slots * instructions[nop].size;
-  if (size > UINT8_MAX)
-    return records.Fail(record, "with its DelaySlots it is longer than 255 bytes");
-  desc.delay_slots = static_cast<uint8_t>(slots);
-  if (desc.size != 0) desc.size = static_cast<uint8_t>(size);
-}
-
 }  // namespace
 
 std::vector<InstrDesc> ReadInstructions(Records& records) {
   std::vector<InstrDesc> instructions;
-  const RecordList all = records.All("Instr");
-  for (const Record* record : all)
+  records.TryEach(records.All("Instr"), [&](const Record* record) {
     instructions.push_back(InstructionReader(records, record).Read());
-  for (size_t i = 0; i < all.size() && records.ok(); ++i) {
-    ReadDelaySlots(records, all[i], instructions);
-    const MachineOpcode untied = instructions[i].untied_form;
-    if (untied != kNoOpcode)
-      CheckUntiedForm(records, all[i], instructions[i], instructions[untied]);
-  }
+    if (!records.ok()) records.Abandon(record);
+  });
+  LinkInstructions(records, instructions);
   return instructions;
 }
 

@@ -33,6 +33,7 @@ class ModelReader {
       units.push_back({records_.Name(unit), Byte(unit, "Count", records_.Int(unit, "Count"), 1)});
     }
     const absl::Span<const ExecutionUnitDesc> kept_units = records_.out().Keep(std::move(units));
+    if (!records_.ok()) return;
     FindLoads();
     std::vector<MachineModel> models;
     for (const Record* record : records_.All("MachineModel")) {
@@ -55,7 +56,7 @@ class ModelReader {
  private:
   uint8_t Byte(const Record* record, absl::string_view field, int64_t value, int least = 0) {
     if (value < least || value > UINT8_MAX) {
-      records_.Fail(record, absl::StrCat(field, " must be from ", least, " to 255"));
+      records_.Report(record, absl::StrCat(field, " must be from ", least, " to 255"));
     }
     return static_cast<uint8_t>(value);
   }
@@ -72,7 +73,7 @@ class ModelReader {
     const absl::string_view name = records_.Text(model, "PostRaScheduling");
     if (name == "standard") return PostRaScheduling::kStandard;
     if (name == "late") return PostRaScheduling::kLate;
-    if (name != "off") records_.Fail(model, "PostRaScheduling is off, standard or late");
+    if (name != "off") records_.Report(model, "PostRaScheduling is off, standard or late");
     return PostRaScheduling::kOff;
   }
 
@@ -179,7 +180,7 @@ class ModelReader {
     }
     for (const Record* record : records_.All("Timing")) {
       const Record* only = Records::OptionalDef(record, "Model");
-      if (only == nullptr || only == model) ApplyTiming(record, timings);
+      if (only == nullptr || only == model) records_.Try([&] { ApplyTiming(record, timings); });
     }
     return records_.out().Keep(std::move(timings));
   }

@@ -1,9 +1,9 @@
 // Reads the nodes and intrinsics that a description declares for itself.
 
-#include "absl/algorithm/container.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "operand_checks.h"
 #include "records.h"
 
 namespace chaindag {
@@ -16,10 +16,7 @@ absl::Span<const Type> ReadTypes(Records& records, const Record* node, llvm::Str
                                  llvm::StringRef flags_field) {
   std::vector<Type> types = records.Types(node, field);
   for (const Type type : types) {
-    const auto holds = [&](const RegisterClassDesc& desc) {
-      return absl::c_linear_search(desc.types, type);
-    };
-    if (absl::c_none_of(records.tables().classes, holds))
+    if (!IsLegal(records.tables(), type))
       records.Fail(node, absl::StrCat("no register class holds ", type.name()));
   }
   if (types.size() > kMaxValues)
@@ -58,11 +55,12 @@ TargetNodeDesc ReadNode(Records& records, const Record* node) {
 void ReadTargetNodes(Records& records) {
   std::vector<TargetNodeDesc> nodes;
   absl::flat_hash_set<absl::string_view> intrinsics;
-  for (const Record* node : records.Number("TargetNode", 0, UINT16_MAX)) {
+  records.TryEach(records.Number("TargetNode", 0, UINT16_MAX), [&](const Record* node) {
     const absl::string_view name = nodes.emplace_back(ReadNode(records, node)).intrinsic;
     if (!name.empty() && !intrinsics.insert(name).second)
       records.Fail(node, absl::StrCat("another intrinsic is already called ", name));
-  }
+    if (!records.ok()) records.Abandon(node);
+  });
   records.out().tables.nodes = records.out().Keep(std::move(nodes));
 }
 

@@ -54,15 +54,20 @@ class FormReader {
     if (const auto* dag = llvm::dyn_cast<llvm::DagInit>(init)) return EmitOperation(dag);
     if (!name.empty()) return Matched(name);
     int64_t value = 0;
-    const Record* record = AsRecord(init);
+    const Record* record = records_.RecordOf(init);
     if (const auto* literal = llvm::dyn_cast<llvm::IntInit>(init)) {
       value = literal->getValue();
     } else if (record == nullptr) {
       Fail("cannot read an operand of the result");
     } else if (const std::optional<Cond> cond = ParseCond(View(record->getName()))) {
       value = static_cast<int64_t>(*cond);
-    } else {
+    } else if (record->isSubClassOf("RegisterClass") || record->isSubClassOf("SubRegIndex")) {
       value = static_cast<int64_t>(records_.IndexOf(record));
+    } else {
+      Fail(absl::StrCat(View(record->getName()), " cannot be an operand of the result",
+                        record->isSubClassOf("Register")
+                            ? "; write a register into a template, or into an Expansion"
+                            : ""));
     }
     return {.kind = EmitOperand::Kind::kLiteral, .value = value};
   }
@@ -149,20 +154,45 @@ class FormReader {
     for (unsigned i = 0; i < dag->getNumArgs(); ++i) {
       operands.push_back(EmitTree(dag->getArg(i), dag->getArgNameStr(i)));
     }
-    const Record* op = AsRecord(dag->getOperator());
-    if (op != nullptr && op->isSubClassOf("Instr")) return Append(op, std::move(operands));
+    const Record* op = records_.RecordOf(dag->getOperator());
+    if (op != nullptr && op->isSubClassOf("Instr")) {
+      const EmitOperand result = Append(op, std::move(operands));
+      if (records_.ok()) CheckLiterals(*dag);
+      return result;
+    }
     if (op == nullptr || operands.size() != 1 || operands[0].kind != EmitOperand::Kind::kMatched ||
         operands[0].transform.kind != OperandTransform::Kind::kNone) {
       Fail(absl::StrCat(dag->getOperator()->getAsString(),
                         " is no instruction, or transform of a matched operand"));
       return {};
     }
+    if (!records_.ok()) return {};
     const Kind matched = match_[operands[0].value].kind;
     operands[0].transform = ReadTransform(records_, owner_, op,
                                           matched == Kind::kImmediate ? OperandKind::kImmediate
                                           : matched == Kind::kSymbol  ? OperandKind::kSymbol
                                                                       : OperandKind::kRegister);
     return operands[0];
+  }
+
+  // A literal has become a bare number, so this looks at how those of the last step were written.
+  void CheckLiterals(const llvm::DagInit& written) {
+    const EmitStep& step = emit_.back();
+    const InstrDesc& desc = instructions_[step.opcode];
+    for (unsigned i = 0; i < step.inputs.size(); ++i) {
+      if (step.inputs[i].kind != EmitOperand::Kind::kLiteral) continue;
+      const char* wanted = nullptr;  // A number.
+      if (step.opcode < kNumPseudos) {
+        wanted = step.opcode == kRegSequence && i == 0 ? "RegisterClass" : "SubRegIndex";
+      } else if (desc.operands[desc.num_outputs + i].kind == OperandKind::kCondition) {
+        wanted = "Condition";
+      }
+      const Record* given = records_.RecordOf(written.getArg(i));
+      if (wanted == nullptr ? given == nullptr : given != nullptr && given->isSubClassOf(wanted))
+        continue;
+      Fail(absl::StrCat("ill-typed: input ", i + 1, " of ", desc.name, " must be a ",
+                        wanted != nullptr ? wanted : "number"));
+    }
   }
 
   // Whether some register is in both classes. None stands for any class.
@@ -234,6 +264,9 @@ class FormReader {
       if (!Fits(operands[i], wanted[i])) {
         Fail(absl::StrCat("ill-typed: input ", i + 1, " of ", desc.name, " is of another kind"));
       }
+      if (opcode < kNumPseudos && wanted[i].kind == OperandKind::kImmediate &&
+          operands[i].kind != EmitOperand::Kind::kLiteral)
+        Fail(absl::StrCat("ill-typed: input ", i + 1, " of ", desc.name, " must be a record"));
     }
     emit_.push_back({opcode, records_.out().Keep(std::move(operands))});
     return {.kind = EmitOperand::Kind::kEmitted, .value = static_cast<int64_t>(emit_.size() - 1)};

@@ -7,6 +7,7 @@
 #include "absl/algorithm/container.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
+#include "operand_checks.h"
 
 namespace chaindag {
 namespace {
@@ -58,10 +59,7 @@ bool Subsumes(const Pattern& a, const Pattern& b) {
 // Why no DAG holds such a node, or nothing if one may.
 std::string Impossibility(const TargetTables& tables, const Pattern& pattern,
                           const MatchStep& step) {
-  const auto holds = [&](const RegisterClassDesc& desc) {
-    return absl::c_linear_search(desc.types, step.type);
-  };
-  if ((step.type.is_integer() || step.type.is_float()) && absl::c_none_of(tables.classes, holds)) {
+  if ((step.type.is_integer() || step.type.is_float()) && !IsLegal(tables, step.type)) {
     return absl::StrCat("no register class holds ", step.type.name());
   }
   if (step.kind == Kind::kCondition && step.min == step.max &&
@@ -112,8 +110,9 @@ std::vector<Pattern> OrderPatterns(Records& records, std::vector<PatternForm> fo
     }
   }
   for (const auto& [form, reason] : dead) {
-    if (!alive.contains(form->written)) {
-      records.Fail(form->owner, absl::StrCat("the pattern can never fire: ", reason));
+    // One error serves for all of its forms.
+    if (alive.insert(form->written).second) {
+      records.Report(form->owner, absl::StrCat("the pattern can never fire: ", reason));
     }
   }
   return patterns;

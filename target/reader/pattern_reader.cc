@@ -5,6 +5,7 @@
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
+#include "pattern_checks.h"
 #include "pattern_form.h"
 #include "pattern_order.h"
 #include "pattern_tree.h"
@@ -21,27 +22,23 @@ class PatternReader {
   PatternReader(Records& records, std::vector<InstrDesc>& instructions)
       : records_(records), instructions_(instructions) {}
 
-  void Run() {
+  bool Run() {
     RecordList owners = records_.All("Instr");
     absl::c_copy(records_.All("Pat"), std::back_inserter(owners));
     std::ranges::sort(owners, {}, &Record::getID);
-    for (const Record* owner : owners) {
+    const bool all_read = records_.TryEach(owners, [&](const Record* owner) {
+      const size_t before = forms_.size();
       if (owner->isSubClassOf("Pat")) {
         ReadPat(owner);
-        continue;
+      } else if (records_.Need(owner)) {
+        for (const llvm::DagInit* dag : records_.Trees(owner, "Patterns")) ReadOwn(owner, dag);
       }
-      for (const llvm::DagInit* dag : records_.Trees(owner, "Patterns")) ReadOwn(owner, dag);
-    }
-    if (!records_.ok()) return;
+      if (!records_.ok()) forms_.resize(before);
+    });
     for (const PatternForm& form : forms_) Learn(form);
     AddCallClobbers();
-    std::vector<FoldDesc> folds;
-    for (const Record* record : records_.All("Instr")) {
-      if (const Record* form = Records::OptionalDef(record, "RegisterForm")) {
-        folds.push_back(ReadFold(record, form));
-      }
-    }
-    records_.out().tables.folds = records_.out().Keep(std::move(folds));
+    if (all_read) ReadFolds();
+    CheckPatterns(records_, instructions_, forms_);
     const TargetTables* base = records_.base();
     if (base != nullptr) {
       std::erase_if(forms_, [&](const PatternForm& form) { return !records_.IsExtra(form.owner); });
@@ -49,6 +46,7 @@ class PatternReader {
     std::vector<Pattern> patterns = OrderPatterns(records_, std::move(forms_));
     if (base != nullptr) patterns = MergePatterns(patterns, base->patterns);
     records_.out().tables.patterns = records_.out().Keep(std::move(patterns));
+    return all_read;
   }
 
  private:
@@ -56,7 +54,8 @@ class PatternReader {
   std::vector<Type> ResultTypes(const Record* instruction) {
     if (instruction == nullptr || !instruction->isSubClassOf("Instr")) return {};
     const llvm::DagInit* outputs = records_.Tree(instruction, "Outs");
-    const Record* first = outputs->getNumArgs() != 0 ? AsRecord(outputs->getArg(0)) : nullptr;
+    const Record* first =
+        outputs->getNumArgs() != 0 ? records_.RecordOf(outputs->getArg(0)) : nullptr;
     if (first == nullptr || first->getValue("Types") == nullptr) return {};
     return records_.Types(first, "Types");
   }
@@ -84,7 +83,7 @@ class PatternReader {
     const llvm::DagInit* match = records_.Tree(pat, "Match");
     const llvm::DagInit* result = records_.Tree(pat, "Result");
     if (!records_.ok()) return;
-    ReadForms(pat, match, "", ResultTypes(AsRecord(result->getOperator())), result);
+    ReadForms(pat, match, "", ResultTypes(records_.RecordOf(result->getOperator())), result);
   }
 
   // Reads "(set outputs..., tree)", or a tree without results.
@@ -161,6 +160,35 @@ class PatternReader {
     for (InstrDesc& desc : instructions_) desc.defs |= desc.is_call ? clobbers : 0;
   }
 
+  void ReadFolds() {
+    std::vector<FoldDesc> folds;
+    records_.TryEach(records_.All("Instr"), [&](const Record* record) {
+      if (const Record* form = Records::OptionalDef(record, "RegisterForm"))
+        folds.push_back(ReadFold(record, form));
+    });
+    records_.out().tables.folds = records_.out().Keep(std::move(folds));
+  }
+
+  // The allocator puts one form in place of the other, so they must compute the same.
+  void CheckSameOperation(const Record* memory_form, const Record* register_form) {
+    const auto roots = [&](const Record* owner) {
+      std::vector<Opcode> opcodes;
+      for (const PatternForm& form : forms_) {
+        if (form.owner == owner) opcodes.push_back(form.pattern.root);
+      }
+      return opcodes;
+    };
+    const std::vector<Opcode> own = roots(memory_form);
+    const std::vector<Opcode> other = roots(register_form);
+    if (own.empty() || other.empty() || own[0] == Opcode::kLoad ||
+        absl::c_find_first_of(own, other) != own.end())
+      return;
+    records_.Fail(
+        memory_form,
+        absl::StrCat("it computes ", InfoOf(own[0]).name, ", but its RegisterForm, ",
+                     View(register_form->getName()), ", computes ", InfoOf(other[0]).name));
+  }
+
   FoldDesc ReadFold(const Record* memory_form, const Record* register_form) {
     FoldDesc fold = {.register_form = static_cast<MachineOpcode>(records_.IndexOf(register_form)),
                      .memory_form = static_cast<MachineOpcode>(records_.IndexOf(memory_form))};
@@ -174,6 +202,10 @@ class PatternReader {
       records_.Fail(memory_form, "its RegisterForm must have an untied register for its address");
       return fold;
     }
+    if (!std::ranges::equal(address + 1, with_memory.end(), reg + 1, with_register.end(), {},
+                            &OperandDesc::kind, &OperandDesc::kind))
+      records_.Fail(memory_form, "its RegisterForm must have the same kinds of other operands");
+    CheckSameOperation(memory_form, register_form);
     fold.position = address->position;
     for (const PatternForm& form : forms_) {
       if (form.owner != memory_form) continue;
@@ -208,8 +240,8 @@ class PatternReader {
 
 }  // namespace
 
-void ReadPatterns(Records& records, std::vector<InstrDesc>& instructions) {
-  PatternReader(records, instructions).Run();
+bool ReadPatterns(Records& records, std::vector<InstrDesc>& instructions) {
+  return PatternReader(records, instructions).Run();
 }
 
 }  // namespace chaindag

@@ -1,10 +1,11 @@
 #include "pattern_tree.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
+#include "llvm_spellings.h"
 
 namespace chaindag {
 namespace {
@@ -35,7 +36,7 @@ class TreeParser {
     } else if (const auto* literal = llvm::dyn_cast<llvm::IntInit>(init)) {
       const int64_t value = literal->getValue();
       trees = {{.step = {.kind = Kind::kImmediate, .min = value, .max = value}}};
-    } else if (const Record* record = AsRecord(init)) {
+    } else if (const Record* record = records_.RecordOf(init)) {
       trees = {ParseLeaf(record)};
     } else {
       Fail(absl::StrCat("$", View(name), " needs a class or an operand kind"));
@@ -52,7 +53,7 @@ class TreeParser {
   Opcode OpcodeOf(const Record* node) {
     const std::optional<Opcode> opcode = ParseOpcode(records_.Text(node, "Opcode"));
     if (opcode && !InfoOf(*opcode).is_variadic()) return *opcode;
-    records_.Fail(node, "there is no such opcode");
+    records_.Fail(node, "there is no such opcode; a node of the machine's own is a TargetNode");
     return Opcode::kUndef;
   }
 
@@ -62,10 +63,25 @@ class TreeParser {
     return records_.out().Keep(std::move(opcodes));
   }
 
+  // Applies the fields that make a node match fewer accesses.
+  void Narrow(const Record* node, MatchStep& step) {
+    constexpr int64_t kWidestAccess = 128;
+    const int64_t bytes = records_.Int(node, "MemoryBytes");
+    if (bytes != 0) step.memory_bytes = static_cast<uint8_t>(bytes);
+    step.plain_only |= records_.Bit(node, "IsPlain");
+    step.aligned_only |= records_.Bit(node, "IsAligned");
+    if (bytes < 0 || bytes > kWidestAccess ||
+        (bytes != 0 && !std::has_single_bit(step.memory_bytes)))
+      records_.Fail(node, "MemoryBytes must be a power of two");
+    if (!IsMemory(step.opcode) && (bytes != 0 || step.plain_only || step.aligned_only))
+      records_.Fail(node, "MemoryBytes, IsPlain and IsAligned are for a node that accesses memory");
+  }
+
   // For an InSpace, a PostIncrement or a PreDecrement.
   PatternTree AccessTree(const Record* node) {
     PatternTree tree = NodeTree(records_.Def(node, "Access"));
     MatchStep& step = tree.step;
+    Narrow(node, step);
     if (step.opcode != Opcode::kLoad && step.opcode != Opcode::kStore) {
       Fail("InSpace, PostIncrement and PreDecrement take a load or a store");
     } else if (node->isSubClassOf("InSpace")) {
@@ -90,10 +106,9 @@ class TreeParser {
                        .min = index,
                        .max = index}};
     }
-    return {.step = {.opcode = OpcodeOf(node),
-                     .memory_bytes = static_cast<uint8_t>(records_.Int(node, "MemoryBytes")),
-                     .plain_only = records_.Bit(node, "IsPlain"),
-                     .aligned_only = records_.Bit(node, "IsAligned")}};
+    PatternTree tree = {.step = {.opcode = OpcodeOf(node)}};
+    Narrow(node, tree.step);
+    return tree;
   }
 
   // The class of the record decides what kind of step it is, and what the step's `index` means.
@@ -109,6 +124,7 @@ class TreeParser {
     }
     if (is("ProducedBy")) {
       const RecordList nodes = records_.Defs(leaf, "Nodes");
+      if (nodes.empty()) records_.Fail(leaf, "a ProducedBy needs a node");
       int64_t bytes = 0;
       for (const Record* node : nodes) bytes = std::max(bytes, records_.Int(node, "MemoryBytes"));
       return {.step = {.kind = Kind::kProducedBy,
@@ -123,7 +139,7 @@ class TreeParser {
     }
     if (is("Immediate")) {
       return {.step = {.kind = Kind::kImmediate,
-                       .index = narrow(records_.Int(leaf, "Shape")),
+                       .index = narrow(records_.Int(leaf, "Shape", 0, UINT8_MAX)),
                        .min = records_.Int(leaf, "Min"),
                        .max = records_.Int(leaf, "Max"),
                        .mask = records_.Int(leaf, "Mask"),
@@ -135,7 +151,8 @@ class TreeParser {
                        .opcodes = Opcodes(leaf, "Roots")}};
     }
     if (is("SymbolOperand")) {
-      return {.step = {.kind = Kind::kSymbol, .index = narrow(records_.Int(leaf, "Variant"))}};
+      return {.step = {.kind = Kind::kSymbol,
+                       .index = narrow(records_.Int(leaf, "Variant", 0, UINT8_MAX))}};
     }
     if (const std::optional<Cond> cond = ParseCond(View(leaf->getName()))) {
       return {.step = {.kind = Kind::kCondition, .min = narrow(*cond), .max = narrow(*cond)}};
@@ -144,7 +161,11 @@ class TreeParser {
     if (leaf->getName() == "bb") return {.step = {.kind = Kind::kBlock}};
     if (IsNode(leaf) && SignatureOf(records_, NodeTree(leaf).step).operands.empty())
       return NodeTree(leaf);
-    Fail(absl::StrCat(View(leaf->getName()), " cannot be a leaf of a pattern"));
+    Fail(absl::StrCat(View(leaf->getName()), " cannot be a leaf of a pattern",
+                      is("ValueType")  ? "; unlike in LLVM, name a register class there, and give "
+                                         "sext_inreg a number of bits"
+                      : is("Register") ? "; a FixedRegister stands for one register"
+                                       : ""));
     return {};
   }
 
@@ -153,7 +174,7 @@ class TreeParser {
     for (unsigned i = 0; i < dag->getNumArgs(); ++i) {
       operands.push_back(Parse(dag->getArg(i), dag->getArgNameStr(i), arguments));
     }
-    const Record* op = AsRecord(dag->getOperator());
+    const Record* op = records_.RecordOf(dag->getOperator());
     if (op != nullptr && IsNode(op)) return Combine(op, operands);
     if (op != nullptr && op->isSubClassOf("PatFrags")) return Expand(op, operands);
     if (op == nullptr || !op->isSubClassOf("ValueType") || operands.size() != 1) {
@@ -173,7 +194,7 @@ class TreeParser {
 
   bool HasOperands(absl::string_view name, size_t wanted, size_t given) {
     if (wanted != given) {
-      Fail(absl::StrCat(name, " takes ", wanted, " operands, not ", given));
+      Fail(absl::StrCat(name, " takes ", wanted, " operands, not ", given, AdviceOnOperands(name)));
     }
     return records_.ok();
   }
@@ -233,133 +254,6 @@ class TreeParser {
   const Record* owner_;
 };
 
-// An opcode's signature has a letter for each result and operand. Places with the same letter have
-// the same type, as have leaves with the same name.
-class TypeInference {
- public:
-  TypeInference(Records& records, const Record* owner, PatternTree& root)
-      : records_(records), owner_(owner) {
-    trees_.push_back(&root);
-    for (size_t i = 0; i < trees_.size(); ++i) {
-      for (PatternTree& child : trees_[i]->children) trees_.push_back(&child);
-    }
-  }
-
-  // Where that leaves a type open, a default is assumed and spread in turn: `result` for the root,
-  // the pointer type for an address or symbol, and for a register the first type of its class.
-  void Run(Type result) {
-    Propagate();
-    Assume(*trees_[0], result);
-    for (PatternTree* tree : trees_) {
-      if (tree->step.kind == Kind::kAddress || tree->step.kind == Kind::kSymbol) {
-        Assume(*tree, records_.tables().properties.pointer_type);
-      }
-      if (!tree->allowed.empty()) Assume(*tree, tree->allowed[0]);
-    }
-    for (const PatternTree* tree : trees_) Check(*tree);
-  }
-
- private:
-  void Fail(absl::string_view cause) { records_.Fail(owner_, absl::StrCat("ill-typed: ", cause)); }
-
-  bool HasResult(const PatternTree& tree) const {
-    return tree.step.kind == Kind::kNode
-               ? !SignatureOf(records_, tree.step).results.empty()
-               : tree.step.kind != Kind::kCondition && tree.step.kind != Kind::kBlock;
-  }
-
-  // Gives the tree this type, unless it has one.
-  void Assume(PatternTree& tree, Type type) {
-    if (!tree.step.type.is_none() || !HasResult(tree)) return;
-    tree.step.type = type;
-    Propagate();
-  }
-
-  // Copies types between places that must agree, until nothing is left to copy.
-  void Propagate() {
-    for (bool changed = true; changed;) {
-      changed = false;
-      const auto unify = [&](Type& a, Type& b) {
-        if (a.is_none() == b.is_none()) return;
-        a = b = a.is_none() ? b : a;
-        changed = true;
-      };
-      for (PatternTree* tree : trees_) {
-        for (PatternTree* other : trees_) {
-          if (!tree->name.empty() && tree->name == other->name) {
-            unify(tree->step.type, other->step.type);
-          }
-        }
-        if (tree->step.kind != Kind::kNode) continue;
-        const NodeSignature signature = SignatureOf(records_, tree->step);
-        for (size_t i = 0; signature.own != nullptr && i < tree->children.size(); ++i) {
-          Type declared = signature.own->operands[i];
-          if (HasResult(tree->children[i])) unify(tree->children[i].step.type, declared);
-        }
-        Type flags = Type::Flags();
-        // The letter 'f' always means flags.
-        std::vector<std::pair<char, Type*>> places = {{'f', &flags}};
-        if (HasResult(*tree)) places.emplace_back(signature.results[0], &tree->step.type);
-        for (size_t i = 0; i < tree->children.size(); ++i) {
-          if (!HasResult(tree->children[i])) continue;
-          places.emplace_back(signature.operands[i], &tree->children[i].step.type);
-        }
-        for (const auto& [letter, type] : places) {
-          for (const auto& [other_letter, other] : places) {
-            if (letter == other_letter) unify(*type, *other);
-          }
-        }
-      }
-    }
-  }
-
-  void Check(const PatternTree& tree) {
-    const Type type = tree.step.type;
-    const absl::string_view title = tree.step.kind == Kind::kNode
-                                        ? SignatureOf(records_, tree.step).name
-                                    : tree.name.empty() ? absl::string_view("a leaf")
-                                                        : tree.name;
-    if (HasResult(tree) && type.is_none())
-      return Fail(absl::StrCat("nothing gives ", title, " a type"));
-    if (!tree.allowed.empty() && !absl::c_linear_search(tree.allowed, type)) {
-      return Fail(absl::StrCat("the class of $", title, " does not hold ", type.name()));
-    }
-    for (const PatternTree* other : trees_) {
-      if (!tree.name.empty() && other->name == tree.name && other->step.type != type) {
-        return Fail(absl::StrCat("$", tree.name, " has two types"));
-      }
-    }
-    if (tree.step.kind == Kind::kImmediate && !type.is_integer()) {
-      return Fail(absl::StrCat("a constant cannot be ", type.name()));
-    }
-    if (tree.step.kind != Kind::kNode) return;
-    const NodeSignature signature = SignatureOf(records_, tree.step);
-    std::vector<Type> types;
-    for (const char letter : signature.results)
-      types.push_back(letter == 'f' ? Type::Flags() : type);
-    // Conditions ('c') and blocks ('b') have no type, so they are checked by their kind.
-    bool kinds_fit = true;
-    for (size_t i = 0; i < tree.children.size(); ++i) {
-      const MatchStep& child = tree.children[i].step;
-      if (HasResult(tree.children[i]) && child.type.is_none()) return;  // It reports itself.
-      types.push_back(child.type);
-      kinds_fit &= (signature.operands[i] == 'c') == (child.kind == Kind::kCondition) &&
-                   (signature.operands[i] == 'b') == (child.kind == Kind::kBlock);
-    }
-    const auto operands = absl::MakeConstSpan(types).subspan(signature.results.size());
-    const bool types_fit = signature.own != nullptr ? operands == signature.own->operands
-                                                    : FitsSignature(tree.step.opcode, types);
-    if (kinds_fit && types_fit) return;
-    const auto print = [](std::string* out, Type each) { *out += each.name(); };
-    Fail(absl::StrCat(title, " cannot take (", absl::StrJoin(operands, ", ", print), ") and give ",
-                      type.name()));
-  }
-
-  Records& records_;
-  const Record* owner_;
-  std::vector<PatternTree*> trees_;
-};
-
 }  // namespace
 
 NodeSignature SignatureOf(const Records& records, const MatchStep& node) {
@@ -382,10 +276,6 @@ NodeSignature SignatureOf(const Records& records, const MatchStep& node) {
 std::vector<PatternTree> ParseTrees(Records& records, const Record* owner, const llvm::Init* init,
                                     llvm::StringRef name) {
   return TreeParser(records, owner).Parse(init, name, {});
-}
-
-void InferTypes(Records& records, const Record* owner, PatternTree& tree, Type result) {
-  TypeInference(records, owner, tree).Run(result);
 }
 
 }  // namespace chaindag

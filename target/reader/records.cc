@@ -3,35 +3,43 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
-#include "llvm/Support/Path.h"
 
 namespace chaindag {
 namespace {
 
-std::string PlaceOf(const llvm::SourceMgr& sources, llvm::SMLoc location) {
-  const unsigned buffer = sources.FindBufferContainingLoc(location);
-  if (buffer == 0) return "?";
-  const llvm::StringRef path = sources.getMemoryBuffer(buffer)->getBufferIdentifier();
-  return absl::StrCat(View(llvm::sys::path::filename(path)), ":",
-                      sources.FindLineNumber(location, buffer));
+const Record* AsRecord(const llvm::Init* init) {
+  const auto* def = llvm::dyn_cast_or_null<llvm::DefInit>(init);
+  return def != nullptr ? def->getDef() : nullptr;
 }
 
 }  // namespace
+
+Records::Records(const ParsedFiles& parsed, OwnedTables& out)
+    : keeper_(parsed.keeper), sources_(parsed.sources), out_(out), errors_(parsed.errors) {
+  for (const std::string& name : parsed.undefined) Abandon(keeper_.getDef(name));
+}
 
 std::string Records::Place(const Record* record) const {
   return PlaceOf(sources_, record->getLoc().front());
 }
 
 void Records::Fail(const Record* record, absl::string_view cause) {
-  if (!ok()) return;
-  std::string message = absl::StrCat(Place(record), ": ");
-  if (!record->isAnonymous()) absl::StrAppend(&message, View(record->getName()), ": ");
-  absl::StrAppend(&message, cause);
-  if (const std::string outer = PlaceOf(sources_, record->getLoc().back());
-      outer != Place(record)) {
-    absl::StrAppend(&message, " (instantiated at ", outer, ")");
-  }
-  status_ = absl::InvalidArgumentError(message);
+  if (!std::exchange(failed_, true)) Report(record, cause);
+}
+
+void Records::Report(const Record* record, absl::string_view cause) {
+  errors_.Add(sources_, *record, cause);
+}
+
+bool Records::Need(const Record* record) {
+  if (!abandoned_.contains(record)) return true;
+  failed_ = true;
+  return false;
+}
+
+const Record* Records::RecordOf(const llvm::Init* init) {
+  const Record* record = AsRecord(init);
+  return Need(record) ? record : nullptr;
 }
 
 RecordList Records::All(llvm::StringRef class_name) const {
@@ -53,6 +61,7 @@ RecordList Records::Number(llvm::StringRef class_name, size_t first, size_t limi
 
 size_t Records::IndexOf(const Record* record) {
   if (record == nullptr) return 0;
+  Need(record);
   const auto found = indices_.find(record);
   if (found != indices_.end()) return found->second;
   Fail(record, "this kind of record cannot be used here");
@@ -86,6 +95,14 @@ std::vector<const Init*> Records::List(const Record* record, llvm::StringRef fie
 int64_t Records::Int(const Record* record, llvm::StringRef field) {
   const auto* init = Field<llvm::IntInit>(record, field);
   return init != nullptr ? init->getValue() : 0;
+}
+
+int64_t Records::Int(const Record* record, llvm::StringRef field, int64_t least, int64_t greatest) {
+  const auto* init = Field<llvm::IntInit>(record, field);
+  if (init == nullptr) return least;
+  if (init->getValue() >= least && init->getValue() <= greatest) return init->getValue();
+  Report(record, absl::StrCat(View(field), " must be from ", least, " to ", greatest));
+  return least;
 }
 
 bool Records::Bit(const Record* record, llvm::StringRef field) {
@@ -135,6 +152,10 @@ Type Records::TypeOf(const Record* value_type) {
     Fail(value_type, "a register's elements have from 8 to 128 bits");
     return {};
   }
+  if (Bit(value_type, "IsFloat") && !IsFloatWidth(bits)) {
+    Fail(value_type, "a float has 16, 32, 64, 80 or 128 bits");
+    return {};
+  }
   return {Bit(value_type, "IsFloat") ? Type::Kind::kFloat : Type::Kind::kInteger,
           static_cast<unsigned>(bits), static_cast<unsigned>(lanes)};
 }
@@ -172,6 +193,11 @@ ClassId Records::ClassOf(const Record* record) {
   }
   const bool is_view = record != nullptr && record->isSubClassOf("RegisterView");
   return static_cast<ClassId>(IndexOf(is_view ? Def(record, "Class") : record));
+}
+
+MachineOpcode Records::OpcodeOf(const Record* record, llvm::StringRef field) {
+  const Record* instruction = OptionalDef(record, field);
+  return instruction != nullptr ? static_cast<MachineOpcode>(IndexOf(instruction)) : kNoOpcode;
 }
 
 }  // namespace chaindag

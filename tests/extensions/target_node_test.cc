@@ -269,7 +269,7 @@ TEST(DeclarationTest, MistakesInAnExpansionAreErrors) {
   EXPECT_THAT(with("(MOVrr $d, $b)"), HasSubstr("no operand $b"));
   EXPECT_THAT(with("(MOVi $a, 0)"), HasSubstr("writes the input $a"));
   EXPECT_THAT(with("(CMPri $a, 0)"), HasSubstr("never writes $d"));
-  EXPECT_THAT(with("(MOVrr $d, (EXTRACT_SUBREG $a, lo))"), HasSubstr("of another kind"));
+  EXPECT_THAT(with("(MOVrr $d, (EXTRACT_SUBREG $a, lo))"), HasSubstr("R0 has no sub-register lo"));
   EXPECT_THAT(with("(MOVrr $d, $a), (CALLr $d)"), HasSubstr("needs IsCall"));
   EXPECT_THAT(with("(CALLr $a), (MOVrr $d, R0)"), HasSubstr("must be the last step"));
   EXPECT_THAT(with("(MOVi R1, 1), (MUL $d, R1, $a)"), HasSubstr("a register that $a may be in"));

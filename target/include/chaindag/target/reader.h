@@ -15,9 +15,9 @@
 
 namespace chaindag {
 
-// The result owns all that its tables point at. An error starts with "FILE:LINE: ".
-// One of `include_dirs` must hold chaindag/target/machine.td. `included`, if given, receives the
-// path of each file that the description includes, at any depth.
+// The result owns all that its tables point at. An error has a line for each mistake, which starts
+// with "FILE:LINE: ". One of `include_dirs` must hold chaindag/target/machine.td. `included`, if
+// given, receives the path of each file that the description includes, at any depth.
 absl::StatusOr<std::shared_ptr<const TargetTables>> ReadDescription(
     const std::string& path, absl::Span<const std::string> include_dirs,
     std::vector<std::string>* included = nullptr);
