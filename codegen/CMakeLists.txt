@@ -6,8 +6,9 @@ chaindag_layer(codegen
           blocks/block_order.cc blocks/branch_folding.cc blocks/jump_removal.cc
           blocks/jump_threading.cc blocks/tail_duplication.cc blocks/tail_sharing.cc
           blocks/unreachable_blocks.cc
+          coverage/coverage.cc coverage/operations.cc coverage/prober.cc
           frame/frame_lowering.cc frame/standard_frames.cc
           place/asm_size.cc place/delay_slots.cc place/literal_reach.cc place/placement.cc
   PUBLIC chaindag::builder chaindag::emit chaindag::isel chaindag::sched
-  PRIVATE chaindag::check chaindag::regalloc)
+  PRIVATE chaindag::check chaindag::regalloc absl::str_format)
 target_include_directories(chaindag_codegen PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})

@@ -3,9 +3,11 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
+#include "chaindag/dag/status.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/raw_ostream.h"
+#include "llvm/TargetParser/Host.h"
 
 namespace chaindag::driver {
 namespace {
@@ -44,6 +46,8 @@ struct Flags {
 
   cl::list<std::string> patterns{"patterns", cl::value_desc("file.td"),
                                  cl::desc("Add these instructions and patterns to the back end")};
+  cl::opt<bool> coverage{
+      "coverage", cl::desc("In place of compiling, list what becomes of each operation and type")};
 
   cl::opt<ChainKind> chain{
       "chain", cl::desc("How memory operations are chained"), cl::init(ChainKind::kAlias),
@@ -132,6 +136,20 @@ absl::StatusOr<CompileOptions> CompileOptionsOf(const Flags& flags) {
   return options;
 }
 
+// No input names the machine, so a tool that has only one needs no -mtriple.
+absl::Status PrepareForCoverage(const Flags& flags, absl::Span<const BackendEntry> backends,
+                                Invocation& invocation) {
+  if (flags.input.getNumOccurrences() > 0 || invocation.emit_object || !invocation.view.empty()) {
+    return absl::InvalidArgumentError(
+        "--coverage compiles nothing, so it takes no input, -filetype=obj or --view");
+  }
+  if (invocation.triple.empty() && backends.size() == 1 &&
+      !backends[0].handles(llvm::sys::getDefaultTargetTriple()) &&
+      backends[0].handles(std::string(backends[0].architecture)))
+    invocation.triple = std::string(backends[0].architecture);
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::StatusOr<Invocation> ParseCommandLine(int argc, char** argv,
@@ -157,7 +175,9 @@ absl::StatusOr<Invocation> ParseCommandLine(int argc, char** argv,
                            .compile = *std::move(compile),
                            .llvm_alias_analysis = flags.oracle == Oracle::kLlvm,
                            .print_statistics = flags.stats,
-                           .print_pipeline = flags.print_pipeline};
+                           .print_pipeline = flags.print_pipeline,
+                           .print_coverage = flags.coverage};
+  if (flags.coverage) CHAINDAG_RETURN_IF_ERROR(PrepareForCoverage(flags, backends, invocation));
   if (invocation.output.empty()) {
     invocation.output = DefaultOutput(invocation.input, invocation.emit_object);
   }

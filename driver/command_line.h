@@ -30,6 +30,7 @@ struct Invocation {
   bool llvm_alias_analysis = true;
   bool print_statistics = false;
   bool print_pipeline = false;
+  bool print_coverage = false;  // In place of compiling an input.
 };
 
 // LLVM's parser ends the process itself after --help, --version or an option that it cannot read.

@@ -10,6 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "assembler.h"
+#include "chaindag/codegen/coverage.h"
 #include "chaindag/codegen/extra_patterns.h"
 #include "chaindag/dag/status.h"
 #include "chaindag/importer/importer.h"
@@ -70,6 +71,7 @@ std::string ErrorLine(const char* program, absl::string_view message) {
 }
 
 std::string AboutInput(const Invocation& invocation, absl::string_view message) {
+  if (invocation.print_coverage) return std::string(message);
   return absl::StrCat(invocation.input == "-" ? "<stdin>" : invocation.input, ": ", message);
 }
 
@@ -116,6 +118,7 @@ absl::StatusOr<llvm::Module*> Load(const char* program, const Invocation& invoca
   // To free the IR piece by piece would take a good part of the time that compiling it does.
   auto* context = new llvm::LLVMContext;
   llvm::BuryPointer(context);
+  if (invocation.print_coverage) return EmptyModule(invocation.triple, *context).release();
   absl::StatusOr<std::unique_ptr<llvm::Module>> read = timings.Measure(
       "read", [&] { return ReadModule(invocation.input, invocation.triple, *context); });
   if (!read.ok()) return read.status();
@@ -193,6 +196,8 @@ absl::Status Run(int argc, char** argv, absl::Span<const BackendEntry> entries,
     CHAINDAG_RETURN_IF_ERROR(
         timings.Measure("patterns", [&] { return AddPatternFile(path, backends); }));
   }
+  if (invocation->print_coverage)
+    return Write(invocation->output, DescribeCoverage(*backends.back()), activity);
   CHAINDAG_RETURN_IF_ERROR(
       Compile(**module, *machine, *backends.back(), *invocation, timings, activity));
   if (invocation->compile.time_stages) timings.Print();

@@ -144,6 +144,13 @@ ModuleOrError ReadModule(const std::string& path, const std::string& triple,
   return module;
 }
 
+std::unique_ptr<llvm::Module> EmptyModule(const std::string& triple, llvm::LLVMContext& context) {
+  auto module = std::make_unique<llvm::Module>("", context);
+  module->setTargetTriple(ChooseTriple(triple, ""));
+  module->setDataLayout(module->getTargetTriple().computeDataLayout());
+  return module;
+}
+
 absl::Status VerifyModule(llvm::Module& module) {
   std::string report;
   llvm::raw_string_ostream stream(report);

@@ -21,6 +21,9 @@ absl::StatusOr<std::unique_ptr<llvm::Module>> ReadModule(const std::string& path
                                                          const std::string& triple,
                                                          llvm::LLVMContext& context);
 
+// For what needs only a machine. Its triple is `triple`, or else the host's.
+std::unique_ptr<llvm::Module> EmptyModule(const std::string& triple, llvm::LLVMContext& context);
+
 // An error gives the first fault, and the function that holds it.
 absl::Status VerifyModule(llvm::Module& module);
 

@@ -254,6 +254,7 @@ class Selector::Walk {
       return false;
     }
     if (report_ != nullptr) {
+      report_->patterns.emplace_back(id, match_.pattern);
       explainer_->ExplainFolds(match_, report_->folds);
       covered_ = explainer_->Covered(match_);
     }
@@ -262,6 +263,7 @@ class Selector::Walk {
 
   void Fail(NodeId id) {
     if (!failure_.empty()) return;
+    if (report_ != nullptr) report_->unselected = id;
     const SourceMap no_source;
     failure_ = explainer_ ? explainer_->ExplainFailure(id)
                           : Explainer(dag_, function_.target(), uses_, no_source, matcher_, folds_)

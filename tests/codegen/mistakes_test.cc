@@ -7,6 +7,7 @@
 
 #include "absl/strings/str_replace.h"
 #include "chaindag/codegen/compiler.h"
+#include "chaindag/codegen/coverage.h"
 #include "chaindag/codegen/standard_frames.h"
 #include "chaindag/target/reader.h"
 #include "gmock/gmock.h"
@@ -15,7 +16,10 @@
 namespace chaindag {
 namespace {
 
+using ::testing::AllOf;
+using ::testing::ContainsRegex;
 using ::testing::HasSubstr;
+using ::testing::Not;
 
 struct Mistake {
   absl::string_view before = "include";
@@ -61,13 +65,17 @@ class EditedBackend final : public Backend, SelectionHooks, EmissionHooks {
   StandardFrames frames_;
 };
 
-// What comes of compiling `int f(int a, int b) { int local; return a < b ? &local : &f; }`.
-std::string Outcome(const Mistake& mistake) {
+absl::StatusOr<std::shared_ptr<const TargetTables>> Read(const Mistake& mistake) {
   std::ostringstream file;
   file << std::ifstream(CHAINDAG_SOURCE_DIR "/examples/tutorial/rv32.td").rdbuf();
   std::string text = file.str();
   EXPECT_GT(absl::StrReplaceAll({{mistake.before, mistake.after}}, &text), 0);
-  const auto tables = ParseDescription(text, "rv32.td", {CHAINDAG_SOURCE_DIR "/target/include"});
+  return ParseDescription(text, "rv32.td", {CHAINDAG_SOURCE_DIR "/target/include"});
+}
+
+// What comes of compiling `int f(int a, int b) { int local; return a < b ? &local : &f; }`.
+std::string Outcome(const Mistake& mistake) {
+  const auto tables = Read(mistake);
   if (!tables.ok()) return std::string(tables.status().message());
 
   const EditedBackend backend(**tables, mistake);
@@ -81,10 +89,20 @@ std::string Outcome(const Mistake& mistake) {
   return status.ok() ? "compiled" : std::string(status.message());
 }
 
+std::string Coverage(const Mistake& mistake) {
+  const auto tables = Read(mistake);
+  if (!tables.ok()) return std::string(tables.status().message());
+  return DescribeCoverage(EditedBackend(**tables, mistake));
+}
+
 TEST(MistakesTest, None) { EXPECT_EQ(Outcome({}), "compiled"); }
 
 TEST(MistakesTest, NoJumpThoughTheFunctionHasNone) {
   EXPECT_THAT(Outcome({"[(br bb:$to)]", "[]"}), HasSubstr("(br bb:$to)"));
+}
+
+TEST(MistakesTest, NoReturn) {
+  EXPECT_THAT(Outcome({"[(ret)]", "[]"}), HasSubstr("ret, such as\n    def RETURN : Instr<"));
 }
 
 TEST(MistakesTest, NoPatternForALeaf) {
@@ -117,6 +135,37 @@ TEST(MistakesTest, WrongOptionsForStandardFrames) {
 TEST(MistakesTest, UnsavedLinkRegister) {
   EXPECT_THAT(Outcome({"Defs = [RA]", "Latency = 1"}), HasSubstr("return address of CALL"));
   EXPECT_THAT(Outcome({"S3, RA]", "S3]"}), HasSubstr("return address of CALL"));
+}
+
+TEST(CoverageTest, TellsWhatBecomesOfEachOperation) {
+  EXPECT_THAT(Coverage({}),
+              AllOf(ContainsRegex("\nsub +i8 i16 i32 +selected +SUB at rv32.td:[0-9]+\n"),
+                    ContainsRegex("\nsrem +i32 +expanded +into sdiv, mul, sub\n"),
+                    ContainsRegex("\nsdiv +i64 +library call +__divdi3\n"),
+                    ContainsRegex("\ntrunc +[^\n]*i32->i8[^\n]* free "),
+                    ContainsRegex("\nfence +missing +no pattern for fence\n"),
+                    ContainsRegex("\nva_start +missing +this back end does not support"),
+                    ContainsRegex("\n  integers +__divdi3 __moddi3 __udivdi3 __umoddi3\n"),
+                    Not(HasSubstr("the description lacks"))));
+}
+
+TEST(CoverageTest, ALostInstructionBecomesAFunctionToSupply) {
+  EXPECT_THAT(Coverage({R"(def DIV : Binary<"div", sdiv>;)", ""}),
+              AllOf(ContainsRegex("\nsdiv +i8 i16 i32 +library call +__divsi3\n"),
+                    ContainsRegex("\n  integers +__divdi3 __divsi3 ")));
+}
+
+TEST(CoverageTest, NamesWhatAnExpansionLacks) {
+  EXPECT_THAT(Coverage({R"(def SUB : Binary<"sub", sub>;)", ""}),
+              AllOf(ContainsRegex("\nsrem +i8 i16 i32 +missing +no pattern for sub at i32\n"),
+                    HasSubstr("sub, such as\n    def SUB : Instr<")));
+}
+
+TEST(CoverageTest, TriesEveryConditionAndLargeConstants) {
+  EXPECT_THAT(Coverage({R"(Spelling<slt, "lt">, Spelling<sge, "ge">,)", ""}),
+              ContainsRegex("\nbrcc +i8 i16 i32[^\n]* missing +no Spelling for s"));
+  EXPECT_THAT(Coverage({"[(set GR:$dst, imm:$c)]", "[(set GR:$dst, SignedImmediate<12>:$c)]"}),
+              ContainsRegex("\nconstant +[^\n]*i32[^\n]* missing +no pattern for constant at i32"));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -24,10 +25,13 @@ struct SelectionReport {
     std::string refusal;        // The reason, on one line or two. Empty if the fold was made.
   };
 
+  NodeId unselected;  // The node that no pattern fits, if selection failed.
+
   std::vector<Fold> folds;  // As they were decided, which is from the function's end.
   // The nodes that each instruction stands for, the root first.
   IdVector<InstrId, std::vector<NodeId>> covers;
-  IdVector<VReg, NodeId> phis;  // For the register of each phi.
+  std::vector<std::pair<NodeId, const Pattern*>> patterns;  // Each that was taken, with its root.
+  IdVector<VReg, NodeId> phis;                              // For the register of each phi.
 };
 
 class Selector {
