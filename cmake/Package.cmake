@@ -13,6 +13,8 @@ install(TARGETS ${published} chaindag_llvm EXPORT chaindag
 install(DIRECTORY ${header_dirs} TYPE INCLUDE)
 install(FILES LICENSE README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC USE_SOURCE_PERMISSIONS PATTERN build EXCLUDE)
+install(SCRIPT cmake/InstallLinkedFiles.cmake)
+install(CODE "chaindag_install_linked_files([[${PROJECT_SOURCE_DIR}]] [[${CMAKE_INSTALL_DOCDIR}]])")
 
 install(EXPORT chaindag NAMESPACE chaindag:: FILE chaindag-targets.cmake DESTINATION ${package_dir})
 configure_package_config_file(cmake/chaindag-config.cmake.in package/chaindag-config.cmake
