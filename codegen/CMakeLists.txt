@@ -1,6 +1,6 @@
 chaindag_layer(codegen
   SOURCES backend.cc compiler.cc extra_patterns.cc own_passes.cc pass_scope.cc pipeline.cc
-          settings.cc tracer.cc
+          settings.cc
           before_ra/constant_hoisting.cc before_ra/predicate_runs.cc before_ra/slot_sharing.cc
           after_ra/peepholes.cc after_ra/predication.cc after_ra/redundant_moves.cc
           blocks/block_order.cc blocks/branch_folding.cc blocks/jump_removal.cc
@@ -9,6 +9,7 @@ chaindag_layer(codegen
           coverage/coverage.cc coverage/operations.cc coverage/prober.cc
           frame/frame_lowering.cc frame/standard_frames.cc
           place/asm_size.cc place/delay_slots.cc place/literal_reach.cc place/placement.cc
+          trace/annotator.cc trace/graphs.cc trace/listings.cc trace/loops.cc trace/tracer.cc
   PUBLIC chaindag::builder chaindag::emit chaindag::isel chaindag::sched
   PRIVATE chaindag::check chaindag::regalloc absl::str_format)
 target_include_directories(chaindag_codegen PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})

@@ -52,10 +52,9 @@ void PassScope::Report() const {
   const bool is_scheduled = pass_.stage == Stage::kSchedule && pass_.ends_stage;
   if (is_scheduled && options.explain && options.print) options.print(tracer.Explanation());
   if (!options.trace) return;
-  if (pass_.leaves == Form::kSelected) {
-    for (const SelectedBlock& block : subject_.selected) tracer.NoteSelected(block);
-  }
+  if (pass_.leaves == Form::kSelected) tracer.NoteSelected(subject_.selected);
   if (is_scheduled) tracer.NoteSchedule();
+  if (pass_.stage == Stage::kAllocate && pass_.ends_stage) tracer.NoteAllocated();
   if (pass_.leaves == Form::kText) options.trace(tracer.Finish(subject_.writer.last_text()));
 }
 

@@ -14,7 +14,7 @@
 #include "chaindag/emit/function_writer.h"
 #include "chaindag/machine/selected.h"
 #include "pass.h"
-#include "tracer.h"
+#include "trace/tracer.h"
 
 namespace chaindag {
 

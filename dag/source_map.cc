@@ -1,6 +1,7 @@
 #include "chaindag/dag/source_map.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
@@ -19,6 +20,7 @@ std::string SymbolText(const Dag& dag, SymbolId symbol, int64_t offset) {
 void SourceMap::Clear() {
   lines_.clear();
   origins_.clear();
+  block_names_.clear();
   noted_nodes_ = 0;
 }
 
@@ -36,6 +38,13 @@ void SourceMap::NoteValue(SourceLineId line, NodeId node) {
   if (values.empty() || values.back() != line) values.push_back(line);
 }
 
+void SourceMap::NameBlock(BlockId block, std::string name, SourceLineId label) {
+  if (!block) return;
+  block_names_.resize(std::max<size_t>(block_names_.size(), block.index() + 1));
+  block_names_[block] = std::move(name);
+  if (label) lines_[label].block = block;
+}
+
 absl::Span<const SourceLineId> SourceMap::LinesOf(NodeId id) const {
   if (id.index() >= origins_.size()) return {};
   const Origin& origin = origins_[id];
@@ -46,6 +55,10 @@ absl::Span<const SourceLineId> SourceMap::LinesOf(NodeId id) const {
 std::string SourceMap::NameOf(NodeId id) const {
   const absl::Span<const SourceLineId> lines = LinesOf(id);
   return lines.empty() ? "" : lines_[lines[0]].name;
+}
+
+std::string SourceMap::ValueName(NodeId id) const {
+  return id.index() < origins_.size() && !origins_[id].values.empty() ? NameOf(id) : "";
 }
 
 // What an access touches or a call calls, if that has a name.
@@ -65,9 +78,19 @@ std::string SourceMap::LocationOf(const Dag& dag, const Node& node) const {
   const ValueId address = is_call ? operands.front() : operands.back();
   const Node& def = dag.Def(address);
   if (def.opcode == Opcode::kSymbol) return SymbolText(dag, def.symbol(), def.imm);
-  // A node that is only a step in some line's work is not that line's value.
-  const NodeId id = dag.NodeOf(address);
-  return id.index() < origins_.size() && !origins_[id].values.empty() ? NameOf(id) : "";
+  return ValueName(dag.NodeOf(address));
+}
+
+std::string SourceMap::BlockName(const Dag& dag, BlockId id) const {
+  if (id.index() >= dag.num_blocks()) return "";  // A pass has added it.
+  const BlockId whole = dag.block(id).source;
+  return whole.index() < block_names_.size() ? block_names_[whole] : "";
+}
+
+std::string SourceMap::Describe(const Dag& dag, BlockId id) const {
+  const std::string name = BlockName(dag, id);
+  if (name.empty()) return absl::StrCat("bb.", id.index());
+  return absl::StrCat("bb.", id.index(), dag.block(id).source == id ? " (" : " (in ", name, ")");
 }
 
 std::string SourceMap::Describe(const Dag& dag, NodeId id) const {
@@ -75,7 +98,7 @@ std::string SourceMap::Describe(const Dag& dag, NodeId id) const {
   if (node.opcode == Opcode::kConstant) return absl::StrCat(node.imm);
   if (node.opcode == Opcode::kSymbol) return SymbolText(dag, node.symbol(), node.imm);
   if (node.opcode == Opcode::kCondition) return std::string(chaindag::NameOf(node.cond()));
-  if (node.opcode == Opcode::kBlock) return absl::StrCat("bb.", node.ref);
+  if (node.opcode == Opcode::kBlock) return Describe(dag, BlockId(node.ref));
   std::string text(dag.NameOf(node));
   if (node.opcode == Opcode::kTokenFactor) return text;
   if (const MemOperandId memory = dag.MemOperandOf(node);

@@ -1,7 +1,7 @@
 chaindag_layer(driver
   SOURCES assembler.cc command_line.cc driver.cc heap.cc input.cc inspection.cc
           last_words.cc machine_choice.cc output.cc pipeline_listing.cc repeated_instructions.cc
-          view/graphviz.cc view/page.cc
+          view/excerpts.cc view/graphviz.cc view/layers.cc view/markup.cc view/page.cc
   PUBLIC chaindag::codegen
   PRIVATE chaindag::importer chaindag_llvm LLVMAsmParser LLVMBitReader LLVMCore LLVMMC LLVMMCParser
           LLVMTargetParser absl::str_format)

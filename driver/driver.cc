@@ -119,8 +119,10 @@ absl::StatusOr<llvm::Module*> Load(const char* program, const Invocation& invoca
   auto* context = new llvm::LLVMContext;
   llvm::BuryPointer(context);
   if (invocation.print_coverage) return EmptyModule(invocation.triple, *context).release();
-  absl::StatusOr<std::unique_ptr<llvm::Module>> read = timings.Measure(
-      "read", [&] { return ReadModule(invocation.input, invocation.triple, *context); });
+  const bool shows_names = invocation.compile.explain || !invocation.view.empty();
+  absl::StatusOr<std::unique_ptr<llvm::Module>> read = timings.Measure("read", [&] {
+    return ReadModule(invocation.input, invocation.triple, shows_names, *context);
+  });
   if (!read.ok()) return read.status();
   llvm::Module* module = read->release();  // The context owns it now.
   CHAINDAG_RETURN_IF_ERROR(timings.Measure("verify", [&] { return VerifyModule(*module); }));

@@ -31,10 +31,10 @@ llvm::Triple ChooseTriple(llvm::StringRef requested, llvm::StringRef declared) {
                                     : llvm::Triple::normalize(given));
 }
 
-ModuleOrError ReadBitcode(llvm::MemoryBufferRef buffer, llvm::LLVMContext& context,
+ModuleOrError ReadBitcode(llvm::MemoryBufferRef buffer, bool keep_names, llvm::LLVMContext& context,
                           const llvm::DataLayoutCallbackFuncTy& choose_layout) {
   // Text cannot be read without its names, but bitcode can, and is the faster for it.
-  context.setDiscardValueNames(true);
+  context.setDiscardValueNames(!keep_names);
   llvm::Expected<std::unique_ptr<llvm::Module>> module =
       llvm::parseBitcodeFile(buffer, context, llvm::ParserCallbacks(choose_layout));
   if (module) return std::move(*module);
@@ -120,7 +120,7 @@ void LeaveVerificationToUs() {
   llvm::cl::getRegisteredOptions().lookup(kName)->addOccurrence(0, kName, "true");
 }
 
-ModuleOrError ReadModule(const std::string& path, const std::string& triple,
+ModuleOrError ReadModule(const std::string& path, const std::string& triple, bool keep_names,
                          llvm::LLVMContext& context) {
   const llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> file =
       llvm::MemoryBuffer::getFileOrSTDIN(path);
@@ -136,7 +136,7 @@ ModuleOrError ReadModule(const std::string& path, const std::string& triple,
   const llvm::StringRef bytes = (*file)->getBuffer();
   ModuleOrError module =
       bytes.size() >= 4 && llvm::isBitcode(bytes.bytes_begin(), bytes.bytes_end())
-          ? ReadBitcode(**file, context, choose_layout)
+          ? ReadBitcode(**file, keep_names, context, choose_layout)
           : ReadText(**file, context, choose_layout);
   if (module.ok()) {
     (*module)->setTargetTriple(ChooseTriple(triple, (*module)->getTargetTriple().str()));

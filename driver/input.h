@@ -16,9 +16,10 @@ namespace chaindag::driver {
 void LeaveVerificationToUs();
 
 // Text or bitcode, from a file or from "-". The result has a triple: `triple`, or else its own, or
-// else the host's. If it came without a data layout, it has that triple's.
+// else the host's. If it came without a data layout, it has that triple's. Bitcode loses the
+// names of its values and blocks, unless they are to be kept.
 absl::StatusOr<std::unique_ptr<llvm::Module>> ReadModule(const std::string& path,
-                                                         const std::string& triple,
+                                                         const std::string& triple, bool keep_names,
                                                          llvm::LLVMContext& context);
 
 // For what needs only a machine. Its triple is `triple`, or else the host's.

@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "chaindag/dag/status.h"
+#include "view/excerpts.h"
 #include "view/page.h"
 
 namespace chaindag::driver {
@@ -59,8 +60,9 @@ absl::StatusOr<std::string> ViewFunction(llvm::Module& module, const Backend& ba
     CHAINDAG_RETURN_IF_ERROR(ImportModule(module, compiler, import));
   }
   const std::string& chosen = invocation.compile.reported_function;
+  const std::vector<Excerpt> excerpts = ReadExcerpts(traces[0].trace, module);
   return MakeView(chosen.empty() ? DefinedFunctions(module)[0] : chosen,
-                  module.getTargetTriple().str(), traces);
+                  module.getTargetTriple().str(), excerpts, traces);
 }
 
 }  // namespace chaindag::driver

@@ -217,8 +217,9 @@ std::string Explainer::Reason(const Pattern& pattern, const Match& match, Verdic
 
 std::string Explainer::OtherBlock(NodeId id, NodeId root) const {
   const Node& node = dag_.node(id);
-  std::string text = absl::StrCat(Name(id), " lies in another block: bb.", node.block.index(),
-                                  ", not bb.", dag_.node(root).block.index());
+  std::string text =
+      absl::StrCat(Name(id), " lies in another block: ", source_.Describe(dag_, node.block),
+                   ", not ", source_.Describe(dag_, dag_.node(root).block));
   // Bringing the two into one block would not be enough if this lay between them.
   if (node.opcode != Opcode::kLoad) return text;
   std::vector<NodeId> later = users_[dag_.ChainOut(node)];

@@ -3,6 +3,7 @@
 #ifndef CHAINDAG_DRIVER_VIEW_GRAPHVIZ_H_
 #define CHAINDAG_DRIVER_VIEW_GRAPHVIZ_H_
 
+#include <cstddef>
 #include <string>
 #include <vector>
 
@@ -12,11 +13,12 @@
 
 namespace chaindag::driver {
 
-// The CSS classes by which the page knows a piece: "c4" if it computes line 4, "r4" if it reads it.
-std::string ClassesOf(const FunctionTrace::Piece& piece);
+// The graph in Graphviz's language, laid out to be about `width` characters wide. It has no
+// colours: the page's style sheet gives those.
+std::string DotOf(const FunctionTrace& trace, const FunctionTrace::Graph& graph, size_t width);
 
-// An <svg> element for each graph. The program `dot` must be on the PATH.
-absl::StatusOr<std::vector<std::string>> Draw(absl::Span<const FunctionTrace::Graph* const> graphs);
+// A drawing in HTML for each text from DotOf. The program `dot` must be on the PATH.
+absl::StatusOr<std::vector<std::string>> Draw(absl::Span<const std::string> graphs);
 
 }  // namespace chaindag::driver
 

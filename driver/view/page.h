@@ -8,6 +8,7 @@
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
 #include "chaindag/codegen/trace.h"
+#include "excerpts.h"
 
 namespace chaindag::driver {
 
@@ -19,6 +20,7 @@ struct PolicyTrace {
 
 // All the traces are of one function. The page refers to no other file.
 absl::StatusOr<std::string> MakeView(const std::string& function, const std::string& triple,
+                                     absl::Span<const Excerpt> excerpts,
                                      absl::Span<const PolicyTrace> traces);
 
 }  // namespace chaindag::driver

@@ -60,6 +60,7 @@ absl::Status FunctionImporter::Import(llvm::Function& function) {
     if (blocks_.Find(*block)) CHAINDAG_RETURN_IF_ERROR(ImportBlock(*block));
   }
   blocks_.BindLabels(function);
+  if (source_lines_.is_wanted()) source_lines_.NameBlocks(function, blocks_);
   CHAINDAG_RETURN_IF_ERROR(compiler_.EndFunction());
   warnings_.NoteFrame(function, compiler_.frame_size());
   return absl::OkStatus();
@@ -136,7 +137,11 @@ absl::Status FunctionImporter::ImportBlock(const llvm::BasicBlock& block) {
 }
 
 void FunctionImporter::NoteSource(const llvm::Value& value) {
-  source_lines_.Note(value, values_.Find(value), values_.builder());
+  const auto* instruction = llvm::dyn_cast<llvm::Instruction>(&value);
+  const PositionId position = has_positions_ && instruction != nullptr
+                                  ? positions_.Find(instruction->getDebugLoc().get())
+                                  : PositionId();
+  source_lines_.Note(value, values_.Find(value), values_.builder(), position);
 }
 
 void FunctionImporter::ImportInstruction(const llvm::Instruction& instruction) {

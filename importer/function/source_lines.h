@@ -9,6 +9,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "chaindag/builder/builder.h"
 #include "chaindag/dag/source_map.h"
+#include "function/block_map.h"
 #include "llvm/IR/Function.h"
 #include "llvm/IR/ModuleSlotTracker.h"
 
@@ -20,7 +21,10 @@ class SourceLines {
   void BeginFunction(const llvm::Function& function, SourceMap* map);
   bool is_wanted() const { return map_ != nullptr; }
   // After an argument or an instruction has been imported as `values`.
-  void Note(const llvm::Value& source, absl::Span<const Value> values, const Builder& builder);
+  void Note(const llvm::Value& source, absl::Span<const Value> values, const Builder& builder,
+            PositionId position);
+  // After the last block.
+  void NameBlocks(const llvm::Function& function, const BlockMap& blocks);
 
  private:
   void AddLine(const llvm::Value& value, std::string text);

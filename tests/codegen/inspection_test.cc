@@ -227,5 +227,97 @@ TEST(TraceTest, TiesAssemblyToFrontEndsLines) {
   EXPECT_THAT(add->computes, ElementsAre(load_line, sum_line));
 }
 
+TEST(TraceTest, SelectedEdgesLeadForwardsPastAFoldedLoad) {
+  FunctionTrace trace;
+  Compiler compiler(TestBackend(), {.chain = ChainKind::kSerial,
+                                    .trace = [&](FunctionTrace made) { trace = std::move(made); }});
+  Builder& b =
+      compiler.BeginFunction(compiler.module().Add({.name = "f", .kind = Symbol::Kind::kFunction}),
+                             {.parameters = {{i16}, {i16}}, .results = {{i16}}});
+  const Value folded = b.Load(i16, b.Argument(0));
+  b.Load(i16, b.Argument(1), Volatile());
+  b.Return({b.Add(b.Argument(1), folded)});
+  ASSERT_EQ(compiler.EndFunction(), absl::OkStatus());
+
+  ASSERT_THAT(trace.folds.back().text, StartsWith("  folded load"));
+  for (const FunctionTrace::Edge& edge : trace.selected[0].edges) EXPECT_LT(edge.from, edge.to);
+}
+
+// bb.0 (start) goes to bb.1 (again), which adds up words until one is zero, and then to bb.2.
+class LoopTraceTest : public ::testing::Test {
+ protected:
+  using Piece = FunctionTrace::Piece;
+  using Kind = FunctionTrace::Edge::Kind;
+
+  void SetUp() override {
+    Compiler compiler(TestBackend(),
+                      {.explain = true,
+                       .print = [&](absl::string_view text) { explanation += std::string(text); },
+                       .trace = [&](FunctionTrace made) { trace = std::move(made); }});
+    Builder& b = compiler.BeginFunction(
+        compiler.module().Add({.name = "f", .kind = Symbol::Kind::kFunction}),
+        {.parameters = {{i16}}, .results = {{i16}}});
+    const BlockId start = b.current_block();
+    const BlockId again = b.AddBlock();
+    const BlockId done = b.AddBlock();
+    compiler.source_map()->NameBlock(start, "start");
+    compiler.source_map()->NameBlock(again, "again");
+    const Value sum = b.Phi(again, i16);
+    b.AddIncoming(sum, start, b.Constant(i16, 7));
+    b.Branch(again);
+    b.BeginBlock(again);
+    const Value more = b.Add(sum, b.Load(i16, b.Argument(0)));
+    b.AddIncoming(sum, again, more);
+    b.Branch(b.Compare(Cond::kNe, more, b.Constant(i16, 0)), again, done);
+    b.BeginBlock(done);
+    b.Return({more});
+    ASSERT_EQ(compiler.EndFunction(), absl::OkStatus());
+  }
+
+  static auto HasText(const ::testing::Matcher<const std::string&>& text) {
+    return ::testing::Contains(::testing::Field(&Piece::text, text));
+  }
+  // The texts at the two ends of each edge of that kind.
+  static std::vector<std::pair<std::string, std::string>> Edges(const FunctionTrace::Graph& graph,
+                                                                Kind kind) {
+    std::vector<std::pair<std::string, std::string>> ends;
+    for (const FunctionTrace::Edge& edge : graph.edges) {
+      if (edge.kind == kind)
+        ends.emplace_back(graph.nodes[edge.from].text, graph.nodes[edge.to].text);
+    }
+    return ends;
+  }
+
+  std::string explanation;
+  FunctionTrace trace;
+};
+
+TEST_F(LoopTraceTest, FrontEndNamesItsBlocks) {
+  EXPECT_THAT(explanation, HasSubstr("\nbb.1 (again):\n  folded load"));
+  EXPECT_THAT(trace.schedule, HasText("bb.0 (start):"));
+  EXPECT_THAT(trace.schedule, HasText("bb.2:"));
+  EXPECT_THAT(trace.allocated, HasText(ContainsRegex("bb.1 \\(again\\).*, else bb.2$")));
+}
+
+TEST_F(LoopTraceTest, FlowHasTheBackEdge) {
+  using ::testing::Pair;
+  EXPECT_THAT(Edges(trace.flow, Kind::kBack), ElementsAre(Pair("bb.1\nagain", "bb.1\nagain")));
+  EXPECT_EQ(Edges(trace.flow, Kind::kBranch).size(), 2);
+  EXPECT_EQ(trace.blocks[BlockId(0)].loop_depth, 0);
+  EXPECT_EQ(trace.blocks[BlockId(1)].loop_depth, 1);
+  EXPECT_EQ(trace.blocks[BlockId(2)].loop_depth, 0);
+}
+
+TEST_F(LoopTraceTest, PhiListsItsInputsAndTakesAnEdgeFromItsOwnBlock) {
+  using ::testing::Pair;
+  EXPECT_THAT(Edges(trace.dag[1], Kind::kPhi),
+              ElementsAre(Pair(StartsWith("add"),
+                               ContainsRegex("^phi\n7 from bb.0\nt[0-9]+ from bb.1\n"))));
+  EXPECT_THAT(Edges(trace.selected[1], Kind::kPhi),
+              ElementsAre(Pair(StartsWith("ADDrm"), StartsWith("phi %"))));
+  EXPECT_THAT(trace.schedule, HasText(HasSubstr("= phi")));
+  EXPECT_THAT(trace.allocated, ::testing::Not(HasText(HasSubstr("= phi"))));
+}
+
 }  // namespace
 }  // namespace chaindag::test_machine

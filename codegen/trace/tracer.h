@@ -1,7 +1,7 @@
 // Follows one function through the pipeline, for explanations and traces.
 
-#ifndef CHAINDAG_CODEGEN_TRACER_H_
-#define CHAINDAG_CODEGEN_TRACER_H_
+#ifndef CHAINDAG_CODEGEN_TRACE_TRACER_H_
+#define CHAINDAG_CODEGEN_TRACE_TRACER_H_
 
 #include <string>
 #include <utility>
@@ -10,12 +10,14 @@
 #include "chaindag/codegen/trace.h"
 #include "chaindag/emit/function_writer.h"
 #include "chaindag/isel/selector.h"
+#include "trace/annotator.h"
 
 namespace chaindag {
 
 class Tracer {
  public:
-  Tracer(const Dag& dag, MachineFunction& function) : dag_(dag), function_(function) {
+  Tracer(const Dag& dag, MachineFunction& function)
+      : function_(function), annotator_(dag, function, source, report) {
     function_.replacements = &replacements_;
   }
   Tracer(const Tracer&) = delete;
@@ -28,30 +30,24 @@ class Tracer {
   std::vector<FunctionWriter::Extent> extents;
 
   // Once every block is selected.
-  std::string Explanation() const;
+  std::string Explanation();
 
-  // For a trace, call each in turn: the first for every block, before it is scheduled.
-  void NoteSelected(const SelectedBlock& selected);
+  // For a trace, call each in turn. The first takes the blocks as they were selected, last first.
+  void NoteSelected(absl::Span<const SelectedBlock> blocks);
   void NoteSchedule();
+  void NoteAllocated();
   FunctionTrace Finish(absl::string_view assembly);
 
  private:
-  using Piece = FunctionTrace::Piece;
-
-  Piece PieceOf(std::string text, absl::Span<const NodeId> nodes) const;
-  Piece PieceOf(std::string text, InstrId id) const;
   // Gives each instruction that replaced another the nodes of that one.
   void FollowReplacements();
-  std::vector<Piece> Folds() const;
-  std::vector<FunctionTrace::Graph> DrawDag() const;
-  void ListAssembly(absl::string_view assembly);
 
-  const Dag& dag_;
   MachineFunction& function_;
+  Annotator annotator_;
   std::vector<std::pair<InstrId, InstrId>> replacements_;
   FunctionTrace trace_;
 };
 
 }  // namespace chaindag
 
-#endif  // CHAINDAG_CODEGEN_TRACER_H_
+#endif  // CHAINDAG_CODEGEN_TRACE_TRACER_H_
