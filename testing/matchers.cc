@@ -6,7 +6,9 @@
 #include <utility>
 
 #include "absl/container/flat_hash_set.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
 #include "chaindag/dag/print.h"
 #include "chaindag/machine/print.h"
 
@@ -116,6 +118,24 @@ std::optional<absl::string_view> FoldOf(const Stages& stages, NodeId id, Listene
   return stages.target.instr(opcode).name;
 }
 
+// A misspelt name matches nothing, which would pass under Not.
+void ExpectInstruction(const Stages& stages, absl::string_view name) {
+  std::string hint;
+  for (const InstrDesc& desc : stages.target.tables().instructions.subspan(kNumPseudos)) {
+    if (desc.name == name) return;
+    if (absl::EqualsIgnoreCase(desc.name, name)) hint = absl::StrCat(", but has ", desc.name);
+  }
+  ADD_FAILURE() << "the machine has no instruction " << name << hint;
+}
+
+// The strings that a matcher compares with. Only its description shows them.
+std::vector<std::string> NamesIn(absl::string_view description) {
+  std::vector<std::string> names = absl::StrSplit(description, "equal to \"");
+  names.erase(names.begin());
+  for (std::string& name : names) name = name.substr(0, name.find('"'));
+  return names;
+}
+
 }  // namespace
 
 std::ostream& operator<<(std::ostream& out, const NodeView& view) {
@@ -184,6 +204,7 @@ std::ostream& operator<<(std::ostream& out, const CodeView& view) {
   const std::string claim = absl::StrCat("is folded into ", instruction);
   return Check<NodeView>(claim, [name = std::move(instruction)](const Stages& stages, NodeView view,
                                                                 Listener& listener) {
+    ExpectInstruction(stages, name);
     return FoldOf(stages, view.id, listener) == absl::string_view(name);
   });
 }
@@ -204,13 +225,14 @@ std::ostream& operator<<(std::ostream& out, const CodeView& view) {
     ::testing::Matcher<const std::vector<std::string>&> names) {
   const std::string claim = absl::StrCat(
       "is code that ", ::testing::DescribeMatcher<const std::vector<std::string>&>(names));
-  return Check<CodeView>(
-      claim, [names = std::move(names)](const Stages& stages, CodeView, Listener& listener) {
-        if (stages.function.layout.empty()) ADD_FAILURE() << "there is no code before Select";
-        const std::vector<std::string> instructions = stages.Instructions();
-        listener << "whose instructions are " << ::testing::PrintToString(instructions);
-        return names.Matches(instructions);
-      });
+  return Check<CodeView>(claim, [names = std::move(names), named = NamesIn(claim)](
+                                    const Stages& stages, CodeView, Listener& listener) {
+    if (stages.function.layout.empty()) ADD_FAILURE() << "there is no code before Select";
+    for (const std::string& name : named) ExpectInstruction(stages, name);
+    const std::vector<std::string> instructions = stages.Instructions();
+    listener << "whose instructions are " << ::testing::PrintToString(instructions);
+    return names.Matches(instructions);
+  });
 }
 
 }  // namespace chaindag::testing

@@ -10,6 +10,15 @@
 #include "gtest/gtest.h"
 
 namespace chaindag::testing {
+namespace {
+
+absl::Status OutOfOrderAfter(absl::string_view stage, const absl::Status& fault) {
+  if (fault.ok()) return fault;
+  return absl::InternalError(absl::StrCat("after ", stage, ": ", fault.message(),
+                                          "\nIf that is meant, clear StageOptions::verify_order."));
+}
+
+}  // namespace
 
 Stages::Stages(const StageOptions& options)
     : options_(options),
@@ -20,6 +29,7 @@ Stages::Stages(const StageOptions& options)
       callee_(module.LibraryFunction("callee")) {
   FunctionOptions function_options = options.function;
   if (options.oracle != nullptr) function_options.oracle = options.oracle;
+  function_options.record_requests |= options.verify_order;
   const Signature four_words = {.parameters = {{word}, {word}, {word}, {word}},
                                 .results = {{word}}};
   builder.BeginFunction(module.LibraryFunction("f"), options.signature.value_or(four_words),
@@ -53,17 +63,33 @@ Value Stages::Call(Value argument, const CallEffects& effects) {
 absl::Status Stages::Return(Value result) {
   builder.Return({&result, result ? size_t{1} : 0});
   CHAINDAG_RETURN_IF_ERROR(builder.EndFunction());
-  return VerifyDag(dag);
+  CHAINDAG_RETURN_IF_ERROR(VerifyDag(dag));
+  return CheckChains();
+}
+
+absl::Status Stages::CheckChains() {
+  if (!options_.verify_order) return absl::OkStatus();
+  const FunctionOptions& built = builder.options();
+  AliasOracle* oracle = options_.oracle != nullptr ? options_.oracle : built.oracle;
+  return OutOfOrderAfter("build", order_.Begin(dag, oracle, built.describe_operation));
+}
+
+absl::Status Stages::CheckCode(absl::string_view stage) {
+  CHAINDAG_RETURN_IF_ERROR(
+      VerifyMachineFunction(function, is_allocated_ ? MachineForm::kAllocated : MachineForm::kSsa));
+  return options_.verify_order ? OutOfOrderAfter(stage, order_.Check(function)) : absl::OkStatus();
 }
 
 absl::Status Stages::Parse(absl::string_view text) {
   function.Reset(SymbolId());
-  return builder.ParseFunction(text);
+  CHAINDAG_RETURN_IF_ERROR(builder.ParseFunction(text));
+  return CheckChains();
 }
 
 absl::Status Stages::Select(ScheduleOptions options) {
   CHAINDAG_RETURN_IF_ERROR(builder.status());
   if (dag.current_block()) return absl::FailedPreconditionError("Return must come before Select");
+  CHAINDAG_RETURN_IF_ERROR(CheckChains());  // The checker too starts from the DAG each time.
   if (options.priority == nullptr && !options.random_seed) options.priority = options_.priority;
   Selector selector(dag, function, options_.backend->selection());
   Scheduler scheduler(function.target(), options);
@@ -76,7 +102,7 @@ absl::Status Stages::Select(ScheduleOptions options) {
   selection = selector.counters();
   is_allocated_ = false;
   FlowEstimator(function).Run();
-  return VerifyMachineFunction(function, MachineForm::kSsa);
+  return CheckCode("sched");
 }
 
 absl::Status Stages::Allocate(uint32_t max_registers) {
@@ -85,7 +111,7 @@ absl::Status Stages::Allocate(uint32_t max_registers) {
   CHAINDAG_RETURN_IF_ERROR(allocator.Run());
   allocation = allocator.counters();
   is_allocated_ = true;
-  return VerifyMachineFunction(function, MachineForm::kAllocated);
+  return CheckCode("regalloc");
 }
 
 absl::Status Stages::RunPass(absl::string_view name) {
@@ -93,16 +119,16 @@ absl::Status Stages::RunPass(absl::string_view name) {
   for (const MachinePass& pass : options_.backend->passes()) {
     if (pass.name != name) continue;
     CHAINDAG_RETURN_IF_ERROR(pass.RunOn(function));
-    return VerifyMachineFunction(function,
-                                 is_allocated_ ? MachineForm::kAllocated : MachineForm::kSsa);
+    return CheckCode(name);
   }
   return absl::NotFoundError(absl::StrCat("the back end has no pass '", name, "'"));
 }
 
 NodeId Stages::Find(const NodeName& name) const {
   if (const auto* value = std::get_if<Value>(&name)) {
-    // A value does not outlast its function, which Parse replaces.
-    if (*value && dag.spellings.nodes.empty()) return dag.NodeOf(builder.PartsOf(*value)[0]);
+    // A value of another function, such as one that Parse has replaced, has no parts here.
+    const ValueId part = builder.PartsOf(*value)[0];
+    if (part != Dag::EntryToken()) return dag.NodeOf(part);
   } else if (const auto* id = std::get_if<NodeId>(&name)) {
     if (id->index() < dag.num_nodes()) return *id;
   } else {

@@ -157,17 +157,18 @@ TEST_F(InterpreterTest, CalleeMayRunADagAndFindItsStackArguments) {
   EXPECT_THAT(Interpret({7}), Returns(7));
 }
 
-TEST_F(InterpreterTest, RandomOrdersExposeAMissingEdge) {
-  ASSERT_EQ(Parse(R"(bb.0:
-                       s = store t0, 1, @x
-                       v: i16 = load t0, @x
-                       g = CopyToReg<$R0> v
-                       ret s, g)"),
+TEST(RandomOrderTest, ExposesAMissingEdge) {
+  Stages stages({.verify_order = false});
+  ASSERT_EQ(stages.Parse(R"(bb.0:
+                              s = store t0, 1, @x
+                              v: i16 = load t0, @x
+                              g = CopyToReg<$R0> v
+                              ret s, g)"),
             absl::OkStatus());
   std::set<uint64_t> results;
   for (uint64_t seed = 0; seed < 16; ++seed) {
-    interpreter.Write(interpreter.AddressOf("x"), 2, 0);
-    results.insert(Interpret({}, {.random_seed = seed}).value().at(0).AsUnsigned());
+    stages.interpreter.Write(stages.interpreter.AddressOf("x"), 2, 0);
+    results.insert(stages.Interpret({}, {.random_seed = seed}).value().at(0).AsUnsigned());
   }
   EXPECT_THAT(results, ElementsAre(0, 1));
 }
@@ -241,6 +242,63 @@ TEST_F(MatcherTest, FailureShowsTheDag) {
 TEST_F(MatcherTest, MisuseFailsEvenUnderNot) {
   EXPECT_NONFATAL_FAILURE(EXPECT_THAT(NodeOf(plain), Not(IsFolded())), "Select must come before");
   EXPECT_NONFATAL_FAILURE(EXPECT_THAT(NodeOf(plain), Not(IsIndependentOf(NodeId(999)))), "no node");
+}
+
+TEST_F(MatcherTest, UnknownInstructionFailsEvenUnderNot) {
+  ASSERT_EQ(Select(), absl::OkStatus());
+  EXPECT_NONFATAL_FAILURE(EXPECT_THAT(NodeOf(plain), Not(IsFoldedInto("ADDRM"))),
+                          "no instruction ADDRM, but has ADDrm");
+  EXPECT_NONFATAL_FAILURE(EXPECT_THAT(Code(), Not(HasInstructions("LD", "RETURN"))), "RETURN");
+  EXPECT_NONFATAL_FAILURE(EXPECT_THAT(Code(), InstructionsMatch(Not(::testing::Contains("LOAD")))),
+                          "no instruction LOAD");
+  EXPECT_THAT(Code(), InstructionsMatch(::testing::Contains(::testing::StartsWith("ADD"))));
+}
+
+// A wrong policy: only the terminator waits.
+class NoOrder : public ChainPolicy {
+ public:
+  void BeginBlock(AliasOracle& /*oracle*/) override { chains_.clear(); }
+  ValueId ChainFor(Dag& dag, const MemOperand& operation) override {
+    return operation.kind == MemOperand::Kind::kExit ? dag.TokenFactor(chains_) : Dag::EntryToken();
+  }
+  void Record(const MemOperand& /*operation*/, ValueId chain) override { chains_.push_back(chain); }
+
+ private:
+  std::vector<ValueId> chains_;
+};
+
+absl::Status WriteThenReadDevice(Stages& stages) {
+  const Value device = stages.Global("x");
+  stages.Store(stages.builder.Argument(0), device, Volatile());
+  return stages.Return(stages.builder.Load(i16, device, Volatile()));
+}
+
+TEST(FixtureTest, RefusesAPolicyThatDropsOrder) {
+  NoOrder policy;
+  Stages stages({.chain_policy = &policy});
+  EXPECT_THAT(WriteThenReadDevice(stages).message(), HasSubstr("after build"));
+  EXPECT_THAT(stages.Select().message(), HasSubstr("verify_order"));
+}
+
+TEST(FixtureTest, ExperimentMaySayThatItBreaksOrder) {
+  NoOrder policy;
+  Stages stages({.chain_policy = &policy, .verify_order = false});
+  EXPECT_EQ(WriteThenReadDevice(stages), absl::OkStatus());
+  EXPECT_EQ(stages.Select(), absl::OkStatus());
+  EXPECT_EQ(stages.Allocate(), absl::OkStatus());
+}
+
+TEST(FixtureTest, RefusesCodeThatWasReordered) {
+  Stages stages;
+  ASSERT_EQ(WriteThenReadDevice(stages), absl::OkStatus());
+  ASSERT_EQ(stages.Select(), absl::OkStatus());
+  std::vector<InstrId*> accesses;
+  for (InstrId& id : stages.function.block(stages.function.layout[0]).instrs) {
+    if (stages.function.instr(id).memory[0]) accesses.push_back(&id);
+  }
+  ASSERT_EQ(accesses.size(), 2);
+  std::swap(*accesses[0], *accesses[1]);
+  EXPECT_THAT(stages.Allocate().message(), HasSubstr("after regalloc"));
 }
 
 }  // namespace

@@ -41,7 +41,7 @@ template <typename... Names>
 // ---- Folds and order in the machine code, after Stages::Select ----
 //
 // These know a node by its memory operand. To ask about one without any, or before selection, fails
-// the test, even under Not.
+// the test, even under Not. So does the name of an instruction that the machine lacks.
 
 // It is a load, and part of an instruction that does more than load and extend.
 ::testing::Matcher<NodeView> IsFolded();

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "chaindag/builder/builder.h"
+#include "chaindag/check/order_checker.h"
 #include "chaindag/codegen/backend.h"
 #include "chaindag/isel/selector.h"
 #include "chaindag/regalloc/allocator.h"
@@ -35,6 +36,9 @@ struct StageOptions {
   // By default the function takes four words, which are as wide as pointers, and returns one.
   std::optional<Signature> signature;
   FunctionOptions function;
+  // Runs the order checker after each stage. An experiment that means to break the ordering rule
+  // clears it.
+  bool verify_order = true;
 };
 
 // A node: by the value that it computes, by its id, or by its name in a parsed DAG. For a value in
@@ -59,7 +63,7 @@ std::ostream& operator<<(std::ostream& out, const NodeView& view);
 std::ostream& operator<<(std::ostream& out, const ChainView& view);
 std::ostream& operator<<(std::ostream& out, const CodeView& view);
 
-// Each stage verifies its result.
+// Each stage verifies its result, and that memory operations are still in order.
 class Stages {
   const StageOptions options_;
   const std::unique_ptr<ChainPolicy> built_in_policy_;
@@ -127,6 +131,10 @@ class Stages {
   RegisterAllocator::Counters allocation;
 
  private:
+  absl::Status CheckChains();
+  absl::Status CheckCode(absl::string_view stage);
+
+  OrderChecker order_{target};
   SymbolId callee_;
   bool is_allocated_ = false;
 };
