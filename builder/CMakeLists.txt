@@ -1,5 +1,6 @@
 chaindag_layer(builder
-  SOURCES builder.cc chain_policy.cc dag_writer.cc lowering_hooks.cc parsed_function.cc
+  SOURCES builder.cc call_check.cc chain_policy.cc dag_writer.cc lowering_hooks.cc
+          parsed_function.cc
           simplify/freezer.cc simplify/known_bits.cc simplify/multiword.cc simplify/pairs.cc
           simplify/parts.cc simplify/simplifier.cc
           scalar/bit_operations.cc scalar/compares.cc scalar/constants.cc scalar/conversions.cc
@@ -14,7 +15,8 @@ chaindag_layer(builder
           calls/arguments.cc calls/assigned_signature.cc calls/assignment.cc calls/calls.cc
           calls/canary.cc calls/convention.cc calls/inline_asm.cc calls/pieces.cc
           calls/wide_asm_operands.cc
-          control/branches.cc control/phis.cc control/switch.cc
+          control/branches.cc control/dominators.cc control/frontiers.cc control/phi_placement.cc
+          control/phis.cc control/ssa_checks.cc control/switch.cc control/variables.cc
           custom/hooks.cc custom/target_nodes.cc
   PUBLIC chaindag::alias chaindag::target
   PRIVATE chaindag_llvm)

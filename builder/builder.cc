@@ -3,13 +3,69 @@
 #include "chaindag/builder/builder.h"
 
 #include <algorithm>
+#include <utility>
 
-#include "absl/strings/str_cat.h"
+#include "absl/algorithm/container.h"
 #include "calls/calls.h"
 #include "control/control.h"
 #include "memory/memory.h"
 
 namespace chaindag {
+namespace {
+
+void CheckBeginning(Lowering& lowering, SymbolId function) {
+  const FunctionOptions& options = lowering.function.options;
+  const Signature& signature = lowering.function.signature;
+  const Module& module = lowering.dag.module();
+  const CallCheck check(lowering, "BeginFunction");
+  if (!check.KnownSymbol("function", function)) return;
+  const Symbol& symbol = module[function];
+  check
+      .That(symbol.kind == Symbol::Kind::kFunction, "the kind of @", absl::string_view(symbol.name),
+            " is not kFunction")
+      .Alignment("the symbol's align", symbol.align, /*may_be_zero=*/true)
+      .That(!options.position || options.position.index() < module.debug_info.positions.size(),
+            "options.position is no position of the module");
+  if (options.handler != 0 && (!signature.parameters.empty() || !signature.results.empty()))
+    lowering.Fail("an interrupt handler can have no arguments and no result");
+}
+
+// Gives each phi its inputs, those of variables too, and checks that values reach their uses.
+void CompleteSsa(Lowering& lowering) {
+  const FunctionState& function = lowering.function;
+  ResolvePhiInputs(lowering);
+  const bool checks = !function.options.assume_valid_ssa;
+  if (!function.status.ok() || !(checks || lowering.variables.has_placeholders())) return;
+  const Dominators dominators(lowering.dag);
+  if (checks) CheckDominance(lowering, dominators);
+  if (function.status.ok() && lowering.variables.has_placeholders())
+    PlacePhis(lowering, dominators);
+}
+
+bool Holds(const Target& target, const OperandDesc& operand, Type type) {
+  return operand.kind != OperandDesc::Kind::kRegister ||
+         absl::c_linear_search(target.reg_class(operand.reg_class).types, type);
+}
+
+void CheckInput(const CallCheck& check, const DagWriter& writer, const InstrDesc& desc,
+                size_t index, Value value) {
+  using Kind = OperandDesc::Kind;
+  const OperandName name("operands[]", index);
+  if (!check.Operand(name, value)) return;
+  const OperandDesc& input = desc.operands[desc.num_outputs + index];
+  const ValueId part = writer.parts.Split(value)[0];
+  check
+      .That(Parts::IsSingle(value) && Holds(writer.target, input, writer.dag.TypeOf(part)), name,
+            " has type ", value.type(), ", which that register of ", desc.name, " does not hold")
+      .That(input.kind != Kind::kImmediate || writer.dag.Is(part, Opcode::kConstant), name, " of ",
+            desc.name, " must be a constant")
+      .That(input.kind != Kind::kSymbol || writer.dag.Is(part, Opcode::kSymbol), name, " of ",
+            desc.name, " must be from SymbolLeaf")
+      .That(input.kind != Kind::kCondition && input.kind != Kind::kBlock, name, " of ", desc.name,
+            " is no value");
+}
+
+}  // namespace
 
 Builder::Builder(const Target& target, const LoweringHooks& hooks, Module& module,
                  ChainPolicy& policy)
@@ -24,21 +80,26 @@ void Builder::BeginFunction(SymbolId function, const Signature& signature,
   lowering.dag.Reset(function);
   lowering.dag.frame.needs_frame_pointer = options.keep_frame_pointer;
   lowering.dag.frame.handler = options.handler;
-  if (options.handler != 0 && (!signature.parameters.empty() || !signature.results.empty()))
-    Fail("an interrupt handler can have no arguments and no result");
+  CheckBeginning(lowering, function);
   BeginBlock(AddBlock());
   LowerArguments(lowering);
-  if (options.has_canary) PlantCanary(lowering);
+  if (options.has_canary && status().ok()) PlantCanary(lowering);
 }
 
 absl::Status Builder::EndFunction() {
   Dag& dag = lowering_->dag;
   FunctionState& function = lowering_->function;
-  if (dag.current_block()) Fail("the last block has no terminator");
-  if (dag.num_blocks() == 0) Fail("no function was begun");
+  const CallCheck check(*lowering_, "EndFunction");
+  check.That(!dag.block_order().empty(), "no function was begun");
+  if (!std::exchange(function.is_open, false)) return status();
+  check.That(!dag.current_block(), "block ", current_block().index(), " has no terminator");
+  for (const BlockId block : function.labelled_blocks) {
+    check.That(static_cast<bool>(dag.block(block).first), "block ", block.index(),
+               " has a label, but was never built");
+  }
   if (dag.frame.handler != 0 && dag.frame.handler > lowering_->hooks.HandlerKinds().size())
     Fail("this back end has no such kind of interrupt handler");
-  if (status().ok()) ResolvePhiInputs(*lowering_);
+  if (status().ok()) CompleteSsa(*lowering_);
   if (status().ok()) lowering_->freezer.Finish();
   if (status().ok()) function.status = lowering_->hooks.Check(dag, function.options);
   FinishOutgoingArea(*lowering_);
@@ -46,8 +107,10 @@ absl::Status Builder::EndFunction() {
 }
 
 Value Builder::Argument(size_t index) {
-  if (index < lowering_->function.arguments.size()) return lowering_->function.arguments[index];
-  Fail(absl::StrCat("the function has no argument ", index));
+  const std::vector<Value>& arguments = lowering_->function.arguments;
+  if (index < arguments.size()) return arguments[index];
+  CallCheck(*lowering_, "Argument")
+      .That(false, "index is ", index, ", expected less than ", arguments.size());
   return {};
 }
 
@@ -55,7 +118,7 @@ void Builder::SetOperation(uint32_t operation) { lowering_->function.operation_n
 
 void Builder::SetPosition(PositionId position) {
   if (position && position.index() >= dag().module().debug_info.positions.size())
-    return Fail("SetPosition needs one of the module's positions");
+    return Fail("SetPosition: position is no position of the module");
   lowering_->dag.SetPosition(position);
 }
 
@@ -69,14 +132,28 @@ const Target& Builder::target() const { return lowering_->target; }
 
 const FunctionOptions& Builder::options() const { return lowering_->function.options; }
 
-PartList Builder::PartsOf(Value value) const { return lowering_->parts.Split(value); }
+PartList Builder::PartsOf(Value value) const {
+  if (lowering_->parts.Owns(value)) return lowering_->parts.Split(value);
+  if (value) CallCheck(*lowering_, "PartsOf").Owned("value", value);
+  return {Dag::EntryToken()};
+}
 
 Value Builder::Instruction(MachineOpcode opcode, Type result, absl::Span<const Value> operands) {
+  const CallCheck check = Accept(*lowering_, "Instruction");
+  if (!check.That(opcode >= kNumPseudos && opcode < target().tables().instructions.size(),
+                  "opcode is no instruction of this machine")) {
+    return Undef(result);
+  }
   const InstrDesc& desc = target().instr(opcode);
-  const bool fits = target().IsLegal(result) && desc.num_outputs != 0 &&
-                    desc.num_outputs + operands.size() == desc.operands.size() &&
-                    std::ranges::all_of(operands, Parts::IsSingle);
-  if (!lowering_->Accept(fits, "Instruction")) return Undef(result);
+  const size_t num_inputs = desc.operands.size() - desc.num_outputs;
+  check.That(desc.num_outputs != 0 && !desc.is_terminator, desc.name, " computes no value")
+      .That(operands.size() == num_inputs, "the number of operands is ", operands.size(), ", and ",
+            desc.name, " takes ", num_inputs);
+  if (!check) return Undef(result);
+  check.That(target().IsLegal(result) && Holds(target(), desc.operands[0], result), "result is ",
+             result, ", which ", desc.name, " does not give");
+  for (size_t i = 0; i < num_inputs; ++i) CheckInput(check, *lowering_, desc, i, operands[i]);
+  if (!check) return Undef(result);
   PartList inputs;
   for (const Value operand : operands) inputs.push_back(Parts::Only(operand));
   return lowering_->Wrap(lowering_->dag.Add(Opcode::kMachine, {result}, inputs, {.imm = opcode}));

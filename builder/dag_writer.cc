@@ -1,16 +1,6 @@
 #include "dag_writer.h"
 
-#include "absl/strings/str_cat.h"
-
 namespace chaindag {
-
-bool IsValueType(Type type) {
-  const unsigned bits = type.element_bits();
-  if (type.lanes() > Type::kMaxLanes) return false;
-  if (type.is_float()) return IsFloatWidth(bits);
-  // Expansions work at up to twice a front end's width.
-  return type.is_integer() && bits != 0 && bits <= 2 * Type::kMaxBits;
-}
 
 DagWriter::DagWriter(const Target& machine, const LoweringHooks& machine_hooks, Module& module,
                      ChainPolicy& chain_policy)
@@ -25,16 +15,6 @@ DagWriter::DagWriter(const Target& machine, const LoweringHooks& machine_hooks, 
 
 void DagWriter::Fail(absl::string_view cause) {
   if (function.status.ok()) function.status = absl::InvalidArgumentError(cause);
-}
-
-void DagWriter::Reject(const char* operation) {
-  if (!function.status.ok()) return;
-  if (dag.num_nodes() > function.options.max_nodes) {
-    return Fail(absl::StrCat("unsupported: so much code: the limit for this function is ",
-                             function.options.max_nodes, " nodes"));
-  }
-  Fail(absl::StrCat(operation, dag.current_block() ? " was given operands that it cannot take"
-                                                   : " needs an open block"));
 }
 
 std::optional<int64_t> DagWriter::AsConstant(Value value) const {
@@ -58,7 +38,7 @@ Value DagWriter::Filled(Opcode extension, Value value) {
 
 Value DagWriter::Narrowed(Value value, Type type) {
   if (type != i1) return Parts::Retype(value, type);
-  return Parts::Single(i1, nodes.Binary(Opcode::kAnd, Parts::Only(value), 1));
+  return parts.Single(i1, nodes.Binary(Opcode::kAnd, Parts::Only(value), 1));
 }
 
 ValueId DagWriter::ChainFor(MemOperand& operation) {
@@ -114,6 +94,16 @@ BlockId DagWriter::AddBlock() {
   if (function.expansion_depth != 0)
     dag.block(block).source = dag.block(dag.block_order().back()).source;
   return block;
+}
+
+Value DagWriter::AddPhis(BlockId block, Type type) {
+  const Layout layout = parts.LayoutOf(type);
+  PartList phis(layout.count);
+  for (ValueId& phi : phis) {
+    phi = dag.Phi(block, layout.part);
+    if (type.element() == i1) nodes.known().AssumeZeroExtended(phi, 1);
+  }
+  return parts.Join(type, phis);
 }
 
 BlockId DagWriter::AddInnerBlock() {

@@ -18,7 +18,13 @@
 namespace chaindag {
 
 // Whether values can have this type.
-bool IsValueType(Type type);
+inline bool IsValueType(Type type) {
+  const unsigned bits = type.element_bits();
+  if (type.lanes() > Type::kMaxLanes) return false;
+  if (type.is_float()) return IsFloatWidth(bits);
+  // Expansions work at up to twice a front end's width.
+  return type.is_integer() && bits != 0 && bits <= 2 * Type::kMaxBits;
+}
 inline bool IsScalarInteger(Type type) { return type.is_integer() && !type.is_vector(); }
 
 struct RegisterCopy {
@@ -34,14 +40,7 @@ class DagWriter {
 
   // ---- Errors ----
 
-  // Whether a call may go ahead: a block is open, its operands are as `valid` says, and the
-  // function is not too large.
-  bool Accept(bool valid, const char* operation) {
-    if (valid && dag.current_block() && dag.num_nodes() <= function.options.max_nodes) return true;
-    Reject(operation);
-    return false;
-  }
-  // Only the first cause is kept.
+  // Only the first cause is kept. call_check.h words those that are a caller's mistakes.
   void Fail(absl::string_view cause);
 
   // ---- Types and values ----
@@ -54,7 +53,7 @@ class DagWriter {
   Type widest_integer() const { return target.legal_integers().back(); }
   // C's `int`, for library calls.
   Type c_int() const { return Type::Integer(std::min(32U, target.pointer_type().bits())); }
-  Value Wrap(ValueId part) const { return Parts::Single(dag.TypeOf(part), part); }
+  Value Wrap(ValueId part) const { return parts.Single(dag.TypeOf(part), part); }
   // The number of a lane, as an operand.
   ValueId Count(unsigned lane) { return dag.Constant(target.legal_integers()[0], lane); }
   // An integer of one part, if it is a constant: sign-extended from its own width.
@@ -85,6 +84,8 @@ class DagWriter {
   BlockId AddBlock();
   // A block without phis that continues the one that was begun last.
   BlockId AddInnerBlock();
+  // A phi for each part of the type.
+  Value AddPhis(BlockId block, Type type);
   // Ends the block.
   void Terminate(Opcode opcode, absl::Span<const ValueId> operands,
                  absl::Span<const Successor> successors = {},
@@ -97,9 +98,6 @@ class DagWriter {
   Parts parts;
   Simplifier nodes;
   FunctionState function;
-
- private:
-  void Reject(const char* operation);
 };
 
 }  // namespace chaindag

@@ -7,9 +7,11 @@
 #include <utility>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/status/status.h"
 #include "chaindag/builder/builder.h"
 #include "chaindag/builder/lowering_hooks.h"
+#include "operand_name.h"
 
 namespace chaindag {
 
@@ -17,6 +19,7 @@ struct FunctionState {
   FunctionOptions options;
   Signature signature;
   absl::Status status;
+  bool is_open = false;  // It was begun, and has not ended.
   // The front end's number for what is being built, by which an alias oracle knows an access.
   uint32_t operation_number = MemOperand::kNoOperation;
 
@@ -42,6 +45,20 @@ struct FunctionState {
   IdVector<BlockId, BlockState> blocks;
   std::vector<PhiInput> phi_inputs;  // By those names, until the function ends.
   int expansion_depth = 0;           // How many ExpansionBlocks are alive.
+  std::vector<BlockId> labelled_blocks;
+
+  // What the checks of SSA need. None of it is kept under `assume_valid_ssa`.
+  struct DistantUse {
+    BlockId home;
+    BlockId user;
+    CallName call;
+    OperandName operand;
+  };
+  std::vector<DistantUse> distant_uses;  // Of values from other blocks than the user's own.
+  std::vector<std::pair<BlockId, BlockId>> asked_edges;  // With those that are simplified away.
+  absl::flat_hash_map<uint32_t, Type> phi_types;         // By Parts::Identity.
+  // An operand with this stamp needs no second look. Without `assume_valid_ssa` none has it.
+  uint64_t unchecked_stamp = UINT64_MAX;
 };
 
 // While it lives, accesses carry this number instead of the front end's. By default they carry

@@ -12,13 +12,16 @@
 //     vector/     vectors, in registers or lane by lane
 //     memory/     loads, stores, atomics and the stack
 //     calls/      arguments, calls and inline assembly
-//     control/    branches and phis
+//     control/    branches, phis and variables
 //     custom/     the nodes, lowerings and combines that a back end adds
 
 #ifndef CHAINDAG_BUILDER_LOWERING_H_
 #define CHAINDAG_BUILDER_LOWERING_H_
 
+#include "absl/container/flat_hash_set.h"
+#include "call_check.h"
 #include "chaindag/builder/builder.h"
+#include "control/variables.h"
 #include "custom/custom.h"
 #include "dag_writer.h"
 #include "memory/store_merging.h"
@@ -38,17 +41,21 @@ class Lowering : public DagWriter {
         masks(*this),
         stores(*this),
         freezer(dag, machine),
-        custom(*this) {}
+        custom(*this),
+        variables(*this) {}
 
   // Forgets the last function. The tables that are indexed by its nodes keep their storage.
   void Reset(const Signature& signature, const FunctionOptions& options) {
-    function = {.options = options, .signature = signature, .status = custom.status()};
+    function = {
+        .options = options, .signature = signature, .status = custom.status(), .is_open = true};
     if (options.oracle == nullptr) function.options.oracle = &basic_oracle_;
     parts.Clear();
+    if (options.assume_valid_ssa) function.unchecked_stamp = parts.stamp();
     nodes.known().Clear();
     vectors.Clear();
     masks.Clear();
     freezer.Clear();
+    variables.Clear();
   }
 
   Builder& builder;  // For expansions. Nothing in this class or its base calls it.
@@ -57,6 +64,8 @@ class Lowering : public DagWriter {
   StoreMerger stores;
   Freezer freezer;
   CustomOperations custom;
+  Variables variables;
+  absl::flat_hash_set<SymbolId> bound_labels;  // In all functions so far.
 
  private:
   BasicOracle basic_oracle_;

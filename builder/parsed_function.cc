@@ -2,81 +2,17 @@
 // is checked here: legal types, runs of glue, and operands that dominate their users.
 
 #include <algorithm>
-#include <utility>
-#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "chaindag/dag/parse.h"
 #include "chaindag/dag/print.h"
+#include "control/dominators.h"
 #include "lowering.h"
 
 namespace chaindag {
 namespace {
 
 using enum Opcode;
-
-class Dominators {
- public:
-  explicit Dominators(const Dag& dag) : position_(dag.num_blocks(), kUnreached) {
-    const std::vector<BlockId> order = ReversePostOrder(dag);
-    for (uint32_t i = 0; i < order.size(); ++i) position_[order[i]] = i;
-    // Cooper, Harvey and Kennedy's iteration, on positions in that order.
-    std::vector<uint32_t> parent(order.size(), kUnreached);
-    parent[0] = 0;
-    for (bool changed = true; std::exchange(changed, false);) {
-      for (uint32_t from = 0; from < order.size(); ++from) {
-        for (const Successor& successor : dag.block(order[from]).successors) {
-          uint32_t& known = parent[position_[successor.block]];
-          uint32_t a = from;
-          uint32_t b = known == kUnreached ? from : known;
-          while (a != b) a > b ? a = parent[a] : b = parent[b];
-          changed |= std::exchange(known, a) != a;
-        }
-      }
-    }
-    size_.assign(order.size(), 1);
-    for (size_t i = order.size(); --i > 0;) size_[parent[i]] += size_[i];
-    start_.assign(order.size(), 0);
-    std::vector<uint32_t> used(order.size(), 1);
-    for (size_t i = 1; i < order.size(); ++i) {
-      start_[i] = start_[parent[i]] + used[parent[i]];
-      used[parent[i]] += size_[i];
-    }
-  }
-
-  // Every block dominates one that never runs.
-  bool Dominates(BlockId a, BlockId b) const {
-    if (position_[b] == kUnreached) return true;
-    return position_[a] != kUnreached &&
-           start_[position_[b]] - start_[position_[a]] < size_[position_[a]];
-  }
-
- private:
-  static constexpr uint32_t kUnreached = UINT32_MAX;
-
-  static std::vector<BlockId> ReversePostOrder(const Dag& dag) {
-    std::vector<BlockId> order;
-    IdVector<BlockId, bool> seen(dag.num_blocks());
-    std::vector<std::pair<BlockId, size_t>> path = {{dag.block_order()[0], 0}};
-    while (!path.empty()) {
-      const auto& successors = dag.block(path.back().first).successors;
-      if (path.back().second == successors.size()) {
-        order.push_back(path.back().first);
-        path.pop_back();
-      } else if (const BlockId next = successors[path.back().second++].block; !seen[next]) {
-        seen[next] = true;
-        path.emplace_back(next, 0);
-      }
-    }
-    std::ranges::reverse(order);
-    return order;
-  }
-
-  IdVector<BlockId, uint32_t> position_;
-  // By position: each subtree is a range of numbers.
-  std::vector<uint32_t> start_;
-  std::vector<uint32_t> size_;
-};
 
 const char* FaultInGlue(const Dag& dag, const Node& node) {
   const ValueId glue = dag.GlueIn(node);
@@ -171,7 +107,7 @@ absl::Status CheckForSelection(const Dag& dag, const Target& target) {
 
 absl::Status Builder::ParseFunction(absl::string_view text) {
   Lowering& lowering = *lowering_;
-  lowering.Reset({}, {});
+  lowering.Reset({}, {.assume_valid_ssa = true});  // CheckForSelection sees to that.
   lowering.function.status = ParseDag(text, lowering.dag, target().names());
   if (status().ok()) lowering.function.status = CheckForSelection(dag(), target());
   lowering.function.blocks.resize(dag().num_blocks());

@@ -6,8 +6,10 @@
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/strings/str_cat.h"
 #include "chaindag/dag/status.h"
 #include "pipeline.h"
+#include "symbol_checks.h"
 
 namespace chaindag {
 
@@ -32,6 +34,27 @@ struct Compiler::State {
     return result;
   }
 
+  absl::Status Refuse(const char* call, absl::string_view cause) {
+    return Keep(absl::FailedPreconditionError(absl::StrCat(call, ": ", cause)));
+  }
+
+  absl::Status ExpectUnfinished(const char* call) {
+    return is_finished ? Refuse(call, "Finish has given the file already") : absl::OkStatus();
+  }
+
+  // No function is being built, and none was added to after its end.
+  absl::Status ExpectNoFunction(const char* call) {
+    if (is_building) return Refuse(call, "EndFunction must come first");
+    for (const auto& pipeline : pipelines) status.Update(pipeline->builder().status());
+    return ExpectUnfinished(call);
+  }
+
+  void AddToArray(const char* call, absl::string_view array, SymbolId function, uint16_t priority,
+                  SymbolId key) {
+    if (ExpectUnfinished(call).ok() && Keep(CheckStructor(module, call, function, key)).ok())
+      writer.AddToArray(array, function, priority, key);
+  }
+
   const Backend& backend;
   const CompileOptions options;
   Module module;
@@ -44,6 +67,8 @@ struct Compiler::State {
   Pipeline* current;
   absl::Status status;
   bool has_module_assembly = false;
+  bool is_building = false;
+  bool is_finished = false;
 };
 
 Compiler::Compiler(const Backend& backend, CompileOptions options)
@@ -52,6 +77,7 @@ Compiler::Compiler(const Backend& backend, CompileOptions options)
 Compiler::~Compiler() = default;
 
 absl::Status Compiler::SetCpu(absl::string_view cpu, absl::string_view features) {
+  CHAINDAG_RETURN_IF_ERROR(state_->ExpectNoFunction("SetCpu"));
   Pipeline*& pipeline = state_->by_cpu_and_features[{std::string(cpu), std::string(features)}];
   if (pipeline == nullptr) {
     absl::StatusOr<std::unique_ptr<Backend>> other = state_->backend.ForCpu(cpu, features);
@@ -74,35 +100,48 @@ absl::Span<const Stage> Compiler::pipeline() const { return state_->current->sta
 
 Builder& Compiler::BeginFunction(SymbolId function, const Signature& signature,
                                  const FunctionOptions& options) {
-  return state_->current->Begin(function, signature, options);
+  const absl::Status may_begin = state_->ExpectNoFunction("BeginFunction");
+  state_->is_building = true;
+  Builder& builder = state_->current->Begin(function, signature, options);
+  if (!may_begin.ok()) builder.Fail(may_begin.message());
+  return builder;
 }
 
 SourceMap* Compiler::source_map() { return state_->current->source_map(); }
 
-absl::Status Compiler::EndFunction() { return state_->Keep(state_->current->Compile()); }
+absl::Status Compiler::EndFunction() {
+  if (!std::exchange(state_->is_building, false))
+    return state_->Refuse("EndFunction", "no function is being built");
+  return state_->Keep(state_->current->Compile());
+}
 
 absl::Status Compiler::CompileDag(absl::string_view text, const FunctionOptions& options) {
+  CHAINDAG_RETURN_IF_ERROR(state_->ExpectNoFunction("CompileDag"));
   state_->current->Parse(text, options);
-  return EndFunction();
+  return state_->Keep(state_->current->Compile());
 }
 
 int64_t Compiler::frame_size() const { return state_->current->frame_size(); }
 
 absl::Status Compiler::DefineGlobal(SymbolId global, const Initializer& initializer,
                                     const LinkerRules& rules) {
+  CHAINDAG_RETURN_IF_ERROR(state_->ExpectUnfinished("DefineGlobal"));
+  CHAINDAG_RETURN_IF_ERROR(state_->Keep(CheckGlobal(module(), global, initializer, rules)));
   return state_->Keep(state_->writer.DefineGlobal(global, initializer, rules));
 }
 
 void Compiler::DefineAlias(SymbolId alias, SymbolId target, int64_t offset) {
-  state_->writer.DefineAlias(alias, target, offset);
+  if (state_->ExpectUnfinished("DefineAlias").ok() &&
+      state_->Keep(CheckAlias(module(), alias, target)).ok())
+    state_->writer.DefineAlias(alias, target, offset);
 }
 
 void Compiler::AddConstructor(SymbolId function, uint16_t priority, SymbolId key) {
-  state_->writer.AddToArray("init_array", function, priority, key);
+  state_->AddToArray("AddConstructor", "init_array", function, priority, key);
 }
 
 void Compiler::AddDestructor(SymbolId function, uint16_t priority, SymbolId key) {
-  state_->writer.AddToArray("fini_array", function, priority, key);
+  state_->AddToArray("AddDestructor", "fini_array", function, priority, key);
 }
 
 bool Compiler::OfferModuleFlag(absl::string_view name, int64_t value) {
@@ -110,12 +149,15 @@ bool Compiler::OfferModuleFlag(absl::string_view name, int64_t value) {
 }
 
 void Compiler::AppendAssembly(absl::string_view text) {
+  if (!state_->ExpectUnfinished("AppendAssembly").ok()) return;
   state_->has_module_assembly = true;
   state_->writer.AppendAssembly(text);
 }
 
 absl::StatusOr<std::string> Compiler::Finish() {
+  state_->ExpectNoFunction("Finish").IgnoreError();  // It is kept, unless there was one before.
   CHAINDAG_RETURN_IF_ERROR(state_->status);
+  state_->is_finished = true;
   return state_->writer.Finish();
 }
 

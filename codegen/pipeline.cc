@@ -205,8 +205,9 @@ void Pipeline::Prepare(const FunctionOptions& options) {
 
 void Pipeline::TraceIfReported(SymbolId symbol) {
   const bool reports = (options_.explain && options_.print) || options_.trace;
-  if (reports && (options_.reported_function.empty() ||
-                  options_.reported_function == function_.module()[symbol].name)) {
+  if (reports && function_.module().Contains(symbol) &&
+      (options_.reported_function.empty() ||
+       options_.reported_function == function_.module()[symbol].name)) {
     subject_.tracer.emplace(builder_.dag(), function_);
   }
 }

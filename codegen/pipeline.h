@@ -37,6 +37,7 @@ class Pipeline {
   absl::Status Compile();
 
   const Backend& backend() const { return backend_; }
+  const Builder& builder() const { return builder_; }
   absl::Span<const Pass> passes() const { return passes_; }
   absl::Span<const Stage> stages() const { return stages_; }
   SourceMap* source_map() { return subject_.tracer ? &subject_.tracer->source : nullptr; }

@@ -27,6 +27,7 @@ Settings SettingsFor(const FunctionOptions& function, const CompileOptions& opti
       .tables = file.TablesFor(function.unwind_tables, static_cast<bool>(function.position))};
   settings.builder.may_merge = may_merge;
   settings.builder.record_requests |= options.verify || options.verify_order;
+  if (options.verify) settings.builder.assume_valid_ssa = false;
   if (options.oracle != nullptr) settings.builder.oracle = options.oracle;
   return settings;
 }

@@ -194,6 +194,26 @@ void Dag::DefineAsZero(ValueId undef) {
                                                    : Opcode::kConstant;
 }
 
+void Dag::ReplaceUses(const IdVector<ValueId, ValueId>& replacements) {
+  const auto replace = [&](ValueId& value) {
+    if (replacements[value]) value = replacements[value];
+  };
+  for (PhiInput& input : phi_inputs) replace(input.value);
+  for (ValueId& operand : operands_) replace(operand);
+  // Patterns look for a constant on the right.
+  for (const Node& node : nodes_) {
+    if (!Commutes(node.opcode)) continue;
+    ValueId* operands = &operands_[node.first_operand];
+    if (Is(operands[0], Opcode::kConstant)) std::swap(operands[0], operands[1]);
+  }
+}
+
+void Dag::DropPhi(ValueId phi) {
+  Node& node = nodes_[NodeOf(phi)];
+  node.opcode = Opcode::kUndef;
+  node.block = BlockId();
+}
+
 absl::Span<const ValueId> Dag::DataOperands(const Node& node) const {
   if (node.opcode == Opcode::kTokenFactor) return {};
   absl::Span<const ValueId> operands = Operands(node);

@@ -97,7 +97,11 @@ void ModuleWriter::Align(uint64_t bytes) {
 
 absl::Status ModuleWriter::Define(SymbolId symbol) {
   if (is_defined_.size() <= symbol.index()) is_defined_.resize(symbol.index() + 1);
-  if (is_defined_[symbol]) return BadSymbol(module_, symbol, "is defined twice");
+  const Symbol& own = module_[symbol];
+  // Two symbols of one name are one to the assembler.
+  const bool is_named = !own.name.empty() && own.linkage != Symbol::Linkage::kPrivate;
+  if (is_defined_[symbol] || (is_named && !defined_names_.insert(module_.Find(own.name)).second))
+    return BadSymbol(module_, symbol, "is defined twice");
   is_defined_[symbol] = true;
   WriteBinding(symbol, true);
   return absl::OkStatus();

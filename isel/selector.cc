@@ -45,6 +45,11 @@ class Selector::Walk {
       if (uses_[input.phi].count == 0) continue;
       phi_inputs_.push_back(input);
       ++first_phi_input_[input.from.index() + 1];
+      // An input from a block that was built after its edge is selected first, so ask for it now.
+      if (dag_.NodeOf(input.value) > dag_.block(input.from).terminator &&
+          dag_.Def(input.value).block) {
+        emitter_.RegisterFor(input.value);
+      }
     }
     std::partial_sum(first_phi_input_.begin(), first_phi_input_.end(), first_phi_input_.begin());
     std::ranges::sort(phi_inputs_, {}, [&](const PhiInput& input) {

@@ -49,12 +49,16 @@ std::optional<Values> Lowering::Intrinsic(Builder& builder, absl::string_view na
   if (name == "arm.dmb" || name == "arm.dsb" || name == "arm.isb")
     return barrier(absl::StrCat(name.substr(4), "\tsy"));
   if ((name == "arm.ssat" || name == "arm.usat") && is_thumb2_) {
+    if (arguments.size() != 2) {
+      builder.Fail(absl::StrCat(name, " takes a value and a constant width"));
+      return Values{builder.Undef(i32)};
+    }
     return builder.Asm({.text = absl::StrCat(name.substr(4), "\t$0, $2, $1"),
                         .operands = {{.constraints = {"r"}, .is_output = true, .type = i32},
                                      {.constraints = {"r"}, .type = i32, .value = arguments[0]},
                                      {.constraints = {"n"}, .type = i32, .value = arguments[1]}}});
   }
-  if (name != "arm.hint") return std::nullopt;
+  if (name != "arm.hint" || arguments.size() != 1) return std::nullopt;
   const auto hint = static_cast<uint64_t>(
       builder.dag().AsConstant(builder.PartsOf(arguments[0])[0]).value_or(-1));
   return hint < std::size(kHints) ? std::optional(barrier(kHints[hint])) : std::nullopt;

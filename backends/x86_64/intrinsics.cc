@@ -36,9 +36,12 @@ Value TimeStamp(Builder& builder) {
 }
 
 // Each frame pointer points at the one before it, with the return address above.
-Value FrameOfCaller(Builder& builder, Value depth) {
+Value FrameOfCaller(Builder& builder, absl::Span<const Value> arguments) {
+  const std::optional<int64_t> depth =
+      arguments.size() == 1 ? builder.AsConstant(arguments[0]) : std::nullopt;
+  if (!depth) builder.Fail("frameaddress and returnaddress take one constant, the depth");
   Value frame = builder.FrameAddress();
-  auto left = static_cast<uint32_t>(builder.dag().Def(builder.PartsOf(depth)[0]).imm);
+  auto left = static_cast<uint32_t>(depth.value_or(0));
   for (; left > 0 && builder.status().ok(); --left) frame = builder.Load(i64, frame);
   return frame;
 }
@@ -53,9 +56,9 @@ std::optional<Values> Lowering::Intrinsic(Builder& builder, absl::string_view na
   }
   if (name == "x86.rdtsc" || name == "readcyclecounter") return Values{TimeStamp(builder)};
   if (name == "thread.pointer") return Values{builder.Instruction(THREAD_POINTER, i64, {})};
-  if (name == "frameaddress") return Values{FrameOfCaller(builder, arguments[0])};
+  if (name == "frameaddress") return Values{FrameOfCaller(builder, arguments)};
   if (name == "returnaddress") {
-    const Value frame = FrameOfCaller(builder, arguments[0]);
+    const Value frame = FrameOfCaller(builder, arguments);
     return Values{builder.Load(i64, builder.Add(frame, 8))};
   }
   return std::nullopt;

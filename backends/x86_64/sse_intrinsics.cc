@@ -78,13 +78,18 @@ class SseOperation {
   }
 
  private:
+  // Empty if it is missing, so that the builder refuses it.
+  Value Argument(size_t index) const {
+    return index < arguments_.size() ? arguments_[index] : Value();
+  }
+
   // The scalar forms compute the first lane, and take the others from the first operand.
   Value WithFirstLane(Value lane) {
     return builder_.InsertElement(arguments_[0], lane, builder_.Constant(i32, 0));
   }
 
   Value A() { return builder_.Lane(arguments_[0], 0); }
-  Value B() { return builder_.Lane(arguments_[1], 0); }
+  Value B() { return builder_.Lane(Argument(1), 0); }
 
   Value Shift() {
     struct Forms {
@@ -100,7 +105,7 @@ class SseOperation {
         absl::StrCat(absl::StripSuffix(stem_, "i"), name_.substr(name_.size() - 1));
     const auto* forms = std::ranges::find(kShifts, name, &Forms::name);
     if (forms == std::end(kShifts)) return {};
-    Value count = arguments_[1];
+    Value count = Argument(1);
     if (const auto constant = builder_.dag().AsConstant(builder_.PartsOf(count)[0])) {
       count = builder_.Constant(i32, std::min<uint32_t>(*constant, UINT8_MAX));
       return builder_.Instruction(forms->by_constant, type_, {arguments_[0], count});
@@ -129,11 +134,11 @@ class SseOperation {
     if (stem_ == "cmp") {
       static constexpr Cond kPredicates[] = {kFOeq, kFOlt, kFOle, kFUno,
                                              kFUne, kFUge, kFUgt, kFOrd};
-      const int64_t predicate = builder_.dag().Def(builder_.PartsOf(arguments_[2])[0]).imm;
+      const int64_t predicate = builder_.AsConstant(Argument(2)).value_or(-1);
       if (predicate < 0 || predicate >= std::ssize(kPredicates)) return {};  // Those of AVX.
       const Cond cond = kPredicates[predicate];
       const Value holds =
-          is_scalar_ ? CompareFirst(cond) : builder_.Compare(cond, arguments_[0], arguments_[1]);
+          is_scalar_ ? CompareFirst(cond) : builder_.Compare(cond, arguments_[0], Argument(1));
       const Value mask =
           builder_.Resize(kSext, holds, holds.type().WithElement(Type::Integer(element_.bits())));
       const Value floats = builder_.Convert(kBitcast, mask, mask.type().WithElement(element_));
@@ -182,7 +187,7 @@ Value ExpandSseIntrinsic(Builder& builder, absl::string_view name,
                          absl::Span<const Value> arguments) {
   const bool is_sse =
       absl::ConsumePrefix(&name, "x86.sse.") || absl::ConsumePrefix(&name, "x86.sse2.");
-  if (!is_sse || arguments.empty() || !arguments[0].type().is_vector()) return {};
+  if (!is_sse || name.empty() || arguments.empty() || !arguments[0].type().is_vector()) return {};
   if (!ReadsRoundingMode(name)) return SseOperation(builder, name, arguments).Expand();
   Values pinned(arguments.begin(), arguments.end());
   pinned.back() = builder.Pin(pinned.back());

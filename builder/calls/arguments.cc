@@ -107,7 +107,9 @@ RegisterCopies ResultCopies(Lowering& lowering, absl::Span<const Parameter> resu
 
 void LowerArguments(Lowering& lowering) {
   const Signature& signature = lowering.function.signature;
-  if (!lowering.Accept(IsValid(lowering, signature), "BeginFunction")) return;
+  const CallCheck check = Accept(lowering, "BeginFunction");
+  CheckSignature(check, lowering, signature);
+  if (!check) return;
   const AssignedSignature assigned(lowering, signature);
   if (!assigned.ok()) {
     for (const Parameter& parameter : signature.parameters)
@@ -133,10 +135,11 @@ void LowerArguments(Lowering& lowering) {
 void Builder::Return(absl::Span<const Value> results) {
   Lowering& lowering = *lowering_;
   const Signature& signature = lowering.function.signature;
-  if (!lowering.Accept(Match(signature.results, results), "Return")) return;
+  const CallCheck check = Accept(lowering, "Return");
+  CheckValues(check, "results", "results[]", signature.results, results);
+  if (!check) return;
   if (lowering.function.canary) CheckCanary(lowering);
-  // After an error, the convention may have no place for the results.
-  if (!lowering.function.status.ok()) return Unreachable();
+  if (!check) return;
   RegisterCopies copies;
   if (lowering.function.hidden_result) {
     const auto offsets = ResultOffsets(target(), signature);
@@ -153,20 +156,22 @@ void Builder::Return(absl::Span<const Value> results) {
 }
 
 void Builder::VaStart(Value list) {
-  if (!lowering_->Accept(lowering_->IsPointer(list) && lowering_->function.signature.is_vararg,
-                         "VaStart"))
+  if (!Accept(*lowering_, "VaStart")
+           .Address("list", list)
+           .That(lowering_->function.signature.is_vararg, "the function has no variable arguments"))
     return;
   lowering_->hooks.VaStart(*this, lowering_->function.var_args, list);
 }
 
 void Builder::VaCopy(Value to, Value from) {
+  if (!Accept(*lowering_, "VaCopy").Address("to", to).Address("from", from)) return;
   const Access access = {.align = pointer_type().bytes()};
   MemCopy(to, from, Constant(pointer_type(), lowering_->hooks.VaListSize(target())), access, access,
           true);
 }
 
 Value Builder::VaArg(Value list, Type type) {
-  if (!lowering_->Accept(lowering_->IsPointer(list) && IsValueType(type), "VaArg"))
+  if (!Accept(*lowering_, "VaArg").Address("list", list).ValueType("type", type))
     return Undef(type);
   return lowering_->hooks.VaArg(*this, list, type);
 }

@@ -15,6 +15,16 @@ using Passing = Parameter::Passing;
 // Each is an operand of the call, and an instruction has at most 255.
 constexpr size_t kMaxRegisters = 200;
 
+// Sums of such sizes cannot overflow.
+constexpr uint64_t kMaxByValueSize = uint64_t{1} << 48;
+
+// Any convention may take fastcc and coldcc to be its own.
+bool HasConvention(const LoweringHooks& hooks, absl::string_view name) {
+  if (&hooks.ConventionFor({.convention = name}) != &hooks.ConventionFor({})) return true;
+  return name == "fastcc" || name == "coldcc" || hooks.Satisfies(name) ||
+         absl::c_linear_search(hooks.HandlerKinds(), name);
+}
+
 size_t CountRegisters(const CallAssignment& assignment) {
   return absl::c_count_if(assignment.locations(),
                           [](const Location& each) { return each.reg != PhysReg::kNone; });
@@ -92,18 +102,42 @@ AssignedSignature::AssignedSignature(Lowering& lowering, const Signature& signat
   ok_ = Check(lowering, results_, signature.results) && Check(lowering, arguments_, arguments);
 }
 
-bool IsValid(const Lowering& lowering, const Signature& signature) {
-  const auto valid = [&](const Parameter& parameter) {
-    return IsValueType(parameter.type) && (parameter.align & (parameter.align - 1)) == 0 &&
-           (parameter.passing < Passing::kByValue ||
-            parameter.type == lowering.target.pointer_type());
-  };
-  return absl::c_all_of(signature.parameters, valid) && absl::c_all_of(signature.results, valid);
+void CheckSignature(const CallCheck& check, const Lowering& lowering, const Signature& signature) {
+  const Type pointer = lowering.target.pointer_type();
+  for (size_t i = 0; i < signature.parameters.size(); ++i) {
+    const Parameter& parameter = signature.parameters[i];
+    const OperandName type("signature.parameters[].type", i);
+    check.ValueType(type, parameter.type)
+        .Alignment({"signature.parameters[].align", i}, parameter.align, /*may_be_zero=*/true);
+    if (parameter.passing < Passing::kByValue) continue;
+    check
+        .Enumerator({"signature.parameters[].passing", i}, parameter.passing,
+                    Passing::kHiddenResult)
+        .That(parameter.type == pointer, type, " is ", parameter.type, ", expected ", pointer)
+        .That(parameter.size <= kMaxByValueSize, OperandName("signature.parameters[].size", i),
+              " is ", parameter.size, ", which no machine can pass");
+  }
+  for (size_t i = 0; i < signature.results.size(); ++i) {
+    const Parameter& result = signature.results[i];
+    check.ValueType({"signature.results[].type", i}, result.type)
+        .Alignment({"signature.results[].align", i}, result.align, /*may_be_zero=*/true)
+        .That(result.passing < Passing::kByValue, OperandName("signature.results[].passing", i),
+              " is only for a parameter");
+  }
+  if (!signature.convention.empty()) {
+    check.That(HasConvention(lowering.hooks, signature.convention), "signature.convention is ",
+               signature.convention, ", which this machine does not have");
+  }
 }
 
-bool Match(absl::Span<const Parameter> parameters, absl::Span<const Value> values) {
-  return std::ranges::equal(parameters, values, {}, &Parameter::type,
-                            [](Value value) { return value.type(); });
+void CheckValues(const CallCheck& check, const char* list, const char* each,
+                 absl::Span<const Parameter> parameters, absl::Span<const Value> values) {
+  if (!check.That(values.size() == parameters.size(), "the number of ", list, " is ", values.size(),
+                  ", expected ", parameters.size())) {
+    return;
+  }
+  for (size_t i = 0; i < values.size(); ++i)
+    check.Operand({each, i}, values[i], parameters[i].type);
 }
 
 void AssignResults(const Lowering& lowering, absl::Span<const Parameter> results,

@@ -46,9 +46,10 @@ class PieceCursor {
   const Location* location_;
 };
 
-bool IsValid(const Lowering& lowering, const Signature& signature);
-// Whether the values have the parameters' types.
-bool Match(absl::Span<const Parameter> parameters, absl::Span<const Value> values);
+void CheckSignature(const CallCheck& check, const Lowering& lowering, const Signature& signature);
+// The values have the parameters' types. `each` names one of them: "arguments[]".
+void CheckValues(const CallCheck& check, const char* list, const char* each,
+                 absl::Span<const Parameter> parameters, absl::Span<const Value> values);
 
 // Asks the signature's convention about some results alone.
 void AssignResults(const Lowering& lowering, absl::Span<const Parameter> results,

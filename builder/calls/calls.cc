@@ -271,12 +271,18 @@ class OutgoingCall {
 };
 
 // None after an error.
-ValueId CheckedCallee(Lowering& lowering, Builder::Callee callee, const Signature& signature,
-                      absl::Span<const Value> arguments) {
-  const bool fits = (callee.symbol || lowering.IsPointer(callee.address)) &&
-                    IsValid(lowering, signature) && Match(signature.parameters, arguments);
-  if (!lowering.Accept(fits, "Call")) return {};
-  return Parts::Only(callee.symbol ? lowering.builder.SymbolLeaf(callee.symbol) : callee.address);
+ValueId CheckedCallee(Lowering& lowering, const char* call, Builder::Callee callee,
+                      const Signature& signature, absl::Span<const Value> arguments) {
+  const CallCheck check = Accept(lowering, call);
+  if (callee.address) {
+    check.Address("callee", callee.address);
+  } else {
+    check.KnownSymbol("callee", callee.symbol);
+  }
+  CheckSignature(check, lowering, signature);
+  CheckValues(check, "arguments", "arguments[]", signature.parameters, arguments);
+  if (!check) return {};
+  return Parts::Only(callee.address ? callee.address : lowering.builder.SymbolLeaf(callee.symbol));
 }
 
 // Its results are undefined after an error, which a `callee` of none stands for.
@@ -348,7 +354,7 @@ Value LibraryCall(Lowering& lowering, absl::string_view name, Type result,
   if (!result.is_none()) signature.results.push_back({result});
   const SymbolId function = lowering.dag.module().LibraryFunction(signature.library_function);
   const ValueId callee =
-      CheckedCallee(lowering,
+      CheckedCallee(lowering, "Call",
                     lowering.function.options.avoid_plt
                         ? Builder::Callee(lowering.builder.GlobalAddress(function))
                         : function,
@@ -368,7 +374,7 @@ Values DivisionCall(Lowering& lowering, absl::string_view name, Value a, Value b
 
 Values Builder::Call(Callee callee, const Signature& signature, absl::Span<const Value> arguments,
                      const CallEffects& effects) {
-  const ValueId address = CheckedCallee(*lowering_, callee, signature, arguments);
+  const ValueId address = CheckedCallee(*lowering_, "Call", callee, signature, arguments);
   if (!address) return EmitCall(*lowering_, address, signature, arguments, {});
   const RequestScope request(*lowering_, [&] { return CallRequest(effects); });
   return EmitCall(*lowering_, address, signature, arguments,
@@ -381,8 +387,7 @@ Values Builder::Call(Callee callee, const Signature& signature, absl::Span<const
 }
 
 void Builder::ClearCache(Value begin, Value end) {
-  if (!lowering_->Accept(lowering_->IsPointer(begin) && lowering_->IsPointer(end), "ClearCache"))
-    return;
+  if (!Accept(*lowering_, "ClearCache").Address("begin", begin).Address("end", end)) return;
   const RequestScope request(*lowering_, [] { return CallRequest({}); });
   LibraryCall(*lowering_, "__clear_cache", Type(), {begin, end},
               {.reads = true,
@@ -394,7 +399,7 @@ void Builder::ClearCache(Value begin, Value end) {
 
 bool Builder::TryTailCall(Callee callee, const Signature& signature,
                           absl::Span<const Value> arguments) {
-  const ValueId address = CheckedCallee(*lowering_, callee, signature, arguments);
+  const ValueId address = CheckedCallee(*lowering_, "TryTailCall", callee, signature, arguments);
   if (!address || !target().IsLegal(kTailCall, Type(), pointer_type())) return false;
   if (dag().frame.handler != 0) return false;
   const AssignedSignature assigned(*lowering_, signature);

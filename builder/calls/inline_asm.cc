@@ -191,7 +191,8 @@ class AsmLowering {
     Allowed allowed;
     for (const std::string& code : operand.constraints) Allow(code, operand, allowed);
     if (allowed.tied_to) {
-      if (*allowed.tied_to >= allowed_.size() || !statement_.operands[*allowed.tied_to].is_output) {
+      if (operand.is_output || *allowed.tied_to >= allowed_.size() ||
+          !statement_.operands[*allowed.tied_to].is_output) {
         builder_.Fail("inline assembly ties an input to something that is no output");
         return {};
       }
@@ -372,23 +373,32 @@ ValueId PinPart(Lowering& lowering, ValueId part) {
   return pinned;
 }
 
+void CheckOperand(const CallCheck& check, size_t index, const AsmStatement::Operand& operand) {
+  const OperandName value("operands[].value", index);
+  if (!operand.is_indirect || !operand.type.is_none())
+    check.ValueType({"operands[].type", index}, operand.type);
+  if (operand.is_indirect) {
+    check.Address(value, operand.value);
+  } else if (operand.is_output) {
+    check.That(!operand.value, value, " is set, but a direct output takes none");
+  } else {
+    check.Operand(value, operand.value, operand.type);
+  }
+}
+
 }  // namespace
 
 Values Builder::Asm(const AsmStatement& statement) {
-  const auto valid = [&](const AsmStatement::Operand& operand) {
-    if (operand.is_indirect)
-      return lowering_->IsPointer(operand.value) &&
-             (operand.type.is_none() || IsValueType(operand.type));
-    return IsValueType(operand.type) && (operand.is_output || operand.value.type() == operand.type);
-  };
   const bool is_short = statement.operands.size() + statement.num_labels <= kMaxAsmOperands;
   if (!is_short) {
     Fail(
         absl::StrCat("unsupported: inline assembly with so many operands and labels: the limit is ",
                      kMaxAsmOperands));
   }
-  if (!lowering_->Accept(is_short && absl::c_all_of(statement.operands, valid), "Asm"))
-    return Values(statement.operands.size() + 1);
+  const CallCheck check = Accept(*lowering_, "Asm");
+  for (size_t i = 0; i < statement.operands.size(); ++i)
+    CheckOperand(check, i, statement.operands[i]);
+  if (!check) return Values(statement.operands.size() + 1);
   if (statement.uses_float_state) SplitBlock(*lowering_);
   Values results = LowerAsm(*lowering_, statement);
   if (statement.uses_float_state && status().ok()) SplitBlock(*lowering_);
@@ -396,7 +406,7 @@ Values Builder::Asm(const AsmStatement& statement) {
 }
 
 Value Builder::Pin(Value value) {
-  if (!lowering_->Accept(static_cast<bool>(value), "Pin")) return value;
+  if (!Accept(*lowering_, "Pin").Operand("value", value)) return value;
   PartList parts = lowering_->parts.Split(value);
   for (ValueId& part : parts) part = PinPart(*lowering_, part);
   return lowering_->parts.Join(value.type(), parts);

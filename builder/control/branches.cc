@@ -1,6 +1,7 @@
 // Branches, and the other ways in which a block ends.
 
 #include <algorithm>
+#include <cmath>
 
 #include "calls/calls.h"
 
@@ -11,10 +12,6 @@ using enum Opcode;
 
 // How many levels of `and` and `or` become branches of their own.
 constexpr int kMaxConditionDepth = 3;
-
-bool IsTarget(const Lowering& lowering, BlockId block) {
-  return lowering.IsBlock(block) && block != BlockId(0);
-}
 
 // Whether it joins booleans of which one is a compare. Branching on each in turn then saves making
 // a value of that compare.
@@ -88,27 +85,30 @@ void BranchOn(Lowering& lowering, ValueId condition, BlockId if_true, BlockId if
 }  // namespace
 
 void Builder::Branch(BlockId target) {
-  if (!lowering_->Accept(IsTarget(*lowering_, target), "Branch")) return;
+  if (!Accept(*lowering_, "Branch").Successor("target", target)) return;
   lowering_->Terminate(kBr, {lowering_->dag.Leaf(kBlock, Type(), {.ref = target.index()})},
                        {{target, 1}});
 }
 
 void Builder::Branch(Value condition, BlockId if_true, BlockId if_false,
                      std::optional<float> probability) {
-  const bool fits =
-      condition.type() == i1 && IsTarget(*lowering_, if_true) && IsTarget(*lowering_, if_false);
-  if (!lowering_->Accept(fits, "Branch")) return;
+  if (!Accept(*lowering_, "Branch")
+           .Operand("condition", condition, i1)
+           .Successor("if_true", if_true)
+           .Successor("if_false", if_false)
+           .That(!probability || !std::isnan(*probability), "probability is a NaN")) {
+    return;
+  }
   const std::optional<int64_t> constant = lowering_->AsConstant(condition);
   if (constant || if_true == if_false) return Branch(constant == 0 ? if_false : if_true);
   BranchOn(*lowering_, Parts::Only(condition), if_true, if_false, probability);
 }
 
 void Builder::IndirectBranch(Value address, absl::Span<const BlockId> targets) {
-  const auto is_target = [&](BlockId block) { return IsTarget(*lowering_, block); };
-  if (!lowering_->Accept(lowering_->IsPointer(address) && std::ranges::all_of(targets, is_target),
-                         "IndirectBranch")) {
-    return;
-  }
+  const CallCheck check = Accept(*lowering_, "IndirectBranch");
+  check.Address("address", address);
+  for (size_t i = 0; i < targets.size(); ++i) check.Successor({"targets[]", i}, targets[i]);
+  if (!check) return;
   std::vector<BlockId> distinct(targets.begin(), targets.end());
   std::ranges::sort(distinct);
   distinct.erase(std::ranges::unique(distinct).begin(), distinct.end());
@@ -120,11 +120,11 @@ void Builder::IndirectBranch(Value address, absl::Span<const BlockId> targets) {
 }
 
 void Builder::Unreachable() {
-  if (lowering_->Accept(true, "Unreachable")) lowering_->Terminate(Opcode::kUnreachable, {});
+  if (Accept(*lowering_, "Unreachable")) lowering_->Terminate(Opcode::kUnreachable, {});
 }
 
 void Builder::Trap() {
-  if (!lowering_->Accept(true, "Trap")) return;
+  if (!Accept(*lowering_, "Trap")) return;
   const MemOperand stop = {
       .kind = MemOperand::Kind::kCall, .may_not_return = true, .synchronizes = true};
   if (target().IsLegal(kTrap, Type())) {

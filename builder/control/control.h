@@ -1,4 +1,4 @@
-// Control flow: Builder's blocks, phis, branches and switches.
+// Control flow: Builder's blocks, phis, variables, branches and switches.
 //
 // The front end sees only its own blocks. Lowering may continue one in inner blocks, for a loop or
 // a search tree, say. Each of those remembers the front end's block as its `source`.
@@ -6,6 +6,7 @@
 #ifndef CHAINDAG_BUILDER_CONTROL_CONTROL_H_
 #define CHAINDAG_BUILDER_CONTROL_CONTROL_H_
 
+#include "control/dominators.h"
 #include "dag_writer.h"
 
 namespace chaindag {
@@ -36,6 +37,13 @@ class ExpansionBlocks {
 // The front end names a phi's inputs by its own blocks. Each may have become several, and
 // simplification may have removed edges. This gives every real edge its inputs.
 void ResolvePhiInputs(DagWriter& writer);
+
+// ssa_checks.cc
+// Each input that the front end gave is for an edge that it asked for, and has no rival. Those for
+// one phi and one edge must lie together.
+void CheckGivenInputs(DagWriter& writer);
+// Each value is computed on every path to each of its uses.
+void CheckDominance(DagWriter& writer, const Dominators& dominators);
 
 }  // namespace chaindag
 

@@ -8,13 +8,23 @@
 
 namespace chaindag {
 
-BlockId Builder::AddBlock() { return lowering_->AddBlock(); }
+BlockId Builder::AddBlock() {
+  if (lowering_->function.is_open) return lowering_->AddBlock();
+  CallCheck(*lowering_, "AddBlock").InFunction();
+  return {};
+}
 
+// It works after an error too, since an expansion that is under way goes on adding nodes.
 void Builder::BeginBlock(BlockId block) {
   Dag& dag = lowering_->dag;
-  if (dag.current_block()) return Fail("a block was begun before the last one had its terminator");
-  if (!lowering_->IsBlock(block) || dag.block(block).first) {
-    return Fail("BeginBlock needs a block that was not begun before");
+  if (!lowering_->function.is_open || dag.current_block() || !lowering_->IsBlock(block) ||
+      dag.block(block).first) {
+    CallCheck(*lowering_, "BeginBlock")
+        .InFunction()
+        .That(!dag.current_block(), "block ", current_block().index(), " has no terminator yet")
+        .KnownBlock("block", block)
+        .That(false, "block ", block.index(), " was begun before");
+    return;
   }
   dag.BeginBlock(block);
   lowering_->policy.BeginBlock(*lowering_->function.options.oracle);
@@ -27,31 +37,45 @@ BlockId Builder::current_block() const {
 }
 
 void Builder::BindLabel(BlockId block, SymbolId label) {
-  if (!lowering_->IsBlock(block)) return Fail("BindLabel needs a block");
-  lowering_->dag.block(block).label = label;
+  const CallCheck check(*lowering_, "BindLabel");
+  if (!check.InFunction().KnownBlock("block", block).KnownSymbol("label", label)) return;
+  SymbolId& bound = lowering_->dag.block(block).label;
+  if (bound == label) return;
+  check.That(dag().module()[label].kind == Symbol::Kind::kLabel, "label is not from AddLabel")
+      .That(block != BlockId(0), "block is the entry block, which no branch may reach")
+      .That(!bound, "block ", block.index(), " has a label already")
+      .That(lowering_->bound_labels.insert(label).second, "label is bound to another block");
+  if (!check) return;
+  bound = label;
+  lowering_->function.labelled_blocks.push_back(block);
 }
 
 Value Builder::Phi(BlockId block, Type type) {
-  if (!IsValueType(type) || !lowering_->IsBlock(block) || block == BlockId(0)) {
-    Fail("a phi needs a value's type, and a block other than the entry");
-    return {};
-  }
-  const Layout layout = lowering_->parts.LayoutOf(type);
-  PartList parts(layout.count);
-  for (ValueId& part : parts) {
-    part = lowering_->dag.Phi(block, layout.part);
-    if (type.element() == i1) lowering_->nodes.known().AssumeZeroExtended(part, 1);
-  }
-  lowering_->function.blocks[block].num_phis += layout.count;
-  return lowering_->parts.Join(type, parts);
+  const CallCheck check(*lowering_, "Phi");
+  check.InFunction()
+      .KnownBlock("block", block)
+      .That(block != BlockId(0), "block is the entry block, which has no predecessors")
+      .ValueType("type", type);
+  if (!check) return Undef(type);
+  FunctionState& function = lowering_->function;
+  const Value phi = lowering_->AddPhis(block, type);
+  function.blocks[block].num_phis +=
+      Parts::IsSingle(phi) ? 1 : lowering_->parts.LayoutOf(type).count;
+  if (!function.options.assume_valid_ssa) function.phi_types.emplace(Parts::Identity(phi), type);
+  return phi;
 }
 
 void Builder::AddIncoming(Value phi, BlockId from, Value value) {
-  const PartList phis = PartsOf(phi);
-  if (!phi || phi.type() != value.type() || !dag().Is(phis[0], Opcode::kPhi)) {
-    return Fail("AddIncoming needs a phi and a value of its type");
+  const CallCheck check(*lowering_, "AddIncoming");
+  check.InFunction().Owned("phi", phi).KnownBlock("from", from).Owned("value", value);
+  if (const FunctionState& function = lowering_->function; !function.options.assume_valid_ssa) {
+    const auto known = function.phi_types.find(Parts::Identity(phi));
+    check.That(known != function.phi_types.end() && known->second == phi.type(),
+               "phi is not from Phi");
   }
-  const PartList inputs = PartsOf(value);
+  if (!check.HasType("value", value, phi.type())) return;
+  const PartList phis = lowering_->parts.Split(phi);
+  const PartList inputs = lowering_->parts.Split(value);
   for (size_t i = 0; i < phis.size(); ++i)
     lowering_->function.phi_inputs.push_back({from, phis[i], inputs[i]});
 }
@@ -64,21 +88,24 @@ void ResolvePhiInputs(DagWriter& writer) {
   };
   const auto key = [&](const PhiInput& input) { return std::pair(edge(input), input.phi); };
   std::ranges::sort(given, {}, key);
+  if (!writer.function.options.assume_valid_ssa) CheckGivenInputs(writer);
   given.erase(std::ranges::unique(given, {}, key).begin(), given.end());
 
   for (const BlockId block : dag.block_order()) {
     for (const Successor& successor : dag.block(block).successors) {
       const BlockId to = successor.block;
       if (!dag.block(to).terminator) {
-        return writer.Fail(absl::StrCat("block ", to.index(), " was never built"));
+        return writer.Fail(absl::StrCat("EndFunction: block ", to.index(),
+                                        " was never built, and block ",
+                                        dag.block(block).source.index(), " branches to it"));
       }
       const uint32_t num_phis = writer.function.blocks[to].num_phis;
       if (num_phis == 0) continue;
       const BlockId source = writer.function.blocks[block].name;
       const auto inputs = std::ranges::equal_range(given, std::pair(source, to), {}, edge);
       if (inputs.size() != num_phis) {
-        return writer.Fail(absl::StrCat("a phi in block ", to.index(), " has no input from block ",
-                                        source.index()));
+        return writer.Fail(absl::StrCat("EndFunction: a phi in block ", to.index(),
+                                        " has no input from block ", source.index()));
       }
       for (const PhiInput& input : inputs)
         dag.phi_inputs.push_back({block, input.phi, input.value});

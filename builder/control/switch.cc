@@ -3,9 +3,11 @@
 //     1 2 3 5 6 8 | 100 101 102 | 7000        x < 100 ?  table[x - 1]  :  x - 100 <= 2 ?  ...
 
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
 #include "lowering.h"
 
 namespace chaindag {
@@ -16,6 +18,7 @@ using enum Opcode;
 constexpr size_t kMinTableRanges = 4;
 constexpr size_t kMaxLinearTests = 3;
 constexpr size_t kMaxBitTestTargets = 3;
+constexpr char kRepeatedCase[] = "Switch: two cases have one value";
 
 // Neighbouring cases with one target. Values are unsigned.
 struct Range {
@@ -60,7 +63,7 @@ class SwitchLowering {
         otherwise_(otherwise) {}
 
   void Run(absl::Span<const SwitchCase> cases, float otherwise_weight) {
-    if (!FormRanges(cases)) return builder_.Fail("a switch has two cases for one value");
+    if (!FormRanges(cases)) return builder_.Fail(kRepeatedCase);
     FormClusters();
     std::vector<Search> pending = {
         {BlockId(), clusters_, 0, mask_, otherwise_ ? otherwise_weight : 0}};
@@ -252,23 +255,47 @@ void SwitchOnIndex(Builder& builder, Value operand, absl::Span<const SwitchCase>
                    BlockId otherwise, float otherwise_weight) {
   std::vector<SwitchCase> by_index;
   Value index = builder.Constant(i32, -1);
+  absl::flat_hash_set<PartList> seen;
   for (const SwitchCase& each : cases) {
-    const Value matches = builder.Compare(
-        Cond::kEq, operand, each.wide ? each.wide : builder.Constant(operand.type(), each.value));
+    const Value constant = each.wide ? each.wide : builder.Constant(operand.type(), each.value);
+    if (!seen.insert(builder.PartsOf(constant)).second) return builder.Fail(kRepeatedCase);
+    const Value matches = builder.Compare(Cond::kEq, operand, constant);
     index = builder.Select(matches, builder.Constant(i32, std::ssize(by_index)), index);
     by_index.push_back({std::ssize(by_index), each.target, each.weight});
   }
   builder.Switch(index, by_index, otherwise, otherwise_weight);
 }
 
+void CheckWeight(const CallCheck& check, OperandName name, float weight) {
+  check.That(weight >= 0 && std::isfinite(weight), name, " is ", weight,
+             ", expected a finite number that is not negative");
+}
+
+void CheckCase(const CallCheck& check, Type type, size_t index, const SwitchCase& each) {
+  const unsigned bits = type.bits();
+  check.Successor({"cases[].target", index}, each.target);
+  CheckWeight(check, {"cases[].weight", index}, each.weight);
+  if (each.wide) {
+    const OperandName name("cases[].wide", index);
+    check.That(bits > 64, name, " is set, but the operand has only ", bits, " bits")
+        .Operand(name, each.wide, type);
+  } else {
+    check.That(SignExtend(each.value, bits) == each.value || (each.value & ~LowBits(bits)) == 0,
+               OperandName("cases[].value", index), " is ", each.value, ", which does not fit ",
+               type);
+  }
+}
+
 }  // namespace
 
 void Builder::Switch(Value operand, absl::Span<const SwitchCase> cases, BlockId otherwise,
                      float otherwise_weight) {
-  const auto has_target = [&](const SwitchCase& each) { return lowering_->IsBlock(each.target); };
-  const bool fits = IsScalarInteger(operand.type()) && std::ranges::all_of(cases, has_target) &&
-                    (!otherwise || lowering_->IsBlock(otherwise));
-  if (!lowering_->Accept(fits, "Switch")) return;
+  const CallCheck check = Accept(*lowering_, "Switch");
+  if (!check.Operand("operand", operand, Types::kScalarInteger)) return;
+  for (size_t i = 0; i < cases.size(); ++i) CheckCase(check, operand.type(), i, cases[i]);
+  if (otherwise) check.Successor("otherwise", otherwise);
+  CheckWeight(check, "otherwise_weight", otherwise_weight);
+  if (!check) return;
   if (cases.empty()) return otherwise ? Branch(otherwise) : Unreachable();
   if (operand.type().bits() > 64)
     return SwitchOnIndex(*this, operand, cases, otherwise, otherwise_weight);

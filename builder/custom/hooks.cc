@@ -55,6 +55,9 @@ std::optional<Value> CustomOperations::Lower(const DagOperation& operation) {
 
   const Type wanted = operation.opcode == Opcode::kStore ? Type() : operation.type;
   const bool is_open = static_cast<bool>(lowering_.dag.current_block());
+  if (result && *result) CallCheck(lowering_, "the back end's Lower").Used("its result", *result);
+  if (is_open && !lowering_.function.status.ok())
+    return wanted.is_none() ? Value() : lowering_.builder.Undef(wanted);
   if (is_open && (!result || result->type() == wanted)) return result;
   lowering_.Fail(absl::StrCat("the back end's lowering of ", InfoOf(operation.opcode).name, " at ",
                               operation.type.name(),
@@ -78,6 +81,8 @@ ValueId CustomOperations::Combine(ValueId value) {
   bool is_pure = dag.current_block() == block;
   for (const NodeId id : IdRange<NodeId>(first.index(), dag.num_nodes()))
     is_pure &= !dag.node(id).block || !dag.ChainOut(dag.node(id));
+  if (result && *result) CallCheck(lowering_, "the back end's Combine").Used("its result", *result);
+  if (is_pure && !lowering_.function.status.ok()) return value;
   if (is_pure && (!result || result->type() == node->type))
     return result ? Parts::Only(*result) : value;
   lowering_.Fail(absl::StrCat(

@@ -15,24 +15,28 @@ std::string ListOf(absl::Span<const Type> types) {
   return absl::StrCat("(", absl::StrJoin(types, ", ", print), ")");
 }
 
-bool IsOwnFlags(const Dag& dag, Value value) {
-  return value.type().is_flags() && dag.Def(Parts::Only(value)).block == dag.current_block();
+bool CheckFlags(const CallCheck& check, const Dag& dag, OperandName name, Value flags) {
+  return check.Operand(name, flags, Type::Flags()) &&
+         check.That(dag.Def(Parts::Only(flags)).block == dag.current_block(), name,
+                    " is flags from another block");
 }
 
 // Whether the operands suit the node. If not, the function fails.
 bool CheckOperands(DagWriter& writer, const TargetNodeDesc& desc,
                    absl::Span<const Value> operands) {
-  const absl::string_view name = desc.intrinsic.empty() ? desc.name : desc.intrinsic;
+  const CallCheck check = Accept(writer, "TargetNode");
   std::vector<Type> given;
-  for (const Value operand : operands) given.push_back(operand.type());
-  if (absl::MakeConstSpan(given) != desc.operands) {
-    writer.Fail(absl::StrCat(name, " takes ", ListOf(desc.operands), ", not ", ListOf(given)));
-    return false;
+  for (const Value operand : operands) {
+    check.Used({"operands[]", given.size()}, operand);
+    given.push_back(operand.type());
   }
-  if (given.empty() || !given.back().is_flags() || IsOwnFlags(writer.dag, operands.back()))
-    return true;
-  writer.Fail(absl::StrCat(name, " was given flags from another block"));
-  return false;
+  if (absl::MakeConstSpan(given) != desc.operands) {
+    const absl::string_view name = desc.intrinsic.empty() ? desc.name : desc.intrinsic;
+    writer.Fail(absl::StrCat(name, " takes ", ListOf(desc.operands), ", not ", ListOf(given)));
+  } else if (!given.empty() && given.back().is_flags()) {
+    CheckFlags(check, writer.dag, {"operands[]", given.size() - 1}, operands.back());
+  }
+  return static_cast<bool>(check);
 }
 
 // Returns the node's first result.
@@ -51,22 +55,27 @@ ValueId AddNode(DagWriter& writer, TargetNodeId id, const TargetNodeDesc& desc,
   return writer.Chained(Opcode::kTarget, desc.effects(), desc.results, inputs, index);
 }
 
+// For a question, which is answered after an error too.
+bool IsOwn(DagWriter& writer, const char* call, Value value) {
+  CallCheck(writer, call).Owned("value", value);
+  return writer.parts.Owns(value);
+}
+
 }  // namespace
 
 Values Builder::TargetNode(TargetNodeId node, absl::Span<const Value> operands) {
   const absl::Span<const TargetNodeDesc> all = target().tables().nodes;
   if (static_cast<size_t>(node) >= all.size()) {
-    Fail("TargetNode needs one of the description's nodes");
+    Fail("TargetNode: node is none of the description's");
     return {};
   }
   const TargetNodeDesc& desc = all[static_cast<size_t>(node)];
-  const bool fits =
-      lowering_->Accept(true, "TargetNode") && CheckOperands(*lowering_, desc, operands);
+  const bool fits = CheckOperands(*lowering_, desc, operands);
   const ValueId first = fits ? AddNode(*lowering_, node, desc, operands) : ValueId();
   Values results;
   for (const Type type : desc.results) {
     const auto index = static_cast<uint32_t>(first.index() + results.size());
-    results.push_back(fits              ? Parts::Single(type, ValueId(index))
+    results.push_back(fits              ? lowering_->parts.Single(type, ValueId(index))
                       : type.is_flags() ? Value()
                                         : Undef(type));
   }
@@ -74,20 +83,25 @@ Values Builder::TargetNode(TargetNodeId node, absl::Span<const Value> operands) 
 }
 
 Value Builder::TestFlags(Cond cond, Value flags) {
-  if (!lowering_->Accept(IsOwnFlags(dag(), flags) && target().Has(cond), "TestFlags"))
-    return Undef(i1);
-  return Parts::Single(i1, lowering_->nodes.SetCC({cond, Parts::Only(flags)}));
+  const CallCheck check = Accept(*lowering_, "TestFlags");
+  check.That(cond <= Cond::kFUno && target().Has(cond), "cond is no condition of this machine");
+  if (!CheckFlags(check, dag(), "flags", flags)) return Undef(i1);
+  return lowering_->parts.Single(i1, lowering_->nodes.SetCC({cond, Parts::Only(flags)}));
 }
 
 std::optional<Values> Builder::Intrinsic(absl::string_view name,
                                          absl::Span<const Value> arguments) {
   if (const std::optional<TargetNodeId> node = target().FindIntrinsic(name))
     return TargetNode(*node, arguments);
+  // The hook runs even after an error, since only it knows how many results there are.
+  const CallCheck check(*lowering_, "Intrinsic");
+  for (size_t i = 0; i < arguments.size(); ++i) check.Operand({"arguments[]", i}, arguments[i]);
   return lowering_->hooks.Intrinsic(*this, name, arguments);
 }
 
 std::optional<int64_t> Builder::AsConstant(Value value) const {
-  if (!IsScalarInteger(value.type())) return std::nullopt;
+  if (!IsScalarInteger(value.type()) || !IsOwn(*lowering_, "AsConstant", value))
+    return std::nullopt;
   if (Parts::IsSingle(value)) return lowering_->AsConstant(value);
   if (value.type().bits() > 64) return std::nullopt;
   uint64_t bits = 0;
@@ -102,7 +116,8 @@ std::optional<int64_t> Builder::AsConstant(Value value) const {
 }
 
 std::optional<DagOperation> Builder::Definition(Value value) const {
-  if (!value || !Parts::IsSingle(value)) return std::nullopt;
+  if (!value || !IsOwn(*lowering_, "Definition", value) || !Parts::IsSingle(value))
+    return std::nullopt;
   const ValueId part = Parts::Only(value);
   const Node& node = dag().Def(part);
   if (dag().TypeOf(part) != value.type() || part != node.first_result || dag().ChainIn(node) ||

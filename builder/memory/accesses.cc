@@ -211,7 +211,10 @@ void StoreParts(Lowering& lowering, Value value, Value address, const Access& ac
 }
 
 Value Builder::Load(Type type, Value address, const Access& given) {
-  if (!lowering_->Accept(IsValueType(type) && lowering_->IsPointer(address), "Load"))
+  if (!Accept(*lowering_, "Load")
+           .ValueType("type", type)
+           .Address("address", address)
+           .ValidAccess("access", given))
     return Undef(type);
   if (lowering_->custom.Lowers(kLoad)) {
     if (const auto own = lowering_->custom.Lower(
@@ -237,7 +240,11 @@ Value Builder::Load(Type type, Value address, const Access& given) {
 }
 
 void Builder::Store(Value value, Value address, const Access& given) {
-  if (!lowering_->Accept(value && lowering_->IsPointer(address), "Store")) return;
+  if (!Accept(*lowering_, "Store")
+           .Operand("value", value)
+           .Address("address", address)
+           .ValidAccess("access", given))
+    return;
   const Type type = value.type();
   if (lowering_->custom.Lowers(kStore)) {
     if (lowering_->custom.Lower(

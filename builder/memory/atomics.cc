@@ -85,10 +85,6 @@ class AtomicAccess {
         access_(access) {
     if (access_.align == 0) access_.align = type.bytes();
     if (access_.ordering == Ordering::kNotAtomic) access_.ordering = Ordering::kSeqCst;
-    if (type.bits() < 8 || type.bits() > 128 || !std::has_single_bit(type.bits()))
-      builder_.Fail("an atomic access must have 1, 2, 4, 8 or 16 bytes");
-    if (access.address_space != 0)
-      builder_.Fail("unsupported: an atomic access outside address space 0");
   }
 
   Value AsInteger(Value value) { return builder_.Convert(kBitcast, value, type_); }
@@ -255,7 +251,7 @@ class AtomicAccess {
   Value Node(Opcode opcode, absl::Span<const Value> values) {
     PartList operands = {Parts::Only(address_)};
     for (const Value value : values) operands.push_back(Parts::Only(value));
-    return Parts::Single(type_, Fenced(opcode, {part_}, operands));
+    return lowering_.parts.Single(type_, Fenced(opcode, {part_}, operands));
   }
 
   ValueId Fenced(Opcode opcode, absl::Span<const Type> results,
@@ -316,46 +312,72 @@ Value UpdateByLoop(Lowering& lowering, AtomicOp op, Value address, Value operand
   return builder.Convert(kBitcast, found, operand.type());
 }
 
+// Whether an atomic access can be like this. If not, the function fails.
+bool CanBeAtomic(Lowering& lowering, const char* call, Type type, const Access& access) {
+  if (access.address_space != 0)
+    lowering.Fail("unsupported: an atomic access outside address space 0");
+  const bool has_width = type.bits() >= 8 && type.bits() <= 128 && std::has_single_bit(type.bits());
+  return static_cast<bool>(
+      CallCheck(lowering, call)
+          .That(has_width, "an atomic access must have 1, 2, 4, 8 or 16 bytes, unlike ", type));
+}
+
+bool AcceptUpdate(Lowering& lowering, const char* call, AtomicOp op, Value address, Value operand,
+                  const Access& access) {
+  const Types types = op == AtomicOp::kSwap   ? Types::kAny
+                      : op >= AtomicOp::kFAdd ? Types::kFloat
+                                              : Types::kScalarInteger;
+  return Accept(lowering, call)
+             .Enumerator("op", op, AtomicOp::kFMax)
+             .Address("address", address)
+             .Operand("operand", operand, types)
+             .ValidAccess("access", access) &&
+         CanBeAtomic(lowering, call, operand.type(), access);
+}
+
 }  // namespace
 
 Value AtomicLoad(Lowering& lowering, Type type, Value address, const Access& access) {
+  if (!CanBeAtomic(lowering, "Load", type, access)) return lowering.builder.Undef(type);
   return lowering.builder.Convert(kBitcast, AtomicAccess(lowering, type, address, access).Load(),
                                   type);
 }
 
 void AtomicStore(Lowering& lowering, Value value, Value address, const Access& access) {
+  if (!CanBeAtomic(lowering, "Store", value.type(), access)) return;
   AtomicAccess atomic(lowering, value.type(), address, access);
   atomic.Store(atomic.AsInteger(value));
 }
 
 Value Builder::AtomicUpdate(AtomicOp op, Value address, Value operand, const Access& access) {
   const Type type = operand.type();
-  if (!lowering_->Accept(operand && lowering_->IsPointer(address), "AtomicUpdate"))
-    return Undef(type);
+  if (!AcceptUpdate(*lowering_, "AtomicUpdate", op, address, operand, access)) return Undef(type);
   const RequestScope request(*lowering_,
                              [&] { return AccessRequest(Direction::kBoth, type, access); });
   AtomicAccess atomic(*lowering_, type, address, access);
-  if (!status().ok()) return Undef(type);
   if (const Value old = atomic.Update(op, atomic.AsInteger(operand)))
     return Convert(kBitcast, old, type);
   return UpdateByLoop(*lowering_, op, address, operand, access);
 }
 
 void Builder::AtomicApply(AtomicOp op, Value address, Value operand, const Access& access) {
-  if (!lowering_->Accept(operand && lowering_->IsPointer(address), "AtomicApply")) return;
+  if (!AcceptUpdate(*lowering_, "AtomicApply", op, address, operand, access)) return;
   const RequestScope request(
       *lowering_, [&] { return AccessRequest(Direction::kBoth, operand.type(), access); });
   AtomicAccess atomic(*lowering_, operand.type(), address, access);
-  if (status().ok() && !atomic.Apply(op, atomic.AsInteger(operand)))
-    AtomicUpdate(op, address, operand, access);
+  if (!atomic.Apply(op, atomic.AsInteger(operand))) AtomicUpdate(op, address, operand, access);
 }
 
 std::pair<Value, Value> Builder::CompareExchange(Value address, Value expected, Value desired,
                                                  const Access& access) {
   const Type type = expected.type();
-  const bool fits =
-      IsScalarInteger(type) && desired.type() == type && lowering_->IsPointer(address);
-  if (!lowering_->Accept(fits, "CompareExchange")) return {Undef(type), Undef(i1)};
+  if (!Accept(*lowering_, "CompareExchange")
+           .Address("address", address)
+           .Operand("expected", expected, Types::kScalarInteger)
+           .Operand("desired", desired, type)
+           .ValidAccess("access", access) ||
+      !CanBeAtomic(*lowering_, "CompareExchange", type, access))
+    return {Undef(type), Undef(i1)};
   const RequestScope request(*lowering_,
                              [&] { return AccessRequest(Direction::kBoth, type, access); });
   const Value old =
@@ -364,7 +386,10 @@ std::pair<Value, Value> Builder::CompareExchange(Value address, Value expected, 
 }
 
 void Builder::Fence(Ordering ordering, bool same_thread) {
-  if (!lowering_->Accept(ordering >= Ordering::kAcquire, "Fence")) return;
+  if (!Accept(*lowering_, "Fence")
+           .That(ordering >= Ordering::kAcquire && ordering <= Ordering::kSeqCst,
+                 "ordering must be kAcquire, kRelease, kAcqRel or kSeqCst"))
+    return;
   const RequestScope request(*lowering_, [&] { return FenceRequest(ordering, same_thread); });
   const bool needs_instruction =
       !same_thread && (ordering == Ordering::kSeqCst || !target().properties().total_store_order);

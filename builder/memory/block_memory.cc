@@ -143,10 +143,17 @@ void ByLoop(Lowering& lowering, bool may_overlap, Value to, Value from, Value si
   builder.BeginBlock(done);
 }
 
-bool AcceptCopy(Lowering& lowering, Value to, Value from, Value size) {
-  return lowering.Accept(
-      lowering.IsPointer(to) && lowering.IsPointer(from) && IsScalarInteger(size.type()),
-      "MemCopy or MemMove");
+bool IsBlockAccess(const CallCheck& check, const char* name, const Access& access) {
+  return static_cast<bool>(check.ValidAccess(name, access)
+                               .That(access.ordering == Ordering::kNotAtomic, name,
+                                     ".ordering is set, but no block access is atomic"));
+}
+
+bool AcceptCopy(Lowering& lowering, const char* call, Value to, Value from, Value size,
+                const Access& write, const Access& read) {
+  const CallCheck check = Accept(lowering, call);
+  check.Address("to", to).Address("from", from).Operand("size", size, Types::kScalarInteger);
+  return IsBlockAccess(check, "write", write) && IsBlockAccess(check, "read", read);
 }
 
 void Copy(Lowering& lowering, bool may_overlap, Value to, Value from, Value size,
@@ -187,20 +194,20 @@ void Copy(Lowering& lowering, bool may_overlap, Value to, Value from, Value size
 
 void Builder::MemCopy(Value to, Value from, Value size, const Access& write, const Access& read,
                       bool must_inline) {
-  if (!AcceptCopy(*lowering_, to, from, size)) return;
+  if (!AcceptCopy(*lowering_, "MemCopy", to, from, size, write, read)) return;
   Copy(*lowering_, false, to, from, size, Aligned(write), Aligned(read), must_inline);
 }
 
 void Builder::MemMove(Value to, Value from, Value size, const Access& write, const Access& read) {
-  if (!AcceptCopy(*lowering_, to, from, size)) return;
+  if (!AcceptCopy(*lowering_, "MemMove", to, from, size, write, read)) return;
   Copy(*lowering_, true, to, from, size, Aligned(write), Aligned(read), false);
 }
 
 void Builder::MemSet(Value to, Value byte, Value size, const Access& given, bool must_inline) {
   Lowering& lowering = *lowering_;
-  if (!lowering.Accept(lowering.IsPointer(to) && byte.type() == i8 && IsScalarInteger(size.type()),
-                       "MemSet"))
-    return;
+  const CallCheck check = Accept(lowering, "MemSet");
+  check.Address("to", to).Operand("byte", byte, i8).Operand("size", size, Types::kScalarInteger);
+  if (!IsBlockAccess(check, "write", given)) return;
   const RequestScope request(lowering,
                              [&] { return BlockRequest(lowering, size, given, nullptr); });
   const Access write = Aligned(given);

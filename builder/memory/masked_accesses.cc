@@ -13,14 +13,18 @@ namespace {
 
 using enum Opcode;
 
-bool AcceptMasked(Lowering& lowering, Value data, Value address, Value mask,
-                  const MaskedAccess& access, const char* operation) {
+bool AcceptMasked(Lowering& lowering, const char* call, const char* data_name, Value data,
+                  Value address, Value mask, const MaskedAccess& access) {
   const Type type = data.type();
-  const bool is_scattered = address.type() == type.WithElement(lowering.target.pointer_type());
-  const bool fits = type.is_vector() && mask.type() == type.WithElement(i1) &&
-                    (lowering.IsPointer(address) || (is_scattered && !access.is_dense)) &&
-                    llvm::isPowerOf2_64(access.align);
-  if (!lowering.Accept(fits, operation)) return false;
+  const Type pointer = lowering.target.pointer_type();
+  const bool is_scattered = address.type().is_vector() && !access.is_dense;
+  if (!Accept(lowering, call)
+           .Operand(data_name, data, Types::kVector)
+           .Operand("address", address, is_scattered ? type.WithElement(pointer) : pointer)
+           .Operand("mask", mask, type.WithElement(i1))
+           .Alignment("access.align", access.align)) {
+    return false;
+  }
   if (type.element_bits() % 8 == 0) return true;
   lowering.Fail("unsupported: a masked access to lanes that are no whole bytes");
   return false;
@@ -53,7 +57,8 @@ void ForEachAccess(Lowering& lowering, Value data, Value cursor, Value mask,
 }  // namespace
 
 Value Builder::MaskedLoad(Value address, Value mask, Value otherwise, const MaskedAccess& access) {
-  if (!AcceptMasked(*lowering_, otherwise, address, mask, access, "MaskedLoad")) return otherwise;
+  if (!AcceptMasked(*lowering_, "MaskedLoad", "otherwise", otherwise, address, mask, access))
+    return otherwise;
   Values lanes;
   ForEachAccess(*lowering_, otherwise, address, mask, access,
                 [&](Value enabled, Value lane, Value from, const Access& read) {
@@ -63,7 +68,7 @@ Value Builder::MaskedLoad(Value address, Value mask, Value otherwise, const Mask
 }
 
 void Builder::MaskedStore(Value value, Value address, Value mask, const MaskedAccess& access) {
-  if (!AcceptMasked(*lowering_, value, address, mask, access, "MaskedStore")) return;
+  if (!AcceptMasked(*lowering_, "MaskedStore", "value", value, address, mask, access)) return;
   ForEachAccess(*lowering_, value, address, mask, access,
                 [&](Value /*enabled*/, Value lane, Value to, const Access& write) {
                   Store(lane, to, write);

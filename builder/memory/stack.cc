@@ -1,7 +1,6 @@
 // Stack memory, and the registers that point at it.
 
 #include <algorithm>
-#include <bit>
 
 #include "memory/memory.h"
 
@@ -11,9 +10,14 @@ namespace {
 using enum Opcode;
 
 void MarkLifetime(Lowering& lowering, MemObject object, bool ends) {
-  const bool is_on_stack =
-      object.kind == MemObject::Kind::kFrame && object.id < lowering.dag.frame.objects.size();
-  if (!lowering.Accept(is_on_stack, ends ? "LifetimeEnd" : "LifetimeStart")) return;
+  const auto& objects = lowering.dag.frame.objects;
+  const bool is_alloca = object.kind == MemObject::Kind::kFrame && object.id < objects.size() &&
+                         (objects[FrameId(object.id)].kind == FrameObject::Kind::kLocal ||
+                          objects[FrameId(object.id)].kind == FrameObject::Kind::kArray);
+  if (!Accept(lowering, ends ? "LifetimeEnd" : "LifetimeStart")
+           .That(is_alloca, "object is not from Alloca in this function")) {
+    return;
+  }
   lowering.Chained(kMarker,
                    {.kind = MemOperand::Kind::kLifetime,
                     .writes = true,
@@ -28,10 +32,13 @@ void MarkLifetime(Lowering& lowering, MemObject object, bool ends) {
 // spare room, and its address is rounded up within that.
 Builder::StackObject Builder::Alloca(uint64_t size, uint64_t align, bool holds_array) {
   const uint32_t stack_align = target().convention().stack_align;
-  if (!std::has_single_bit(align) || align > kMaxObjectSize || size > kMaxObjectSize - align) {
-    Fail("a stack object must be smaller than 1.5 GiB, and aligned to a power of two");
-    return {Undef(pointer_type()), {}};
-  }
+  const CallCheck check(*lowering_, "Alloca");
+  check.InFunction()
+      .Alignment("align", align)
+      .That(align <= kMaxObjectSize && size <= kMaxObjectSize - align,
+            "a stack object must be smaller than 1.5 GiB");
+  if (align > stack_align) check.InBlock();
+  if (!check) return {Undef(pointer_type()), {}};
   const auto spare = static_cast<int64_t>(align > stack_align ? align - stack_align : 0);
   const FrameId object = lowering_->dag.frame.objects.Add(
       {.kind = holds_array && lowering_->function.canary ? FrameObject::Kind::kArray
@@ -52,8 +59,9 @@ void Builder::LifetimeEnd(MemObject object) { MarkLifetime(*lowering_, object, t
 // The room for outgoing arguments stays at the stack pointer, so the new memory lies above it.
 Value Builder::DynamicAlloca(Value size, uint64_t align) {
   Lowering& lowering = *lowering_;
-  if (!lowering.Accept(IsScalarInteger(size.type()) && std::has_single_bit(align),
-                       "DynamicAlloca")) {
+  if (!Accept(lowering, "DynamicAlloca")
+           .Operand("size", size, Types::kScalarInteger)
+           .Alignment("align", align)) {
     return Undef(pointer_type());
   }
   if (!lowering.function.outgoing_size) {
@@ -81,27 +89,36 @@ void FinishOutgoingArea(DagWriter& writer) {
   writer.dag.ResolvePlaceholder(writer.function.stack_mask, -align);
 }
 
-Value Builder::StackSave() { return ReadRegister(target().properties().stack_pointer); }
+Value Builder::StackSave() {
+  if (!Accept(*lowering_, "StackSave")) return Undef(pointer_type());
+  return ReadRegister(target().properties().stack_pointer);
+}
 
 void Builder::StackRestore(Value saved) {
-  if (!lowering_->Accept(lowering_->IsPointer(saved), "StackRestore")) return;
+  if (!Accept(*lowering_, "StackRestore").Address("saved", saved)) return;
   lowering_->dag.frame.has_dynamic_allocation = true;
   lowering_->Chained(kCopyToReg, {.kind = MemOperand::Kind::kStack}, {}, {Parts::Only(saved)},
                      static_cast<int64_t>(target().properties().stack_pointer));
 }
 
 Value Builder::ReadRegister(PhysReg reg) {
-  if (!lowering_->Accept(true, "ReadRegister")) return Undef(pointer_type());
+  if (!Accept(*lowering_, "ReadRegister")
+           .That(reg != PhysReg::kNone &&
+                     static_cast<size_t>(reg) < target().tables().registers.size(),
+                 "reg is no register of this machine"))
+    return Undef(pointer_type());
   return lowering_->Wrap(lowering_->Chained(kCopyFromReg, {.kind = MemOperand::Kind::kStack},
                                             {pointer_type()}, {}, static_cast<int64_t>(reg)));
 }
 
 Value Builder::FrameAddress() {
+  if (!Accept(*lowering_, "FrameAddress")) return Undef(pointer_type());
   lowering_->dag.frame.needs_frame_pointer = true;
   return lowering_->hooks.FrameAddress(*this);
 }
 
 Value Builder::ReturnAddress() {
+  if (!Accept(*lowering_, "ReturnAddress")) return Undef(pointer_type());
   lowering_->dag.frame.needs_frame_pointer = true;
   return lowering_->hooks.ReturnAddress(*this);
 }

@@ -147,9 +147,12 @@ Value CountOrSwapBits(Lowering& lowering, Opcode opcode, Value a) {
 
 Value Builder::FunnelShift(Opcode direction, Value high, Value low, Value amount) {
   const Type type = high.type();
-  const bool fits = (direction == kShl || direction == kSrl) && type.is_integer() &&
-                    low.type() == type && amount.type() == type;
-  if (!lowering_->Accept(fits, "FunnelShift")) return Undef(type);
+  if (!Accept(*lowering_, {"FunnelShift", direction})
+           .OpcodeIs(direction == kShl || direction == kSrl, "shl or srl")
+           .Operand("high", high, Types::kInteger)
+           .Operand("low", low, type)
+           .Operand("amount", amount, type))
+    return Undef(type);
   if (type.is_vector()) {
     if (const Value packed = PackedFunnelShift(*lowering_, direction, high, low, amount))
       return packed;

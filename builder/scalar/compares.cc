@@ -50,8 +50,13 @@ Value SelectEachLane(Lowering& lowering, Value mask, Value if_true, Value if_fal
 
 Value Builder::Compare(Cond cond, Value a, Value b) {
   const Type type = a.type();
-  const bool fits = type.is_float() ? IsFloat(cond) : type.is_integer() && IsInteger(cond);
-  if (!lowering_->Accept(fits && type == b.type(), "Compare")) return Undef(type.WithElement(i1));
+  if (!Accept(*lowering_, "Compare")
+           .That(IsInteger(cond) || (IsFloat(cond) && cond <= Cond::kFUno),
+                 "cond is no condition that compares")
+           .Operand("a", a, IsInteger(cond) ? Types::kInteger : Types::kFloat)
+           .Operand("b", b, type)) {
+    return Undef(type.WithElement(i1));
+  }
   if (lowering_->custom.Lowers(kSetCC)) {
     if (const auto own = lowering_->custom.Lower({kSetCC, type.WithElement(i1), {a, b}, cond}))
       return *own;
@@ -70,13 +75,18 @@ Value Builder::Compare(Cond cond, Value a, Value b) {
     a = lowering_->Filled(extension, a);
     b = lowering_->Filled(extension, b);
   }
-  return Parts::Single(i1, lowering_->nodes.Compare(cond, Parts::Only(a), Parts::Only(b)));
+  return lowering_->parts.Single(i1,
+                                 lowering_->nodes.Compare(cond, Parts::Only(a), Parts::Only(b)));
 }
 
 Value Builder::ThreeWayCompare(bool is_signed, Value a, Value b, Type result) {
-  const bool fits = a.type().is_integer() && a.type() == b.type() && result.is_integer() &&
-                    result.element_bits() > 1 && result == a.type().WithElement(result.element());
-  if (!lowering_->Accept(fits, "ThreeWayCompare")) return Undef(result);
+  if (!Accept(*lowering_, "ThreeWayCompare")
+           .Operand("a", a, Types::kInteger)
+           .Operand("b", b, a.type())
+           .ValueType("result", result, Types::kInteger)
+           .ShapedLike("result", result, a.type())
+           .That(result.element() != i1, "result is ", result, ", expected at least two bits"))
+    return Undef(result);
   const auto holds = [&](Cond cond) { return Convert(kZext, Compare(cond, a, b), result); };
   const Value greater = holds(is_signed ? Cond::kSgt : Cond::kUgt);
   return Sub(greater, holds(is_signed ? Cond::kSlt : Cond::kUlt));
@@ -84,9 +94,12 @@ Value Builder::ThreeWayCompare(bool is_signed, Value a, Value b, Type result) {
 
 Value Builder::Select(Value condition, Value if_true, Value if_false) {
   const Type type = if_true.type();
-  const bool fits = if_true && type == if_false.type() &&
-                    (condition.type() == i1 || condition.type() == type.WithElement(i1));
-  if (!lowering_->Accept(fits, "Select")) return Undef(type);
+  if (!Accept(*lowering_, "Select")
+           .Operand("if_true", if_true)
+           .Operand("if_false", if_false, type)
+           .Operand("condition", condition,
+                    condition.type().is_vector() ? type.WithElement(i1) : i1))
+    return Undef(type);
   if (lowering_->custom.Lowers(kSelectCC)) {
     if (const auto own = lowering_->custom.Lower({kSelectCC, type, {condition, if_true, if_false}}))
       return *own;

@@ -4,7 +4,6 @@
 #include <bit>
 #include <string>
 
-#include "absl/strings/str_cat.h"
 #include "scalar/scalar.h"
 #include "vector/vector.h"
 
@@ -24,17 +23,11 @@ Value IntegerConstant(Lowering& lowering, Type type, absl::Span<const uint64_t> 
     return lowering.dag.Constant(layout.part,
                                  type == i1 ? bits & 1 : SignExtend(bits, type.bits() - first));
   };
-  if (layout.count == 1) return Parts::Single(type, part_at(0));
+  if (layout.count == 1) return lowering.parts.Single(type, part_at(0));
   PartList parts;
   for (unsigned first = 0; first < type.bits(); first += layout.part.bits())
     parts.push_back(part_at(first));
   return lowering.parts.Join(type, parts);
-}
-
-// Of a legal type.
-ValueId ZeroOf(Lowering& lowering, Type type) {
-  return IsScalarInteger(type) ? lowering.dag.Constant(type, 0)
-                               : PooledConstant(lowering, type, {});
 }
 
 }  // namespace
@@ -58,9 +51,13 @@ ValueId PooledConstant(DagWriter& writer, Type type, absl::Span<const uint64_t> 
       type, dag.Leaf(Opcode::kSymbol, target.pointer_type(), {.ref = constant.index()}));
 }
 
+ValueId ZeroOf(DagWriter& writer, Type type) {
+  return IsScalarInteger(type) ? writer.dag.Constant(type, 0) : PooledConstant(writer, type, {});
+}
+
 Value Builder::Constant(Type type, int64_t value) {
   if (!type.is_integer() || !IsValueType(type)) {
-    Fail("Constant needs an integer type");
+    CallCheck(*lowering_, "Constant").ValueType("type", type, Types::kInteger);
     return Undef(type);
   }
   if (type.is_vector()) {
@@ -72,7 +69,7 @@ Value Builder::Constant(Type type, int64_t value) {
 
 Value Builder::ConstantBits(Type type, absl::Span<const uint64_t> words) {
   if (!IsValueType(type) || type.is_vector()) {
-    Fail("ConstantBits needs a scalar type");
+    CallCheck(*lowering_, "ConstantBits").ValueType("type", type, Types::kScalar);
     return Undef(type);
   }
   if (!type.is_float() || !lowering_->IsLegal(type))
@@ -82,19 +79,18 @@ Value Builder::ConstantBits(Type type, absl::Span<const uint64_t> words) {
 
 Value Builder::Undef(Type type) {
   if (!IsValueType(type)) {
-    Fail(absl::StrCat("no value can have the type ", type.name()));
+    CallCheck(*lowering_, "Undef").ValueType("type", type);
     return {};
   }
-  if (type.element() == i1) return Constant(type, 0);
   const Layout layout = lowering_->parts.LayoutOf(type);
-  const ValueId part = lowering_->freezer.CanDefine(layout.part)
+  const ValueId part = type.element() != i1 && lowering_->freezer.CanDefine(layout.part)
                            ? lowering_->dag.Leaf(Opcode::kUndef, layout.part)
                            : ZeroOf(*lowering_, layout.part);
   return lowering_->parts.Join(type, PartList(layout.count, part));
 }
 
 Value Builder::Freeze(Value value) {
-  if (!lowering_->Accept(static_cast<bool>(value), "Freeze")) return value;
+  if (!Accept(*lowering_, "Freeze").Operand("value", value)) return value;
   if (lowering_->parts.IsPacked(value.type())) {
     return ForEachLane(*this, value.type(),
                        [&](unsigned lane) { return Freeze(Lane(value, lane)); });
@@ -108,16 +104,27 @@ Value Builder::Freeze(Value value) {
 }
 
 Value Builder::GlobalAddress(SymbolId symbol, int64_t offset) {
+  if (!CallCheck(*lowering_, "GlobalAddress").KnownSymbol("symbol", symbol))
+    return Undef(pointer_type());
   const Value address = lowering_->hooks.GlobalAddress(*this, symbol);
   return offset == 0 ? address : Binary(Opcode::kAdd, address, offset);
 }
 
 Value Builder::SymbolLeaf(SymbolId symbol, int64_t offset, uint8_t variant) {
+  if (!CallCheck(*lowering_, "SymbolLeaf").KnownSymbol("symbol", symbol))
+    return Undef(pointer_type());
   return lowering_->Wrap(lowering_->dag.Leaf(
       Opcode::kSymbol, pointer_type(), {.imm = offset, .ref = symbol.index(), .variant = variant}));
 }
 
 Value Builder::LoadConstant(Type type, Value leaf) {
+  const CallCheck check(*lowering_, "LoadConstant");
+  if (!check.Address("leaf", leaf) ||
+      !check.That(dag().Is(Parts::Only(leaf), Opcode::kSymbol), "leaf is not from SymbolLeaf")
+           .That(IsValueType(type) && target().IsLegal(type), "type is ", type,
+                 ", expected a legal type")) {
+    return Undef(type);
+  }
   return lowering_->Wrap(lowering_->dag.FloatingLoad(type, Parts::Only(leaf)));
 }
 

@@ -59,20 +59,43 @@ Value Regroup(Lowering& lowering, Value value, Type type) {
   return type.is_vector() ? ForEachLane(builder, type, next_lane) : next_lane(0);
 }
 
-bool ResizesInteger(Opcode opcode) { return IsExtension(opcode) || opcode == kTrunc; }
+bool ResizesInteger(Opcode opcode) {
+  return InfoOfAny(opcode).has(OpcodeInfo::kExtends) || opcode == kTrunc;
+}
 
 bool HaveSameShape(Type a, Type b) {
   return a.is_vector() == b.is_vector() && a.lanes() == b.lanes();
+}
+
+bool CanConvert(const CallCheck& check, Opcode opcode, Value value, Type type) {
+  const OpcodeInfo& info = InfoOfAny(opcode);
+  if (!check.OpcodeIs(info.has(OpcodeInfo::kConverts), "an opcode marked kConverts")) return false;
+  const Type from = value.type();
+  check.Operand("value", value, TypesOf(info.signature[2]))
+      .ValueType("type", type, TypesOf(info.signature[0]));
+  const auto expect = [&](bool holds, const char* relation) {
+    check.That(holds, "type is ", type, ", expected one ", relation, " the value's ", from);
+  };
+  if (opcode == kBitcast) {
+    expect(type.bits() == from.bits(), "as wide as");
+  } else {
+    check.ShapedLike("type", type, from);
+  }
+  if (IsExtension(opcode) || opcode == kFpExtend) expect(type.bits() > from.bits(), "wider than");
+  if (opcode == kTrunc || opcode == kFpRound) expect(type.bits() < from.bits(), "narrower than");
+  return static_cast<bool>(check);
 }
 
 }  // namespace
 
 Value Builder::Resize(Opcode extension, Value value, Type type) {
   const Type from = value.type();
-  const bool fits = ResizesInteger(extension) && from.is_integer() && type.is_integer() &&
-                    IsValueType(type) && HaveSameShape(from, type);
-  if (fits && from == type) return value;
-  if (!lowering_->Accept(fits, "Resize")) return Undef(type);
+  const CallCheck check(*lowering_, {"Resize", extension});
+  check.OpcodeIs(ResizesInteger(extension), "zext, sext, anyext or trunc")
+      .Operand("value", value, Types::kInteger);
+  if (from == type) return value;
+  if (!check.ValueType("type", type, Types::kInteger).ShapedLike("type", type, from).InBlock())
+    return Undef(type);
   if (const Opcode opcode = type.bits() < from.bits() ? kTrunc
                             : extension == kTrunc     ? kAnyExt
                                                       : extension;
@@ -101,11 +124,9 @@ Value Builder::Resize(Opcode extension, Value value, Type type) {
 
 Value Builder::Convert(Opcode opcode, Value value, Type type) {
   const Type from = value.type();
-  if (from == type) return value;
-  const bool fits = InfoOf(opcode).has(OpcodeInfo::kConverts) && IsValueType(type) &&
-                    FitsSignature(opcode, {type, from}) &&
-                    (opcode == kBitcast || HaveSameShape(from, type));
-  if (!lowering_->Accept(fits, "Convert")) return Undef(type);
+  const CallCheck check(*lowering_, {"Convert", opcode});
+  if (from == type) return check.Used("value", value) ? value : Undef(type);
+  if (!CanConvert(check.InBlock(), opcode, value, type)) return Undef(type);
   if (ResizesInteger(opcode)) return Resize(opcode, value, type);
   if (lowering_->custom.Lowers(opcode)) {
     if (const auto own = lowering_->custom.Lower({opcode, type, {value}})) return *own;

@@ -187,8 +187,11 @@ Value Divide(Lowering& lowering, Opcode opcode, Value a, Value b) {
 // Dividing by an odd number, when nothing is left over, is multiplying by its inverse modulo 2^n.
 Value Builder::ExactDivide(Opcode opcode, Value a, Value b) {
   const Type type = a.type();
-  const bool fits = (opcode == kSDiv || opcode == kUDiv) && type.is_integer() && type == b.type();
-  if (!lowering_->Accept(fits, "ExactDivide")) return Undef(type);
+  if (!Accept(*lowering_, {"ExactDivide", opcode})
+           .OpcodeIs(opcode == kSDiv || opcode == kUDiv, "sdiv or udiv")
+           .Operand("a", a, Types::kInteger)
+           .Operand("b", b, type))
+    return Undef(type);
   const std::optional<int64_t> divisor = type.is_vector() ? std::nullopt : lowering_->AsConstant(b);
   if (!divisor || *divisor <= 0) return Binary(opcode, a, b);
   const int shift = std::countr_zero<uint64_t>(*divisor);

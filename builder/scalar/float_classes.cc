@@ -53,14 +53,16 @@ Value ByRangeChecks(Builder& builder, Value value, llvm::FPClassTest classes) {
 }  // namespace
 
 Value Builder::IsInClass(Value value, uint32_t classes) {
-  const bool fits = value.type().is_float() && classes <= llvm::fcAllFlags;
-  if (!lowering_->Accept(fits, "IsInClass")) return Undef(value.type().WithElement(i1));
+  if (!Accept(*lowering_, "IsInClass")
+           .Operand("value", value, Types::kFloat)
+           .That(classes <= llvm::fcAllFlags, "classes has bits that are no FloatClass"))
+    return Undef(value.type().WithElement(i1));
   return ByRangeChecks(*this, value, static_cast<llvm::FPClassTest>(classes));
 }
 
 // Only a signalling NaN has another form, and arithmetic on it gives that.
 Value Builder::Canonicalize(Value value) {
-  if (!lowering_->Accept(value.type().is_float(), "Canonicalize")) return value;
+  if (!Accept(*lowering_, "Canonicalize").Operand("value", value, Types::kFloat)) return value;
   const Value quiet = Binary(kFAdd, value, value);
   return Select(Compare(Cond::kFUno, value, value), quiet, value);
 }
@@ -68,7 +70,7 @@ Value Builder::Canonicalize(Value value) {
 // Seeing how three sums round needs no knowledge of the machine. The volatile accesses keep them
 // between the calls that may change the mode.
 Value Builder::RoundingMode() {
-  if (!lowering_->Accept(true, "RoundingMode")) return Undef(i32);
+  if (!Accept(*lowering_, "RoundingMode")) return Undef(i32);
   const OperationScope own_accesses(lowering_->function);
   const Value slot = Alloca(4, 4).address;
   const auto pinned = [&](Value value) {

@@ -79,7 +79,7 @@ Value CompareByFlags(Lowering& lowering, Cond cond, Value a, Value b) {
     if (!lowering.target.Has(cond)) return {};
   }
   const ValueId flags = lowering.dag.Add(kCmpF, {Type::Flags()}, {Parts::Only(a), Parts::Only(b)});
-  return Parts::Single(i1, lowering.nodes.SetCC({cond, flags}));
+  return lowering.parts.Single(i1, lowering.nodes.SetCC({cond, flags}));
 }
 
 }  // namespace

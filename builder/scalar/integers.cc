@@ -141,7 +141,7 @@ std::pair<Value, Value> AddWithOverflow(Lowering& lowering, bool adds, bool is_s
   if (!is_signed && lowering.IsLegal(a.type())) {
     const auto [result, carry] =
         Multiword(lowering.nodes).WithCarry(adds, Parts::Only(a), Parts::Only(b));
-    return {lowering.Wrap(result), Parts::Single(i1, carry)};
+    return {lowering.Wrap(result), lowering.parts.Single(i1, carry)};
   }
   const Opcode flag_setter = adds ? kAddC : kSubC;
   if (lowering.IsLegal(flag_setter, a.type()) && lowering.target.Has(Cond::kOverflow)) {
@@ -149,7 +149,7 @@ std::pair<Value, Value> AddWithOverflow(Lowering& lowering, bool adds, bool is_s
         lowering.nodes.WithSecondResult(flag_setter, Type::Flags(), Parts::Only(a), Parts::Only(b));
     const ValueId overflow =
         lowering.nodes.SetCC({Cond::kOverflow, lowering.dag.Def(result).result(1)});
-    return {lowering.Wrap(result), Parts::Single(i1, overflow)};
+    return {lowering.Wrap(result), lowering.parts.Single(i1, overflow)};
   }
   const Value result = builder.Binary(adds ? kAdd : kSub, a, b);
   if (!is_signed) return {result, builder.Compare(Cond::kUlt, adds ? result : a, adds ? a : b)};
@@ -158,9 +158,9 @@ std::pair<Value, Value> AddWithOverflow(Lowering& lowering, bool adds, bool is_s
   return {result, IsNegative(builder, builder.And(changed_sign, could_overflow))};
 }
 
-// Whether the opcode works on values like this one: on integers, or on floats.
-bool Takes(const OpcodeInfo& info, Type type) {
-  return info.signature[0] == 'F' ? type.is_float() : type.is_integer();
+// What an opcode of Binary's or Unary's works on.
+Types OperandTypes(const OpcodeInfo& info) {
+  return info.signature[0] == 'F' ? Types::kFloat : Types::kInteger;
 }
 
 }  // namespace
@@ -173,9 +173,12 @@ Value ShiftByCall(Lowering& lowering, Opcode opcode, Value a, Value amount) {
 
 Value Builder::Binary(Opcode opcode, Value a, Value b) {
   const Type type = a.type();
-  const OpcodeInfo& info = InfoOf(opcode);
-  const bool fits = info.has(OpcodeInfo::kBinary) && Takes(info, type) && type == b.type();
-  if (!lowering_->Accept(fits, "Binary")) return Undef(type);
+  const OpcodeInfo& info = InfoOfAny(opcode);
+  if (!Accept(*lowering_, {"Binary", opcode})
+           .OpcodeIs(info.has(OpcodeInfo::kBinary), "an opcode marked kBinary")
+           .Operand("a", a, OperandTypes(info))
+           .Operand("b", b, type))
+    return Undef(type);
   if (lowering_->custom.Lowers(opcode)) {
     if (const auto own = lowering_->custom.Lower({opcode, type, {a, b}})) return *own;
   }
@@ -198,9 +201,13 @@ Value Builder::Binary(Opcode opcode, Value a, Value b) {
 
 Value Builder::Unary(Opcode opcode, Value a) {
   const Type type = a.type();
-  const bool fits = InfoOf(opcode).has(OpcodeInfo::kUnary) && Takes(InfoOf(opcode), type) &&
-                    (opcode != kByteSwap || type.element_bits() % 8 == 0);
-  if (!lowering_->Accept(fits, "Unary")) return Undef(type);
+  const OpcodeInfo& info = InfoOfAny(opcode);
+  if (!Accept(*lowering_, {"Unary", opcode})
+           .OpcodeIs(info.has(OpcodeInfo::kUnary), "an opcode marked kUnary")
+           .Operand("a", a, OperandTypes(info))
+           .That(opcode != kByteSwap || type.element_bits() % 8 == 0, "a has type ", type,
+                 ", expected whole bytes"))
+    return Undef(type);
   if (lowering_->custom.Lowers(opcode)) {
     if (const auto own = lowering_->custom.Lower({opcode, type, {a}})) return *own;
   }
@@ -222,8 +229,11 @@ Value Builder::Unary(Opcode opcode, Value a) {
 
 std::pair<Value, Value> Builder::WithOverflow(Opcode opcode, bool is_signed, Value a, Value b) {
   const Type type = a.type();
-  const bool fits = InfoOf(opcode).has(OpcodeInfo::kWraps) && type.is_integer() && type == b.type();
-  if (!lowering_->Accept(fits, "WithOverflow")) return {Undef(type), Undef(type.WithElement(i1))};
+  if (!Accept(*lowering_, {"WithOverflow", opcode})
+           .OpcodeIs(InfoOfAny(opcode).has(OpcodeInfo::kWraps), "add, sub or mul")
+           .Operand("a", a, Types::kInteger)
+           .Operand("b", b, type))
+    return {Undef(type), Undef(type.WithElement(i1))};
   if (type.is_vector()) {
     Values overflows;
     const Value results = ForEachLane(*this, type, [&](unsigned lane) {

@@ -16,8 +16,11 @@ Value ToSingle(Builder& builder, Value halves) {
   return builder.Convert(kFpExtend, halves, halves.type().WithElement(f32));
 }
 
-bool AreLikeFloats(Value a, Value b, Value c) {
-  return a.type().is_float() && a.type() == b.type() && a.type() == c.type();
+bool AcceptProduct(Lowering& lowering, const char* call, Value a, Value b, Value addend) {
+  return static_cast<bool>(Accept(lowering, call)
+                               .Operand("a", a, Types::kFloat)
+                               .Operand("b", b, a.type())
+                               .Operand("addend", addend, a.type()));
 }
 
 // None if the machine has no such instruction.
@@ -45,24 +48,25 @@ Value CallFrexp(Lowering& lowering, Value value, Value slot) {
 }  // namespace
 
 Value Builder::MathCall(absl::string_view name, Type result, absl::Span<const Value> arguments) {
-  const auto has_shape = [&](Value argument) {
-    return argument && (!argument.type().is_vector() ||
-                        (result.is_vector() && argument.type().lanes() == result.lanes()));
-  };
-  const bool fits = !name.empty() && !arguments.empty() && arguments[0].type().is_float() &&
-                    IsValueType(result) && std::ranges::all_of(arguments, has_shape);
-  if (!lowering_->Accept(fits, "MathCall")) return Undef(result);
+  const CallCheck check = Accept(*lowering_, "MathCall");
+  check.That(!name.empty(), "name is empty")
+      .That(!arguments.empty(), "there are no arguments")
+      .ValueType("result", result);
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    const OperandName argument("arguments[]", i);
+    const Type type = arguments[i].type();
+    check.Operand(argument, arguments[i], i == 0 ? Types::kFloat : Types::kAny);
+    if (type.is_vector()) check.HasType(argument, arguments[i], result.WithElement(type.element()));
+    check.That(!type.is_integer() || type.element() == lowering_->c_int(), argument, " has type ",
+               type, ", but ", name, " takes an int, which is ", lowering_->c_int());
+  }
+  if (!check) return Undef(result);
   if (result.is_vector()) {
     return ForEachLane(*this, result, [&](unsigned lane) {
       Values scalars(arguments.begin(), arguments.end());
       for (Value& argument : scalars) argument = LaneOrScalar(*this, argument, lane);
       return MathCall(name, result.element(), scalars);
     });
-  }
-  for (const Value argument : arguments) {
-    if (argument.type().is_integer() && argument.type() != lowering_->c_int()) {
-      Fail(absl::StrCat(name, " takes an int, not ", argument.type().name()));
-    }
   }
   const Type type = arguments[0].type();
   if (type == f16) {
@@ -78,7 +82,7 @@ Value Builder::MathCall(absl::string_view name, Type result, absl::Span<const Va
 }
 
 Value Builder::FusedMultiplyAdd(Value a, Value b, Value addend) {
-  if (!lowering_->Accept(AreLikeFloats(a, b, addend), "FusedMultiplyAdd")) return Undef(a.type());
+  if (!AcceptProduct(*lowering_, "FusedMultiplyAdd", a, b, addend)) return Undef(a.type());
   if (lowering_->custom.Lowers(kFma)) {
     if (const auto own = lowering_->custom.Lower({kFma, a.type(), {a, b, addend}})) return *own;
   }
@@ -87,7 +91,7 @@ Value Builder::FusedMultiplyAdd(Value a, Value b, Value addend) {
 }
 
 Value Builder::MultiplyAdd(Value a, Value b, Value addend) {
-  if (!lowering_->Accept(AreLikeFloats(a, b, addend), "MultiplyAdd")) return Undef(a.type());
+  if (!AcceptProduct(*lowering_, "MultiplyAdd", a, b, addend)) return Undef(a.type());
   if (const Value fused = FuseByInstruction(*lowering_, a, b, addend)) return fused;
   return Binary(kFAdd, Binary(kFMul, a, b), addend);
 }
@@ -95,13 +99,14 @@ Value Builder::MultiplyAdd(Value a, Value b, Value addend) {
 Value Builder::IntegerPower(Value base, Value exponent) {
   const Type type = base.type();
   const Type power = exponent.type();
-  const bool fits = type.is_float() && power.is_integer() &&
-                    (!power.is_vector() || power == type.WithElement(power.element()));
-  if (!lowering_->Accept(fits, "IntegerPower")) return Undef(type);
-  if (power.element_bits() > lowering_->c_int().bits()) {
-    Fail(absl::StrCat("the exponent of powi must fit an int, and is ", power.name()));
+  if (!Accept(*lowering_, "IntegerPower")
+           .Operand("base", base, Types::kFloat)
+           .Operand("exponent", exponent, Types::kInteger)
+           .HasType("exponent", exponent,
+                    power.is_vector() ? type.WithElement(power.element()) : power)
+           .That(power.element_bits() <= lowering_->c_int().bits(), "exponent has type ", power,
+                 ", but must fit an int, which is ", lowering_->c_int()))
     return Undef(type);
-  }
   if (type.element() == f16)
     return Convert(kFpRound, IntegerPower(ToSingle(*this, base), exponent), type);
   const std::string name = absl::StrCat("__powi", ModeName(type.element()), "2");
@@ -114,7 +119,8 @@ Value Builder::IntegerPower(Value base, Value exponent) {
 
 std::pair<Value, Value> Builder::SplitFraction(Value value) {
   const Type type = value.type();
-  if (!lowering_->Accept(type.is_float(), "SplitFraction")) return {value, value};
+  if (!Accept(*lowering_, "SplitFraction").Operand("value", value, Types::kFloat))
+    return {value, value};
   const Value whole = Unary(kFTrunc, value);
   const Value zero = ConstantOf(*this, type, llvm::APFloat::getZero(SemanticsOf(type)));
   // An infinity has no fraction, though the difference is a NaN.
@@ -125,9 +131,11 @@ std::pair<Value, Value> Builder::SplitFraction(Value value) {
 
 std::pair<Value, Value> Builder::SplitExponent(Value value, Type exponent_type) {
   const Type type = value.type();
-  const bool fits = type.is_float() && exponent_type.is_integer() &&
-                    exponent_type == type.WithElement(exponent_type.element());
-  if (!lowering_->Accept(fits, "SplitExponent")) return {value, Undef(exponent_type)};
+  if (!Accept(*lowering_, "SplitExponent")
+           .Operand("value", value, Types::kFloat)
+           .ValueType("exponent_type", exponent_type, Types::kInteger)
+           .ShapedLike("exponent_type", exponent_type, type))
+    return {value, Undef(exponent_type)};
   if (type.element() == f16) {
     const auto [fraction, exponent] = SplitExponent(ToSingle(*this, value), exponent_type);
     return {Convert(kFpRound, fraction, type), exponent};

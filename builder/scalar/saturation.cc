@@ -68,7 +68,9 @@ Value SaturatingConvert(Lowering& lowering, Opcode opcode, Value value, Type typ
 
 Value Builder::SaturatingShift(bool is_signed, Value value, Value amount) {
   const Type type = value.type();
-  if (!lowering_->Accept(type.is_integer() && type == amount.type(), "SaturatingShift"))
+  if (!Accept(*lowering_, "SaturatingShift")
+           .Operand("value", value, Types::kInteger)
+           .Operand("amount", amount, type))
     return Undef(type);
   const Value shifted = Binary(kShl, value, amount);
   const Value restored = Binary(is_signed ? kSra : kSrl, shifted, amount);

@@ -14,6 +14,8 @@ namespace chaindag {
 // A constant of a legal float type, with these bits; or of a legal vector, with a word for each
 // lane.
 ValueId PooledConstant(DagWriter& writer, Type type, absl::Span<const uint64_t> words);
+// Of a legal type.
+ValueId ZeroOf(DagWriter& writer, Type type);
 
 // integers.cc
 Value ShiftByCall(Lowering& lowering, Opcode opcode, Value a, Value amount);

@@ -57,7 +57,7 @@ class WideArithmetic {
     const auto at = [&](size_t index) { return index < a.size() ? a[index] : fill; };
     for (size_t step = 1; step < a.size(); step *= 2) {
       const ValueId bit = nodes_.Binary(kAnd, amount, static_cast<int64_t>(step * word_.bits()));
-      const Value moves = Parts::Single(i1, nodes_.Compare(Cond::kNe, bit, zero_));
+      const Value moves = lowering_.parts.Single(i1, nodes_.Compare(Cond::kNe, bit, zero_));
       for (size_t i = 0; i < a.size(); ++i) {
         a[i] =
             Parts::Only(builder_.Select(moves, lowering_.Wrap(at(i + step)), lowering_.Wrap(a[i])));
@@ -162,7 +162,7 @@ Value WideCompare(Lowering& lowering, Cond cond, Value a, Value b) {
   const Opcode extension = IsSigned(cond) ? kSext : kZext;
   const PartList left = lowering.ExtendedParts(extension, a);
   const PartList right = lowering.ExtendedParts(extension, b);
-  return Parts::Single(i1, Multiword(lowering.nodes).Compare(cond, left, right));
+  return lowering.parts.Single(i1, Multiword(lowering.nodes).Compare(cond, left, right));
 }
 
 }  // namespace chaindag

@@ -33,6 +33,11 @@ void Freezer::Freeze(ValueId value) {
   }
 }
 
+void Freezer::Forward(ValueId phi, ValueId value) {
+  const size_t node = dag_.NodeOf(phi).index();
+  if (node < visited_.size() && visited_[node]) Freeze(value);
+}
+
 void Freezer::Finish() {
   if (phis_.empty()) return;
   std::vector<PhiInput> inputs = dag_.phi_inputs;

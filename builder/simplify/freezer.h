@@ -25,6 +25,8 @@ class Freezer {
   bool CanDefine(Type type) const;
   // Goes back as far as phis. Each node is visited once in a function.
   void Freeze(ValueId value);
+  // `value` has taken the place of a phi, which may have been frozen.
+  void Forward(ValueId phi, ValueId value);
   // Goes on through the phis, once they have all their inputs.
   void Finish();
 

@@ -1,6 +1,17 @@
 #include "simplify/parts.h"
 
+#include <chrono>
+
+#include "absl/hash/hash.h"
+
 namespace chaindag {
+
+// Each builder counts from a number of its own. The time tells it from one that had its address
+// before. No stamp is 0, which is an empty Value's, and none reaches the output.
+Parts::Parts(const Target& target)
+    : target_(target),
+      stamp_(absl::HashOf(this, std::chrono::steady_clock::now().time_since_epoch().count()) / 2 +
+             1) {}
 
 Layout Parts::OtherLayout(Type type) const {
   if (type.is_vector()) {
@@ -21,7 +32,7 @@ Value Parts::Join(Type type, absl::Span<const ValueId> parts) {
   if (parts.size() == 1) return Single(type, parts[0]);
   const auto first = static_cast<uint32_t>(pool_.size());
   pool_.insert(pool_.end(), parts.begin(), parts.end());
-  return {type, first | kInPool};
+  return {type, first | kInPool, stamp_};
 }
 
 PartList Parts::Split(Value value) const {
@@ -32,7 +43,7 @@ PartList Parts::Split(Value value) const {
 
 Value Parts::Slice(Value value, uint32_t first, Type type) const {
   if (IsSingle(value)) return Retype(value, type);
-  if (LayoutOf(type).count > 1) return {type, value.index_ + first};
+  if (LayoutOf(type).count > 1) return {type, value.index_ + first, stamp_};
   return Single(type, pool_[(value.index_ & ~kInPool) + first]);
 }
 

@@ -23,9 +23,16 @@ using PartList = absl::InlinedVector<ValueId, 4>;
 
 class Parts {
  public:
-  explicit Parts(const Target& target) : target_(target) {}
+  explicit Parts(const Target& target);
 
-  void Clear() { pool_.clear(); }
+  // For another function, which has another stamp.
+  void Clear() {
+    pool_.clear();
+    ++stamp_;
+  }
+  uint64_t stamp() const { return stamp_; }
+  static uint64_t StampOf(Value value) { return value.stamp_; }
+  bool Owns(Value value) const { return value.stamp_ == stamp_; }
 
   Layout LayoutOf(Type type) const {
     if (type.is_integer() && !type.is_vector()) {
@@ -39,10 +46,10 @@ class Parts {
   // Whether its parts are vectors.
   bool IsPacked(Type type) const { return type.lanes() > 1 && LayoutOf(type).part.is_vector(); }
 
-  static Value Single(Type type, ValueId part) { return {type, part.index()}; }
+  Value Single(Type type, ValueId part) const { return {type, part.index(), stamp_}; }
   Value Join(Type type, absl::Span<const ValueId> parts);
   // The same parts, read as a type with the same layout.
-  static Value Retype(Value value, Type type) { return {type, value.index_}; }
+  static Value Retype(Value value, Type type) { return {type, value.index_, value.stamp_}; }
 
   // It tells the value from all others of the function.
   static uint32_t Identity(Value value) { return value.index_; }
@@ -59,6 +66,7 @@ class Parts {
 
   const Target& target_;
   std::vector<ValueId> pool_;
+  uint64_t stamp_;
 };
 
 }  // namespace chaindag

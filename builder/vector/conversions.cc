@@ -86,9 +86,10 @@ Value Bitcast(Lowering& lowering, Value value, Type type) {
     const Type part = parts.LayoutOf(holder).part;
     PackedVectors& vectors = lowering.vectors;
     if (type == scalar)
-      return Parts::Single(type, vectors.Unpack(vectors.Reinterpret(Parts::Only(value), part), 0));
+      return lowering.parts.Single(
+          type, vectors.Unpack(vectors.Reinterpret(Parts::Only(value), part), 0));
     const ValueId packed = vectors.Pack(part, {Parts::Only(value)});
-    return Parts::Single(type, vectors.Reinterpret(packed, parts.LayoutOf(type).part));
+    return lowering.parts.Single(type, vectors.Reinterpret(packed, parts.LayoutOf(type).part));
   }
   // A scalar that fills a vector register, such as an f128.
   const Type vector = parts.IsPacked(from) ? from : type;
@@ -198,7 +199,7 @@ bool PackedStore(Lowering& lowering, Value value, Value address, const Access& a
     }
     const ValueId rest = lowering.vectors.Unpack(
         lowering.vectors.Reinterpret(parts[i], lowering.target.VectorOf(pieces[i])), 0);
-    StoreParts(lowering, Parts::Single(pieces[i], rest), at, Displaced(access, offset));
+    StoreParts(lowering, lowering.parts.Single(pieces[i], rest), at, Displaced(access, offset));
   }
   return !pieces.empty();
 }

@@ -17,19 +17,19 @@ Value Names(Builder& builder, Value index, unsigned lane) {
 }  // namespace
 
 Value Builder::BuildVector(absl::Span<const Value> lanes) {
-  const bool fits = !lanes.empty() && lanes.size() <= Type::kMaxLanes && lanes[0] &&
-                    std::ranges::all_of(lanes, [&](Value lane) {
-                      return lane.type() == lanes[0].type().element();
-                    });
-  if (!fits) {
-    Fail("BuildVector needs scalars of one type");
+  const CallCheck check(*lowering_, "BuildVector");
+  if (lanes.empty() || lanes.size() > Type::kMaxLanes) {
+    check.That(false, "the number of lanes is ", lanes.size(), ", expected 1 to ", Type::kMaxLanes);
     return {};
   }
+  const Type type = Type::Vector(lanes[0].type(), lanes.size());
+  check.Operand("lanes[]", lanes[0], Types::kScalar);
+  for (size_t i = 1; i < lanes.size(); ++i) check.Operand({"lanes[]", i}, lanes[i], type.element());
+  if (!check) return Undef(type);
   absl::InlinedVector<ValueId, 16> parts;
   for (const Value lane : lanes) {
-    for (const ValueId part : PartsOf(lane)) parts.push_back(part);
+    for (const ValueId part : lowering_->parts.Split(lane)) parts.push_back(part);
   }
-  const Type type = Type::Vector(lanes[0].type(), lanes.size());
   const Type part = lowering_->parts.LayoutOf(type).part;
   if (!part.is_vector()) return lowering_->parts.Join(type, parts);
   PartList packed;
@@ -41,27 +41,33 @@ Value Builder::BuildVector(absl::Span<const Value> lanes) {
 }
 
 Value Builder::Splat(Type type, Value value) {
-  if (value.type() == type) return value;
-  if (value.type() == type.element() && IsValueType(type))
-    return ForEachLane(*this, type, [&](unsigned /*lane*/) { return value; });
-  Fail("Splat needs a value of the type, or of its elements");
-  return Undef(type);
+  const CallCheck check(*lowering_, "Splat");
+  if (value.type() == type) return check.Used("value", value) ? value : Undef(type);
+  if (!check.ValueType("type", type).Operand("value", value, type.element())) return Undef(type);
+  return ForEachLane(*this, type, [&](unsigned /*lane*/) { return value; });
 }
 
+// Only the part that holds the lane counts as used, or a walk over the lanes would be quadratic.
 Value Builder::Lane(Value vector, unsigned lane) {
   const Type element = vector.type().element();
-  if (!vector.type().is_vector()) Fail("Lane needs a vector");
-  if (!vector.type().is_vector() || lane >= vector.type().lanes()) return Undef(element);
+  const CallCheck check(*lowering_, "Lane");
+  check.Owned("vector", vector);
+  if (!vector.type().is_vector()) check.Operand("vector", vector, Types::kVector);
+  if (!check || lane >= vector.type().lanes()) return Undef(element);
   if (const Type part = lowering_->parts.LayoutOf(vector.type()).part; part.is_vector()) {
-    const ValueId packed = Parts::Only(lowering_->parts.Slice(vector, lane / part.lanes(), part));
-    return Parts::Single(element, lowering_->vectors.Unpack(packed, lane % part.lanes()));
+    const Value holder = lowering_->parts.Slice(vector, lane / part.lanes(), part);
+    check.Used("vector", holder);
+    const ValueId packed = Parts::Only(holder);
+    return lowering_->parts.Single(element, lowering_->vectors.Unpack(packed, lane % part.lanes()));
   }
   return lowering_->parts.Slice(vector, lane * lowering_->parts.LayoutOf(element).count, element);
 }
 
 Value Builder::ExtractElement(Value vector, Value index) {
   const Type type = vector.type();
-  if (!lowering_->Accept(type.is_vector() && IsScalarInteger(index.type()), "ExtractElement")) {
+  if (!Accept(*lowering_, "ExtractElement")
+           .Operand("vector", vector, Types::kVector)
+           .Operand("index", index, Types::kScalarInteger)) {
     return Undef(type.element());
   }
   if (const std::optional<int64_t> constant = lowering_->AsConstant(index)) {
@@ -76,9 +82,11 @@ Value Builder::ExtractElement(Value vector, Value index) {
 
 Value Builder::InsertElement(Value vector, Value element, Value index) {
   const Type type = vector.type();
-  const bool fits =
-      type.is_vector() && element.type() == type.element() && IsScalarInteger(index.type());
-  if (!lowering_->Accept(fits, "InsertElement")) return Undef(type);
+  if (!Accept(*lowering_, "InsertElement")
+           .Operand("vector", vector, Types::kVector)
+           .Operand("element", element, type.element())
+           .Operand("index", index, Types::kScalarInteger))
+    return Undef(type);
   const std::optional<int64_t> constant = lowering_->AsConstant(index);
   return ForEachLane(*this, type, [&](unsigned lane) {
     if (!constant) return Select(Names(*this, index, lane), element, Lane(vector, lane));

@@ -177,7 +177,7 @@ ValueId PackedVectors::Pack(Type type, absl::Span<const ValueId> given) {
   if (defined.empty()) return dag.Leaf(kUndef, type);
   if (absl::c_all_of(defined, [&](ValueId lane) { return BitsOf(lane).has_value(); }))
     return Constant(type, lanes);
-  if (!lowering_.Accept(true, "BuildVector")) return dag.Leaf(kUndef, type);
+  if (!Accept(lowering_, "BuildVector")) return dag.Leaf(kUndef, type);
 
   LaneList missing = lanes;
   ValueId vector = Gather(type, missing);
@@ -204,7 +204,7 @@ ValueId PackedVectors::Unpack(ValueId vector, unsigned lane) {
   const absl::Span<const ValueId> known = KnownLanes(vector);
   if (!known.empty() && known[lane]) return known[lane];
   const Type part = lowering_.parts.LayoutOf(dag.TypeOf(vector).element()).part;
-  if (dag.Is(vector, kUndef) || !lowering_.Accept(true, "Lane")) return dag.Leaf(kUndef, part);
+  if (dag.Is(vector, kUndef) || !Accept(lowering_, "Lane")) return dag.Leaf(kUndef, part);
   return dag.Add(kExtractLane, {part}, {vector, lowering_.Count(lane)});
 }
 

@@ -21,5 +21,10 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_6
            COMMAND sh -c "\"$0\" '(a + b) * (a - b) / 2 + (a < b)' > formula.s &&
                           \"$1\" \"$2\" formula.s -o formula && ./formula 10 4"
                    $<TARGET_FILE:calc> ${CMAKE_C_COMPILER} ${CMAKE_CURRENT_SOURCE_DIR}/run_formula.c)
-  set_tests_properties(calc PROPERTIES PASS_REGULAR_EXPRESSION "^42\n$")
+  add_test(NAME calc_loop
+           COMMAND sh -c "\"$0\" 'while b { rest = a - a / b * b; a = b;
+                                           b = rest; } labs(a)' > loop.s &&
+                          \"$1\" \"$2\" loop.s -o loop && ./loop -126 84"
+                   $<TARGET_FILE:calc> ${CMAKE_C_COMPILER} ${CMAKE_CURRENT_SOURCE_DIR}/run_formula.c)
+  set_tests_properties(calc calc_loop PROPERTIES PASS_REGULAR_EXPRESSION "^42\n$")
 endif()

@@ -117,6 +117,22 @@ TEST_F(FormulaTest, RunsWithSignedDivisionAsALibraryCall) {
   EXPECT_THAT(Trace(), ElementsAre("call __divhi3"));
 }
 
+TEST_F(FormulaTest, RunsLoopsAndCalls) {
+  constexpr char kSumOfSquares[] = R"(
+    sum = 0;
+    while a < b {
+      if c < a { sum = sum + square(a); }
+      a = a + 1;
+    }
+    sum)";
+  ASSERT_EQ(Return(BuildFormula(kSumOfSquares, builder)), absl::OkStatus());
+  interpreter.Define(
+      "square", [](const BitsList& in) { return BitsList{in[0].AsSigned() * in[0].AsSigned()}; });
+
+  EXPECT_THAT(Interpret({1, 5, 2, 0}), Returns(9 + 16));
+  EXPECT_THAT(Trace(), ElementsAre("call square", "call square"));
+}
+
 TEST_F(FormulaTest, ErrorGivesTheColumn) {
   EXPECT_EQ(Return(BuildFormula("a + (b *", builder)).message(), "column 9: expected an operand");
 }

@@ -1,9 +1,19 @@
-// A front end with no LLVM IR: formulas over the signed words a, b, c and d.
+// A front end with no LLVM IR: a small language of signed words.
 //
-//     formula = sum ["<" sum]
-//     sum     = product {("+" | "-") product}
-//     product = operand {("*" | "/") operand}
-//     operand = number | "a" | "b" | "c" | "d" | "-" operand | "(" formula ")"
+//     while b { rest = a - a / b * b;  a = b;  b = rest; }
+//     labs(a)
+//
+// The arguments are a, b, c and d. Assigning to any other name declares it. A call goes to the
+// function of that name, which takes words and returns one. The last formula is the result.
+//
+//     program   = {statement} formula
+//     statement = name "=" formula ";" | "while" formula block | "if" formula block
+//     block     = "{" {statement} "}"
+//     formula   = sum ["<" sum]
+//     sum       = product {("+" | "-") product}
+//     product   = operand {("*" | "/") operand}
+//     operand   = number | name | call | "-" operand | "(" formula ")"
+//     call      = name "(" [formula {"," formula}] ")"
 
 #ifndef EXPERIMENTS_FORMULA_H_
 #define EXPERIMENTS_FORMULA_H_
@@ -13,7 +23,7 @@
 
 namespace experiments {
 
-// Adds the formula to a function of four words. An error goes to the builder's status.
+// Adds the program to a function of four words. An error goes to the builder's status.
 chaindag::Value BuildFormula(absl::string_view text, chaindag::Builder& builder);
 
 }  // namespace experiments

@@ -44,7 +44,8 @@ FunctionOptions OptionsOf(const llvm::Function& function, AliasOracle* oracle,
           .position = position,
           .no_red_zone = function.hasFnAttribute(llvm::Attribute::NoRedZone),
           .may_merge = !function.hasOptNone(),
-          .keep_calls_apart = function.hasOptSize() && HasNoMergeCall(function)};
+          .keep_calls_apart = function.hasOptSize() && HasNoMergeCall(function),
+          .assume_valid_ssa = true};
 }
 
 }  // namespace

@@ -150,22 +150,23 @@ TEST_F(LegalizationTest, WideAtomicLoadIsLibraryCallAndNotTwoLoads) {
 
 TEST_F(MisuseTest, OperandsOfTwoTypesAreRefused) {
   builder.Add(a, Byte(b));
-  EXPECT_THAT(Complaint(), HasSubstr("operands that it cannot take"));
+  EXPECT_THAT(Complaint(), HasSubstr("Binary(add): b has type i8, expected i16"));
 }
 
 TEST_F(MisuseTest, AddressThatIsNoPointerIsRefused) {
   builder.Load(i16, Byte(a));
-  EXPECT_THAT(Complaint(), HasSubstr("Load was given"));
+  EXPECT_THAT(Complaint(), HasSubstr("Load: address has type i8, expected i16"));
 }
 
 TEST_F(MisuseTest, ResultOfWrongTypeIsRefused) {
-  EXPECT_THAT(Return(Byte(a)).ToString(), HasSubstr("Return was given"));
+  EXPECT_THAT(Return(Byte(a)).ToString(),
+              HasSubstr("Return: results[0] has type i8, expected i16"));
 }
 
 TEST_F(MisuseTest, OperationAfterTerminatorIsRefused) {
   builder.Return({a});
   builder.Store(a, b);
-  EXPECT_THAT(Complaint(), HasSubstr("Store needs an open block"));
+  EXPECT_THAT(Complaint(), HasSubstr("Store: no block is open"));
 }
 
 TEST_F(MisuseTest, BlockWithoutTerminatorIsRefused) {
@@ -202,7 +203,7 @@ TEST_F(MisuseTest, CallsAfterFirstErrorAreHarmlessAndKeepIt) {
   builder.AddIncoming(none, BlockId(), none);
   builder.Switch(Call(none), {}, BlockId());
   builder.Branch(none, BlockId(), BlockId(7));
-  EXPECT_EQ(Complaint(), "the function has no argument 9");
+  EXPECT_EQ(Complaint(), "Argument: index is 9, expected less than 4");
 }
 
 }  // namespace

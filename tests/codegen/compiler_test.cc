@@ -143,7 +143,8 @@ TEST(CompilerTest, ErrorInOneFunctionLeavesNothingToFinish) {
 }
 
 TEST(CompilerTest, EndingFunctionThatWasNeverBegunIsAnError) {
-  EXPECT_THAT(Compiler(TestBackend()).EndFunction().ToString(), HasSubstr("no function was begun"));
+  EXPECT_THAT(Compiler(TestBackend()).EndFunction().ToString(),
+              HasSubstr("no function is being built"));
 }
 
 }  // namespace

@@ -7,7 +7,10 @@
 //
 // Build each block from start to terminator, and after the blocks that define its operands.
 // Arithmetic works lane by lane on vectors. The first misuse or unsupported operation is kept in
-// status(); calls after it are harmless, so a front end may check whenever it likes.
+// status(); calls after it are harmless, so a front end may check whenever it likes. A message
+// names the call, and its parameter as this file does:
+//
+//     Store: address has type i32, expected i64
 
 #ifndef CHAINDAG_BUILDER_BUILDER_H_
 #define CHAINDAG_BUILDER_BUILDER_H_
@@ -59,6 +62,10 @@ struct FunctionOptions {
   bool keep_calls_apart = false;  // Each call and trap keeps an address of its own.
   // If not 0 it is an interrupt handler, and this counts from 1 in LoweringHooks::HandlerKinds.
   uint8_t handler = 0;
+  // The front end has verified that each value dominates its uses, and that each phi's inputs are
+  // from predecessors, so the builder need not. If that is untrue, anything may happen.
+  // CompileOptions::verify clears it.
+  bool assume_valid_ssa = false;
 };
 
 class Builder {
@@ -85,8 +92,8 @@ class Builder {
   BlockId current_block() const;
   // Makes `label`, from Module::AddLabel, the address of the block.
   void BindLabel(BlockId block, SymbolId label);
-  // A phi may be made at any time. Give it one input from each predecessor of its block; a repeat
-  // for the same predecessor is ignored.
+  // A phi may be made at any time. Give it one input from each predecessor of its block, and from
+  // no other block. An input may be repeated, but not changed.
   Value Phi(BlockId block, Type type);
   void AddIncoming(Value phi, BlockId from, Value value);
 
@@ -104,6 +111,15 @@ class Builder {
   Type pointer_type() const { return target().pointer_type(); }
   // The DAG values that hold it, lowest lanes and least significant part first.
   absl::InlinedVector<ValueId, 4> PartsOf(Value value) const;
+
+  // ---- Variables ----
+
+  // A variable is zero when the function is entered, wherever it is declared. EndFunction places
+  // the phis that it needs, so a front end with variables needs no phis of its own.
+  Variable Declare(Type type);
+  void Set(Variable variable, Value value);
+  // What was set last on the way to this point.
+  Value Get(Variable variable);
 
   // ---- Constants and addresses ----
 
@@ -129,7 +145,7 @@ class Builder {
   Value Xor(Value a, Value b) { return Binary(Opcode::kXor, a, b); }
   Value Not(Value a) { return Binary(Opcode::kXor, a, -1); }
   Value Binary(Opcode opcode, Value a, int64_t b) {
-    return Binary(opcode, a, Constant(a.type(), b));
+    return Binary(opcode, a, a.type().is_integer() ? Constant(a.type(), b) : Value());
   }
   // kSDiv or kUDiv, where the remainder is known to be zero.
   Value ExactDivide(Opcode opcode, Value a, Value b);

@@ -29,13 +29,33 @@ class Value {
 
  private:
   friend class Parts;
-  Value(Type type, uint32_t index) : type_(type), index_(index) {}
+  Value(Type type, uint32_t index, uint64_t stamp) : type_(type), index_(index), stamp_(stamp) {}
 
   Type type_;
   uint32_t index_ = 0;
+  uint64_t stamp_ = 0;  // Tells its function from all others, of any builder.
 };
 
 using Values = absl::InlinedVector<Value, 2>;
+
+// A local variable, from Builder::Declare. It lasts until the function ends, and has no address.
+// A default-constructed one tests false.
+class Variable {
+ public:
+  Variable() = default;
+
+  Type type() const { return type_; }
+  explicit operator bool() const { return !type_.is_none(); }
+  bool operator==(const Variable&) const = default;
+
+ private:
+  friend class Variables;
+  Variable(Type type, uint32_t index, uint64_t stamp) : type_(type), index_(index), stamp_(stamp) {}
+
+  Type type_;
+  uint32_t index_ = 0;
+  uint64_t stamp_ = 0;
+};
 
 struct Access {
   uint64_t align = 0;  // 0 means the type's size.

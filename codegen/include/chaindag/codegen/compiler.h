@@ -150,7 +150,8 @@ class Compiler {
   // Text that goes into the output as it is.
   void AppendAssembly(absl::string_view text);
 
-  // The whole file. Symbols that were never defined are external.
+  // The whole file, once. Symbols that were never defined are external. It fails if any call before
+  // it did, even one that returns nothing.
   absl::StatusOr<std::string> Finish();
 
   // Whether the file holds text from AppendAssembly, or from inline assembly that is not empty.

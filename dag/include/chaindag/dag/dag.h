@@ -182,6 +182,13 @@ class Dag {
   // Makes an undef the zero of its type, for all that already use it.
   void DefineAsZero(ValueId undef);
 
+  // Gives the users of each value, phis among them, its replacement if it has one. That must be
+  // older than the nodes that use it.
+  void ReplaceUses(const IdVector<ValueId, ValueId>& replacements);
+  // These two take a phi that has no inputs. Dropping leaves an undef, so it may have no users.
+  void MovePhi(ValueId phi, BlockId block) { nodes_[NodeOf(phi)].block = block; }
+  void DropPhi(ValueId phi);
+
   // ---- Reading ----
 
   const Node& node(NodeId id) const { return nodes_[id]; }

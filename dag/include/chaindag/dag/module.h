@@ -88,6 +88,7 @@ class Module {
 
   // The symbol of this name, or none. It does not find private ones.
   SymbolId Find(absl::string_view name) const;
+  bool Contains(SymbolId id) const { return id.index() < symbols_.size(); }
   const Symbol& operator[](SymbolId id) const { return symbols_[id]; }
   IdRange<SymbolId> symbols() const { return symbols_.ids(); }
   const std::vector<PoolEntry>& pool() const { return pool_; }

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/status/statusor.h"
 #include "chaindag/emit/asm_syntax.h"
 #include "chaindag/emit/frame_tables.h"
@@ -106,6 +107,7 @@ class ModuleWriter {
   std::vector<Follower> followers_;
   std::vector<Structor> structors_;
   IdVector<SymbolId, bool> is_defined_;
+  absl::flat_hash_set<SymbolId> defined_names_;  // Each as the first symbol that has it.
   absl::Status status_;
 };
 
