@@ -88,6 +88,7 @@ DebugWriter::DebugWriter(const Target& target, const AsmSyntax& syntax, AsmText&
     : info_(out.module().debug_info),
       // Where pointers count words of code, its byte addresses need more room.
       address_size_(target.pointer_type().bytes() * std::min(syntax.CodeWordSize(), 2U)),
+      marks_prologue_end_(syntax.MarksPrologueEnd()),
       out_(out),
       entries_(target, out.module()),
       range_lists_(target, out.module()) {}
@@ -142,7 +143,7 @@ void DebugWriter::MoveTo(PositionId id, bool ends_prologue) {
   }
   EnterScope(scope);
   out_ << "\t.loc\t" << NumberOf(position.file) << ' ' << position.line << ' ' << position.column
-       << (ends_prologue ? " prologue_end\n" : "\n");
+       << (ends_prologue && marks_prologue_end_ ? " prologue_end\n" : "\n");
 }
 
 uint32_t DebugWriter::ScopeOf(PositionId id) {

@@ -69,6 +69,7 @@ class DebugWriter {
 
   const DebugInfo& info_;
   const uint32_t address_size_;
+  const bool marks_prologue_end_;
   AsmText& out_;
   AsmText entries_;
   AsmText range_lists_;

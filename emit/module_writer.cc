@@ -131,8 +131,9 @@ absl::Status ModuleWriter::BeginFunction(SymbolId function, uint32_t align) {
 }
 
 void ModuleWriter::EnterTableSection(SymbolId function) {
-  Enter(TableSection(module_, function, SectionOfSpace(target_.jump_table_space()),
-                     options_.function_sections));
+  const absl::string_view own = syntax_.JumpTableSection();
+  const absl::string_view home = own.empty() ? SectionOfSpace(target_.jump_table_space()) : own;
+  Enter(TableSection(module_, function, home, options_.function_sections));
 }
 
 absl::Status ModuleWriter::WriteRelocation(const Initializer::Relocation& relocation) {

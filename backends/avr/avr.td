@@ -27,7 +27,7 @@ def Abi : CallingConv {
 def Avr : Machine {
   let PointerType = i16;
   let StackPointer = SP;
-  let AddressRegisters = OnlyZ;
+  let AddressRegisters = Pointer;
   let Convention = Abi;
   let Conditions = [Spelling<eq, "eq">, Spelling<ne, "ne">, Spelling<slt, "lt">,
                     Spelling<sge, "ge">, Spelling<ult, "lo">, Spelling<uge, "sh">,

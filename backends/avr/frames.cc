@@ -14,7 +14,6 @@ namespace {
 constexpr int64_t kReturnAddressSize = 2;
 // Up to this size, pushes and pops are no longer than writing the stack pointer.
 constexpr int64_t kLargestPushedFrame = 6;
-constexpr int64_t kStatusPort = 0x5f;
 constexpr int64_t kFlashPagePort = 0x5b;  // RAMPZ
 
 bool HasFrame(const FrameLayout& layout) {

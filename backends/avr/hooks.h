@@ -27,6 +27,7 @@ inline int NumberOf(PhysReg reg) {
 
 inline constexpr int64_t kMaxDisplacement = 62;  // For a word. A byte could lie one further.
 inline constexpr int64_t kFirstPort = 0x20;      // Its address in memory.
+inline constexpr int64_t kStatusPort = 0x5f;
 
 // The bits of a symbol's variant.
 enum Variant : uint8_t {
@@ -111,6 +112,9 @@ class Emission final : public EmissionHooks {
   void UseSection(AsmText& out, absl::string_view name) const override;
   uint32_t CodeWordSize() const override { return 2; }
   absl::string_view CodeAddressOperator() const override { return "gs"; }
+  // The linker puts this first in flash, where lpm reaches it.
+  absl::string_view JumpTableSection() const override { return ".progmem.gcc_sw_table"; }
+  bool MarksPrologueEnd() const override { return false; }  // avr-as then miscounts the lines.
   bool HasInitArrays() const override { return false; }
   bool HasCallFrameInformation() const override { return false; }
   uint32_t FunctionAlignment(bool /*optimize_for_size*/) const override { return 2; }

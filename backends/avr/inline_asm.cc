@@ -78,7 +78,6 @@ std::optional<AsmConstraint> Lowering::ResolveConstraint(absl::string_view code,
     case 'b': return AsmConstraint{.reg_class = OnlyZ};
     case 'x': return AsmConstraint{.reg = W26};
     case 'z': return AsmConstraint{.reg = W30};
-    case 'Q': return AsmConstraint{.memory = true};
     case 'I': return AsmConstraint::Range(0, 63);
     case 'J': return AsmConstraint::Range(-63, 0);
     case 'K': return AsmConstraint::Range(2, 2);

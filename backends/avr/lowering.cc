@@ -138,7 +138,10 @@ unsigned Lowering::AddressParts(uint8_t mode) const {
 }
 
 bool Lowering::IsLegalAddress(uint8_t mode, const Address& address) const {
-  if (mode == absolute) return !address.has_base() && address.variant == 0;
+  // Ports have instructions of their own, which know where the flags are.
+  const bool is_port =
+      !address.symbol && address.offset >= kFirstPort && address.offset <= kStatusPort;
+  if (mode == absolute) return !address.has_base() && address.variant == 0 && !is_port;
   if (address.frame && !address.index) return true;
   if (mode == in_frame || address.index) return false;
   return address.stack_pointer ||

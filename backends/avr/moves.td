@@ -28,30 +28,41 @@ def : Pat<(i16 (anyext Byte:$s)), (REG_SEQUENCE Pair, $s, lo)>;
 
 // ---- Ports and memory ----
 
-def IN : Op<(outs Byte:$d), (ins port:$a), "in\t$d, ${a:i}", [(set Byte:$d, (load (i16 port:$a)))]>;
-def OUT : Op<(outs), (ins Byte:$s, port:$a), "out\t${a:i}, $s", [(store Byte:$s, (i16 port:$a))]>;
+def IN : Op<(outs Byte:$d), (ins imm:$a), "in\t$d, ${a:i}", [(set Byte:$d, (load (i16 port:$a)))]>;
+def OUT : Op<(outs), (ins Byte:$s, imm:$a), "out\t${a:i}, $s", [(store Byte:$s, (i16 port:$a))]>;
+def : Pat<(i8 (load (i16 status_port:$a))), (IN $a)>;
 def LDS : Op<(outs Byte:$d), (ins absolute:$a), "lds\t$d, $a", [(load absolute:$a)], 2>;
 def STS : Op<(outs), (ins Byte:$s, absolute:$a), "sts\t$a, $s", [(store Byte:$s, absolute:$a)], 2>;
 def LDD : Op<(outs Byte:$d), (ins indexed:$a), "ldd\t$d, $a", [(load indexed:$a)]>;
-def STD : Op<(outs), (ins Byte:$s, indexed:$a), "std\t$a, $s", [(store Byte:$s, indexed:$a)]>;
+def nvstore : SDNode<"store"> { let IsPlain = 1; }
+def STD : Op<(outs), (ins Byte:$s, indexed:$a), "std\t$a, $s", [(nvstore Byte:$s, indexed:$a)]>;
 
 def next : WithOffset<1>;
 
 // From the instructions that move a byte: those that move a word, and those that store zero.
-multiclass Accesses<Instr read, Instr write, Operand byte, Operand word> {
-  def WordLoad : Steps<(outs Pair:$d), (ins word:$a),
-      [(read (EXTRACT_SUBREG $d, lo), $a), (read (EXTRACT_SUBREG $d, hi), (next $a))],
-      !if(!eq(word, indexed), []<dag>, [(load (i16 word:$a))])>;
+class WordLoad<Instr read, Operand word, list<dag> patterns = [(load (i16 word:$a))]>
+    : Steps<(outs Pair:$d), (ins word:$a),
+            [(read (EXTRACT_SUBREG $d, lo), $a), (read (EXTRACT_SUBREG $d, hi), (next $a))], patterns>;
+def PortWordLoad : WordLoad<IN, word_port>;
+def AbsoluteWordLoad : WordLoad<LDS, absolute>;
+def IndexedWordLoad : WordLoad<LDD, indexed, []>;
+multiclass Stores<Instr write, Operand byte, Operand word, SDNode kind = store> {
   def WordStore : Steps<(outs), (ins Pair:$s, word:$a),
       [(write (EXTRACT_SUBREG $s, hi), (next $a)), (write (EXTRACT_SUBREG $s, lo), $a)],
-      [(store Pair:$s, (i16 word:$a))]>;
-  def Clear : Steps<(outs), (ins byte:$a), [(write R1, $a)], [(store (i8 0), (i16 byte:$a))]>;
+      [(kind Pair:$s, (i16 word:$a))]>;
+  def Clear : Steps<(outs), (ins byte:$a), [(write R1, $a)], [(kind (i8 0), (i16 byte:$a))]>;
   def WordClear : Steps<(outs), (ins word:$a), [(write R1, (next $a)), (write R1, $a)],
-                        [(store (i16 0), (i16 word:$a))]>;
+                        [(kind (i16 0), (i16 word:$a))]>;
 }
-defm Port : Accesses<IN, OUT, port, word_port>;
-defm Absolute : Accesses<LDS, STS, absolute, absolute>;
-defm Indexed : Accesses<LDD, STD, indexed, indexed>;
+defm Port : Stores<OUT, port, word_port>;
+defm Absolute : Stores<STS, absolute, absolute>;
+defm Indexed : Stores<STD, indexed, indexed, nvstore>;
+// The flags are a device register too, and any volatile pointer may lead there.
+let Defs = [SREG] in {
+  def OUTSREG : Steps<(outs), (ins Byte:$s, imm:$a), [(OUT $s, $a)], [(store Byte:$s, (i16 status_port:$a))]>;
+  def DeviceStore : Steps<(outs), (ins Byte:$s, indexed:$a), [(STD $s, $a)], [(store Byte:$s, indexed:$a)]>;
+  defm Device : Stores<STD, indexed, indexed>;
+}
 
 // The result may replace the address. Where it does not, this becomes an IndexedWordLoad.
 def WordLoadInPlace : Steps<(outs Pair:$d), (ins indexed:$a),
@@ -79,13 +90,12 @@ class MovingStore<RegisterClass reg, string asm, SDNode kind, int n>
     : Op<(outs Pointer:$after), (ins reg:$s, Pointer:$p), asm, [(kind reg:$s, Pointer:$p)], n> {
   let Constraints = "$p = $after";
 }
-def nvstore : SDNode<"store"> { let IsPlain = 1; }
 def flash_load : InSpace<load, Flash>;
 
 def LDinc : MovingLoad<Byte, Pointer, "ld\t$d, ${p:p}+", [PostIncrement<load>], 1>;
 def LDdec : MovingLoad<Byte, Pointer, "ld\t$d, -${p:p}", [PreDecrement<load>], 1>;
-def STinc : MovingStore<Byte, "st\t${p:p}+, $s", PostIncrement<store>, 1>;
-def STdec : MovingStore<Byte, "st\t-${p:p}, $s", PreDecrement<store>, 1>;
+def STinc : MovingStore<Byte, "st\t${p:p}+, $s", PostIncrement<nvstore>, 1>;
+def STdec : MovingStore<Byte, "st\t-${p:p}, $s", PreDecrement<nvstore>, 1>;
 def LDWinc : MovingLoad<Pair, Pointer, "ld\t${d:lo}, ${p:p}+\n\tld\t${d:hi}, ${p:p}+",
                         [PostIncrement<load>], 2>;
 def LDWdec : MovingLoad<Pair, Pointer, "ld\t${d:hi}, -${p:p}\n\tld\t${d:lo}, -${p:p}",
@@ -93,7 +103,7 @@ def LDWdec : MovingLoad<Pair, Pointer, "ld\t${d:hi}, -${p:p}\n\tld\t${d:lo}, -${
 def STWinc : MovingStore<Pair, "st\t${p:p}+, ${s:lo}\n\tst\t${p:p}+, ${s:hi}",
                          PostIncrement<nvstore>, 2>;
 def STWdec : MovingStore<Pair, "st\t-${p:p}, ${s:hi}\n\tst\t-${p:p}, ${s:lo}",
-                         PreDecrement<store>, 2>;
+                         PreDecrement<nvstore>, 2>;
 
 def LPM : Op<(outs Byte:$d), (ins OnlyZ:$p), "lpm\t$d, Z", [(flash_load OnlyZ:$p)]>;
 def LPMinc : MovingLoad<Byte, OnlyZ, "lpm\t$d, Z+", [PostIncrement<flash_load>], 1>;

@@ -40,13 +40,14 @@ foreach i = [22, 24, 25] in def InR#i : FixedRegister<!cast<Register>("R"#i), [i
 foreach i = [18, 22, 24, 26, 30] in def InW#i : FixedRegister<!cast<Register>("W"#i), [i16]>;
 
 def absolute : AddressMode;
-def indexed : AddressMode;  // Z plus up to 62, or anywhere in the frame.
+def indexed : AddressMode { let BaseRegisters = OnlyZ; }  // Plus up to 62; or the whole frame.
 def in_frame : AddressMode { let Roots = [frame_address, add]; }
 def code_address : SymbolOperand<1>;
 
 // The ports that `in` and `out` reach, by their addresses in memory. The first 32 have bits too.
-def port : Immediate<0x20, 0x5f>;
-def word_port : Immediate<0x20, 0x5e>;
+def port : Immediate<0x20, 0x5e>;
+def word_port : Immediate<0x20, 0x5d>;
+def status_port : Immediate<0x5f, 0x5f>;
 def bit_port : Immediate<0x20, 0x3f>;
 def one_bit : SignedImmediate<8> { let Shape = 1; }
 def all_but_one_bit : SignedImmediate<8> { let Shape = 2; }

@@ -4,6 +4,8 @@
 // An overflow is out of bounds, so alias analysis takes it to miss the canary. Fences keep it
 // between the canary's store and its check.
 
+#include <algorithm>
+
 #include "calls/calls.h"
 
 namespace chaindag {
@@ -11,7 +13,8 @@ namespace chaindag {
 void PlantCanary(Lowering& lowering) {
   Builder& builder = lowering.builder;
   const uint32_t size = builder.pointer_type().bytes();
-  const Builder::StackObject canary = builder.Alloca(size, size);
+  const Builder::StackObject canary =
+      builder.Alloca(size, std::min(size, lowering.target.convention().stack_align));
   lowering.dag.frame.objects[FrameId(canary.object.id)].kind = FrameObject::Kind::kCanary;
   lowering.function.canary = canary.address;
   builder.Store(lowering.hooks.LoadStackGuard(builder), canary.address);

@@ -135,7 +135,7 @@ class AtomicAccess {
 
   Value CompareExchange(Value expected, Value desired) {
     if (IsNative() && Has(kCmpXchg)) return Node(kCmpXchg, {expected, desired});
-    if (IsNative() && lowering_.IsLegal(kCmpXchg, part_)) return ExchangeInWord(expected, desired);
+    if (IsNative() && HasAtPart(kCmpXchg)) return ExchangeInWord(expected, desired);
     const Value slot = Slot(expected);
     if (IsAligned()) {
       CallOnSlots(Name("compare_exchange"), {address_, slot, desired, SeqCst(), SeqCst()});
@@ -157,8 +157,13 @@ class AtomicAccess {
            lowering_.target.HasAccess(/*writes=*/false, type_.bytes(), 0);
   }
   bool Has(Opcode opcode) const {
-    return type_.bits() >= machine().min_atomic_update_bits &&
-           lowering_.target.IsLegal(opcode, IsLikeStore(opcode) ? Type() : part_, part_);
+    return type_.bits() >= machine().min_atomic_update_bits && HasAtPart(opcode);
+  }
+  // Its first operand in a register is the address, unless an address mode takes that.
+  bool HasAtPart(Opcode opcode) const {
+    const Target& target = lowering_.target;
+    if (IsLikeStore(opcode)) return target.IsLegal(opcode, Type(), part_);
+    return target.IsLegal(opcode, part_, part_) || target.IsLegal(opcode, part_, address_.type());
   }
   Value NegatedIfSub(AtomicOp op, Value operand) {
     return op == AtomicOp::kSub ? builder_.Sub(builder_.Constant(type_, 0), operand) : operand;

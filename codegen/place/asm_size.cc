@@ -1,11 +1,13 @@
 #include "place/asm_size.h"
 
 #include <algorithm>
+#include <string>
 #include <vector>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 
@@ -50,7 +52,9 @@ uint32_t AsmSize(absl::string_view text, absl::Span<const Operand> operands,
                  uint64_t longest_instruction) {
   uint64_t size = 0;
   std::vector<uint64_t> repeats = {1};
-  for (absl::string_view line : absl::StrSplit(text, absl::ByAnyChar("\n;"))) {
+  // Some assemblers end a statement at a dollar sign. For the others, that only overestimates.
+  const std::string lines = absl::StrReplaceAll(text, {{";", "\n"}, {"$$", "\n"}});
+  for (absl::string_view line : absl::StrSplit(lines, '\n')) {
     absl::string_view word;
     do {  // Labels take no room.
       line = absl::StripLeadingAsciiWhitespace(line);

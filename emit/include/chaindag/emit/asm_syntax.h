@@ -34,6 +34,10 @@ class AsmSyntax {
   // Called before something is put in a section, such as .bss, that start-up code may have to set
   // up.
   virtual void UseSection(AsmText& /*out*/, absl::string_view /*name*/) const {}
+  // Where jump tables go. Empty for the usual place in their address space.
+  virtual absl::string_view JumpTableSection() const { return ""; }
+  // Whether the assembler can be told where a prologue ends, for a debugger.
+  virtual bool MarksPrologueEnd() const { return true; }
   // Follows a function's last instruction.
   virtual void EndFunction(AsmText& /*out*/, const MachineFunction& /*function*/) const {}
   // In bytes.
