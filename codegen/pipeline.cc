@@ -1,6 +1,7 @@
 #include "pipeline.h"
 
 #include <algorithm>
+#include <bitset>
 #include <type_traits>
 
 #include "after_ra/predication.h"
@@ -135,6 +136,14 @@ absl::Status CheckBackend(const Backend& backend) {
   return backend.frames().Check();
 }
 
+std::bitset<256> FramelessModes(const Backend& backend) {
+  std::bitset<256> modes;
+  for (size_t mode = 0; mode < backend.target().tables().address_modes.size(); ++mode)
+    modes[mode] =
+        !backend.selection().IsLegalAddress(static_cast<uint8_t>(mode), {.frame = FrameId(0)});
+  return modes;
+}
+
 }  // namespace
 
 template <typename Run>
@@ -178,7 +187,7 @@ Pipeline::Pipeline(const Backend& backend, const CompileOptions& options, Module
       flow_(function_),
       hoisting_(function_),
       slots_(function_),
-      allocator_(function_, {options.max_registers, options.verify}),
+      allocator_(function_, {options.max_registers, options.verify, FramelessModes(backend)}),
       redundant_moves_(function_),
       branch_folding_(function_),
       block_order_(function_),

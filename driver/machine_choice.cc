@@ -37,7 +37,8 @@ std::vector<std::string> HostFeatures() {
   return features;
 }
 
-// Layouts may differ in what is only advice, or in types that an older LLVM did not list.
+// Layouts may differ in what is only advice, or in types that an older LLVM did not list. The byte
+// order is the back end's to judge, since it may have borrowed the triple.
 absl::Status CheckDataLayout(const llvm::Module& module) {
   const std::string expected_text = module.getTargetTriple().computeDataLayout();
   if (expected_text.empty()) return absl::OkStatus();  // LLVM does not know the machine.
@@ -52,10 +53,7 @@ absl::Status CheckDataLayout(const llvm::Module& module) {
     return actual.getTypeSizeInBits(type) == expected.getTypeSizeInBits(type) &&
            actual.getABITypeAlign(type) == expected.getABITypeAlign(type);
   };
-  if (actual.isBigEndian() == expected.isBigEndian() &&
-      std::ranges::all_of(basic_types, agree_on)) {
-    return absl::OkStatus();
-  }
+  if (std::ranges::all_of(basic_types, agree_on)) return absl::OkStatus();
   return absl::InvalidArgumentError(absl::StrCat("the data layout \"", module.getDataLayoutStr(),
                                                  "\" conflicts with the target's, \"",
                                                  expected_text, "\""));

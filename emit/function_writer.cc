@@ -18,6 +18,17 @@ namespace {
 // A loop is aligned if it runs at least this often for each run of its function.
 constexpr float kHotLoop = 2;
 
+// A copy may be given a register that is in no class, such as the stack pointer.
+PhysReg PartOf(PhysReg whole, SubRegIndex index, const Target& target, AsmText& out) {
+  const PhysReg part = target.SubRegister(whole, index);
+  if (part == PhysReg::kNone && index != 0) [[unlikely]] {
+    out.Fail(absl::StrCat(target.reg(whole).name, " has no part ",
+                          target.tables().sub_reg_indices[index],
+                          ": if ordinary moves cannot reach it, name others in AccessTo"));
+  }
+  return part;
+}
+
 }  // namespace
 
 absl::Status FunctionWriter::Write(const Options& options, std::vector<Extent>* extents) {
@@ -156,7 +167,7 @@ void FunctionWriter::WriteExpansion(const InstrDesc& pseudo, absl::Span<const Op
         break;
     }
     const Operand& whole = own[operand.value];
-    if (operand.view != 0) return Operand::Use(target_.SubRegister(whole.phys(), operand.view));
+    if (operand.view != 0) return Operand::Use(PartOf(whole.phys(), operand.view, target_, out_));
     return Transformed(operand.transform, whole, /*bits=*/64);
   };
   for (const ExpansionStep& step : pseudo.expansion) {
@@ -185,7 +196,7 @@ void FunctionWriter::WriteInstr(const InstrDesc& desc, absl::Span<const Operand>
     switch (declared.kind) {
       case OperandDesc::Kind::kRegister:
       case OperandDesc::Kind::kFixedRegister:
-        out_ << target_.SubRegister(operand.phys(), piece.view);
+        out_ << PartOf(operand.phys(), piece.view, target_, out_);
         break;
       case OperandDesc::Kind::kOptionalDef:
         if (!operand.is_none()) out_ << declared.suffix;

@@ -130,7 +130,9 @@ absl::Status Unsupported(absl::string_view what) {
 }
 
 absl::Status UnsupportedType(const llvm::Type& type) {
-  const std::string limit = LimitPassedBy(const_cast<llvm::Type&>(type));
+  const std::string limit = type.isPointerTy() ? "the machine must declare the address space, and "
+                                                 "its pointers be as wide as those of space 0"
+                                               : LimitPassedBy(const_cast<llvm::Type&>(type));
   return Unsupported(
       absl::StrCat("values of type ", Spelling(type), limit.empty() ? "" : ": ", limit));
 }
@@ -165,8 +167,10 @@ absl::Status CheckModule(const llvm::Module& module, const Target& target) {
   if (layout.isBigEndian() != target.properties().big_endian ||
       layout.getPointerSizeInBits() != pointer_bits ||
       layout.getIndexSizeInBits(0) != pointer_bits) {
-    return absl::InvalidArgumentError(absl::StrCat("the data layout \"", module.getDataLayoutStr(),
-                                                   "\" conflicts with the target"));
+    return absl::InvalidArgumentError(absl::StrCat(
+        "the data layout \"", module.getDataLayoutStr(), "\" conflicts with the target, which is ",
+        target.properties().big_endian ? "big" : "little", "-endian with ", pointer_bits,
+        "-bit pointers"));
   }
   for (const llvm::NamedMDNode& list : module.named_metadata()) {
     if (list.getNumOperands() != 0 && !IsAccepted(VerdictOnNamedMetadata(list.getName())))

@@ -36,6 +36,12 @@ PhysReg Replacement::Spare(ClassId reg_class, UnitMask taken) const {
   return PhysReg::kNone;
 }
 
+void AddKeepingFlags(InstrSink& sink, absl::FunctionRef<void()> add) {
+  const size_t first = sink.added().size();
+  add();
+  for (const InstrId id : sink.added().subspan(first)) sink.function().instr(id).pinned = true;
+}
+
 void ReadThroughCopies(InstrId id, MachineOpcode copy, Liveness& live, InstrSink& sink) {
   constexpr size_t kWindowSize = 8;
   MachineFunction& function = sink.function();

@@ -182,6 +182,8 @@ class Verifier {
 
   absl::Status VerifyInstrs(const MachineBlock& block) const {
     std::array<VReg, 64> flags_in;  // By register unit.
+    // A run of pinned instructions may save flags, whoever wrote them, and then puts them back.
+    FlagsMask saved = 0;
     for (const InstrId id : block.instrs) {
       CHAINDAG_RETURN_IF_ERROR(VerifyOperands(id));
       FlagsMask unnamed = function_.desc(id).uses.first_word() & target_.flags_mask();
@@ -193,8 +195,9 @@ class Verifier {
           return Bad(id, "the flags that it reads were overwritten");
         }
       }
-      if (unnamed != 0) return Bad(id, "it reads flags and does not name their writer");
-      for (FlagsMask units = function_.FlagsWritten(id); units != 0; units &= units - 1) {
+      saved = function_.instr(id).pinned ? saved | unnamed : 0;
+      if ((unnamed & ~saved) != 0) return Bad(id, "it reads flags and does not name their writer");
+      for (FlagsMask units = function_.FlagsWritten(id) & ~saved; units != 0; units &= units - 1) {
         flags_in[std::countr_zero(units)] = VReg();
       }
       for (const Operand& operand : function_.operands(id)) {

@@ -17,7 +17,7 @@ struct RegisterAllocator::Passes {
         destruction(allocated),
         ranges(allocated),
         coalescer(allocated, ranges),
-        assigner(allocated, ranges, options.max_registers),
+        assigner(allocated, ranges, options),
         rewriter(allocated, ranges, counters) {}
 
   MachineFunction& function;

@@ -112,8 +112,13 @@ absl::Status Assigner::Run(UnitMask reserved) {
   while (const PieceId id = Dequeue()) {
     if (Place(id)) continue;
     const InstrId instr = ranges_.instr(result_.UsesOf(result_.pieces[id])[0].position);
+    const RegisterClassDesc& wanted =
+        target_.reg_class(function_.vreg_classes[result_.pieces[id].vreg]);
     return absl::ResourceExhaustedError(absl::StrCat(
-        "an instruction needs more registers than there are: ", PrintInstr(function_, instr)));
+        "an instruction needs more registers than there are: ", PrintInstr(function_, instr),
+        "; every register of ", wanted.name,
+        OrderFor(result_.pieces[id]).all.empty() ? " is reserved, as the frame pointer is"
+                                                 : " holds another operand or an argument there"));
   }
   return absl::OkStatus();
 }
@@ -446,8 +451,12 @@ bool Assigner::CanFold(VReg vreg, const RegisterUse& use) const {
   };
   const Operand* operand = absl::c_find_if(operands, names_it);
   const FoldDesc* fold = target_.FoldOf(function_.instr(id).opcode, operand - operands.begin());
+  const auto is_frameless = [&](const OperandDesc& each) {
+    return each.kind == OperandDesc::Kind::kAddress && frameless_modes_[each.mode];
+  };
   return fold != nullptr && absl::c_count_if(operands, names_it) == 1 &&
-         fold->bytes <= target_.reg_class(reg_class).spill_size;
+         fold->bytes <= target_.reg_class(reg_class).spill_size &&
+         absl::c_none_of(target_.instr(fold->memory_form).operands, is_frameless);
 }
 
 }  // namespace chaindag

@@ -23,6 +23,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "chaindag/regalloc/allocator.h"
 #include "occupancy.h"
 #include "pieces.h"
 #include "region_splitter.h"
@@ -31,11 +32,13 @@ namespace chaindag {
 
 class Assigner {
  public:
-  Assigner(const MachineFunction& function, const LiveRanges& ranges, uint32_t max_registers)
+  Assigner(const MachineFunction& function, const LiveRanges& ranges,
+           const AllocationOptions& options)
       : function_(function),
         target_(function.target()),
         ranges_(ranges),
-        max_registers_(max_registers),
+        max_registers_(options.max_registers),
+        frameless_modes_(options.frameless_modes),
         splitter_(function, ranges, occupancy_) {}
 
   absl::Status Run(UnitMask reserved);
@@ -95,6 +98,7 @@ class Assigner {
   const Target& target_;
   const LiveRanges& ranges_;
   const uint32_t max_registers_;
+  const std::bitset<256> frameless_modes_;
   Assignment result_;
   Occupancy occupancy_;
   RegionSplitter splitter_;

@@ -93,6 +93,13 @@ void Target::NoteAbilities(const Pattern& pattern) {
   if (root.update != AddressUpdate::kNone) {
     updates_addresses_ = true;
   } else if ((pattern.root == kLoad || pattern.root == kStore) && root.memory_bytes < 64) {
+    // A word that only a symbol or a constant can address is no use with other pointers.
+    const auto is_fixed_address = [&](const MatchStep& step) {
+      return step.parent == 0 && step.operand == (pattern.root == kStore ? 1 : 0) &&
+             (step.kind == MatchStep::Kind::kSymbol || step.kind == MatchStep::Kind::kImmediate);
+    };
+    if (root.address_space == 0 && absl::c_any_of(pattern.match.subspan(1), is_fixed_address))
+      return;
     access_widths_[root.address_space][pattern.root == kStore ? 1 : 0] |= uint64_t{1}
                                                                           << root.memory_bytes;
   }

@@ -62,7 +62,6 @@ absl::StatusOr<std::string> Compile(llvm::Module& module, const llvm::TargetMach
   absl::StatusOr<driver::MachineChoice> machine = driver::ChooseMachine(
       {.position_independent = host.isPositionIndependent()}, module, backends);
   if (!machine.ok()) return machine.status();
-  CHAINDAG_RETURN_IF_ERROR(CheckHostOptions(host, module, emit_object));
   // A module with no functions, or with functions that disagree, does not name the machine.
   BackendOptions& options = machine->options;
   if (options.cpu.empty()) options.cpu = host.getTargetCPU();
@@ -72,6 +71,7 @@ absl::StatusOr<std::string> Compile(llvm::Module& module, const llvm::TargetMach
 
   const absl::StatusOr<std::unique_ptr<Backend>> backend = machine->Create();
   if (!backend.ok()) return backend.status();
+  CHAINDAG_RETURN_IF_ERROR(CheckHostOptions(host, module, **backend, emit_object));
   CompileOptions compile = OptionsOf(host);
   const auto warn = [&](const std::string& message) {
     module.getContext().diagnose(llvm::DiagnosticInfoInlineAsm(0, message, llvm::DS_Warning));

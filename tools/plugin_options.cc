@@ -56,7 +56,7 @@ bool HasUsualExceptions(const llvm::TargetMachine& host) {
 }  // namespace
 
 absl::Status CheckHostOptions(const llvm::TargetMachine& host, const llvm::Module& module,
-                              bool emit_object) {
+                              const Backend& backend, bool emit_object) {
   const llvm::TargetOptions& options = host.Options;
   const llvm::MCTargetOptions& assembler = options.MCOptions;
   const llvm::Reloc::Model relocation = host.getRelocationModel();
@@ -86,7 +86,7 @@ absl::Status CheckHostOptions(const llvm::TargetMachine& host, const llvm::Modul
       {options.JMCInstrument, "-fjmc"},
       {writes_intel, "-masm=intel"},
       // Sections
-      {!options.UseInitArray, "-fno-use-init-array"},
+      {!options.UseInitArray && backend.emission().HasInitArrays(), "-fno-use-init-array"},
       {options.NoZerosInBSS, "-fno-zero-initialized-in-bss"},
       {!options.UniqueSectionNames && (options.FunctionSections || options.DataSections),
        "-fno-unique-section-names"},

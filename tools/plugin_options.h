@@ -5,6 +5,7 @@
 #define CHAINDAG_TOOLS_PLUGIN_OPTIONS_H_
 
 #include "absl/status/status.h"
+#include "chaindag/codegen/backend.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -12,7 +13,7 @@ namespace chaindag {
 
 // Refuses the first one that we would otherwise drop.
 absl::Status CheckHostOptions(const llvm::TargetMachine& host, const llvm::Module& module,
-                              bool emit_object);
+                              const Backend& backend, bool emit_object);
 
 }  // namespace chaindag
 

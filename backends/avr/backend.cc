@@ -75,10 +75,7 @@ BackendEntry Entry() {
       .architecture = "avr",
       .handles =
           [](const std::string& name) { return llvm::Triple(name).getArch() == llvm::Triple::avr; },
-      .create =
-          [](const BackendOptions& options) {
-            return ForEachCpu(Create, options, options.features);
-          },
+      .create = [](const BackendOptions& own) { return ForEachCpu(Create, own, own.features); },
       .initialize_assembler = InitializeAssembler};
 }
 

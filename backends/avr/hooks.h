@@ -78,6 +78,9 @@ class Lowering final : public LoweringHooks, public SelectionHooks {
   unsigned AddressParts(uint8_t mode) const override;
   bool IsLegalAddress(uint8_t mode, const Address& address) const override;
   bool HasShape(uint8_t shape, int64_t value) const override;
+  std::optional<RegisterAccess> AccessTo(PhysReg reg) const override {
+    return reg == SP ? std::optional(RegisterAccess{READSP, WRITESP}) : std::nullopt;
+  }
 
  private:
   GccConvention convention_;

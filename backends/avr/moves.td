@@ -30,7 +30,7 @@ def : Pat<(i16 (anyext Byte:$s)), (REG_SEQUENCE Pair, $s, lo)>;
 
 def IN : Op<(outs Byte:$d), (ins imm:$a), "in\t$d, ${a:i}", [(set Byte:$d, (load (i16 port:$a)))]>;
 def OUT : Op<(outs), (ins Byte:$s, imm:$a), "out\t${a:i}, $s", [(store Byte:$s, (i16 port:$a))]>;
-def : Pat<(i8 (load (i16 status_port:$a))), (IN $a)>;
+def : Pat<(i8 (load (i16 0x5f))), (IN 0x5f)>;
 def LDS : Op<(outs Byte:$d), (ins absolute:$a), "lds\t$d, $a", [(load absolute:$a)], 2>;
 def STS : Op<(outs), (ins Byte:$s, absolute:$a), "sts\t$a, $s", [(store Byte:$s, absolute:$a)], 2>;
 def LDD : Op<(outs Byte:$d), (ins indexed:$a), "ldd\t$d, $a", [(load indexed:$a)]>;
@@ -42,7 +42,7 @@ def next : WithOffset<1>;
 // From the instructions that move a byte: those that move a word, and those that store zero.
 class WordLoad<Instr read, Operand word, list<dag> patterns = [(load (i16 word:$a))]>
     : Steps<(outs Pair:$d), (ins word:$a),
-            [(read (EXTRACT_SUBREG $d, lo), $a), (read (EXTRACT_SUBREG $d, hi), (next $a))], patterns>;
+      [(read (EXTRACT_SUBREG $d, lo), $a), (read (EXTRACT_SUBREG $d, hi), (next $a))], patterns>;
 def PortWordLoad : WordLoad<IN, word_port>;
 def AbsoluteWordLoad : WordLoad<LDS, absolute>;
 def IndexedWordLoad : WordLoad<LDD, indexed, []>;
@@ -59,8 +59,8 @@ defm Absolute : Stores<STS, absolute, absolute>;
 defm Indexed : Stores<STD, indexed, indexed, nvstore>;
 // The flags are a device register too, and any volatile pointer may lead there.
 let Defs = [SREG] in {
-  def OUTSREG : Steps<(outs), (ins Byte:$s, imm:$a), [(OUT $s, $a)], [(store Byte:$s, (i16 status_port:$a))]>;
-  def DeviceStore : Steps<(outs), (ins Byte:$s, indexed:$a), [(STD $s, $a)], [(store Byte:$s, indexed:$a)]>;
+  def OUTSREG : Op<(outs), (ins Byte:$s), "out\t__SREG__, $s", [(store Byte:$s, (i16 0x5f))]>;
+  def STDdevice : Op<(outs), (ins Byte:$s, indexed:$a), STD.Asm, [(store Byte:$s, indexed:$a)]>;
   defm Device : Stores<STD, indexed, indexed>;
 }
 

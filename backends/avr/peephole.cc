@@ -175,12 +175,7 @@ void Peephole::Rewrite(InstrId id, Liveness& live, InstrSink& sink) const {
   if (opcode < kNumPseudos) return sink.Add(id);
   ReadThroughCopies(id, MOV, live, sink);
   const InstrDesc& desc = function.desc(id);
-  const absl::Span<const Operand> operands = function.operands(id);
   if (opcode == MOV && MergeCopies(id, MOVW, sink)) return;
-  if (opcode == MOVW && operands[0].phys() == SP)
-    return sink.Add(function.Replace(id, WRITESP, {Reg(operands[1].phys())}));
-  if (opcode == MOVW && operands[1].phys() == SP)
-    return sink.Add(function.Replace(id, READSP, {Operand::Def(operands[0].phys())}));
   for (const OperandDesc& operand : desc.operands) {
     if (operand.kind == OperandDesc::Kind::kAddress && operand.mode == indexed)
       return AddAccess(id, operand.position, live, sink);

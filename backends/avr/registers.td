@@ -14,12 +14,8 @@ foreach i = !range(0, 32, 2) in def W#i : Register<"r"#i> {
 def SP : Register<"SP", 32>;
 def SREG : FlagsRegister<"SREG">;
 
-class Bytes<list<int> numbers> {
-  list<Register> List = !foreach(i, numbers, !cast<Register>("R"#i));
-}
-class Words<list<int> numbers> {
-  list<Register> List = !foreach(i, numbers, !cast<Register>("W"#i));
-}
+class Bytes<list<int> all> { list<Register> List = !foreach(i, all, !cast<Register>("R"#i)); }
+class Words<list<int> all> { list<Register> List = !foreach(i, all, !cast<Register>("W"#i)); }
 
 // The pairs from `first` up to `end`, in order of allocation, and their bytes.
 multiclass Classes<int first, int end> {
@@ -44,10 +40,9 @@ def indexed : AddressMode { let BaseRegisters = OnlyZ; }  // Plus up to 62; or t
 def in_frame : AddressMode { let Roots = [frame_address, add]; }
 def code_address : SymbolOperand<1>;
 
-// The ports that `in` and `out` reach, by their addresses in memory. The first 32 have bits too.
+// The addresses of the ports that `in` and `out` reach, without SREG. The first 32 have bits too.
 def port : Immediate<0x20, 0x5e>;
 def word_port : Immediate<0x20, 0x5d>;
-def status_port : Immediate<0x5f, 0x5f>;
 def bit_port : Immediate<0x20, 0x3f>;
 def one_bit : SignedImmediate<8> { let Shape = 1; }
 def all_but_one_bit : SignedImmediate<8> { let Shape = 2; }

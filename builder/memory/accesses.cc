@@ -52,8 +52,24 @@ struct Fragment {
   unsigned offset;
 };
 
+// Whether a pattern makes this access to a symbol, though it may be lacking for other addresses.
+bool HasDirectAccess(const Lowering& lowering, Type part, Value address, bool writes) {
+  const Node& leaf = lowering.dag.Def(Parts::Only(address));
+  if (leaf.opcode != kSymbol) return false;
+  const auto fits = [&](const Pattern* pattern) {
+    const MatchStep& root = pattern->match[0];
+    const MatchStep& last = pattern->match.back();
+    return pattern->match.size() == (writes ? 3 : 2) && root.memory_bytes == part.bytes() &&
+           root.address_space == 0 && !root.plain_only && !root.aligned_only &&
+           last.kind == MatchStep::Kind::kSymbol && last.index == leaf.variant &&
+           (!writes || pattern->match[1].kind == MatchStep::Kind::kRegister);
+  };
+  return std::ranges::any_of(
+      lowering.target.PatternsFor(writes ? kStore : kLoad, writes ? Type() : part), fits);
+}
+
 // In order of address. No fragment crosses from one part to the next.
-absl::InlinedVector<Fragment, 4> Fragments(const Lowering& lowering, Type type,
+absl::InlinedVector<Fragment, 4> Fragments(const Lowering& lowering, Type type, Value address,
                                            const Access& access, bool writes) {
   if (type == f80 && lowering.IsLegal(type)) return {{0, type.bytes(), 0}};
   const MachineProperties& machine = lowering.target.properties();
@@ -69,6 +85,9 @@ absl::InlinedVector<Fragment, 4> Fragments(const Lowering& lowering, Type type,
       bytes = std::min<uint64_t>(bytes, Displaced(access, offset).align);
     while (bytes > 1 && !lowering.target.HasAccess(writes, bytes, access.address_space) &&
            layout.part.is_integer()) {
+      if (type == layout.part && bytes == part_bytes && access.address_space == 0 &&
+          HasDirectAccess(lowering, type, address, writes))
+        break;
       bytes /= 2;
     }
     fragments.push_back({machine.big_endian ? rest - bytes : offset, bytes, offset});
@@ -185,7 +204,7 @@ Value LoadParts(Lowering& lowering, Type type, Value address, const Access& acce
   const Layout layout = lowering.parts.LayoutOf(type);
   const unsigned part_bytes = layout.part.bytes();
   PartList parts(layout.count);
-  for (const Fragment& fragment : Fragments(lowering, type, access, /*writes=*/false)) {
+  for (const Fragment& fragment : Fragments(lowering, type, address, access, /*writes=*/false)) {
     const Value at = AddressOf(lowering, fragment, address);
     ValueId value =
         LoadNode(lowering, layout.part, at, fragment.bytes, Displaced(access, fragment.offset));
@@ -201,7 +220,7 @@ void StoreParts(Lowering& lowering, Value value, Value address, const Access& ac
   const Type type = value.type();
   const PartList parts = lowering.ExtendedParts(type.bits() % 8 != 0 ? kZext : kAnyExt, value);
   const unsigned part_bytes = lowering.dag.TypeOf(parts[0]).bytes();
-  for (const Fragment& fragment : Fragments(lowering, type, access, /*writes=*/true)) {
+  for (const Fragment& fragment : Fragments(lowering, type, address, access, /*writes=*/true)) {
     ValueId part = parts[fragment.first / part_bytes];
     if (fragment.first % part_bytes != 0)
       part = lowering.nodes.Binary(kSrl, part, 8 * (fragment.first % part_bytes));

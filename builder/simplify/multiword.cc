@@ -73,7 +73,7 @@ ValueId Multiword::Equal(Cond cond, absl::Span<const ValueId> a, absl::Span<cons
 ValueId Multiword::Order(Cond cond, absl::Span<const ValueId> a, absl::Span<const ValueId> b) {
   if (std::all_of(b.begin(), b.end() - 1, [&](ValueId word) { return IsZero(word); }))
     return nodes_.Compare(cond, a.back(), b.back());
-  if (target_.properties().compares_by_borrow) {
+  if (target_.properties().compares_by_borrow && (!IsSigned(cond) || target_.Has(cond))) {
     PartList difference(a.begin(), a.end());
     if (const ValueId flags = AddOrSubtract(false, absl::MakeSpan(difference), b))
       return nodes_.SetCC({cond, flags});

@@ -131,6 +131,16 @@ ValueId Pairs::Shift(Opcode opcode, ValueId a, ValueId amount) {
     return Join({nodes_.Binary(opcode, high, count - bits),
                  opcode == kSra ? nodes_.Binary(kSra, high, bits - 1) : zero});
   }
+  const Type half = HalfOf(a);
+  const bool shifts_by_steps =
+      !target_.IsLegal(kSrl, half) && !target_.TakesConstant(kSrl, half, bits - count);
+  if (opcode == kShl && shifts_by_steps && !stays_in_half && target_.IsLegal(kAddE, half)) {
+    // Each doubling passes one bit on through the carry.
+    std::array<ValueId, 2> words = {low, high};
+    for (int64_t i = 0; i < count; ++i)
+      Multiword(nodes_).AddOrSubtract(true, absl::MakeSpan(words), std::array(words));
+    return Join({words[0], words[1]});
+  }
   // The bits that cross from one half to the other.
   const ValueId crossing = opcode == kShl ? nodes_.Binary(kSrl, low, bits - count)
                                           : nodes_.Binary(kShl, high, bits - count);

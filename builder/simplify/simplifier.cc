@@ -34,6 +34,8 @@ std::optional<uint64_t> Evaluate(Opcode opcode, uint64_t a, uint64_t b, unsigned
   }
 }
 
+int64_t SignBit(Type type) { return ~static_cast<int64_t>(LowBits(type.bits() - 1)); }
+
 // Sign extension keeps unsigned order too.
 bool Holds(Cond cond, int64_t a, int64_t b) {
   const bool less = IsSigned(cond) ? a < b : static_cast<uint64_t>(a) < static_cast<uint64_t>(b);
@@ -163,8 +165,19 @@ ValueId Simplifier::Binary(Opcode opcode, ValueId a, ValueId b) {
 
 ValueId Simplifier::ShiftStepByStep(Opcode opcode, ValueId a, int64_t amount) {
   const Type type = dag_.TypeOf(a);
-  if (target_.TakesConstant(opcode, type, amount) || !target_.TakesConstant(opcode, type, 1))
-    return {};
+  if (target_.TakesConstant(opcode, type, amount)) return {};
+  if (opcode == kSra && amount == type.bits() - 1 && target_.IsLegal(kSubC, type) &&
+      target_.IsLegal(kSubE, type)) {
+    // Only a negative number borrows from the greatest positive one.
+    const ValueId difference = WithSecondResult(kSubC, Type::Flags(), Like(a, ~SignBit(type)), a);
+    return WithSecondResult(kSubE, Type::Flags(), a, a, dag_.Def(difference).result(1));
+  }
+  if (!target_.TakesConstant(opcode, type, 1)) {
+    if (opcode != kSra) return {};
+    // A bias makes the number unsigned, and is shifted with it.
+    const ValueId shifted = Binary(kSrl, Binary(kXor, a, SignBit(type)), amount);
+    return Binary(kAdd, shifted, SignBit(type) >> amount);
+  }
   for (; amount > 0; --amount) a = dag_.Add(opcode, {type}, {a, Like(a, 1)});
   return a;
 }
@@ -276,6 +289,11 @@ ValueId Simplifier::Compare(Cond cond, ValueId a, ValueId b) {
       return dag_.Constant(boolean, cond == Cond::kUge ? 1 : 0);
     cond = cond == Cond::kEq || cond == Cond::kUle ? Cond::kEq : Cond::kNe;
     if (cond == Cond::kNe && ConstantOperand(a, kAnd) == 1 && dag_.TypeOf(a) == boolean) return a;
+  }
+  if (IsSigned(cond) && !target_.Has(cond) && !target_.Has(Swapped(cond))) {
+    // With their sign bits flipped, the numbers are in the same order as unsigned ones.
+    const ValueId left = Binary(kXor, a, SignBit(dag_.TypeOf(a)));
+    return Compare(OtherSignedness(cond), left, Binary(kXor, b, SignBit(dag_.TypeOf(b))));
   }
   if (target_.has_pairs()) {
     if (const ValueId split = pairs_.Compare(cond, a, b)) return split;

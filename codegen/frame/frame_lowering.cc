@@ -135,10 +135,11 @@ absl::Status FrameLowering::LayOut(const FrameTables& tables, bool naked) {
   const bool realigns =
       function_.frame.outgoing_align > function_.target().convention().stack_align;
   if ((layout_.has_dynamic_allocation || realigns) && (layout_.written & ReservedUnits()) != 0) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("inline assembly overwrites the ",
-                     layout_.has_base_pointer ? "frame or base" : "frame", " pointer, which ",
-                     realigns ? "an over-aligned argument" : "a dynamic allocation", " needs"));
+    return absl::InvalidArgumentError(absl::StrCat(
+        function_.asm_blocks.empty() ? "a call, or an instruction's Defs," : "inline assembly",
+        " overwrites the ", layout_.has_base_pointer ? "frame or base" : "frame",
+        " pointer, which ", realigns ? "an over-aligned argument" : "a dynamic allocation",
+        " needs"));
   }
   PlaceObjects();
   if (naked) {

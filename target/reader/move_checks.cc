@@ -34,7 +34,10 @@ void CheckShape(Records& records, const Record* record, llvm::StringRef field, s
     records.Fail(record, absl::StrCat(desc.name, " has the wrong operands for ", View(field)));
   }
   if (record->isSubClassOf("Moves") && desc.defs != 0) {
-    records.Fail(record, absl::StrCat(desc.name, " may write nothing but its operand"));
+    records.Fail(record,
+                 absl::StrCat(desc.name,
+                              " may write nothing but its operand: if a move needs a scratch "
+                              "register or the flags, make it a pseudo that a peephole expands"));
   }
 }
 

@@ -42,6 +42,12 @@ RegisterDesc ReadRegister(Records& records, const Record* record,
   const RecordList parts = records.Defs(record, "SubRegs");
   const RecordList indices = records.Defs(record, "SubRegIndices");
   if (parts.size() != indices.size()) records.Fail(record, "each sub-register needs an index");
+  if (IsFlags(record) ? !parts.empty() : std::ranges::any_of(parts, IsFlags)) {
+    records.Fail(
+        record,
+        "flags neither have parts nor are one: declare a FlagsRegister for each group that "
+        "instructions write together");
+  }
   ReportRepeats(records, record, "SubRegs");
   ReportRepeats(records, record, "SubRegIndices");
   UnitMask units = 0;

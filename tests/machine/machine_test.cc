@@ -1,6 +1,7 @@
 #include <string>
 
 #include "chaindag/machine/function.h"
+#include "chaindag/machine/replacement.h"
 #include "chaindag/machine/verify.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
@@ -141,6 +142,21 @@ TEST_F(MachineVerifierTest, FlagsSurviveAnOptionalDefOnlyIfItNamesNoRegister) {
 TEST_F(MachineVerifierTest, RejectsAReaderThatNamesNoFlags) {
   Emit(SETCC, {Operand::Def(R0), Operand::Condition(Cond::kEq)});
   EXPECT_THAT(ComplaintAfterReturn(), HasSubstr("does not name their writer"));
+}
+
+TEST_F(MachineVerifierTest, FlagsSurviveARunThatSavesThem) {
+  function.block(BlockId(0)).successors = {{BlockId(0)}};
+  const VReg flags = Compare(r1);
+  InstrSink sink(function, function.block(BlockId(0)).instrs);
+  AddKeepingFlags(sink, [&] {
+    Emit(SETCC, {Operand::Def(R0), Operand::Condition(Cond::kEq)});
+    Xor(Operand::Def(FLAGS));
+  });
+  const InstrId after = Xor({});
+  Branch(flags);
+  EXPECT_EQ(Complaint(), "");
+  function.operands(after)[1] = Operand::Def(FLAGS);
+  EXPECT_THAT(Complaint(), HasSubstr("flags that it reads were overwritten"));
 }
 
 TEST_F(MachineVerifierTest, RejectsASecondDefinition) {

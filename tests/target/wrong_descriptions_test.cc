@@ -65,6 +65,10 @@ constexpr Mistake kMistakes[] = {
      "= [lo, hi]; } def Q : Register<\"q\"> { let SubRegs = [R0, R1]; let SubRegIndices = [lo, "
      "lo];",
      "lo is twice in its SubRegIndices"},
+    {"FlagsWithParts", "= [lo, hi];",
+     "= [lo, hi]; } def Q : FlagsRegister<\"q\"> { let SubRegs = [R0, R1]; let SubRegIndices = "
+     "[lo, hi];",
+     "flags neither have parts nor are one"},
     {"RepeatedMember", "[i16], [R0, R1, R2, R3, R4,", "[i16], [R0, R1, R1, R2, R3, R4,",
      "R1 is twice in its Registers"},
     {"RegistersThatPrintAlike", R"("p"#i>)", R"("p">)", "P0 and P1 both print as p"},

@@ -1,5 +1,5 @@
-// A machine that computes on bytes alone, and shifts them by one bit, so the builder splits all the
-// rest. Its pointers are pairs. It has a separate read-only memory, accesses that move their
+// A machine that computes on bytes alone, shifts them by one bit and knows no signs, so the builder
+// makes all the rest. Its pointers are pairs. It has a separate read-only memory, accesses that move their
 // pointer, and interrupt handlers.
 
 include "chaindag/target/machine.td"
@@ -19,12 +19,14 @@ def SAVE : Instr<(outs), (ins WORD:$v, slot:$m), "STw $v, $m">;
 def : Moves<[WORD], MOV, FILL, SAVE>;
 def LI : Instr<(outs WORD:$d), (ins imm:$c), "LIw $d, $c", [(set WORD:$d, imm:$c)]>;
 defm "" : Addresses<"w", WORD>;
+def LHLD : Instr<(outs WORD:$d), (ins symbol:$s), "MOVw $d, $s", [(i16 (load symbol:$s))]>;
+def SHLD : Instr<(outs), (ins WORD:$v, symbol:$s), "MOVw $s, $v", [(store WORD:$v, symbol:$s)]>;
 
 defm B : Transfers<"b", BYTE, BYTE>;
 def : Moves<[BYTE], BMOV, BFILL, BSAVE>;
 defm B : Binaries<[add, sub, and, or, xor], "b", BYTE, BYTE>;
 defm B : Carries<"b", BYTE, BYTE>;
-foreach op = [shl, srl, sra] in {
+foreach op = [shl, srl] in {
   defvar name = !toupper(!cast<string>(op));
   let Constraints = "$a = $d", Defs = [FLAGS] in
   def name : Instr<(outs BYTE:$d), (ins BYTE:$a), name#"b $d, one", [(op BYTE:$a, 1)]>;
@@ -64,5 +66,5 @@ def Bytes : Machine {
   let PointerType = i16;
   let StackPointer = SP;
   let Convention = ABI;
-  let Conditions = Spellings;
+  let Conditions = !filter(each, Spellings, !and(!ne(each.Cond, slt), !ne(each.Cond, sge)));
 }

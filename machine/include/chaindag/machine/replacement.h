@@ -3,6 +3,7 @@
 #ifndef CHAINDAG_MACHINE_REPLACEMENT_H_
 #define CHAINDAG_MACHINE_REPLACEMENT_H_
 
+#include "absl/functional/function_ref.h"
 #include "chaindag/machine/instr_sink.h"
 #include "chaindag/machine/liveness.h"
 
@@ -29,6 +30,11 @@ class Replacement {
   VReg flags_;   // What a reader names.
   VReg result_;  // What a writer names.
 };
+
+// For instructions that save the flags, overwrite them and put them back, such as `push af` up to
+// `pop af`. `add` adds them to the sink, and they are then pinned: nothing comes between them, and
+// the verifier takes the flags to be as before.
+void AddKeepingFlags(InstrSink& sink, absl::FunctionRef<void()> add);
 
 // Makes `id` read the source of a recent `copy` in place of its result, and takes that copy out of
 // the sink, where nothing else needs it. On a machine with pairs, most copies that allocation

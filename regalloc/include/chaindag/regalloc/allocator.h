@@ -9,6 +9,7 @@
 #ifndef CHAINDAG_REGALLOC_ALLOCATOR_H_
 #define CHAINDAG_REGALLOC_ALLOCATOR_H_
 
+#include <bitset>
 #include <memory>
 
 #include "absl/status/status.h"
@@ -22,6 +23,8 @@ struct AllocationOptions {
   uint32_t max_registers = 0;
   // Proves, by running the result symbolically, that every operand holds the value that it did.
   bool check = false;
+  // By AddressMode: it cannot address the stack, so no reload folds into it.
+  std::bitset<256> frameless_modes;
 };
 
 class RegisterAllocator {
