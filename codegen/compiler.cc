@@ -157,6 +157,8 @@ void Compiler::AppendAssembly(absl::string_view text) {
 absl::StatusOr<std::string> Compiler::Finish() {
   state_->ExpectNoFunction("Finish").IgnoreError();  // It is kept, unless there was one before.
   CHAINDAG_RETURN_IF_ERROR(state_->status);
+  if (state_->options.stop_after.value_or(Stage::kEmit) != Stage::kEmit)
+    return absl::FailedPreconditionError("there is no assembly, since `stop_after` is set");
   state_->is_finished = true;
   return state_->writer.Finish();
 }

@@ -4,6 +4,7 @@
 #include <bitset>
 #include <type_traits>
 
+#include "absl/strings/str_cat.h"
 #include "after_ra/predication.h"
 #include "before_ra/predicate_runs.h"
 #include "blocks/jump_threading.h"
@@ -30,7 +31,7 @@ void Pipeline::ListPasses() {
   MachineFunction& code = function_;
 
   // clang-format off
-  Add(kBuild,      "build",           kDag,       [&] { return builder_.EndFunction(); });
+  Add(kBuild,      "build",           kDag,       [&] { return EndBuilding(); });
   Add(kSelect,     "isel",            kSelected,  [&] { return Select(); });
 
   Add(kSchedule,   "list-sched",      kSsa,       [&] { return Schedule(); });
@@ -79,12 +80,17 @@ absl::Status Pipeline::Compile() {
 
 // ---- The passes that take more than one call ----
 
+absl::Status Pipeline::EndBuilding() {
+  CHAINDAG_RETURN_IF_ERROR(builder_.EndFunction());
+  ++functions_;
+  nodes_ += builder_.dag().num_nodes();
+  return absl::OkStatus();
+}
+
 // From the last block to the first, since a node is selected only if a user has asked for it.
 absl::Status Pipeline::Select() {
   const Dag& dag = builder_.dag();
-  ++functions_;
   function_.optimize_for_size = !settings_.for_speed;
-  nodes_ += dag.num_nodes();
   if (subject_.tracer) {
     selector_.BeginFunction(subject_.tracer->source, subject_.tracer->report);
   } else {
@@ -144,6 +150,13 @@ std::bitset<256> FramelessModes(const Backend& backend) {
   return modes;
 }
 
+absl::Status DropPassesAfter(Stage stage, std::vector<Pass>& passes) {
+  while (!passes.empty() && passes.back().stage != stage) passes.pop_back();
+  if (!passes.empty()) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrCat("cannot stop after '", NameOf(stage), "': the pipeline has no such stage"));
+}
+
 }  // namespace
 
 template <typename Run>
@@ -167,6 +180,7 @@ void Pipeline::CompleteList() {
         passes_, own, [this, own] { return own.RunOn(function_, frames_.ReservedUnits()); }));
   }
   std::erase_if(passes_, [](const Pass& pass) { return !pass.exists; });
+  if (options_.stop_after) backend_status_.Update(DropPassesAfter(*options_.stop_after, passes_));
   for (size_t i = 0; i < passes_.size(); ++i) {
     passes_[i].ends_stage = i + 1 == passes_.size() || passes_[i + 1].stage != passes_[i].stage;
     if (passes_[i].ends_stage) stages_.push_back(passes_[i].stage);
@@ -241,6 +255,7 @@ std::vector<Statistic> Pipeline::Statistics() const {
   const RegisterAllocator::Counters& allocation = allocator_.counters();
   return {{"functions", functions_},
           {"nodes", nodes_},
+          {"patterns tried", selection.patterns_tried},
           {"folded loads", selection.folded_loads},
           {"fused load-op-stores", selection.fused_stores},
           {"folds refused as cycles", selection.refused_cycles},

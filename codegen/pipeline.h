@@ -47,7 +47,7 @@ class Pipeline {
 
  private:
   void ListPasses();
-  // Adds the back end's own passes, and drops those that do not exist.
+  // Adds the back end's own passes, and drops those that do not exist or follow `stop_after`.
   void CompleteList();
   // `run` returns a status, or nothing.
   template <typename Run>
@@ -56,6 +56,7 @@ class Pipeline {
 
   void Prepare(const FunctionOptions& options);
   void TraceIfReported(SymbolId symbol);
+  absl::Status EndBuilding();
   absl::Status Select();
   absl::Status Schedule();
   void ShareTails();

@@ -217,7 +217,11 @@ bool Matcher::Find(NodeId root, BlockId block, Match& match) {
   bool refused_cycle = false;
   match.pattern = nullptr;
   const uint32_t bytes = OutlineOf(node);
-  for (const Pattern* pattern : target_.PatternsFor(node.opcode, ResultType(dag_, node))) {
+  const absl::Span<const Pattern* const> patterns =
+      target_.PatternsFor(node.opcode, ResultType(dag_, node));
+  const Pattern* const* next = patterns.begin();
+  while (next != patterns.end()) {
+    const Pattern* pattern = *next++;
     const Outline outline = outlines_[pattern - target_.tables().patterns.data()];
     if ((bytes & outline.mask) != outline.bytes) continue;
     if (MatchShape(*pattern, match).kind != Verdict::kMatches) continue;

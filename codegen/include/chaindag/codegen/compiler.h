@@ -85,6 +85,8 @@ struct CompileOptions {
   uint32_t max_registers = 0;
   // A pass of the user's own. It runs after each stage that leaves machine code, before the checks.
   std::function<void(Stage, MachineFunction&)> after_stage;
+  // Takes each function no further than this stage, for a benchmark. There is then no assembly.
+  std::optional<Stage> stop_after;
 
   std::bitset<kStageNames.size()> print_after;  // By Stage.
   std::vector<std::string> print_after_passes;  // By name, or "all".

@@ -40,6 +40,7 @@ class Selector {
     uint64_t folded_loads = 0;  // Into arithmetic, a compare or a branch.
     uint64_t fused_stores = 0;  // A load, an operation and a store became one instruction.
     uint64_t refused_cycles = 0;
+    uint64_t patterns_tried = 0;  // Those that matched, and those that came before them.
   };
 
   // Code for each function that `dag` holds in turn goes to `function`.
