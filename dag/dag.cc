@@ -75,8 +75,9 @@ void Dag::BeginBlock(BlockId block) {
   block_nodes_.size = 0;
 }
 
-NodeId Dag::Append(Opcode opcode, absl::Span<const Type> types, absl::Span<const ValueId> operands,
-                   Payload payload, BlockId block) {
+[[gnu::always_inline]] inline NodeId Dag::Append(Opcode opcode, absl::Span<const Type> types,
+                                                 absl::Span<const ValueId> operands,
+                                                 Payload payload, BlockId block) {
   const NodeId id = nodes_.Add({.opcode = opcode,
                                 .variant = payload.variant,
                                 .num_results = static_cast<uint16_t>(types.size()),
@@ -92,8 +93,10 @@ NodeId Dag::Append(Opcode opcode, absl::Span<const Type> types, absl::Span<const
 }
 
 // A floating load is known by its address, so `ref` counts only on leaves.
-NodeId Dag::Number(NodeTable& known, Opcode opcode, absl::Span<const Type> types,
-                   absl::Span<const ValueId> operands, Payload payload, BlockId block) {
+[[gnu::always_inline]] inline NodeId Dag::Number(NodeTable& known, Opcode opcode,
+                                                 absl::Span<const Type> types,
+                                                 absl::Span<const ValueId> operands,
+                                                 Payload payload, BlockId block) {
   if (2 * known.size == known.entries.size()) known.Grow();
   const uint32_t hash = HashOf(opcode, types[0], operands, payload);
   for (size_t index = hash;; ++index) {

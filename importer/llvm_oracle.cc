@@ -8,6 +8,7 @@
 #include "llvm/Analysis/ScopedNoAliasAA.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/TypeBasedAliasAnalysis.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
@@ -37,6 +38,21 @@ const llvm::CallBase* CallOf(const MemOperand& operand, const llvm::Instruction&
                                                  : nullptr;
 }
 
+// Whether nothing is known of where the pointer came from.
+bool IsOpaque(const llvm::Value* root) {
+  return llvm::isa<llvm::Argument, llvm::LoadInst, llvm::CallInst>(root) &&
+         !llvm::isIdentifiedObject(root);
+}
+
+// Of two pointers that lead back to different opaque ones, BasicAA can say nothing, and it is slow
+// to find that out.
+bool AreUnrelated(const llvm::Value* a, const llvm::Value* b) {
+  a = llvm::getUnderlyingObject(a);
+  if (!IsOpaque(a)) return false;
+  b = llvm::getUnderlyingObject(b);
+  return a != b && IsOpaque(b);
+}
+
 bool Conflicts(llvm::ModRefInfo call, const MemOperand& access) {
   return access.writes ? llvm::isModOrRefSet(call) : llvm::isModSet(call);
 }
@@ -50,11 +66,18 @@ struct LlvmOracle::Analyses {
         basic(function.getDataLayout(), function, library, assumptions),
         types(/*UsingTypeSanitizer=*/false),
         all(library),
-        batch(all) {
+        batch(all),
+        query(all) {
     // The first answer stands. BasicAA leads so that type punning in plain sight keeps working.
     all.addAAResult(basic);
     all.addAAResult(scopes);
     all.addAAResult(types);
+  }
+
+  bool MayAlias(const llvm::MemoryLocation& a, const llvm::MemoryLocation& b) {
+    if (!AreUnrelated(a.Ptr, b.Ptr)) return !batch.isNoAlias(a, b);
+    return scopes.alias(a, b, query, nullptr) != llvm::AliasResult::NoAlias &&
+           types.alias(a, b, query, nullptr) != llvm::AliasResult::NoAlias;
   }
 
   llvm::TargetLibraryInfo library;
@@ -64,6 +87,7 @@ struct LlvmOracle::Analyses {
   llvm::ScopedNoAliasAAResult scopes;
   llvm::AAResults all;
   llvm::BatchAAResults batch;
+  llvm::SimpleAAQueryInfo query;
 };
 
 LlvmOracle::LlvmOracle() = default;
@@ -113,8 +137,9 @@ bool LlvmOracle::Ask(const MemOperand& earlier, const MemOperand& later) {
   const llvm::CallBase* first_call = CallOf(earlier, first);
   const llvm::CallBase* second_call = CallOf(later, second);
 
+  if (first_location && second_location)
+    return analyses().MayAlias(*first_location, *second_location);
   llvm::BatchAAResults& batch = analyses().batch;
-  if (first_location && second_location) return !batch.isNoAlias(*first_location, *second_location);
   if (first_call && second_location) {
     return Conflicts(batch.getModRefInfo(first_call, second_location), later);
   }

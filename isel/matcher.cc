@@ -61,7 +61,7 @@ Matcher::Outline Matcher::OutlineOf(const Pattern& pattern) {
   return outline;
 }
 
-uint32_t Matcher::OutlineOf(const Node& node) const {
+inline uint32_t Matcher::OutlineOf(const Node& node) const {
   const MemOperandId access = dag_.MemOperandOf(node);
   uint32_t bytes = access ? dag_.mem_operand(access).size << 8 * kOutlinedOperands : 0;
   const absl::Span<const ValueId> operands =
@@ -111,7 +111,8 @@ const Address& Match::AddressAt(size_t step) const {
 }
 
 // Parents come before their children among the steps, so one loop walks the whole tree.
-inline Verdict Matcher::MatchShape(const Pattern& pattern, Match& match) const {
+[[gnu::always_inline]] inline Verdict Matcher::MatchShape(const Pattern& pattern,
+                                                          Match& match) const {
   if (!MatchesStep(pattern.match[0], match.values[0], match)) return {Verdict::kShape};
   for (size_t i = 1; i < pattern.match.size(); ++i) {
     const MatchStep& step = pattern.match[i];
@@ -232,6 +233,7 @@ bool Matcher::Find(NodeId root, BlockId block, Match& match) {
     }
     refused_cycle |= verdict >= Verdict::kCycle;
   }
+  counters_.patterns_tried += next - patterns.begin();
   counters_.refused_cycles += refused_cycle ? 1 : 0;
   return match.pattern != nullptr;
 }

@@ -151,7 +151,7 @@ class Selector::Walk {
   // Units and instructions are collected back to front.
   void TakeEmitted(NodeId node) {
     if (report_ != nullptr) NoteCover(node, emitter_.emitted);
-    out_->instrs.insert(out_->instrs.end(), emitter_.emitted.rbegin(), emitter_.emitted.rend());
+    for (size_t i = emitter_.emitted.size(); i-- > 0;) out_->instrs.push_back(emitter_.emitted[i]);
     out_->units.back().num_instrs += emitter_.emitted.size();
     emitter_.emitted.clear();
   }

@@ -9,10 +9,11 @@ constexpr uint32_t kEnd = UINT32_MAX;
 
 }  // namespace
 
-void Uses::Note(const Dag& dag, ValueId value, NodeId user) {
+[[gnu::always_inline]] inline void Uses::Note(const Dag& dag, ValueId value, NodeId user) {
   OfValue& uses = values_[value];
   ++uses.count;
   uses.first_user = std::min(uses.first_user, user);
+  if (uses.count > 1) return;  // Its first use has reached all that this one would.
   const NodeId id = dag.NodeOf(value);
   const Node& def = dag.node(id);
   if (!def.block) return;
@@ -25,7 +26,7 @@ void Uses::Note(const Dag& dag, ValueId value, NodeId user) {
   work_.emplace_back(id, fresh);
 }
 
-void Uses::VisitData(const Dag& dag, NodeId id) {
+inline void Uses::VisitData(const Dag& dag, NodeId id) {
   const Node& node = dag.node(id);
   for (uint32_t input = first_input_[id]; input != kEnd; input = next_input_[input]) {
     Note(dag, dag.phi_inputs[input].value, id);

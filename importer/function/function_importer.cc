@@ -20,6 +20,11 @@ bool HasNoMergeCall(const llvm::Function& function) {
   });
 }
 
+bool HasPcSections(const llvm::Instruction& instruction) {
+  return instruction.hasMetadataOtherThanDebugLoc() &&
+         instruction.hasMetadata(llvm::LLVMContext::MD_pcsections);
+}
+
 // Where none is asked for and nothing can throw, it is left to the machine's custom.
 std::optional<bool> WantsUnwindTables(const llvm::Function& function) {
   if (!function.needsUnwindTableEntry()) return false;
@@ -82,8 +87,15 @@ absl::Status FunctionImporter::BeginFunction(llvm::Function& function) {
   oracle_.BeginFunction(function);
   const PositionId position = positions_.BeginFunction(function);
   has_positions_ = static_cast<bool>(position);
+  // Both the walk and the look-ups mostly wait for memory. In one loop they wait together.
   size_t num_instructions = 0;
-  for (const llvm::BasicBlock& block : function) num_instructions += block.size();
+  has_pc_sections_ = false;
+  for (const llvm::BasicBlock& block : function) {
+    for (const llvm::Instruction& instruction : block) {
+      ++num_instructions;
+      has_pc_sections_ |= HasPcSections(instruction);
+    }
+  }
 
   FunctionOptions options =
       OptionsOf(function, llvm_alias_analysis_ ? &oracle_ : nullptr, position);
@@ -122,9 +134,7 @@ absl::Status FunctionImporter::ImportBlock(const llvm::BasicBlock& block) {
   for (const llvm::Instruction& instruction : block) {
     builder.SetOperation(MemOperand::kNoOperation);  // Only memory instructions get a number.
     if (has_positions_) builder.SetPosition(positions_.Find(instruction.getDebugLoc().get()));
-    if (instruction.hasMetadataOtherThanDebugLoc() &&
-        instruction.hasMetadata(llvm::LLVMContext::MD_pcsections))
-      values_.Refuse("the metadata !pcsections");
+    if (has_pc_sections_ && HasPcSections(instruction)) values_.Refuse("the metadata !pcsections");
     ImportInstruction(instruction);
     if (const absl::Status& status = builder.status(); !status.ok()) {
       const llvm::Instruction* phi = phis_.at_fault();

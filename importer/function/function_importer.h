@@ -68,6 +68,7 @@ class FunctionImporter {
 
   Signature signature_;
   bool has_positions_ = false;
+  bool has_pc_sections_ = false;
   bool ended_by_tail_call_ = false;  // Of the block in hand.
 };
 
