@@ -33,6 +33,14 @@ if(TARGET GTest::gmock)
   add_subdirectory(testing)
 endif()
 
+# Without Google Benchmark, it lacks chaindag::benchmark and chaindag::llvm_baseline.
+if(NOT TARGET benchmark::benchmark)
+  find_package(benchmark CONFIG QUIET)
+endif()
+if(TARGET benchmark::benchmark)
+  add_subdirectory(benchmark)
+endif()
+
 if(CHAINDAG_INSTALL)
   include(cmake/Package.cmake)
 endif()

@@ -126,18 +126,22 @@ ModuleOrError ReadModule(const std::string& path, const std::string& triple, boo
       llvm::MemoryBuffer::getFileOrSTDIN(path);
   if (!file)
     return absl::NotFoundError(absl::StrCat("cannot read it: ", file.getError().message()));
+  return ParseModule(**file, triple, keep_names, context);
+}
 
+ModuleOrError ParseModule(llvm::MemoryBufferRef buffer, const std::string& triple, bool keep_names,
+                          llvm::LLVMContext& context) {
   // The reader needs the layout already, for the alignments that the input leaves out.
   const auto choose_layout = [&](llvm::StringRef declared_triple,
                                  llvm::StringRef layout) -> std::optional<std::string> {
     if (!layout.empty()) return std::nullopt;
     return ChooseTriple(triple, declared_triple).computeDataLayout();
   };
-  const llvm::StringRef bytes = (*file)->getBuffer();
+  const llvm::StringRef bytes = buffer.getBuffer();
   ModuleOrError module =
       bytes.size() >= 4 && llvm::isBitcode(bytes.bytes_begin(), bytes.bytes_end())
-          ? ReadBitcode(**file, keep_names, context, choose_layout)
-          : ReadText(**file, context, choose_layout);
+          ? ReadBitcode(buffer, keep_names, context, choose_layout)
+          : ReadText(buffer, context, choose_layout);
   if (module.ok()) {
     (*module)->setTargetTriple(ChooseTriple(triple, (*module)->getTargetTriple().str()));
   }

@@ -8,6 +8,7 @@
 
 #include "absl/status/statusor.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/MemoryBufferRef.h"
 
 namespace chaindag::driver {
 
@@ -21,6 +22,11 @@ void LeaveVerificationToUs();
 absl::StatusOr<std::unique_ptr<llvm::Module>> ReadModule(const std::string& path,
                                                          const std::string& triple, bool keep_names,
                                                          llvm::LLVMContext& context);
+// The same, from memory.
+absl::StatusOr<std::unique_ptr<llvm::Module>> ParseModule(llvm::MemoryBufferRef buffer,
+                                                          const std::string& triple,
+                                                          bool keep_names,
+                                                          llvm::LLVMContext& context);
 
 // For what needs only a machine. Its triple is `triple`, or else the host's.
 std::unique_ptr<llvm::Module> EmptyModule(const std::string& triple, llvm::LLVMContext& context);

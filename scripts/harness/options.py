@@ -25,7 +25,7 @@ def positive(text: str) -> int:
     return int(text)
 
 
-def _executable(text: str) -> Path:
+def executable(text: str) -> Path:
     path = Path(text).resolve()
     if not (path.is_file() and os.access(path, os.X_OK)):
         raise argparse.ArgumentTypeError(f"{text} is not an executable; build it first")
@@ -43,20 +43,35 @@ def add_plugin(parser: argparse.ArgumentParser, purpose: str) -> None:
                         help=f"chaindag-plugin.so, {purpose}")
 
 
+def add_work_dir(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--work-dir", type=Path, default=ROOT / "build/harness", metavar="PATH",
+                        help="holds the cache and failed builds (default: build/harness)")
+
+
+def add_platform(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--platform", choices=PLATFORMS, default=X86_64.name,
+                        help=f"(default: {X86_64.name})")
+
+
+def add_turns(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--repeats", type=positive, default=3,
+                        help="turns for each timed command (default: 3)")
+    parser.add_argument("--update-docs", action="store_true",
+                        help="also put the tables in docs/, in place of the old ones")
+
+
 def compiler_parser(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description,
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--chaindag", type=_executable, default=str(ROOT / "build/bin/chaindag"),
+    parser.add_argument("--chaindag", type=executable, default=str(ROOT / "build/bin/chaindag"),
                         metavar="PATH", help="the compiler (default: build/bin/chaindag)")
-    parser.add_argument("--work-dir", type=Path, default=ROOT / "build/harness", metavar="PATH",
-                        help="holds the cache and failed builds (default: build/harness)")
+    add_work_dir(parser)
     return parser
 
 
 def base_parser(description: str | None) -> argparse.ArgumentParser:
     parser = compiler_parser(description)
-    parser.add_argument("--platform", choices=PLATFORMS, default=X86_64.name,
-                        help=f"(default: {X86_64.name})")
+    add_platform(parser)
     return parser
 
 
@@ -76,10 +91,7 @@ def measuring_parser(description: str | None, programs: Collection[str],
     add_program_names(parser, programs)
     parser.add_argument("--only", action="append", choices=["timed", "counted", *part_names],
                         metavar="PART", help="a part, `timed` or `counted`; may be repeated")
-    parser.add_argument("--repeats", type=positive, default=3,
-                        help="turns for each timed command (default: 3)")
-    parser.add_argument("--update-docs", action="store_true",
-                        help="also put the tables in docs/, in place of the old ones")
+    add_turns(parser)
     return parser
 
 

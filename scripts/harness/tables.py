@@ -47,11 +47,11 @@ def _cells(columns: Sequence[Column], rows: Rows) -> Iterator[list[str]]:
         figures = {workload.name: rows[workload] for workload in members}
         for name, row in figures.items():
             yield [name, *map(_cell, columns, row)]
-        yield [f"**{summary}, {group.value}**", *map(_summary, columns, zip(*figures.values()))]
+        if any(column.summarise for column in columns):
+            yield [f"**{summary}, {group.value}**", *map(_summary, columns, zip(*figures.values()))]
 
 
-def _markdown(columns: Sequence[Column], rows: Rows) -> str:
-    cells = list(_cells(columns, rows))
+def _markdown(cells: list[list[str]]) -> str:
     first, *others = (max(map(len, column)) for column in zip(*cells))
     cells.insert(1, ["-" * first, *(":".rjust(width, "-") for width in others)])
     return "".join(f"| {' | '.join([name.ljust(first), *map(str.rjust, figures, others)])} |\n"
@@ -64,9 +64,18 @@ class Report:
     updates_docs: bool
 
     def table(self, title: str, columns: Sequence[Column], rows: Rows) -> None:
+        self._print(title, list(_cells(columns, rows)))
+
+    def plain_table(self, title: str, heading: str, columns: Sequence[Column],
+                    rows: Mapping[str, Sequence[float]]) -> None:
+        """Its rows are not programs, so it has no summaries."""
+        self._print(title, [[heading, *(column.title for column in columns)],
+                            *([name, *map(_cell, columns, row)] for name, row in rows.items())])
+
+    def _print(self, title: str, cells: list[list[str]]) -> None:
         """In the docs, a table is found by the comment that is printed above it."""
         label = f"<!-- {self.platform}: {title} -->\n\n"
-        text = label + _markdown(columns, rows)
+        text = label + _markdown(cells)
         print(text, flush=True)
         if not self.updates_docs:
             return
