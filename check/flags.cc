@@ -53,8 +53,10 @@ class FlagsChecker {
         if (content.value != operand.vreg()) return Misread(id, operand.vreg(), content.writer);
       }
     }
-    if (unnamed != 0) return Fault(Quoted(id), " reads flags and does not name their writer");
-    Write(function_.FlagsWritten(id), {id, VReg()});
+    saved_ = function_.instr(id).pinned ? saved_ | unnamed : 0;
+    if ((unnamed & ~saved_) != 0)
+      return Fault(Quoted(id), " reads flags and does not name their writer");
+    Write(function_.FlagsWritten(id) & ~saved_, {id, VReg()});
     if (!defines) return absl::OkStatus();
     for (const Operand& operand : function_.operands(id)) {
       if (operand.is_def) Write(NamedUnits(operand), {id, operand.vreg()});
@@ -80,6 +82,7 @@ class FlagsChecker {
   const FlagsMask flags_;
   BlockId block_;
   std::array<Content, 64> contents_;  // By register unit.
+  FlagsMask saved_ = 0;  // By the run of pinned instructions so far, which will put them back.
 };
 
 }  // namespace

@@ -137,11 +137,6 @@ absl::Status Pipeline::Emit() {
 namespace {
 
 // What the passes take for granted, whatever the function.
-absl::Status CheckBackend(const Backend& backend) {
-  CHAINDAG_RETURN_IF_ERROR(CheckEssentials(backend.target()));
-  return backend.frames().Check();
-}
-
 std::bitset<256> FramelessModes(const Backend& backend) {
   std::bitset<256> modes;
   for (size_t mode = 0; mode < backend.target().tables().address_modes.size(); ++mode)
@@ -155,6 +150,33 @@ absl::Status DropPassesAfter(Stage stage, std::vector<Pass>& passes) {
   if (!passes.empty()) return absl::OkStatus();
   return absl::InvalidArgumentError(
       absl::StrCat("cannot stop after '", NameOf(stage), "': the pipeline has no such stage"));
+}
+
+// A mode that is only used for spills need not be legal anywhere. One that is for some particular
+// registers, and refuses stack objects, is a mistake there.
+absl::Status CheckSpills(const Backend& backend) {
+  const Target& target = backend.target();
+  const std::bitset<256> frameless = FramelessModes(backend);
+  for (const RegisterClassDesc& desc : target.tables().classes) {
+    for (const MachineOpcode move : {desc.load, desc.store}) {
+      if (move == kNoOpcode) continue;
+      const OperandDesc& last = target.instr(move).operands.back();
+      if (last.kind == OperandDesc::Kind::kAddress && frameless[last.mode] &&
+          last.reg_class != target.properties().address_registers) {
+        return absl::InvalidArgumentError(
+            absl::StrCat(target.instr(move).name, " is in the Moves of ", desc.name,
+                         ", but IsLegalAddress says that ",
+                         target.tables().address_modes[last.mode], " cannot address the stack"));
+      }
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckBackend(const Backend& backend) {
+  CHAINDAG_RETURN_IF_ERROR(CheckEssentials(backend.target()));
+  CHAINDAG_RETURN_IF_ERROR(CheckSpills(backend));
+  return backend.frames().Check();
 }
 
 }  // namespace
