@@ -76,6 +76,9 @@ bool Sequence::MayAlias(OperationId earlier, OperationId later) const {
     const bool are_placed = a.base == MemOperand::kObjectStart && b.base == a.base;
     return share_slot && (!are_placed || !has_sizes || Overlap(a, b));
   }
+  const bool are_accesses = a.kind == MemOperand::Kind::kAccess && b.kind == a.kind;
+  if (are_accesses && a.address_space != b.address_space && (a.is_separate || b.is_separate))
+    return false;
   // Addresses, and what an oracle says of them, hold only within one run of a source block.
   if (a.block != b.block || program_[later].node < program_[earlier].node) return true;
   if (AreComparable(a, b)) return Overlap(a, b);
