@@ -32,9 +32,11 @@ def IN : Op<(outs Byte:$d), (ins imm:$a), "in\t$d, ${a:i}", [(set Byte:$d, (load
 def OUT : Op<(outs), (ins Byte:$s, imm:$a), "out\t${a:i}, $s", [(store Byte:$s, (i16 port:$a))]>;
 def : Pat<(i8 (load (i16 0x5f))), (IN 0x5f)>;
 def LDS : Op<(outs Byte:$d), (ins absolute:$a), "lds\t$d, $a", [(load absolute:$a)], 2>;
-def STS : Op<(outs), (ins Byte:$s, absolute:$a), "sts\t$a, $s", [(store Byte:$s, absolute:$a)], 2>;
-def LDD : Op<(outs Byte:$d), (ins indexed:$a), "ldd\t$d, $a", [(load indexed:$a)]>;
+// A pattern for plain stores is tried first, so an absolute address needs one too.
 def nvstore : SDNode<"store"> { let IsPlain = 1; }
+def STS : Op<(outs), (ins Byte:$s, absolute:$a), "sts\t$a, $s",
+             !foreach(kind, [nvstore, store], (kind Byte:$s, absolute:$a)), 2>;
+def LDD : Op<(outs Byte:$d), (ins indexed:$a), "ldd\t$d, $a", [(load indexed:$a)]>;
 def STD : Op<(outs), (ins Byte:$s, indexed:$a), "std\t$a, $s", [(nvstore Byte:$s, indexed:$a)]>;
 
 def next : WithOffset<1>;
@@ -56,6 +58,7 @@ multiclass Stores<Instr write, Operand byte, Operand word, SDNode kind = store> 
 }
 defm Port : Stores<OUT, port, word_port>;
 defm Absolute : Stores<STS, absolute, absolute>;
+defm PlainAbsolute : Stores<STS, absolute, absolute, nvstore>;
 defm Indexed : Stores<STD, indexed, indexed, nvstore>;
 // The flags are a device register too, and any volatile pointer may lead there.
 let Defs = [SREG] in {
