@@ -8,6 +8,7 @@
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/raw_ostream.h"
 #include "llvm/TargetParser/Host.h"
+#include "self_test.h"
 
 namespace chaindag::driver {
 namespace {
@@ -87,6 +88,7 @@ struct Flags {
                          cl::desc("Schedule at random, to expose missing dependences")};
   cl::opt<unsigned> max_registers{"max-registers", cl::value_desc("n"),
                                   cl::desc("Allocate only so many registers of each class")};
+  SelfTestFlags self_test;
 };
 
 // LLVM's libraries register hundreds of options for passes that we never run, some under names
@@ -136,18 +138,20 @@ absl::StatusOr<CompileOptions> CompileOptionsOf(const Flags& flags) {
   return options;
 }
 
-// No input names the machine, so a tool that has only one needs no -mtriple.
-absl::Status PrepareForCoverage(const Flags& flags, absl::Span<const BackendEntry> backends,
-                                Invocation& invocation) {
+absl::Status CheckCoverage(const Flags& flags, const Invocation& invocation) {
   if (flags.input.getNumOccurrences() > 0 || invocation.emit_object || !invocation.view.empty()) {
     return absl::InvalidArgumentError(
         "--coverage compiles nothing, so it takes no input, -filetype=obj or --view");
   }
+  return absl::OkStatus();
+}
+
+// Where no input names the machine, a tool that has only one needs no -mtriple.
+void AssumeOnlyMachine(absl::Span<const BackendEntry> backends, Invocation& invocation) {
   if (invocation.triple.empty() && backends.size() == 1 &&
       !backends[0].handles(llvm::sys::getDefaultTargetTriple()) &&
       backends[0].handles(std::string(backends[0].architecture)))
     invocation.triple = std::string(backends[0].architecture);
-  return absl::OkStatus();
 }
 
 }  // namespace
@@ -177,7 +181,7 @@ absl::StatusOr<Invocation> ParseCommandLine(int argc, char** argv,
                            .print_statistics = flags.stats,
                            .print_pipeline = flags.print_pipeline,
                            .print_coverage = flags.coverage};
-  if (flags.coverage) CHAINDAG_RETURN_IF_ERROR(PrepareForCoverage(flags, backends, invocation));
+  if (flags.coverage) CHAINDAG_RETURN_IF_ERROR(CheckCoverage(flags, invocation));
   if (invocation.output.empty()) {
     invocation.output = DefaultOutput(invocation.input, invocation.emit_object);
   }
@@ -192,6 +196,10 @@ absl::StatusOr<Invocation> ParseCommandLine(int argc, char** argv,
     const bool has_sign = feature.front() == '+' || feature.front() == '-';
     invocation.features.push_back(has_sign ? feature : "+" + feature);
   }
+  absl::StatusOr<std::optional<SelfTestOptions>> self_test = flags.self_test.Read(invocation);
+  if (!self_test.ok()) return self_test.status();
+  invocation.self_test = *std::move(self_test);
+  if (!invocation.reads_input()) AssumeOnlyMachine(backends, invocation);
   return invocation;
 }
 

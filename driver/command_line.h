@@ -9,6 +9,7 @@
 
 #include "absl/status/statusor.h"
 #include "chaindag/codegen/compiler.h"
+#include "chaindag/selftest/self_test.h"
 
 namespace chaindag::driver {
 
@@ -25,12 +26,15 @@ struct Invocation {
 
   std::vector<std::string> pattern_files;
   std::string view;  // The page to write.
+  std::optional<SelfTestOptions> self_test;
 
   CompileOptions compile;
   bool llvm_alias_analysis = true;
   bool print_statistics = false;
   bool print_pipeline = false;
   bool print_coverage = false;  // In place of compiling an input.
+
+  bool reads_input() const { return !print_coverage && !self_test; }
 };
 
 // LLVM's parser ends the process itself after --help, --version or an option that it cannot read.

@@ -29,6 +29,7 @@
 #include "machine_choice.h"
 #include "output.h"
 #include "pipeline_listing.h"
+#include "self_test.h"
 
 namespace chaindag {
 namespace driver {
@@ -71,7 +72,7 @@ std::string ErrorLine(const char* program, absl::string_view message) {
 }
 
 std::string AboutInput(const Invocation& invocation, absl::string_view message) {
-  if (invocation.print_coverage) return std::string(message);
+  if (!invocation.reads_input()) return std::string(message);
   return absl::StrCat(invocation.input == "-" ? "<stdin>" : invocation.input, ": ", message);
 }
 
@@ -118,7 +119,7 @@ absl::StatusOr<llvm::Module*> Load(const char* program, const Invocation& invoca
   // To free the IR piece by piece would take a good part of the time that compiling it does.
   auto* context = new llvm::LLVMContext;
   llvm::BuryPointer(context);
-  if (invocation.print_coverage) return EmptyModule(invocation.triple, *context).release();
+  if (!invocation.reads_input()) return EmptyModule(invocation.triple, *context).release();
   const bool shows_names = invocation.compile.explain || !invocation.view.empty();
   absl::StatusOr<std::unique_ptr<llvm::Module>> read = timings.Measure("read", [&] {
     return ReadModule(invocation.input, invocation.triple, shows_names, *context);
@@ -200,6 +201,10 @@ absl::Status Run(int argc, char** argv, absl::Span<const BackendEntry> entries,
   }
   if (invocation->print_coverage)
     return Write(invocation->output, DescribeCoverage(*backends.back()), activity);
+  if (invocation->self_test) {
+    const absl::StatusOr<std::string> test = MakeSelfTest(*invocation, *machine, *backends.back());
+    return test.ok() ? Write(invocation->output, *test, activity) : test.status();
+  }
   CHAINDAG_RETURN_IF_ERROR(
       Compile(**module, *machine, *backends.back(), *invocation, timings, activity));
   if (invocation->compile.time_stages) timings.Print();

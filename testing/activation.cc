@@ -17,15 +17,6 @@ bool IsLiveIn(const Node& node) { return node.opcode == kCopyFromReg && node.num
 
 uint64_t AsAddress(const Lanes& value) { return value[0].getLimitedValue(); }
 
-// What an atomic update leaves in memory.
-APInt Updated(Opcode opcode, const APInt& old, const APInt& operand) {
-  if (opcode == kAtomicAdd || opcode == kApplyAdd) return old + operand;
-  if (opcode == kAtomicAnd || opcode == kApplyAnd) return old & operand;
-  if (opcode == kAtomicOr || opcode == kApplyOr) return old | operand;
-  if (opcode == kAtomicXor || opcode == kApplyXor) return old ^ operand;
-  return opcode == kAtomicNand ? ~(old & operand) : operand;
-}
-
 }  // namespace
 
 // ---- Control ----

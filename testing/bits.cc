@@ -62,21 +62,4 @@ Bits ToBits(const llvm::APInt& value) {
   return Bits::OfWidth(value.getBitWidth(), {value.getRawData(), value.getNumWords()});
 }
 
-llvm::APInt Join(const Lanes& lanes) {
-  if (lanes.empty()) return llvm::APInt::getZeroWidth();
-  const unsigned width = lanes[0].getBitWidth();
-  llvm::APInt whole(width * lanes.size(), 0);
-  for (unsigned i = 0; i < lanes.size(); ++i) whole.insertBits(lanes[i], i * width);
-  return whole;
-}
-
-Lanes Split(const llvm::APInt& whole, Type type) {
-  const llvm::APInt sized = whole.zextOrTrunc(type.bits());
-  Lanes lanes;
-  for (unsigned i = 0; i < type.lanes(); ++i) {
-    lanes.push_back(sized.extractBits(type.element_bits(), i * type.element_bits()));
-  }
-  return lanes;
-}
-
 }  // namespace chaindag::testing

@@ -140,6 +140,8 @@ def compare_more : TargetNode<[], [i16, i16]> {
   let GivesFlags = 1;
   let TakesFlags = 1;
 }
+def : Meaning<(compare_first $a, $b), [(scmp $a, $b)]>;
+def : Meaning<(compare_more $a, $b, $flags), [(sube $a, $b, $flags)]>;
 def compare_words : PatFrags<(ops node:$a, node:$b),
                              [(cmp node:$a, node:$b), (compare_first node:$a, node:$b)]>;
 

@@ -145,6 +145,8 @@ let HasSideEffects = 1, IsBarrier = 1 in {
   def load_whole : TargetNode<[i16], [i16]> { let WritesMemory = 0; }
   def store_whole : TargetNode<[], [i16, i16]>;
 }
+def : Meaning<(load_whole $p), [(load $p)]>;
+def : Meaning<(store_whole $s, $p), [(store $s, $p)]>;
 def LOADWHOLE : Atomic<(outs Pair:$old), (ins OnlyZ:$p), [read_word], (load_whole OnlyZ:$p),
                        "@earlyclobber $old">;
 def STOREWHOLE : Atomic<(outs), (ins Pair:$s, OnlyZ:$p), [write_word],

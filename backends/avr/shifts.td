@@ -38,6 +38,8 @@ multiclass Shifts<SDNode shift, TargetNode wide, string first, string rest, list
   def _32 : ShiftLoop<(outs Pair:$d, Pair:$e), (ins Pair:$a, Pair:$b), "$a = $d, $b = $e", first,
                       rest, two_words, [(wide Pair:$a, Pair:$b, Byte:$n)]>;
   def : Pat<(shift Pair:$a, Pair:$n), (!cast<Instr>(NAME # "_16") $a, (EXTRACT_SUBREG $n, lo))>;
+  defvar whole = (shift (i32 (pair $a, $b)), (i32 (zext $n)));
+  def : Meaning<(wide $a, $b, $n), [(trunc whole), (trunc (srl whole, 16))]>;
 }
 
 // Each takes the two words of an i32, and an amount.

@@ -8,6 +8,9 @@ def small_count : Immediate<1, 3>;
 def SHADD : Instr<(outs GR:$dst), (ins GR:$a, small_count:$count, GR:$b),
                   "sh${count}add $dst, $a, $b", [(shift_add GR:$a, small_count:$count, GR:$b)]>;
 
+// Only --self-test needs this.
+def : Meaning<(shift_add $a, $count, $b), [(add (shl $a, $count), $b)]>;
+
 // ---- Parts of a constant ----
 
 def hi20 : ConstantBits<12, 20, /*is_signed=*/0, /*bias=*/0x800>;

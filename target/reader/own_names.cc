@@ -14,8 +14,8 @@ constexpr absl::string_view kSuffix = "_own";
 
 // What machine.td has gained since its first release.
 constexpr absl::string_view kNewerClasses[] = {
-    "TargetNode",   "TargetIntrinsic", "ConstantBits",  "WithOffset",   "WithVariant",
-    "AddressSpace", "InSpace",         "PostIncrement", "PreDecrement", "RegisterPairs"};
+    "Meaning",      "TargetNode", "TargetIntrinsic", "ConstantBits", "WithOffset",   "WithVariant",
+    "AddressSpace", "InSpace",    "PostIncrement",   "PreDecrement", "RegisterPairs"};
 constexpr absl::string_view kNewerVariables[] = {
     "fma",      "fminnum",        "fmaxnum",        "fminimumnum", "fmaximumnum", "fminimum",
     "fmaximum", "fp_to_sint_sat", "fp_to_uint_sat", "pair",        "halves"};

@@ -211,6 +211,14 @@ class TargetIntrinsic<string name, list<ValueType> results, list<ValueType> oper
   string Name = name;
 }
 
+// What a target node computes, for --self-test alone. `node` names the operands, as in
+// (mac $sum, $a, $b). Each tree of the usual nodes, at any types, gives one of its results in
+// turn, and any further one is a store.
+class Meaning<dag node, list<dag> trees> {
+  dag Node = node;
+  list<dag> Trees = trees;
+}
+
 // Shorthand for one tree, or for any of several.
 def ops;
 def node;

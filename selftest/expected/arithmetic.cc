@@ -1,12 +1,11 @@
-#include "lanes.h"
+#include "expected/arithmetic.h"
 
 #include <algorithm>
 #include <optional>
 
-#include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/APSInt.h"
 
-namespace chaindag::testing {
+namespace chaindag {
 namespace {
 
 using enum Opcode;
@@ -43,14 +42,7 @@ Lanes WithCarry(bool adds, const APInt& a, const APInt& b, bool carry) {
 
 // ---- Floats ----
 
-const llvm::fltSemantics& Format(unsigned width) {
-  if (width == 16) return APFloat::IEEEhalf();
-  if (width == 32) return APFloat::IEEEsingle();
-  if (width == 80) return APFloat::x87DoubleExtended();
-  return width == 64 ? APFloat::IEEEdouble() : APFloat::IEEEquad();
-}
-
-APFloat AsFloat(const APInt& bits) { return {Format(bits.getBitWidth()), bits}; }
+APFloat AsFloat(const APInt& bits) { return {FloatFormat(bits.getBitWidth()), bits}; }
 
 APInt CompareFloats(const APInt& a, const APInt& b) {
   const APFloat::cmpResult order = AsFloat(a).compare(AsFloat(b));
@@ -101,7 +93,7 @@ Lane FloatLane(Opcode opcode, unsigned width, const APInt& a, const APInt& b) {
     case kFCeil: x.roundToIntegral(APFloat::rmTowardPositive); break;
     case kFTrunc: x.roundToIntegral(APFloat::rmTowardZero); break;
     case kFRint: x.roundToIntegral(kNearest); break;
-    case kFpExtend: case kFpRound: x.convert(Format(width), kNearest, &ignored); break;
+    case kFpExtend: case kFpRound: x.convert(FloatFormat(width), kNearest, &ignored); break;
     // APFloat saturates, which is as good as any value for the plain two.
     case kFpToSint: case kFpToUint: case kFpToSintSat: case kFpToUintSat: {
       llvm::APSInt integer(width, /*isUnsigned=*/opcode == kFpToUint || opcode == kFpToUintSat);
@@ -165,7 +157,7 @@ Lane IntegerLane(Opcode opcode, unsigned width, const APInt& a, const APInt& b) 
     case kSext: return a.sextOrTrunc(width);
     case kAnyExt: return AnyExtend(a, width);
     case kSintToFp: case kUintToFp: {
-      APFloat x(Format(width));
+      APFloat x(FloatFormat(width));
       x.convertFromAPInt(a, /*IsSigned=*/opcode == kSintToFp, kNearest);
       return x.bitcastToAPInt();
     }
@@ -235,6 +227,38 @@ Lanes Bitcast(Lanes lanes, Type type, bool big_endian) {
 
 }  // namespace
 
+APInt Join(const Lanes& lanes) {
+  if (lanes.empty()) return APInt::getZeroWidth();
+  const unsigned width = lanes[0].getBitWidth();
+  APInt whole(width * lanes.size(), 0);
+  for (unsigned i = 0; i < lanes.size(); ++i) whole.insertBits(lanes[i], i * width);
+  return whole;
+}
+
+Lanes Split(const APInt& whole, Type type) {
+  const APInt sized = whole.zextOrTrunc(type.bits());
+  Lanes lanes;
+  for (unsigned i = 0; i < type.lanes(); ++i) {
+    lanes.push_back(sized.extractBits(type.element_bits(), i * type.element_bits()));
+  }
+  return lanes;
+}
+
+const llvm::fltSemantics& FloatFormat(unsigned width) {
+  if (width == 16) return APFloat::IEEEhalf();
+  if (width == 32) return APFloat::IEEEsingle();
+  if (width == 80) return APFloat::x87DoubleExtended();
+  return width == 64 ? APFloat::IEEEdouble() : APFloat::IEEEquad();
+}
+
+APInt Updated(Opcode opcode, const APInt& old, const APInt& operand) {
+  if (opcode == kAtomicAdd || opcode == kApplyAdd) return old + operand;
+  if (opcode == kAtomicAnd || opcode == kApplyAnd) return old & operand;
+  if (opcode == kAtomicOr || opcode == kApplyOr) return old | operand;
+  if (opcode == kAtomicXor || opcode == kApplyXor) return old ^ operand;
+  return opcode == kAtomicNand ? ~(old & operand) : operand;
+}
+
 APInt Undefined(unsigned width) { return APInt::getSplat(width + 8, APInt(8, 0xa5)).trunc(width); }
 
 APInt AnyExtend(const APInt& value, unsigned width) {
@@ -301,4 +325,4 @@ absl::StatusOr<std::vector<Lanes>> Compute(Opcode opcode, Type result,
   return results;
 }
 
-}  // namespace chaindag::testing
+}  // namespace chaindag
