@@ -21,8 +21,8 @@ include(cmake/PrecompiledHeaders.cmake)
 
 # Each layer links only to those before it.
 foreach(folder dag alias target machine builder isel sched regalloc check emit codegen selftest
-               importer driver backends/avr backends/systemz backends/thumb backends/x86_64
-               tools)
+               importer driver backends/avr backends/riscv backends/systemz backends/thumb
+               backends/x86_64 tools)
   add_subdirectory(${folder})
 endforeach()
 

@@ -9,7 +9,8 @@ add_test(NAME microbench COMMAND chaindag-microbench --benchmark_min_time=0.001)
 if(TARGET chaindag::llvm_baseline)
   chaindag_program(chaindag-baseline
     SOURCES baseline_bench.cc
-    LIBRARIES chaindag::llvm_baseline chaindag::avr chaindag::systemz chaindag::thumb
+    LIBRARIES chaindag::llvm_baseline chaindag::avr chaindag::riscv
+              chaindag::systemz chaindag::thumb
               chaindag::x86_64)
   target_include_directories(chaindag-baseline PRIVATE ${PROJECT_SOURCE_DIR}/tools)
 endif()

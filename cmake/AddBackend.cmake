@@ -14,7 +14,14 @@ function(chaindag_add_backend target)
     message(FATAL_ERROR
             "usage: chaindag_add_backend(TARGET DESCRIPTION FILE.td NAMESPACE NAME [SOURCES ...])")
   endif()
-  cmake_path(ABSOLUTE_PATH arg_DESCRIPTION NORMALIZE OUTPUT_VARIABLE description)
+  add_library(${target} STATIC ${arg_SOURCES})
+  chaindag_describe(${target} "${arg_DESCRIPTION}" "${arg_NAMESPACE}")
+  target_link_libraries(${target} PUBLIC chaindag::codegen)
+endfunction()
+
+# Adds the tables of one description to the target.
+function(chaindag_describe target file namespace)
+  cmake_path(ABSOLUTE_PATH file NORMALIZE OUTPUT_VARIABLE description)
   cmake_path(GET description FILENAME name)
   get_property(vocabulary GLOBAL PROPERTY CHAINDAG_VOCABULARY_DIR)
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/generated/${target}")
@@ -23,12 +30,11 @@ function(chaindag_add_backend target)
   add_custom_command(
     OUTPUT "${stem}.h" "${stem}.cc"
     COMMAND chaindag::chaindag-tblgen "${description}" -I "${vocabulary}"
-            --namespace "${arg_NAMESPACE}" -o "${stem}" -d "${stem}.d"
+            --namespace "${namespace}" -o "${stem}" -d "${stem}.d"
     DEPENDS chaindag::chaindag-tblgen "${description}"
     DEPFILE "${stem}.d"
     COMMENT "Reading ${name}"
     VERBATIM)
-  add_library(${target} STATIC "${stem}.h" "${stem}.cc" ${arg_SOURCES})
+  target_sources(${target} PRIVATE "${stem}.h" "${stem}.cc")
   target_include_directories(${target} SYSTEM PUBLIC "$<BUILD_INTERFACE:${folder}>")
-  target_link_libraries(${target} PUBLIC chaindag::codegen)
 endfunction()

@@ -186,7 +186,9 @@ absl::StatusOr<std::string> Assembler::Assemble(const std::string& text,
   std::erase_if(cpu.features, [known = FeaturesOf(**target, cpu.triple)](llvm::StringRef feature) {
     return !known.contains(feature.drop_front());
   });
-  const MachineCode code(**target, cpu, options_, warn_);
+  llvm::MCTargetOptions options = options_;
+  if (options.ABIName.empty()) options.ABIName = cpu.abi;
+  const MachineCode code(**target, cpu, options, warn_);
   llvm::SmallString<0> object;
   llvm::raw_svector_ostream stream(object);
   const auto make_writer = [&](llvm::MCContext& context) {

@@ -37,6 +37,29 @@ std::vector<std::string> HostFeatures() {
   return features;
 }
 
+std::string AbiOf(const llvm::Module& module) {
+  const auto* name = llvm::dyn_cast_or_null<llvm::MDString>(module.getModuleFlag("target-abi"));
+  return name != nullptr ? name->getString().str() : "";
+}
+
+// Those of the flags that hold a list of texts.
+std::vector<std::string> FeaturesOfFlags(const BackendEntry& entry, const llvm::Module& module) {
+  llvm::SmallVector<llvm::Module::ModuleFlagEntry> flags;
+  if (entry.features_of_flag != nullptr) module.getModuleFlagsMetadata(flags);
+  std::vector<std::string> features;
+  for (const llvm::Module::ModuleFlagEntry& flag : flags) {
+    const auto* list = llvm::dyn_cast<llvm::MDNode>(flag.Val);
+    if (list == nullptr) continue;
+    for (const llvm::MDOperand& item : list->operands()) {
+      if (const auto* text = llvm::dyn_cast_or_null<llvm::MDString>(item)) {
+        llvm::append_range(
+            features, entry.features_of_flag(flag.Key->getString().str(), text->getString().str()));
+      }
+    }
+  }
+  return features;
+}
+
 // Layouts may differ in what is only advice, or in types that an older LLVM did not list. The byte
 // order is the back end's to judge, since it may have borrowed the triple.
 absl::Status CheckDataLayout(const llvm::Module& module) {
@@ -77,10 +100,13 @@ absl::StatusOr<MachineChoice> ChooseMachine(const Invocation& invocation,
   }
   CHAINDAG_RETURN_IF_ERROR(CheckDataLayout(module));
 
-  BackendOptions options = {.triple = triple,
-                            .cpu = invocation.cpu,
-                            .position_independent = invocation.position_independent.value_or(
-                                module.getPICLevel() != llvm::PICLevel::NotPIC)};
+  BackendOptions options = {
+      .triple = triple,
+      .cpu = invocation.cpu,
+      .position_independent =
+          invocation.position_independent.value_or(module.getPICLevel() != llvm::PICLevel::NotPIC),
+      .abi = AbiOf(module),
+      .code_model = module.getCodeModel() == llvm::CodeModel::Medium ? "medium" : ""};
   std::vector<std::string> overrides;
   if (options.cpu == "native") {
     options.cpu = llvm::sys::getHostCPUName().str();
@@ -92,6 +118,7 @@ absl::StatusOr<MachineChoice> ChooseMachine(const Invocation& invocation,
     options.features =
         absl::StrSplit(CommonAttribute(module, "target-features").str(), ',', absl::SkipEmpty());
   }
+  if (options.features.empty()) options.features = FeaturesOfFlags(*entry, module);
   llvm::append_range(options.features, overrides);
   return MachineChoice{entry, std::move(options), std::move(overrides)};
 }

@@ -28,7 +28,7 @@ absl::Status ImportModuleFlags(const llvm::Module& module, Compiler& compiler) {
 }
 
 absl::Status Import(llvm::Module& module, Compiler& compiler, const ImportOptions& options) {
-  CHAINDAG_RETURN_IF_ERROR(CheckModule(module, compiler.target()));
+  CHAINDAG_RETURN_IF_ERROR(CheckModule(module, compiler.backend()));
   CHAINDAG_RETURN_IF_ERROR(ImportModuleFlags(module, compiler));
   CHAINDAG_RETURN_IF_ERROR(CheckDataSize(module));
   SymbolTable symbols(compiler.module());

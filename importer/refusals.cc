@@ -60,6 +60,13 @@ bool Admits(const LoweringHooks& hooks, const std::string& name) {
   return hooks.Satisfies(name) || llvm::is_contained(hooks.HandlerKinds(), name);
 }
 
+// Such as "interrupt=machine".
+std::string WithValue(Attribute attribute) {
+  return attribute.isStringAttribute()
+             ? (attribute.getKindAsString() + "=" + attribute.getValueAsString()).str()
+             : "";
+}
+
 // `hooks` may vouch for one that is otherwise refused.
 absl::Status CheckAttribute(Attribute attribute, const LoweringHooks* hooks = nullptr) {
   const bool is_string = attribute.isStringAttribute();
@@ -70,7 +77,8 @@ absl::Status CheckAttribute(Attribute attribute, const LoweringHooks* hooks = nu
   }
   const std::string name(is_string ? attribute.getKindAsString()
                                    : Attribute::getNameFromAttrKind(attribute.getKindAsEnum()));
-  if (hooks != nullptr && Admits(*hooks, name)) return absl::OkStatus();
+  if (hooks != nullptr && (Admits(*hooks, name) || Admits(*hooks, WithValue(attribute))))
+    return absl::OkStatus();
   const char* quote = is_string ? "\"" : "";
   return Unsupported(absl::StrCat("the attribute ", quote, name, quote));
 }
@@ -161,7 +169,8 @@ absl::Status Within(const llvm::GlobalValue& global, const absl::Status& status)
   return {status.code(), absl::StrCat("in ", kind, " ", Spelling(global), ": ", status.message())};
 }
 
-absl::Status CheckModule(const llvm::Module& module, const Target& target) {
+absl::Status CheckModule(const llvm::Module& module, const Backend& backend) {
+  const Target& target = backend.target();
   const llvm::DataLayout& layout = module.getDataLayout();
   const unsigned pointer_bits = target.pointer_type().bits();
   if (layout.isBigEndian() != target.properties().big_endian ||
@@ -176,7 +185,15 @@ absl::Status CheckModule(const llvm::Module& module, const Target& target) {
     if (list.getNumOperands() != 0 && !IsAccepted(VerdictOnNamedMetadata(list.getName())))
       return Unsupported(absl::StrCat("the metadata !", OneLine(list.getName().str())));
   }
-  return CheckCodeModel(module.getCodeModel());
+  const auto* abi = llvm::dyn_cast_or_null<llvm::MDString>(module.getModuleFlag("target-abi"));
+  if (abi != nullptr && !backend.abi().empty() && abi->getString().str() != backend.abi()) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("the module is for the ABI '", OneLine(abi->getString().str()),
+                     "', and the back end for '", backend.abi(), "'"));
+  }
+  const bool is_satisfied = module.getCodeModel() == llvm::CodeModel::Medium &&
+                            backend.lowering().Satisfies("medium code model");
+  return is_satisfied ? absl::OkStatus() : CheckCodeModel(module.getCodeModel());
 }
 
 absl::Status CheckModuleFlag(const llvm::Module::ModuleFlagEntry& flag) {
@@ -259,7 +276,9 @@ absl::Status CheckCall(const llvm::CallBase& call, const LoweringHooks& hooks) {
 uint8_t HandlerKindOf(const llvm::Function& function, const LoweringHooks& hooks) {
   const std::vector<std::string> kinds = hooks.HandlerKinds();
   for (size_t index = 0; index < kinds.size(); ++index) {
+    const llvm::StringRef name = llvm::StringRef(kinds[index]).split('=').first;
     if (function.hasFnAttribute(kinds[index]) ||
+        WithValue(function.getFnAttribute(name)) == kinds[index] ||
         SpellingOf(function.getCallingConv()) == kinds[index])
       return static_cast<uint8_t>(index + 1);
   }

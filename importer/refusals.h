@@ -10,6 +10,7 @@
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
 #include "chaindag/builder/lowering_hooks.h"
+#include "chaindag/codegen/backend.h"
 #include "chaindag/target/target.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Module.h"
@@ -31,7 +32,7 @@ absl::string_view ConventionName(llvm::CallingConv::ID convention);
 // Puts "in function @f: ", or the like, before the message of an error.
 absl::Status Within(const llvm::GlobalValue& global, const absl::Status& status);
 
-absl::Status CheckModule(const llvm::Module& module, const Target& target);
+absl::Status CheckModule(const llvm::Module& module, const Backend& backend);
 absl::Status CheckModuleFlag(const llvm::Module::ModuleFlagEntry& flag);
 absl::Status CheckGlobal(const llvm::GlobalValue& global, const Target& target);
 absl::Status CheckDefinition(const llvm::Function& function, const LoweringHooks& hooks);

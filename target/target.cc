@@ -105,7 +105,7 @@ void Target::NoteAbilities(const Pattern& pattern) {
   }
   for (const MatchStep& step : pattern.match.subspan(1)) {
     const Opcode parent = pattern.match[step.parent].opcode;
-    if ((parent == kCmpU || parent == kCmpS) && step.operand == 1 &&
+    if ((parent == kCmpU || parent == kCmpS || parent == kCmpF) && step.operand == 1 &&
         step.kind == MatchStep::Kind::kRegister) {
       compared_types_ |= uint64_t{1} << TypeIndex(step.type);
     }

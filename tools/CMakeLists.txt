@@ -1,7 +1,7 @@
 chaindag_program(chaindag-tblgen SOURCES tblgen_main.cc LIBRARIES chaindag::target chaindag_llvm)
 chaindag_publish(chaindag-tblgen chaindag-tblgen)
 
-set(backends chaindag::avr chaindag::systemz chaindag::thumb chaindag::x86_64)
+set(backends chaindag::avr chaindag::riscv chaindag::systemz chaindag::thumb chaindag::x86_64)
 
 chaindag_program(chaindag SOURCES chaindag_main.cc LIBRARIES chaindag::driver ${backends})
 chaindag_quick_start(chaindag)

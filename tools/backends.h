@@ -7,6 +7,7 @@
 
 #include "chaindag/avr/backend.h"
 #include "chaindag/codegen/backend.h"
+#include "chaindag/riscv/backend.h"
 #include "chaindag/systemz/backend.h"
 #include "chaindag/thumb/backend.h"
 #include "chaindag/x86_64/backend.h"
@@ -14,7 +15,7 @@
 namespace chaindag {
 
 inline std::vector<BackendEntry> BuiltInBackends() {
-  return {x86_64::Entry(), thumb::Entry(), systemz::Entry(), avr::Entry()};
+  return {x86_64::Entry(), thumb::Entry(), systemz::Entry(), avr::Entry(), riscv::Entry()};
 }
 
 }  // namespace chaindag

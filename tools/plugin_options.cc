@@ -71,10 +71,13 @@ absl::Status CheckHostOptions(const llvm::TargetMachine& host, const llvm::Modul
       // The ABI
       {relocation != llvm::Reloc::Static && relocation != llvm::Reloc::PIC_,
        "a relocation model other than static and pic"},
-      {host.getCodeModel() != llvm::CodeModel::Small, "a code model other than small"},
+      {host.getCodeModel() != module.getCodeModel().value_or(llvm::CodeModel::Small),
+       "a code model other than small"},
       {options.FloatABIType == llvm::FloatABI::Hard && host.getTargetTriple().isArmMClass(),
        "-mfloat-abi=hard"},
-      {!llvm::is_contained({"", "aapcs", "aapcs-linux"}, assembler.ABIName), "this -mabi"},
+      {!llvm::is_contained({"", "aapcs", "aapcs-linux"}, assembler.ABIName) &&
+           module.getModuleFlag("target-abi") == nullptr,
+       "this -mabi"},
       {assembler.FDPIC, "FDPIC"},
       {options.GuaranteedTailCallOpt, "-tailcallopt"},
       {!HasUsualExceptions(host), "another model of exceptions than the target's"},

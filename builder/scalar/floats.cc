@@ -117,7 +117,7 @@ Value FloatUnary(Lowering& lowering, Opcode opcode, Value a) {
 Value FloatCompare(Lowering& lowering, Cond cond, Value a, Value b) {
   a = Widened(lowering.builder, a);
   b = Widened(lowering.builder, b);
-  if (!lowering.IsLegal(a.type()) || !lowering.target.IsLegal(kCmpF, Type::Flags(), a.type())) {
+  if (!lowering.IsLegal(a.type()) || !lowering.target.Compares(a.type())) {
     return CompareByCall(lowering, cond, a, b);
   }
   if (const Value direct = CompareByFlags(lowering, cond, a, b)) return direct;

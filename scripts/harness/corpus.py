@@ -5,7 +5,7 @@ from enum import Enum
 from pathlib import Path
 
 from . import ROOT
-from .platforms import AVR, THUMBV6M, THUMBV7M, Platform
+from .platforms import AVR, RV32, THUMBV6M, THUMBV7M, Platform
 from .toolchain import Program
 
 _C = ("-std=gnu23",)
@@ -72,7 +72,7 @@ CORPUS = {workload.name: workload for workload in [
     Workload(_DRIVERS / "rapidjson.cc", 300, (*_CXX, "-fdelayed-template-parsing"),
              group=Group.HELD_OUT, excluded_platforms=(AVR,)),
     Workload(_DRIVERS / "tinyobjloader.cc", 400, _CXX, group=Group.HELD_OUT,
-             excluded_platforms=(THUMBV6M, THUMBV7M, AVR)),
+             excluded_platforms=(THUMBV6M, THUMBV7M, AVR, RV32)),
 ]}
 
 

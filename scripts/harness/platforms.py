@@ -130,6 +130,41 @@ THUMBV6M = _cortex_m("thumbv6m", "cortex-m0",
                       "-global", f"nrf51-soc.sram-size={4 << 20}"), 0xF0000000)
 THUMBV7M = _cortex_m("thumbv7m", "cortex-m3", ("mps2-an385", "-nic", "none"), 0x40010000)
 
+_RV32_MEMORY_MAP = _MEMORY_MAP | {"__flash": 0x80000000, "__ram": 0x80400000}
+_RV32_FLAGS = ("-march=rv32imac", "-mabi=ilp32")
+
+RV32 = Platform(
+    name="rv32",
+    triple="riscv32-unknown-elf",
+    relocations={"static": Relocation()},
+    linker=("riscv64-unknown-elf-gcc", *_RV32_FLAGS, "--specs=picolibc.specs", "--oslib=semihost",
+            "--crt0=semihost",
+            *(f"-Wl,--defsym={symbol}={value:#x}" for symbol, value in _RV32_MEMORY_MAP.items())),
+    levels=("2", "s"),
+    device_address=0x80700000,
+    usual_filetype="obj",
+    clang_flags=(*_RV32_FLAGS, "-isystem", "/usr/lib/picolibc/riscv64-unknown-elf/include"),
+    cxx_flags=THUMBV7M.cxx_flags,
+    cxx_libraries=(),
+    codegen_flags=("-mattr=+m,+a,+c",),
+    board=("qemu-system-riscv32", "-M", "virt", "-bios", "none", "-display", "none", "-monitor",
+           "none"),
+)
+
+RV64 = Platform(
+    name="rv64",
+    triple="riscv64-linux-gnu",
+    relocations=X86_64.relocations,
+    linker=(CLANG, "--target=riscv64-linux-gnu", "-fuse-ld=lld"),
+    levels=("0", "2"),
+    device_address=0x70000000,
+    libraries=X86_64.libraries,
+    usual_filetype="obj",
+    clang_flags=("-march=rv64gc",),
+    codegen_flags=("-mattr=+m,+a,+f,+d,+c",),
+    emulator=("qemu-riscv64", "-L", "/usr/riscv64-linux-gnu"),
+)
+
 AVR_GCC = ("avr-gcc", "-mmcu=atmega1284p")
 _RUNTIME = ROOT / "tests/firmware/runtime"
 
@@ -158,4 +193,5 @@ AVR_UNLINKED = replace(
     AVR, clang_flags=("-mmcu=atmega1284p", "-nostdlibinc", "-isystem", _PICOLIBC_HEADERS, "-w"),
     gcc=(*AVR.gcc, "-isystem", _PICOLIBC_HEADERS))
 
-PLATFORMS = {platform.name: platform for platform in [X86_64, S390X, THUMBV6M, THUMBV7M, AVR]}
+PLATFORMS = {platform.name: platform
+             for platform in [X86_64, S390X, THUMBV6M, THUMBV7M, AVR, RV32, RV64]}

@@ -34,6 +34,11 @@ if(TARGET chaindag)
                      --configuration serial --configuration volatile --configuration alias -O2
                      uart dma bitbang counters spsc seqlock)
   endforeach()
+  foreach(platform rv32 rv64)
+    add_test(NAME corpus.${platform}
+             COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-corpus ${options} --platform ${platform}
+                     --configuration alias --configuration random-late -O2 stb_truetype xxhash)
+  endforeach()
   add_test(NAME kernels.avr
            COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-corpus ${options} --platform avr
                    --configuration alias --configuration random-late -Os)

@@ -1,3 +1,4 @@
 chaindag_test(front_end_test
   SOURCES misuse_test.cc random_calls_test.cc variables_test.cc
-  LIBRARIES chaindag_test_backend chaindag::avr chaindag::systemz chaindag::thumb chaindag::x86_64)
+  LIBRARIES chaindag_test_backend chaindag::avr chaindag::riscv
+            chaindag::systemz chaindag::thumb chaindag::x86_64)

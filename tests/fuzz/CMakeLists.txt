@@ -1,7 +1,7 @@
 # A sample of scripts/fuzz on each platform, and proof that it finds and reduces a fault.
 if(TARGET chaindag)
   set(fuzz ${PROJECT_SOURCE_DIR}/scripts/fuzz --jobs 1)
-  foreach(platform x86_64 s390x thumbv6m thumbv7m)
+  foreach(platform x86_64 s390x thumbv6m thumbv7m rv32 rv64)
     add_test(NAME fuzz.${platform}
              COMMAND ${fuzz} --chaindag $<TARGET_FILE:chaindag> --platform ${platform}
                      --work-dir ${PROJECT_BINARY_DIR}/harness

@@ -8,6 +8,9 @@ if(TARGET chaindag)
     get_filename_component(program ${source} NAME_WE)
     add_test(NAME programs.${program} COMMAND ${check} ${program})
   endforeach()
+  foreach(platform rv32 rv64)
+    add_test(NAME programs.${platform} COMMAND ${check} --platform ${platform} -O2 -c alias)
+  endforeach()
   # Those that depend most on byte order and on the ABI.
   add_test(NAME programs.s390x
            COMMAND ${check} --platform s390x --configuration alias abi adjacent_accesses atomics

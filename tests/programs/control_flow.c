@@ -166,6 +166,10 @@ OPAQUE void Permute(int turns, uint64_t a, uint64_t b, uint64_t c, double x, dou
 // One of the argument registers belongs to the caller, so no jump can take this many.
 #define MUSTTAIL
 #define DEPTH 2000
+#elif defined __riscv && __riscv_xlen == 32
+// llc makes no jump that has arguments on the stack.
+#define MUSTTAIL
+#define DEPTH 2000
 #elif defined SMALL_MACHINE
 // Most of AVR's argument registers belong to the caller.
 #define MUSTTAIL

@@ -8,6 +8,9 @@
 #elif defined __s390x__
 #define JUMP_IF_ZERO(value, label) "ltr " value ", " value "\n\tje " label "\n\t"
 #define SET_TO_NINE(operand) "lhi " operand ", 9\n\t"
+#elif defined __riscv
+#define JUMP_IF_ZERO(value, label) "beqz " value ", " label "\n\t"
+#define SET_TO_NINE(operand) "li " operand ", 9\n\t"
 #elif defined __AVR__
 // The operands are small, so their low bytes tell.
 #define JUMP_IF_ZERO(value, label) "tst " value "\n\tbrne 1f\n\tjmp " label "\n1:\n\t"
@@ -49,8 +52,9 @@ OPAQUE int Flags(unsigned a, unsigned b) {
 }
 #endif
 
-// s390x passes an aggregate as the address of a copy, and llc has no tail calls for ARMv6-M or AVR.
-#if !defined __s390x__ && !defined __ARM_ARCH_6M__ && !defined SMALL_MACHINE
+// s390x and RISC-V pass an aggregate as the address of a copy, and llc has no tail calls for
+// ARMv6-M or AVR.
+#if !defined __s390x__ && !defined __riscv && !defined __ARM_ARCH_6M__ && !defined SMALL_MACHINE
 typedef struct {
   long words[20];
 } Large;
@@ -74,7 +78,7 @@ int main(void) {
     printf("%d %d\n", Flags(i, 2), Flags(-i, 1));
 #endif
   }
-#if !defined __s390x__ && !defined __ARM_ARCH_6M__ && !defined SMALL_MACHINE
+#if !defined __s390x__ && !defined __riscv && !defined __ARM_ARCH_6M__ && !defined SMALL_MACHINE
   printf("%ld\n", Alternate((Large){{1, [19] = 2}}, 100001, (Large){{30, [19] = 40}}));
 #endif
   return 0;

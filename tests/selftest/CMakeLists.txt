@@ -1,5 +1,5 @@
 # --self-test on each platform, and the faults that it must find. tests/toy16 runs it on toy16.
-foreach(platform x86_64 s390x thumbv6m thumbv7m avr)
+foreach(platform x86_64 s390x thumbv6m thumbv7m avr rv32 rv64)
   add_test(NAME selftest.${platform}
            COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-self-test --platform ${platform}
                    --chaindag $<TARGET_FILE:chaindag> --work-dir ${PROJECT_BINARY_DIR}/harness)
@@ -11,7 +11,8 @@ set(toy16 ${PROJECT_SOURCE_DIR}/examples/toy16)
 chaindag_add_backend(loose_toy16 DESCRIPTION ${toy16}/toy16.td NAMESPACE toy16
                      SOURCES ${toy16}/backend.cc)
 chaindag_program(loose_compiler SOURCES loose_compiler.cc
-                 LIBRARIES chaindag::driver chaindag::avr chaindag::systemz chaindag::thumb
+                 LIBRARIES chaindag::driver chaindag::avr chaindag::riscv
+                           chaindag::systemz chaindag::thumb
                            chaindag::x86_64 loose_toy16)
 chaindag_quick_start(loose_compiler)
 target_include_directories(loose_compiler PRIVATE ${toy16} ${PROJECT_SOURCE_DIR}/tools)

@@ -1,4 +1,4 @@
-// The atomic library calls, which libgcc lacks for Cortex-M and AVR. With one core, masking
+// The atomic library calls, which libgcc lacks on the boards. With one core, masking
 // interrupts makes anything atomic, so the memory orders that callers pass last are ignored.
 
 #include <stddef.h>
@@ -14,6 +14,18 @@ static inline uint32_t Mask(void) {
 
 static inline void Unmask(const uint32_t* mask) {
   __asm__ volatile("out __SREG__, %0" : : "r"((uint8_t)*mask) : "memory");
+}
+#elif defined(__riscv)
+enum { kInterruptsEnabled = 8 };
+
+static inline uint32_t Mask(void) {
+  uint32_t status;
+  __asm__ volatile("csrrci %0, mstatus, %1" : "=r"(status) : "K"(kInterruptsEnabled) : "memory");
+  return status & kInterruptsEnabled;
+}
+
+static inline void Unmask(const uint32_t* mask) {
+  __asm__ volatile("csrs mstatus, %0" : : "r"(*mask) : "memory");
 }
 #else
 static inline uint32_t Mask(void) {

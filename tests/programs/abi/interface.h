@@ -45,7 +45,12 @@ typedef struct { Misaligned members; } Wrapped;
 typedef int8_t Int5;
 typedef uint64_t Uint37;
 #else
+#ifdef __riscv
+// clang's va_arg misreads a wider one.
+typedef _BitInt(128) Int256;
+#else
 typedef _BitInt(__BITINT_MAXWIDTH__ < 256 ? 128 : 256) Int256;
+#endif
 typedef _BitInt(5) Int5;
 typedef unsigned _BitInt(37) Uint37;
 

@@ -40,6 +40,8 @@ class Backend {
   virtual std::vector<MachinePass> passes() const { return {}; }
   // For scheduling after allocation. Null if the machine model says all that there is to say.
   virtual std::unique_ptr<HazardRecognizer> MakeHazardRecognizer() const { return nullptr; }
+  // LLVM's name for its ABI, on a machine that has several. A module for another is refused.
+  virtual absl::string_view abi() const { return ""; }
   // The same machine's back end for a function that names a CPU, or features such as "+a,-b".
   // Null if this one serves. ForEachCpu implements it, and RunCompiler applies that by itself.
   virtual absl::StatusOr<std::unique_ptr<Backend>> ForCpu(absl::string_view /*cpu*/,
@@ -53,6 +55,8 @@ struct BackendOptions {
   std::string cpu;                    // Empty for the machine's baseline.
   std::vector<std::string> features;  // "+name" or "-name", applied in order after the CPU's.
   bool position_independent = false;
+  std::string abi;         // Such as "lp64d". Empty for the one that suits the features.
+  std::string code_model;  // Such as "medium". Empty for the small one.
 
   // Whether the last of `features` to name this one turns it on. Nothing if none names it.
   std::optional<bool> Setting(absl::string_view feature) const;
@@ -79,6 +83,10 @@ struct BackendEntry {
   // Whether that assembler reads an instruction the same way whatever came before it. A line that
   // repeats is then parsed once.
   bool lines_stand_alone = false;
+  // The features that a module flag gives the file as a whole, by its name and its text. It may be
+  // null.
+  std::vector<std::string> (*features_of_flag)(absl::string_view name,
+                                               absl::string_view text) = nullptr;
 };
 
 }  // namespace chaindag

@@ -25,6 +25,7 @@ class ForwardingBackend : public Backend {
   const PeepholeHooks* peepholes() const override { return base_.peepholes(); }
   const PredicationHooks* predication() const override { return base_.predication(); }
   std::vector<MachinePass> passes() const override { return base_.passes(); }
+  absl::string_view abi() const override { return base_.abi(); }
   std::unique_ptr<HazardRecognizer> MakeHazardRecognizer() const override {
     return base_.MakeHazardRecognizer();
   }

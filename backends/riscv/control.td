@@ -1,0 +1,56 @@
+// Branches, selects and calls. The assembler lengthens a branch that cannot reach.
+
+def J : Instr<(outs), (ins bb:$to), "j\t$to", [(br bb:$to)]>;
+def JR : Instr<(outs), (ins JumpGPR:$to), "jr\t$to", [(brind JumpGPR:$to)]>;
+def BRANCH : Instr<(outs), (ins cond:$cc, GPR:$a, GPR:$b, bb:$to), "b$cc\t$a, $b, $to",
+                   !foreach(type, Ints, (brcc cond:$cc, (cmp (type GPR:$a), GPR:$b), bb:$to))>;
+def BRANCHZ : Instr<(outs), (ins cond:$cc, GPR:$a, bb:$to), "b$cc\t$a, zero, $to",
+                    !foreach(type, Ints, (brcc cond:$cc, (cmp (type GPR:$a), 0), bb:$to))>;
+
+foreach type = Ints in {
+  def : Pat<(brcc sgt, (scmp (type GPR:$a), -1), bb:$to), (BRANCHZ sge, $a, $to)>;
+  def : Pat<(brcc sle, (scmp (type GPR:$a), -1), bb:$to), (BRANCHZ slt, $a, $to)>;
+  def : Pat<(brcc slt, (scmp (type GPR:$a), 1), bb:$to), (BRANCHZ sle, $a, $to)>;
+  def : Pat<(brcc sge, (scmp (type GPR:$a), 1), bb:$to), (BRANCHZ sgt, $a, $to)>;
+  // A bit that andi cannot reach is shifted into the sign.
+  defvar shift = !if(!eq(type, word), SLLI, SLLIW);
+  defvar test = (ucmp (type (and GPR:$a, one_bit:$m)), 0);
+  def : Pat<(brcc eq, test, bb:$to), (BRANCHZ sge, (shift $a, (leading_zeros $m)), $to)>;
+  def : Pat<(brcc ne, test, bb:$to), (BRANCHZ slt, (shift $a, (leading_zeros $m)), $to)>;
+}
+
+// A select is a branch over a move.
+multiclass Selects<RegisterClass value, list<ValueType> types, string move,
+                   list<Feature> needs = []> {
+  defvar rest = ", 9990f\n\t" # move # "\t$d, $yes\n9990:";
+  let Constraints = "$no = $d", Requires = needs in {
+    def "" : Instr<(outs value:$d), (ins value:$no, value:$yes, cond:$cc, GPR:$a, GPR:$b),
+                   "b${cc:inverse}\t$a, $b" # rest>;
+    def Z : Instr<(outs value:$d), (ins value:$no, value:$yes, cond:$cc, GPR:$a),
+                  "b${cc:inverse}\t$a, zero" # rest>;
+  }
+  foreach result = types in foreach type = Ints in {
+    def : Pat<(result (selectcc cond:$cc, (cmp (type GPR:$a), GPR:$b), value:$yes, value:$no)),
+              (!cast<Instr>(NAME) $no, $yes, $cc, $a, $b)>;
+    def : Pat<(result (selectcc cond:$cc, (cmp (type GPR:$a), 0), value:$yes, value:$no)),
+              (!cast<Instr>(NAME # "Z") $no, $yes, $cc, $a)>;
+  }
+}
+defm SELECT : Selects<GPR, Ints, "mv">;
+
+let Defs = [X1] in {
+  def CALL : Instr<(outs), (ins symbol:$f), "call\t$f", [(call symbol:$f)]>;
+  def JALR : Instr<(outs), (ins JumpGPR:$f), "jalr\t$f", [(call JumpGPR:$f)]>;
+}
+def TAIL : Instr<(outs), (ins symbol:$f), "tail\t$f", [(tailcall symbol:$f)]>;
+def JR_tail : Instr<(outs), (ins TailGPR:$f), "jr\t$f", [(tailcall TailGPR:$f)]>;
+def RET : Instr<(outs), (ins), "ret", [(ret)]>;
+let IsTerminator = 1 in {
+  def MRET : Instr<(outs), (ins), "mret">;
+  def SRET : Instr<(outs), (ins), "sret">;
+}
+def UNIMP : Instr<(outs), (ins), "unimp", [(trap)]>;
+
+// Where an unwinder finds the caller's frame, and the saved registers.
+def CFI_BASE : Instr<(outs), (ins GPR:$reg, imm:$offset), ".cfi_def_cfa $reg, $offset">;
+def CFI_SAVED : Instr<(outs), (ins imm:$dwarf, imm:$offset), ".cfi_offset $dwarf, $offset">;

@@ -1,0 +1,48 @@
+// Operands in the GNU assembler's syntax, and the attributes by which a linker checks objects.
+
+#include "hooks.h"
+
+namespace chaindag::riscv {
+
+void Emission::BeginFile(AsmText& out) const {
+  out << "\t.attribute\tstack_align, " << processor_.stack_align << '\n';
+  (out << "\t.attribute\tarch, ").Quoted(processor_.isa) << '\n';
+  out << "\t.option\t" << (processor_.position_independent ? "pic\n" : "nopic\n");
+  out << "\t.option\t" << (processor_.lets_linker_relax ? "relax\n" : "norelax\n");
+}
+
+void Emission::SwitchCpu(AsmText& out) const {
+  out << "\t.option\tarch, " << processor_.isa << '\n';
+  out << "\t.option\t" << (processor_.lets_linker_relax ? "relax\n" : "norelax\n");
+}
+
+void Emission::PrintAddress(AsmText& out, uint8_t mode, absl::Span<const Operand> address) const {
+  if (mode == global) return PrintSymbol(out, address[kDisplacement]);
+  const PhysReg base = address[kBase].is_none() ? X0 : address[kBase].phys();
+  if (mode == in_frame) {
+    out << base << ", " << address[kDisplacement].imm;
+  } else {
+    out << address[kDisplacement].imm << '(' << base << ')';
+  }
+}
+
+bool Emission::PrintAsmOperand(AsmText& out, absl::Span<const Operand> operand, Type /*type*/,
+                               char modifier) const {
+  const Operand& first = operand[0];
+  if (operand.size() == kAddressOperands) {
+    PrintAddress(out, addr, operand);
+    return modifier == '\0';
+  }
+  if (modifier == 'i') {  // The suffix of a mnemonic that takes an immediate.
+    if (!first.is_register()) out << 'i';
+  } else if (first.is_register()) {
+    modifier == 'N' ? out << NumberOf(first.phys()) : out << first.phys();
+  } else if (first.kind == Operand::Kind::kSymbol) {
+    PrintSymbol(out, first);
+  } else {
+    modifier == 'z' && first.imm == 0 ? out << X0 : out << first.imm;
+  }
+  return absl::string_view("\0cizN", 5).find(modifier) != absl::string_view::npos;
+}
+
+}  // namespace chaindag::riscv
