@@ -136,7 +136,6 @@ absl::Status Pipeline::Emit() {
 
 namespace {
 
-// What the passes take for granted, whatever the function.
 std::bitset<256> FramelessModes(const Backend& backend) {
   std::bitset<256> modes;
   for (size_t mode = 0; mode < backend.target().tables().address_modes.size(); ++mode)
@@ -173,6 +172,7 @@ absl::Status CheckSpills(const Backend& backend) {
   return absl::OkStatus();
 }
 
+// What the passes take for granted, whatever the function.
 absl::Status CheckBackend(const Backend& backend) {
   CHAINDAG_RETURN_IF_ERROR(CheckEssentials(backend.target()));
   CHAINDAG_RETURN_IF_ERROR(CheckSpills(backend));

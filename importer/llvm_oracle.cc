@@ -67,7 +67,8 @@ struct LlvmOracle::Analyses {
         types(/*UsingTypeSanitizer=*/false),
         all(library),
         batch(all),
-        query(all) {
+        query(all),
+        has_assumptions(function.getParent()->getFunction("llvm.assume") != nullptr) {
     // The first answer stands. BasicAA leads so that type punning in plain sight keeps working.
     all.addAAResult(basic);
     all.addAAResult(scopes);
@@ -75,7 +76,7 @@ struct LlvmOracle::Analyses {
   }
 
   bool MayAlias(const llvm::MemoryLocation& a, const llvm::MemoryLocation& b) {
-    if (!AreUnrelated(a.Ptr, b.Ptr)) return !batch.isNoAlias(a, b);
+    if (has_assumptions || !AreUnrelated(a.Ptr, b.Ptr)) return !batch.isNoAlias(a, b);
     return scopes.alias(a, b, query, nullptr) != llvm::AliasResult::NoAlias &&
            types.alias(a, b, query, nullptr) != llvm::AliasResult::NoAlias;
   }
@@ -88,6 +89,7 @@ struct LlvmOracle::Analyses {
   llvm::AAResults all;
   llvm::BatchAAResults batch;
   llvm::SimpleAAQueryInfo query;
+  bool has_assumptions;  // One may say that two pointers are to separate storage.
 };
 
 LlvmOracle::LlvmOracle() = default;

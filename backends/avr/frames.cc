@@ -61,9 +61,6 @@ Interrupted InterruptedState(const FrameLayout& layout, const MachineFunction& f
 
 }  // namespace
 
-// The core leaves Y out where the function asks for a frame pointer, though assembly may write it.
-void Frames::Complete(FrameLayout& layout) const { layout.saved.push_back(W28); }
-
 void Frames::EmitPrologue(const FrameLayout& layout, InstrSink& sink) const {
   if (Lowering::AllowsInterrupts(layout.handler)) sink.Add(SEI);
   const Interrupted state = InterruptedState(layout, sink.function(), device_);

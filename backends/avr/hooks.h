@@ -91,7 +91,8 @@ class Frames final : public FrameHooks {
   explicit Frames(Device device) : device_(device) {}
 
   PhysReg FramePointer() const override { return W28; }
-  void Complete(FrameLayout& layout) const override;
+  // The core leaves Y out where a function asks for a frame pointer, though assembly may write it.
+  void Complete(FrameLayout& layout) const override { layout.saved.push_back(W28); }
   void EmitPrologue(const FrameLayout& layout, InstrSink& sink) const override;
   void EmitEpilogue(const FrameLayout& layout, InstrId exit, InstrSink& sink) const override;
   void ResolveFrameAddress(const FrameLayout& layout, InstrId id, unsigned position,

@@ -1,16 +1,14 @@
 // Arithmetic and compares. Each link of a carry chain is an instruction of its own, on a byte or on
 // a pair, and the scheduler keeps other writers of the flags from between them.
 
-class Unary<string name, list<dag> patterns = []>
-    : Op<(outs Byte:$d), (ins Byte:$a), name # "\t$d", patterns> {
+class InPlace<RegisterClass reg, dag more, string asm, list<dag> patterns, int words = 1>
+    : Op<(outs reg:$d), !con((ins reg:$a), more), asm, patterns, words> {
   let Constraints = "$a = $d";
   let Defs = [SREG];
 }
+class Unary<string name, list<dag> patterns = []> : InPlace<Byte, (ins), name # "\t$d", patterns>;
 class Binary<string name, RegisterClass first, Operand second, list<dag> patterns = []>
-    : Op<(outs first:$d), (ins first:$a, second:$b), name # "\t$d, $b", patterns> {
-  let Constraints = "$a = $d";
-  let Defs = [SREG];
-}
+    : InPlace<first, (ins second:$b), name # "\t$d, $b", patterns>;
 // The same on both bytes of a pair.
 class OnPairs<Instr low, Instr high, list<dag> patterns>
     : Steps<(outs Pair:$d), (ins Pair:$a, Pair:$b),
@@ -19,11 +17,9 @@ class OnPairs<Instr low, Instr high, list<dag> patterns>
             patterns> {
   let Constraints = "$a = $d";
 }
+// With no text, these are Late.
 class WithConstant<RegisterClass value, Operand constant, dag pattern>
-    : Late<(outs value:$d), (ins value:$a, constant:$k), [pattern]> {
-  let Constraints = "$a = $d";
-  let Defs = [SREG];
-}
+    : InPlace<value, (ins constant:$k), "", [pattern], 0>;
 
 let ResultConditions = [eq, ne] in {
   def ADD : Binary<"add", Byte, Byte, [(add Byte:$a, Byte:$b), (addc Byte:$a, Byte:$b)]>;
@@ -60,11 +56,7 @@ def AND16 : OnPairs<AND, AND, [(and Pair:$a, Pair:$b)]>;
 def OR16 : OnPairs<OR, OR, [(or Pair:$a, Pair:$b)]>;
 def EOR16 : OnPairs<EOR, EOR, [(xor Pair:$a, Pair:$b)]>;
 
-class OnPair<string asm, list<dag> patterns, int words>
-    : Op<(outs Pair:$d), (ins Pair:$a), asm, patterns, words> {
-  let Constraints = "$a = $d";
-  let Defs = [SREG];
-}
+class OnPair<string asm, list<dag> patterns, int n> : InPlace<Pair, (ins), asm, patterns, n>;
 def COM16 : OnPair<"com\t${d:lo}\n\tcom\t${d:hi}", [(not Pair:$a)], 2>;
 def NEG16 : OnPair<"neg\t${d:hi}\n\tneg\t${d:lo}\n\tsbc\t${d:hi}, r1", [(neg Pair:$a)], 3> {
   let Uses = [R1];
@@ -136,10 +128,7 @@ foreach count = [["ctlz_nonzero", "clz"], ["cttz_nonzero", "ctz"], ["ctpop", "po
 
 // The first two words of a wider compare, and each further two. `cpc` keeps track of equality too.
 def compare_first : TargetNode<[], [i16, i16]> { let GivesFlags = 1; }
-def compare_more : TargetNode<[], [i16, i16]> {
-  let GivesFlags = 1;
-  let TakesFlags = 1;
-}
+let GivesFlags = 1, TakesFlags = 1 in def compare_more : TargetNode<[], [i16, i16]>;
 def : Meaning<(compare_first $a, $b), [(scmp $a, $b)]>;
 def : Meaning<(compare_more $a, $b, $flags), [(sube $a, $b, $flags)]>;
 def compare_words : PatFrags<(ops node:$a, node:$b),

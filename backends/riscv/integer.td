@@ -46,7 +46,8 @@ defm SRLI : BothWidths<"srli", srl, shamt, uimm5>;
 defm SRAI : BothWidths<"srai", sra, shamt, uimm5>;
 
 // Two shifts cut off either end, with no register for a mask.
-def : Pat<(word (and GPR:$a, low_mask:$m)), (SRLI (SLLI $a, (leading_zeros $m)), (leading_zeros $m))>;
+def : Pat<(word (and GPR:$a, low_mask:$m)),
+          (SRLI (SLLI $a, (leading_zeros $m)), (leading_zeros $m))>;
 foreach type = Ints in {
   def : Pat<(type (and GPR:$a, high_mask:$m)),
             (SLLI (SRLI $a, (trailing_zeros $m)), (trailing_zeros $m))>;
@@ -110,9 +111,10 @@ let Requires = [HasZba] in {
   foreach n = 1...3 in {
     def SH#n#ADD : Binary<"sh"#n#"add", GPR, [(word (add (shl GPR:$a, n), GPR:$b))]>;
     def SH#n#ADD_UW : Binary<"sh"#n#"add.uw", GPR,
-                             !foreach(type, Half, (add (shl (i64 (zext (type GPR:$a))), n), GPR:$b))>;
+        !foreach(type, Half, (add (shl (i64 (zext (type GPR:$a))), n), GPR:$b))>;
   }
-  def ADD_UW : Binary<"add.uw", GPR, !foreach(type, Half, (add (i64 (zext (type GPR:$a))), GPR:$b))>;
+  def ADD_UW : Binary<"add.uw", GPR,
+                      !foreach(type, Half, (add (i64 (zext (type GPR:$a))), GPR:$b))>;
   def ZEXT_W : Unary<"zext.w", !foreach(type, Half, (i64 (zext (type GPR:$a))))>;
 }
 let Requires = [HasZbb] in {
@@ -149,7 +151,8 @@ if Is64 then {
   def : Pat<(i64 (sext_inreg GPR:$a, 32)), (SEXT_W $a)>;
 
   def : Pat<(i32 (and GPR:$a, 0xffff)), (SRLI (SLLI $a, 48), 48)>;
-  def : Pat<(i32 (and GPR:$a, low_mask:$m)), (SRLIW (SLLI $a, (leading_zeros $m)), (leading_zeros $m))>;
+  def : Pat<(i32 (and GPR:$a, low_mask:$m)),
+            (SRLIW (SLLI $a, (leading_zeros $m)), (leading_zeros $m))>;
   foreach n = 1...4 in
     def : Pat<(shl (i64 (zext (i32 GPR:$a))), n), (SRLI (SLLI $a, 32), !sub(32, n))>;
   def : Pat<(i32 (trunc (srl (i64 GPR:$a), 32))), (SRAI $a, 32)>;

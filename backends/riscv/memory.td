@@ -1,6 +1,7 @@
 // Addresses, loads, stores and atomics.
 
-def LEA : Instr<(outs GPR:$d), (ins in_frame:$a), "addi\t$d, $a", [(set GPR:$d, (word in_frame:$a))]>;
+def LEA : Instr<(outs GPR:$d), (ins in_frame:$a), "addi\t$d, $a",
+                [(set GPR:$d, (word in_frame:$a))]>;
 
 class Address<string asm, list<dag> patterns = [(set GPR:$d, (word symbol:$s))]>
     : Instr<(outs GPR:$d), (ins symbol:$s), asm, patterns>;
@@ -63,9 +64,10 @@ defm LBU : Loads<"lbu", Narrow<(zextloadi8 node:$a), zext>.Forms>;
 defm LHU : Loads<"lhu", Narrow<(zextloadi16 node:$a), zext>.Forms>;
 defm LB : Loads<"lb", Narrow<(sextloadi8 node:$a), sext>.Forms>;
 defm LH : Loads<"lh", Narrow<(sextloadi16 node:$a), sext>.Forms>;
-defm LW : Loads<"lw", [(i32 (load node:$a))] # On64<[(i64 (sext (i32 (load node:$a)))),
-                                                     (i64 (sext_inreg (zextloadi32 node:$a), 32))]>.Forms>;
-defm LWU : Loads<"lwu", On64<[(i64 (zextloadi32 node:$a)), (i64 (zext (i32 (load node:$a))))]>.Forms>;
+defm LW : Loads<"lw", [(i32 (load node:$a))] #
+    On64<[(i64 (sext (i32 (load node:$a)))), (i64 (sext_inreg (zextloadi32 node:$a), 32))]>.Forms>;
+defm LWU : Loads<"lwu",
+    On64<[(i64 (zextloadi32 node:$a)), (i64 (zext (i32 (load node:$a))))]>.Forms>;
 defm LD : Loads<"ld", On64<[(i64 (load node:$a))]>.Forms>;
 defm SB : Stores<"sb", !foreach(type, Ints, (truncstorei8 (type node:$v), node:$a))>;
 defm SH : Stores<"sh", !foreach(type, Ints, (truncstorei16 (type node:$v), node:$a))>;
@@ -86,8 +88,9 @@ def FENCE : Instr<(outs), (ins), "fence\trw, rw", [(fence)]>;
 
 multiclass Atomics<string suffix, list<ValueType> types> {
   foreach op = ["swap", "add", "and", "or", "xor"] in
-    def !toupper(op) : Instr<(outs GPR:$d), (ins GPR:$p, GPR:$v), "amo" # op # suffix # "\t$d, $v, ($p)",
-                             !foreach(type, types, (type (!cast<SDNode>("atomic_" # op) GPR:$p, GPR:$v)))>;
+    def !toupper(op)
+        : Instr<(outs GPR:$d), (ins GPR:$p, GPR:$v), "amo" # op # suffix # "\t$d, $v, ($p)",
+                !foreach(type, types, (type (!cast<SDNode>("atomic_" # op) GPR:$p, GPR:$v)))>;
   // The loop is one instruction, as a spill inside it could make it fail for ever.
   let Constraints = "@earlyclobber $d, @earlyclobber $failed" in
   def CMPXCHG : Instr<(outs GPR:$d, GPR:$failed), (ins GPR:$p, GPR:$old, GPR:$new),
