@@ -29,6 +29,12 @@ struct Field {
   std::optional<uint64_t> scratch;    // The fixed address that it has on the machine.
 };
 
+// A value that only fills a register, to show whether the pattern's instructions overwrite that.
+struct Occupant {
+  uint32_t size = 0;          // With the padding after it.
+  std::string register_name;  // Known once the probe is compiled.
+};
+
 // As many as there are letters to call them by.
 inline constexpr size_t kMaxInputs = 26;
 
@@ -36,10 +42,9 @@ struct Probe {
   std::string text;  // Such as "(xor a, b)". The inputs are called a, b, c and so on.
   std::vector<Field> inputs;
   std::vector<Field> outputs;
-  // These hold the background, and must still do so after all the cases. If they do not, the
-  // program prints the complaint.
+  // These hold the background, and must still do so after all the cases.
   std::vector<Field> kept;
-  std::string complaint;
+  std::vector<Occupant> occupants;  // Their bytes come first among those that are kept.
   uint32_t memory_size = 0;
 
   std::string function;       // The name.

@@ -14,6 +14,7 @@
 #include "absl/strings/str_cat.h"
 #include "chaindag/dag/status.h"
 #include "chaindag/sched/schedule_priority.h"
+#include "probes/occupants.h"
 #include "probes/search.h"
 #include "program/runner.h"
 #include "program/tables.h"
@@ -85,15 +86,24 @@ std::vector<PatternTest> FindTests(const Subject& subject, const SelfTestOptions
 // An error leaves a compiler with nothing to finish. So those tests that cause one are dropped, and
 // the rest are compiled again.
 absl::StatusOr<std::unique_ptr<Compiler>> CompileProbes(const Subject& subject,
-                                                        const CompileOptions& options,
+                                                        CompileOptions options,
                                                         std::vector<PatternTest>& tests,
                                                         SelfTest& result) {
+  // The probe that is being compiled, if any. The compiler outlives this call.
+  const auto current = std::make_shared<Probe*>();
+  options.after_stage = [current, users = options.after_stage](Stage stage,
+                                                               MachineFunction& function) {
+    if (users) users(stage, function);
+    if (stage == Stage::kAllocate && *current != nullptr) NameOccupants(function, **current);
+  };
   while (true) {
     auto compiler = std::make_unique<Compiler>(subject.backend, options);
     CHAINDAG_RETURN_IF_ERROR(DefineAreas(subject, tests, *compiler));
-    const auto fails = [&](const PatternTest& test) {
-      for (const Probe& probe : test.probes) {
+    const auto fails = [&](PatternTest& test) {
+      for (Probe& probe : test.probes) {
+        *current = &probe;
         const absl::Status status = compiler->CompileDag(probe.dag, {.unwind_tables = false});
+        *current = nullptr;
         if (status.ok()) continue;
         result.untested.push_back(
             {Describe(subject.target, *test.pattern),
@@ -102,7 +112,13 @@ absl::StatusOr<std::unique_ptr<Compiler>> CompileProbes(const Subject& subject,
       }
       return false;
     };
-    if (std::erase_if(tests, fails) == 0) return compiler;
+    std::vector<PatternTest> compiled;
+    for (PatternTest& test : tests) {
+      if (!fails(test)) compiled.push_back(std::move(test));
+    }
+    const bool is_complete = compiled.size() == tests.size();
+    tests = std::move(compiled);
+    if (is_complete) return compiler;
   }
 }
 
@@ -120,11 +136,18 @@ absl::Status CheckSize(const Target& target, const Tables& tables, uint32_t part
 }  // namespace selftest
 
 std::string SelfTest::Report() const {
-  std::string text;
+  std::vector<std::string> lines;
+  lines.reserve(without_result.size() + untested.size());
   for (const std::string& pattern : without_result)
-    absl::StrAppend(&text, "no result to test: ", pattern, "\n");
+    lines.push_back(absl::StrCat("no result to test: ", pattern));
   for (const auto& [pattern, reason] : untested)
-    absl::StrAppend(&text, "not tested: ", pattern, ": ", reason, "\n");
+    lines.push_back(absl::StrCat("not tested: ", pattern, ": ", reason));
+  std::string text;
+  for (auto line = lines.begin(); line != lines.end(); ++line) {
+    if (std::find(lines.begin(), line, *line) != line) continue;
+    const auto forms = std::count(line, lines.end(), *line);
+    absl::StrAppend(&text, *line, forms > 1 ? absl::StrCat(" (", forms, " forms)") : "", "\n");
+  }
   absl::StrAppend(&text, "the self-test covers ", tested, " of ", tested + untested.size(),
                   " patterns that have a result\n");
   if (switched_off != 0)

@@ -34,6 +34,11 @@ def coverage(report: str) -> tuple[int, int]:
     return int(tested), int(testable)
 
 
+def points_at_instruction(errors: str) -> bool:
+    """Returns whether an assembler quoted an instruction that it refused, or gave its line."""
+    return re.search(r"error: assembler: .*, at `|\.s:\d+: Error: ", errors) is not None
+
+
 def build(toolchain: Toolchain, tool: Command, flags: Sequence[str],
           folder: Path) -> Iterator[tuple[str, Command]]:
     """Yields for each part what the compiler reported, and the command that runs the program."""

@@ -24,6 +24,11 @@ class Chooser {
     rounds_ = std::max(rounds_, in_turn);
     return Strays() ? random_() % count : round_ % in_turn;
   }
+  // The same, but no attempt strays from the round's.
+  size_t InTurn(size_t count) {
+    rounds_ = std::max(rounds_, count);
+    return round_ % count;
+  }
   template <typename Options>
   auto From(const Options& options, size_t in_turn = SIZE_MAX) {
     return options[Pick(std::size(options), in_turn)];

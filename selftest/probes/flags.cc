@@ -57,12 +57,18 @@ Type TypeFor(const Target& target, Opcode opcode, Type wanted) {
   return {};
 }
 
+std::string BothNames(const Scaffold& scaffold, ValueId first, ValueId second) {
+  return absl::StrCat(scaffold.Name(first), " and ", scaffold.Name(second));
+}
+
 // The chain is too long for the scheduler to repeat, and its last link needs another writer of the
-// flags to come just before it. So the machine's FlagsCopy is used.
-void OutputAcrossCopy(Scaffold& scaffold, Opcode link, Type type, ValueId flags) {
+// flags to come just before it. So the machine's FlagsCopy is used. Returns the names of
+// the chain's inputs.
+std::string OutputAcrossCopy(Scaffold& scaffold, Opcode link, Type type, ValueId flags) {
   constexpr int kLinks = 8;
   const ValueId term = scaffold.Input(type);
   ValueId sum = scaffold.Input(type);
+  std::string names = BothNames(scaffold, term, sum);
   for (int i = 0; i < kLinks; ++i) {
     sum = scaffold.Node(link, type, {sum, term, flags});
     flags = scaffold.dag().Def(sum).result(1);
@@ -70,6 +76,7 @@ void OutputAcrossCopy(Scaffold& scaffold, Opcode link, Type type, ValueId flags)
   const ValueId other = scaffold.Node(link == kAddE ? kAddC : kSubC, type, {sum, term});
   scaffold.Output(scaffold.Node(link, type, {other, term, flags}));
   scaffold.Output(scaffold.Node(link, type, {sum, sum, scaffold.dag().Def(other).result(1)}));
+  return names;
 }
 
 }  // namespace
@@ -118,15 +125,18 @@ Type ComparedInto(const Target& target, ClassId flags_class) {
   return {};
 }
 
-void OutputCondition(Scaffold& scaffold, Cond cond, ValueId flags) {
+std::string OutputCondition(Scaffold& scaffold, Cond cond, ValueId flags) {
   const ValueId condition = scaffold.Condition(cond);
   const Type type = OperandType(scaffold, flags);
   if (type.is_vector()) {
-    return scaffold.Output(scaffold.Node(
-        kSelectLanes, type, {condition, flags, scaffold.Input(type), scaffold.Input(type)}));
+    const ValueId yes = scaffold.Input(type);
+    const ValueId no = scaffold.Input(type);
+    scaffold.Output(scaffold.Node(kSelectLanes, type, {condition, flags, yes, no}));
+    return absl::StrCat(NameOf(cond), "?", scaffold.Name(yes), ":", scaffold.Name(no));
   }
   const Type boolean = scaffold.target().legal_integers()[0];
   scaffold.OutputBoolean(scaffold.Node(kSetCC, boolean, {condition, flags}));
+  return std::string(NameOf(cond));
 }
 
 std::string OutputFlags(Scaffold& scaffold, ValueId flags, Chooser& chooser) {
@@ -147,13 +157,15 @@ std::string OutputFlags(Scaffold& scaffold, ValueId flags, Chooser& chooser) {
 
   const Reader reader = scaffold.padding != 0 ? readers.back() : chooser.From(readers);
   if (reader == Reader::kLongChain) {
-    OutputAcrossCopy(scaffold, link, link_type, flags);
-    return absl::StrCat(" before a chain of ", InfoOf(link).name, " whose flags are copied");
+    const std::string inputs = OutputAcrossCopy(scaffold, link, link_type, flags);
+    return absl::StrCat(" before a chain of ", InfoOf(link).name, " on ", inputs,
+                        " whose flags are copied");
   }
   if (reader == Reader::kCarryChain) {
     const ValueId operands[] = {scaffold.Input(link_type), scaffold.Input(link_type), flags};
     scaffold.Output(scaffold.Node(link, link_type, operands));
-    return absl::StrCat(" before ", InfoOf(link).name);
+    return absl::StrCat(" before ", InfoOf(link).name, " on ",
+                        BothNames(scaffold, operands[0], operands[1]));
   }
   if (reader == Reader::kBranch) {
     const Cond cond = conditions[chooser.Random() % conditions.size()];
@@ -161,10 +173,8 @@ std::string OutputFlags(Scaffold& scaffold, ValueId flags, Chooser& chooser) {
     return absl::StrCat(" before a branch on ", NameOf(cond));
   }
   std::string text = " read as";
-  for (const Cond cond : conditions) {
-    OutputCondition(scaffold, cond, flags);
-    absl::StrAppend(&text, " ", NameOf(cond));
-  }
+  for (const Cond cond : conditions)
+    absl::StrAppend(&text, " ", OutputCondition(scaffold, cond, flags));
   return text;
 }
 

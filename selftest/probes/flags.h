@@ -24,7 +24,8 @@ Opcode ProducerFor(Cond cond, Chooser& chooser);
 Type ComparedInto(const Target& target, ClassId flags_class);
 
 // Makes an output of whether the condition holds, without a branch.
-void OutputCondition(Scaffold& scaffold, Cond cond, ValueId flags);
+// Returns the condition in words.
+std::string OutputCondition(Scaffold& scaffold, Cond cond, ValueId flags);
 // Makes outputs of the flags, in one of several ways. Returns which, in words.
 std::string OutputFlags(Scaffold& scaffold, ValueId flags, Chooser& chooser);
 

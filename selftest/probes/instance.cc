@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <string>
 
 #include "absl/strings/str_cat.h"
 #include "probes/flags.h"
@@ -130,7 +131,13 @@ class Instantiator {
     const MatchStep& step = steps_[index];
     if (values_[index] || !status_.ok()) return values_[index];
     if (step.kind == Kind::kSame) return values_[index] = Build(step.index);
-    return values_[index] = UseOf(index).IsAddress() ? BuildAccessed(index) : BuildValue(index);
+    if (!UseOf(index).IsAddress()) return values_[index] = BuildValue(index);
+    const std::string cell = scaffold_.NextName();
+    values_[index] = BuildAccessed(index);
+    // Another address space holds only constants, which are no inputs.
+    if (values_[index] && steps_[step.parent].address_space == 0)
+      scaffold_.NameAddress(values_[index], cell);
+    return values_[index];
   }
 
   ValueId BuildValue(size_t index) {
@@ -190,8 +197,11 @@ class Instantiator {
     const uint32_t bytes = step.memory_bytes != 0 ? step.memory_bytes : type.bytes();
     ValueId value;
     if (opcode == kLoad) {
+      const std::string name = scaffold_.NextName();
       const uint32_t cell = scaffold_.Cell(Type::Integer(8 * bytes), bytes, /*is_written=*/false);
-      value = scaffold_.Access(kLoad, type, {scaffold_.AddressOf(subject_.memory(), cell)}, bytes);
+      const ValueId address = scaffold_.AddressOf(subject_.memory(), cell);
+      scaffold_.NameAddress(address, name);
+      value = scaffold_.Access(kLoad, type, {address}, bytes);
     } else if (opcode == kSextInReg || (opcode == kAnd && bytes < type.bytes())) {
       const int64_t constant = opcode == kAnd ? static_cast<int64_t>(LowBits(8 * bytes)) : 8;
       value = scaffold_.Node(opcode, type, {scaffold_.Input(type), dag_.Constant(type, constant)});
@@ -368,8 +378,10 @@ class Instantiator {
                              : start;
     };
     const Type word = subject_.target.legal_integers()[0];
-    scaffold_.Access(kStore, Type(), {scaffold_.Input(word), address()}, word.bytes());
+    const ValueId stored = scaffold_.Input(word);
+    scaffold_.Access(kStore, Type(), {stored, address()}, word.bytes());
     const ValueId root = address();
+    scaffold_.NameAddress(root, scaffold_.Name(stored));
     instance_.results = {{scaffold_.Access(kLoad, word, {scaffold_.Pin(root)}, word.bytes())}};
     return root;
   }

@@ -49,8 +49,19 @@ absl::StatusOr<std::string> CompareWithZero(const Pattern& pattern, const Instan
   const ValueId result = instance.results[0].value;
   const ValueId zero = scaffold.dag().Constant(scaffold.dag().TypeOf(result), 0);
   const ValueId flags = scaffold.Node(IsSigned(cond) ? kCmpS : kCmpU, Type(), {result, zero});
-  OutputCondition(scaffold, cond, flags);
-  return absl::StrCat(" tested as ", NameOf(cond), " 0");
+  return absl::StrCat(" tested as ", OutputCondition(scaffold, cond, flags), " 0");
+}
+
+// With the other inputs still live, this one's register is the first that is free for the result.
+// Instructions that write the result before they have read that input then go wrong.
+absl::StatusOr<std::string> KeepAllButOne(absl::Span<const ValueId> inputs,
+                                          const Instance& instance, Chooser& chooser,
+                                          Scaffold& scaffold) {
+  if (inputs.size() < 2 || instance.results.empty())
+    return absl::UnimplementedError("its result has no choice of inputs to replace");
+  const ValueId replaced = inputs[chooser.InTurn(inputs.size())];
+  scaffold.OutputInputs(/*except=*/replaced);
+  return absl::StrCat(" with its result in place of ", scaffold.Name(replaced));
 }
 
 }  // namespace
@@ -72,8 +83,7 @@ absl::StatusOr<NodeId> BuildProbe(const Pattern& pattern, Purpose purpose, Choos
       Instantiate(pattern, purpose.kind == Kind::kSharedOperands, chooser, scaffold);
   if (!instance.ok()) return instance.status();
   probe.text = scaffold.Text(instance->root);
-  probe.complaint = is_crowded ? " changed a register that it does not declare"
-                               : " changed memory beside its operand";
+  const std::vector<ValueId> inputs = scaffold.InputRegisters();
   if (purpose.kind == Kind::kResultFlags) {
     const absl::StatusOr<std::string> text = CompareWithZero(pattern, *instance, chooser, scaffold);
     if (!text.ok()) return text.status();
@@ -83,19 +93,26 @@ absl::StatusOr<NodeId> BuildProbe(const Pattern& pattern, Purpose purpose, Choos
   }
   for (const auto& [value, points_into] : instance->results) scaffold.Output(value, points_into);
   // All that can be asked of a fence is that it does no harm.
-  if (pattern.root == kFence) scaffold.OutputBoolean(scaffold.Input(target.legal_integers()[0]));
+  if (pattern.root == kFence) {
+    absl::StrAppend(&probe.text, " before a copy of ", scaffold.NextName());
+    scaffold.OutputBoolean(scaffold.Input(target.legal_integers()[0]));
+  }
 
   if (purpose.kind == Kind::kInputsSurvive || (is_crowded && spare == 0)) {
     if (scaffold.OutputInputs()) probe.text += " with its inputs kept";
+  } else if (purpose.kind == Kind::kOneInputEnds) {
+    const absl::StatusOr<std::string> text = KeepAllButOne(inputs, *instance, chooser, scaffold);
+    if (!text.ok()) return text.status();
+    probe.text += *text;
   } else if (purpose.kind == Kind::kFlagsSurvive) {
     if (!live_flags) live_flags = instance->flags_taken;
     const absl::StatusOr<Cond> cond = ConditionToWatch(scaffold, live_flags);
     if (!cond.ok()) return cond.status();
     probe.outputs.clear();
-    OutputCondition(scaffold, *cond, live_flags);
+    const std::string read = OutputCondition(scaffold, *cond, live_flags);
     const PhysReg reg = target.reg_class(purpose.flags_class).registers[0];
     absl::StrAppend(&probe.text, " changed ", target.reg(reg).name,
-                    ", which it does not declare: ", NameOf(*cond));
+                    ", which it does not declare: ", scaffold.Text(live_flags), " read as ", read);
   }
   if (scaffold.padding != 0) absl::StrAppend(&probe.text, " over ", scaffold.padding, " stores");
   if (is_crowded) probe.text += " among full registers";

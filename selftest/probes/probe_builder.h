@@ -15,6 +15,7 @@ struct Purpose {
     kResults,         // The results are right. Each of the rest shows that too, but kFlagsSurvive.
     kSharedOperands,  // One register may be several operands.
     kInputsSurvive,   // It overwrites no input but a tied one.
+    kOneInputEnds,    // Its result may take the register of any one input.
     kOthersSurvive,   // It overwrites no other register that it does not declare,
     kFlagsSurvive,    // and no such flags.
     kFarBranch,       // The branch, or one on its flags, reaches a distant block.

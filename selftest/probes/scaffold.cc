@@ -40,7 +40,7 @@ ValueId Scaffold::AddInput(Field field) {
   }
   value = Pin(value);
   inputs_.emplace_back(value, field.points_into);
-  names_[value] = static_cast<char>('a' + probe_.inputs.size());
+  names_[value] = NextName();
   probe_.inputs.push_back(field);
   return value;
 }
@@ -71,6 +71,15 @@ uint32_t Scaffold::Cell(Type type, uint32_t size, bool is_written,
   probe_.inputs.push_back(cell);
   if (is_written) probe_.outputs.push_back(cell);
   return cell.start;
+}
+
+std::string Scaffold::NextName() const { return {static_cast<char>('a' + probe_.inputs.size())}; }
+
+std::vector<ValueId> Scaffold::InputRegisters() const {
+  std::vector<ValueId> values;
+  values.reserve(inputs_.size());
+  for (const auto& [value, points_into] : inputs_) values.push_back(value);
+  return values;
 }
 
 // ---- Nodes ----
@@ -157,6 +166,12 @@ ValueId Scaffold::Pin(ValueId value) {
 }
 
 std::string Scaffold::Text(ValueId value) const {
+  const auto cell = cell_names_.find(value);
+  return cell == cell_names_.end() ? TreeText(value)
+                                   : absl::StrCat(cell->second, " at ", TreeText(value));
+}
+
+std::string Scaffold::TreeText(ValueId value) const {
   if (const auto named = names_.find(value); named != names_.end()) return named->second;
   const chaindag::Node& node = dag_.Def(value);
   if (node.opcode == kConstant) return absl::StrCat(node.imm);
@@ -243,20 +258,24 @@ void Scaffold::OccupyRegisters(uint32_t spare) {
   const Area& area = subject_.registers();
   uint32_t address = area.start;
   for (const auto& [type, count] : subject_.register_files) {
-    for (uint32_t i = spare; i < count; ++i, address += std::bit_ceil(type.bytes()))
+    for (uint32_t i = spare; i < count; ++i, address += std::bit_ceil(type.bytes())) {
       occupants_.emplace_back(Pin(Load(type, area, address)), address);
+      probe_.occupants.push_back({std::bit_ceil(type.bytes())});
+    }
   }
   probe_.kept.push_back({area.start, area.size});
 }
 
-bool Scaffold::OutputInputs() {
-  for (const auto& [value, points_into] : inputs_) Output(value, points_into);
+bool Scaffold::OutputInputs(ValueId except) {
+  for (const auto& [value, points_into] : inputs_) {
+    if (value != except) Output(value, points_into);
+  }
   return !inputs_.empty();
 }
 
 void Scaffold::Finish() {
   for (const auto& [value, address] : occupants_)
-    Store(value, subject_.registers(), address, dag_.TypeOf(value).bytes());
+    Store(Pin(value), subject_.registers(), address, dag_.TypeOf(value).bytes());
   EndBlock(kReturn, {}, {});
 }
 

@@ -36,6 +36,13 @@ class Scaffold {
   ValueId Pointer(const Area& area, int64_t address);
   // Room for a memory operand, between bytes that must not change. Returns its address.
   uint32_t Cell(Type type, uint32_t size, bool is_written, std::optional<uint64_t> scratch = {});
+  // The name that the next input or cell will have, in texts and when its value is printed.
+  std::string NextName() const;
+  const std::string& Name(ValueId input) const { return names_.at(input); }
+  // From now on the address reads as "a at ...".
+  void NameAddress(ValueId address, std::string cell) { cell_names_[address] = std::move(cell); }
+  // The inputs so far, without the cells.
+  std::vector<ValueId> InputRegisters() const;
 
   // ---- Nodes. Each returns the first result. ----
 
@@ -59,10 +66,11 @@ class Scaffold {
   // Branches, and gives out which way it went. Returns the branch.
   ValueId OutputBranch(ValueId condition, ValueId flags);
 
-  // Loads values that fill all but `spare` registers of each file until the probe ends.
+  // Loads values that fill all but `spare` registers of each file until the probe ends. They pass
+  // through its first pins, and again through its last.
   void OccupyRegisters(uint32_t spare);
   // Gives out each input again, so its register must have lasted. Returns whether there is any.
-  bool OutputInputs();
+  bool OutputInputs(ValueId except = {});
   void Finish();
 
   uint32_t padding = 0;  // How many more stores a branch has to pass over.
@@ -70,6 +78,7 @@ class Scaffold {
  private:
   uint32_t Allocate(uint32_t size);
   ValueId AddInput(Field field);
+  std::string TreeText(ValueId value) const;
   // A pair that the machine cannot move whole goes half by half.
   ValueId Load(Type type, const Area& area, uint32_t address);
   void Store(ValueId value, const Area& area, uint32_t address, uint32_t bytes);
@@ -87,6 +96,7 @@ class Scaffold {
   std::vector<std::pair<ValueId, const Area*>> inputs_;
   std::vector<std::pair<ValueId, uint32_t>> occupants_;  // Each with its address.
   absl::flat_hash_map<ValueId, std::string> names_;
+  absl::flat_hash_map<ValueId, std::string> cell_names_;  // By address.
 };
 
 }  // namespace chaindag::selftest

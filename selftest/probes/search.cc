@@ -20,9 +20,36 @@ constexpr size_t kAttempts = 8;
 constexpr size_t kFirstAttempts = 100;
 constexpr int32_t kLongestPadded = 4400;  // In bytes.
 
+// An address mode may have a base and an index, and the node behind any other leaf two operands.
+size_t MostRegisterInputs(const Pattern& pattern) {
+  using enum MatchStep::Kind;
+  size_t count = 0;
+  for (const MatchStep& step : pattern.match) {
+    if (step.kind == kRegister) count += 1;
+    if (step.kind == kAddress || step.kind == kProducedBy || step.kind == kFlags) count += 2;
+  }
+  return count;
+}
+
+// Not if constraints already say which register each result takes, or that it takes none of those.
+bool MayReplaceAnyInput(const Target& target, const Pattern& pattern) {
+  if (MostRegisterInputs(pattern) < 2) return false;
+  const InstrDesc& desc = target.instr(pattern.emit[0].opcode);
+  if (pattern.emit.size() > 1 || desc.untied_form != kNoOpcode) return true;
+  for (uint8_t i = 0; i < desc.num_outputs; ++i) {
+    const OperandDesc& output = desc.operands[i];
+    if (output.kind == OperandDesc::Kind::kRegister && !output.early_clobber &&
+        std::ranges::count(desc.operands, i, &OperandDesc::tied_to) == 0) {
+      return true;
+    }
+  }
+  return false;
+}
+
 // The purposes in depth need few, whatever else the pattern leaves to choose.
 size_t MostRounds(const Pattern& pattern, Kind kind) {
   if (kind == Kind::kResults) return SIZE_MAX;
+  if (kind == Kind::kOneInputEnds) return MostRegisterInputs(pattern);
   if (kind == Kind::kFarBranch)
     return std::size(kPaddings) - (pattern.root == Opcode::kBrCC ? 0 : 1);
   return kind == Kind::kSharedOperands || kind == Kind::kInputsSurvive ? 1 : 2;
@@ -30,6 +57,7 @@ size_t MostRounds(const Pattern& pattern, Kind kind) {
 
 size_t CasesFor(Kind kind, bool is_first) {
   if (kind == Kind::kOthersSurvive) return 3;
+  if (kind == Kind::kOneInputEnds) return 6;
   return is_first ? 32 : kind == Kind::kResults || kind == Kind::kResultFlags ? 12 : 8;
 }
 
@@ -97,6 +125,7 @@ std::vector<Purpose> ProbeSearch::PurposesInDepth(const Pattern& pattern) const 
       std::ranges::count(pattern.match, MatchStep::Kind::kRegister, &MatchStep::kind);
   if (registers > 1) purposes.push_back({Kind::kSharedOperands});
   if (registers > 0) purposes.push_back({Kind::kInputsSurvive});
+  if (MayReplaceAnyInput(target, pattern)) purposes.push_back({Kind::kOneInputEnds});
   if (target.instr(pattern.emit.back().opcode).result_conditions != 0)
     purposes.push_back({Kind::kResultFlags});
   const auto falls_short = [](const InstrDesc& desc) {

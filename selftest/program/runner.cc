@@ -49,6 +49,7 @@ class Runner : private Code {
     DefineShow();
     DefineCall();
     DefineRun();
+    DefineBlame();
     DefineReport();
     DefineMain(num_patterns, verbose);
     for (const auto& [symbol, text] : texts_)
@@ -141,6 +142,35 @@ class Runner : private Code {
     });
   }
 
+  // blame(kept, occupants) says what held the first kept byte that has changed.
+  void DefineBlame() {
+    blame_ = Function("self_test_blame", 2, [&] {
+      const Value background = Variable(b_->GlobalAddress(tables_.bytes));
+      const Value occupant = Variable(b_->Argument(1));
+      const Value passed = Variable(Word(0));  // Of its bytes.
+      const auto size = [&] { return b_->Resize(kZext, TableByte(Get(occupant)), pointer_); };
+      ForEachByte([&](Value address) {
+        If(Differ(b_->Load(i8, address), TableByte(Advance(background, 1))), [&] {
+          If(Same(size(), Word(0)), [&] {
+            Print(" changed memory beside its operand");
+            Return(Word(0));
+          });
+          Print(" changed ");
+          Call(print_, {b_->Add(Get(occupant), 1)});
+          Print(", which it does not declare");
+          Return(Word(0));
+        });
+        Advance(passed, 1);
+        If(Same(Get(passed), size()), [&] {
+          Set(passed, Word(0));
+          While([&] { return Differ(TableByte(Advance(occupant, 1)), b_->Constant(i8, 0)); },
+                [] {});
+        });
+      });
+      Return(Word(0));
+    });
+  }
+
   // report(record, case) explains a failure. A case at the end means that a kept field changed.
   void DefineReport() {
     report_ = Function("self_test_report", 2, [&] {
@@ -148,10 +178,8 @@ class Runner : private Code {
       const Value failed = b_->Argument(1);
       Print("FAILED ");
       PrintTitle(record);
-      If(Same(failed, Of(record, kCasesEnd)), [&] {
-        Call(print_, {Of(record, kComplaint)});
-        Return(Word(0));
-      });
+      If(Same(failed, Of(record, kCasesEnd)),
+         [&] { Return(Call(blame_, {Of(record, kKept), Of(record, kOccupants)})); });
       Print(" gave");
       Call(show_, {Of(record, kOutputs), Word(0)});
       Print(" instead of");
@@ -177,6 +205,9 @@ class Runner : private Code {
     const auto record_at = [&](size_t index) {
       return b_->GlobalAddress(tables_.records, static_cast<int64_t>(index) * record_size);
     };
+    // With no loop and no load, so that it appears even if those are wrong.
+    for (const char letter : absl::string_view(verbose ? "the control case\n" : ""))
+      Put(b_->Constant(i8, letter));
     const Value next = Variable(record_at(1));
     const Value count = Variable(Word(1));
     const Value last_failed = Variable(Word(0));
@@ -192,6 +223,7 @@ class Runner : private Code {
           });
     If(Differ(Get(count), Word(static_cast<int64_t>(tables_.num_records))), give_up);
     If(Differ(Get(last_failed), Word(0)), [&] { finish("FAILED", 1); });
+    if (verbose) Print("a tail call and a jump table\n");
     If(Differ(Call(jump_test_, {}), Word(0)),
        [&] { finish("FAILED: a tail call or a jump table leads to the wrong place", 1); });
     finish(absl::StrCat(num_patterns, " patterns passed"), 0);
@@ -271,6 +303,7 @@ class Runner : private Code {
   SymbolId show_;
   SymbolId call_;
   SymbolId run_;
+  SymbolId blame_;
   SymbolId report_;
 };
 

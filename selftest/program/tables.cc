@@ -78,7 +78,10 @@ class TableWriter {
     Record& record = records_.emplace_back(compiler_.module().Find(probe.function));
     record.offsets[kName] = Text(name);
     record.offsets[kText] = Text(probe.text);
-    record.offsets[kComplaint] = Text(probe.complaint);
+    std::string occupants;
+    for (const auto& [size, register_name] : probe.occupants)
+      occupants += static_cast<char>(size) + register_name + '\0';
+    record.offsets[kOccupants] = Text(occupants);
     record.offsets[kInputs] = FieldList(probe.inputs);
     record.offsets[kOutputs] = FieldList(probe.outputs);
     record.offsets[kKept] = FieldList(probe.kept);

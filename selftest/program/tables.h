@@ -18,10 +18,10 @@ namespace chaindag::selftest {
 // The words of a record. Each is an address.
 enum RecordWord : uint8_t {
   kFunction,
-  kName,  // These three are texts.
+  kName,  // These two are texts.
   kText,
-  kComplaint,
-  kInputs,  // These three are field lists.
+  kOccupants,  // For each, its size in one byte and its register's name as a text. Then a 0.
+  kInputs,     // These three are field lists.
   kOutputs,
   kKept,
   kCases,
