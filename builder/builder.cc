@@ -65,6 +65,47 @@ void CheckInput(const CallCheck& check, const DagWriter& writer, const InstrDesc
             " is no value");
 }
 
+// Whether the instruction, by itself, stands for a node that takes part in the memory order.
+bool ShowsEffect(const Target& target, const Pattern& pattern, MachineOpcode opcode) {
+  return pattern.emit.size() == 1 && pattern.emit[0].opcode == opcode &&
+         absl::c_any_of(pattern.match, [&](const MatchStep& step) {
+           if (step.kind != MatchStep::Kind::kNode) return false;
+           return step.opcode == Opcode::kTarget ? target.tables().nodes[step.min].is_chained()
+                                                 : IsMemory(step.opcode);
+         });
+}
+
+// No instruction declares that, so its patterns and the Moves must tell. Only one with an address
+// can hide a load deep in a pattern, which spares the others a search of them all.
+bool HasMemoryEffect(const Target& target, MachineOpcode opcode, Type result) {
+  const auto shows = [&](const Pattern& pattern) { return ShowsEffect(target, pattern, opcode); };
+  const auto operands = target.instr(opcode).operands;
+  if (std::ranges::count(operands, OperandDesc::Kind::kAddress, &OperandDesc::kind) != 0) {
+    return absl::c_any_of(target.tables().patterns, shows) ||
+           std::ranges::count(target.tables().classes, opcode, &RegisterClassDesc::load) != 0;
+  }
+  for (size_t number = 0; number < kNumOpcodes; ++number) {
+    const auto root = static_cast<Opcode>(number);
+    if (!IsMemory(root) && root != Opcode::kTarget) continue;
+    for (const Pattern* pattern : target.PatternsFor(root, result)) {
+      if (shows(*pattern)) return true;
+    }
+  }
+  return false;
+}
+
+// The node has no chain, so it may be moved, merged with its like or dropped.
+void CheckPure(const CallCheck& check, const Target& target, MachineOpcode opcode, Type result) {
+  const InstrDesc& desc = target.instr(opcode);
+  const UnitMask stack_pointer = target.units(target.properties().stack_pointer);
+  const char* remedy = ", so it needs a TargetNode and a pattern";
+  check.That((desc.uses & target.flags_units()) == 0, desc.name, " reads flags", remedy)
+      .That(desc.is_call || (desc.own_defs & stack_pointer) == 0, desc.name,
+            " changes the stack pointer", remedy)
+      .That(!HasMemoryEffect(target, opcode, result), desc.name,
+            " accesses memory or has another effect", remedy);
+}
+
 }  // namespace
 
 Builder::Builder(const Target& target, const LoweringHooks& hooks, Module& module,
@@ -153,6 +194,7 @@ Value Builder::Instruction(MachineOpcode opcode, Type result, absl::Span<const V
   check.That(target().IsLegal(result) && Holds(target(), desc.operands[0], result), "result is ",
              result, ", which ", desc.name, " does not give");
   for (size_t i = 0; i < num_inputs; ++i) CheckInput(check, *lowering_, desc, i, operands[i]);
+  if (check) CheckPure(check, target(), opcode, result);
   if (!check) return Undef(result);
   PartList inputs;
   for (const Value operand : operands) inputs.push_back(Parts::Only(operand));

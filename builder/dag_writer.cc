@@ -45,7 +45,13 @@ ValueId DagWriter::ChainFor(MemOperand& operation) {
   operation.block = dag.block(dag.current_block()).source;
   operation.operation = function.operation_number;
   if (operation.is_volatile) operation.guards = policy.guards();
-  return policy.ChainFor(dag, operation);
+  const ValueId chain = policy.ChainFor(dag, operation);
+  if (chain.index() < dag.num_values() && dag.TypeOf(chain) == Type::Chain()) [[likely]]
+    return chain;
+  Fail(
+      "ChainPolicy::ChainFor returned no chain of this function; an operation that follows nothing "
+      "takes Dag::EntryToken()");
+  return Dag::EntryToken();
 }
 
 ValueId DagWriter::Chained(Opcode opcode, MemOperand operation, absl::Span<const Type> results,

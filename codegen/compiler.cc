@@ -66,6 +66,7 @@ struct Compiler::State {
   absl::flat_hash_map<std::pair<std::string, std::string>, Pipeline*> by_cpu_and_features;
   Pipeline* current;
   absl::Status status;
+  SymbolId begun;  // The function of the last BeginFunction.
   bool has_module_assembly = false;
   bool is_building = false;
   bool is_finished = false;
@@ -102,6 +103,7 @@ Builder& Compiler::BeginFunction(SymbolId function, const Signature& signature,
                                  const FunctionOptions& options) {
   const absl::Status may_begin = state_->ExpectNoFunction("BeginFunction");
   state_->is_building = true;
+  state_->begun = function;
   Builder& builder = state_->current->Begin(function, signature, options);
   if (!may_begin.ok()) builder.Fail(may_begin.message());
   return builder;
@@ -112,6 +114,11 @@ SourceMap* Compiler::source_map() { return state_->current->source_map(); }
 absl::Status Compiler::EndFunction() {
   if (!std::exchange(state_->is_building, false))
     return state_->Refuse("EndFunction", "no function is being built");
+  if (state_->current->builder().dag().function() != state_->begun) {
+    return state_->Refuse("EndFunction",
+                          "the builder's own BeginFunction or ParseFunction has replaced the "
+                          "function; call the Compiler's BeginFunction or CompileDag");
+  }
   return state_->Keep(state_->current->Compile());
 }
 

@@ -113,7 +113,9 @@ absl::Status VerifyEffectsAreKept(const Dag& dag, BlockId id, IdVector<NodeId, b
     if (followed[node_id]) {
       for (const ValueId input : dag.Operands(node)) followed[dag.NodeOf(input)] = true;
     } else if (operand && dag.ChainOut(node) && !dag.mem_operand(operand).is_plain_load()) {
-      return BadNode(dag, node_id, "the terminator does not follow this operation");
+      return BadNode(dag, node_id,
+                     "the terminator does not follow this operation, which the chain policy or the "
+                     "text must join into its chain");
     }
   }
   return absl::OkStatus();

@@ -67,7 +67,8 @@ absl::Status FunctionWriter::Write(const Options& options, std::vector<Extent>* 
   }
   // Data may still hold the address of a block that nothing branches to.
   for (const BlockId id : is_written_.ids()) {
-    if (!is_written_[id] && function_.block(id).label) out_ << function_.block(id).label << ":\n";
+    if (!is_written_[id] && function_.block(id).label)
+      module_.DefineLabel(function_.block(id).label) << '\n';
   }
   syntax_.EndFunction(out_, function_);
   if (debug_ != nullptr) debug_->EndFunction(symbol);
@@ -84,7 +85,7 @@ void FunctionWriter::WriteLabel(BlockId block) {
 
 absl::Status FunctionWriter::WriteBlock(BlockId id) {
   const MachineBlock& block = function_.block(id);
-  if (block.label) out_ << block.label << ":\n";
+  if (block.label) module_.DefineLabel(block.label) << '\n';
   const absl::Span<const InstrId> instrs = block.instrs;
   const bool has_delay_slots = target_.properties().delay_slot_nop != kNoOpcode;
   for (size_t index = 0; index < instrs.size(); ++index) {
@@ -115,12 +116,12 @@ absl::Status FunctionWriter::WriteBlock(BlockId id) {
 void FunctionWriter::WriteLabelOrLiteral(InstrId id) {
   const absl::Span<const Operand> operands = function_.operands(id);
   if (function_.instr(id).opcode == kLabel) {
-    out_ << operands[0].symbol() << ":\n";
+    module_.DefineLabel(operands[0].symbol()) << '\n';
     return;
   }
   module_.Align(target_.pointer_type().bytes());
-  out_ << operands[0].symbol() << ':'
-       << ModuleWriter::DataDirective(target_.pointer_type().bytes());
+  module_.DefineLabel(operands[0].symbol())
+      << ModuleWriter::DataDirective(target_.pointer_type().bytes());
   WriteConstant(operands[1]);
   out_ << '\n';
 }
@@ -287,7 +288,7 @@ void FunctionWriter::WriteJumpTables() {
     const absl::string_view word = syntax_.CodeAddressOperator();
     module_.EnterTableSection(function_.symbol());
     module_.Align(size);
-    out_ << table.symbol << ":\n";
+    module_.DefineLabel(table.symbol) << '\n';
     for (const uint32_t entry : table.entries) {
       out_ << ModuleWriter::DataDirective(size);
       if (!word.empty()) out_ << word << '(';

@@ -95,12 +95,21 @@ void ModuleWriter::Align(uint64_t bytes) {
   if (bytes > 1) out_ << "\t.p2align\t" << std::countr_zero(bytes) << '\n';
 }
 
+SymbolId ModuleWriter::FirstOfName(SymbolId symbol) const {
+  const Symbol& own = module_[symbol];
+  const bool is_named = !own.name.empty() && own.linkage != Symbol::Linkage::kPrivate;
+  return is_named ? module_.Find(own.name) : symbol;
+}
+
+AsmText& ModuleWriter::DefineLabel(SymbolId label) {
+  if (is_defined_.size() <= label.index()) is_defined_.resize(label.index() + 1);
+  is_defined_[label] = true;
+  return out_ << label << ':';
+}
+
 absl::Status ModuleWriter::Define(SymbolId symbol) {
   if (is_defined_.size() <= symbol.index()) is_defined_.resize(symbol.index() + 1);
-  const Symbol& own = module_[symbol];
-  // Two symbols of one name are one to the assembler.
-  const bool is_named = !own.name.empty() && own.linkage != Symbol::Linkage::kPrivate;
-  if (is_defined_[symbol] || (is_named && !defined_names_.insert(module_.Find(own.name)).second))
+  if (is_defined_[symbol] || !defined_names_.insert(FirstOfName(symbol)).second)
     return BadSymbol(module_, symbol, "is defined twice");
   is_defined_[symbol] = true;
   WriteBinding(symbol, true);
@@ -269,6 +278,13 @@ absl::Status ModuleWriter::WriteGlobal(SymbolId global, const Initializer& initi
 
 void ModuleWriter::DefineAlias(SymbolId alias, SymbolId target, int64_t offset) {
   status_.Update(Define(alias));
+  SymbolId end = FirstOfName(target);
+  while (alias_targets_.contains(end)) end = alias_targets_[end];
+  if (end == FirstOfName(alias)) {
+    status_.Update(BadSymbol(module_, alias, "is in a cycle of aliases"));
+  } else {
+    alias_targets_.emplace(FirstOfName(alias), end);
+  }
   (out_ << "\t.set\t" << alias << ", " << target).Offset(offset) << '\n';
   if (module_[alias].size != 0) out_ << "\t.size\t" << alias << ", " << module_[alias].size << '\n';
 }
@@ -317,7 +333,11 @@ absl::StatusOr<std::string> ModuleWriter::Finish() {
     (out_ << symbol << ":\n\t.ascii\t").Quoted(bytes) << '\n';
   }
   for (const SymbolId id : module_.symbols()) {
-    if (!out_.Mentions(id) || module_[id].linkage == Symbol::Linkage::kPrivate) continue;
+    if (!out_.Mentions(id)) continue;
+    if (module_[id].linkage == Symbol::Linkage::kPrivate) {
+      if (module_[id].kind != Symbol::Kind::kLabel || IsDefined(id)) continue;
+      return BadSymbol(module_, id, "is a label that is used, but BindLabel never gave it a block");
+    }
     if (std::ranges::any_of(module_[id].name, absl::ascii_iscntrl)) {
       return BadSymbol(module_, id,
                        "has a control character in its name, which no assembler takes");

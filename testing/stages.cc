@@ -63,7 +63,9 @@ Value Stages::Call(Value argument, const CallEffects& effects) {
 absl::Status Stages::Return(Value result) {
   builder.Return({&result, result ? size_t{1} : 0});
   CHAINDAG_RETURN_IF_ERROR(builder.EndFunction());
-  CHAINDAG_RETURN_IF_ERROR(VerifyDag(dag));
+  // The builder keeps the error, for Select to give again.
+  if (const absl::Status valid = VerifyDag(dag); !valid.ok()) builder.Fail(valid.message());
+  CHAINDAG_RETURN_IF_ERROR(builder.status());
   return CheckChains();
 }
 

@@ -68,6 +68,8 @@ void Emission::PrintAddress(AsmText& out, uint8_t mode, absl::Span<const Operand
 void Emission::PrintSymbol(AsmText& out, const Operand& symbol) const {
   constexpr std::pair<Variant, absl::string_view> kOperators[] = {
       {kLowByte, "lo8("}, {kHighByte, "hi8("}, {kNegated, "-("}, {kCode, "gs("}};
+  if ((symbol.detail & ~(kCode | kNegated)) > kHighByte)
+    return out.Fail("a symbol has a variant that this machine lacks");
   for (const auto& [variant, opening] : kOperators) {
     if ((symbol.detail & variant) != 0) out << opening;
   }

@@ -47,6 +47,8 @@ void Emission::PrintModified(AsmText& out, const Operand& operand, char modifier
 void Emission::PrintSymbol(AsmText& out, const Operand& symbol) const {
   // With @GOTENT, LLVM's assembler would put a local symbol's section in its place.
   static constexpr absl::string_view kSuffixes[] = {"", "@GOT", "@INDNTPOFF", "@NTPOFF", "@TLSGD"};
+  if (symbol.detail > kTlsDescriptor)
+    return out.Fail("a symbol has a variant that this machine lacks");
   (out << symbol.symbol() << kSuffixes[symbol.detail]).Offset(symbol.imm);
 }
 

@@ -79,6 +79,8 @@ void Emission::PrintModified(AsmText& out, const Operand& operand, char modifier
 }
 
 void Emission::PrintSymbol(AsmText& out, const Operand& symbol) const {
+  if (symbol.detail > kThreadOffset)
+    return out.Fail("a symbol has a variant that this machine lacks");
   (out << symbol.symbol() << (symbol.detail == kThreadOffset ? "(TPOFF)" : "")).Offset(symbol.imm);
 }
 

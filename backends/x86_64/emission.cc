@@ -34,6 +34,8 @@ bool PrintAsmRegister(AsmText& out, PhysReg reg, Type type, char modifier) {
 void Emission::PrintSymbol(AsmText& out, const Operand& symbol) const {
   static constexpr absl::string_view kSuffixes[] = {"", "@GOTPCREL", "@GOTTPOFF", "@TPOFF",
                                                     "@TLSGD"};
+  if (symbol.detail > kTlsDescriptor)
+    return out.Fail("a symbol has a variant that this machine lacks");
   (out << symbol.symbol() << kSuffixes[symbol.detail]).Offset(symbol.imm);
 }
 

@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <functional>
 #include <map>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -245,6 +246,22 @@ class PhiPlacement {
     }
   }
 
+  // Patterns rely on a constant amount being less than the width, so any other stays in its phi.
+  void KeepAmountsInRange() {
+    for (const NodeId id : IdRange<NodeId>(0, dag_.num_nodes())) {
+      const Node& node = dag_.node(id);
+      if (!IsShift(node.opcode) && node.opcode != Opcode::kRotl && node.opcode != Opcode::kRotr)
+        continue;
+      const ValueId amount = dag_.Operands(node)[1];
+      const ValueId value = replacements_[amount];
+      const std::optional<int64_t> constant = value ? dag_.AsConstant(value) : std::nullopt;
+      if (!constant || static_cast<uint64_t>(*constant) < dag_.TypeOf(node.first_result).bits())
+        continue;
+      replacements_[amount] = ValueId();
+      FeedFromAll({dag_.Def(amount).block, amount}, value);
+    }
+  }
+
   void Rewrite() {
     for (const Join& join : joins_) {
       const absl::Span<const BlockId> predecessors = dominators_.predecessors(join.block);
@@ -252,6 +269,7 @@ class PhiPlacement {
         dag_.phi_inputs.push_back({predecessors[i], Final(join.phi), join.inputs[i]});
     }
     for (const ValueId value : replacements_.ids()) Final(value);
+    KeepAmountsInRange();
     dag_.ReplaceUses(replacements_);
 
     // The alias answers that were given hold for the bases as they were, so those stay, unused.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "absl/algorithm/container.h"
 #include "memory/memory.h"
 
 namespace chaindag {
@@ -24,6 +25,27 @@ void MarkLifetime(Lowering& lowering, MemObject object, bool ends) {
                     .ends_lifetime = ends,
                     .object = object},
                    {}, {});
+}
+
+bool HoldsPointers(const Target& target, PhysReg reg) {
+  return reg == target.properties().stack_pointer ||
+         absl::c_any_of(target.tables().classes, [&](const RegisterClassDesc& desc) {
+           return absl::c_linear_search(desc.types, target.pointer_type()) &&
+                  absl::c_linear_search(desc.registers, reg);
+         });
+}
+
+// A register that is in no class has no stated width, but a part of a pointer is too narrow.
+bool ReadsAsPointer(const Target& target, PhysReg reg) {
+  if (HoldsPointers(target, reg)) return true;
+  if (target.ClassFor(reg) != ClassId::kNone || (target.units(reg) & target.flags_units()) != 0)
+    return false;
+  for (size_t number = 0; number < target.tables().registers.size(); ++number) {
+    const auto whole = static_cast<PhysReg>(number);
+    if (absl::c_linear_search(target.reg(whole).sub_registers, reg) && HoldsPointers(target, whole))
+      return false;
+  }
+  return true;
 }
 
 }  // namespace
@@ -102,10 +124,12 @@ void Builder::StackRestore(Value saved) {
 }
 
 Value Builder::ReadRegister(PhysReg reg) {
-  if (!Accept(*lowering_, "ReadRegister")
-           .That(reg != PhysReg::kNone &&
-                     static_cast<size_t>(reg) < target().tables().registers.size(),
-                 "reg is no register of this machine"))
+  const CallCheck check = Accept(*lowering_, "ReadRegister");
+  if (!check.That(
+          reg != PhysReg::kNone && static_cast<size_t>(reg) < target().tables().registers.size(),
+          "reg is no register of this machine") ||
+      !check.That(ReadsAsPointer(target(), reg), target().reg(reg).name, " does not hold a whole ",
+                  pointer_type()))
     return Undef(pointer_type());
   return lowering_->Wrap(lowering_->Chained(kCopyFromReg, {.kind = MemOperand::Kind::kStack},
                                             {pointer_type()}, {}, static_cast<int64_t>(reg)));

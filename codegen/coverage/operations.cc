@@ -118,6 +118,7 @@ class Lister {
       const auto opcode = static_cast<Opcode>(index);
       const OpcodeInfo& info = InfoOf(opcode);
       for (const Type type : all_) {
+        if (opcode == kByteSwap && type.element_bits() == 8) continue;
         if (info.has(OpcodeInfo::kUnary) && FitsSignature(opcode, {type, type})) {
           Add(info.name, type,
               {{type}, type, [=](Bench& b) { return b.builder.Unary(opcode, b.Argument(0)); }});

@@ -127,6 +127,9 @@ void KeepFirstError(const llvm::SMDiagnostic& diagnostic, void* context) {
   Parser& parser = *static_cast<Parser*>(context);
   if (!parser.error.empty() || diagnostic.getKind() != llvm::SourceMgr::DK_Error) return;
   parser.error = diagnostic.getMessage().rtrim("!\n").str();
+  // LLVM forgets this message's last quote.
+  if (absl::StrContains(parser.error, "not convertible to '") && parser.error.back() != '\'')
+    parser.error += '\'';
   if (IsAboutStandIn(parser.error, *parser.parsed)) return;
   const bool is_endless = diagnostic.getSourceMgr()->getNumBuffers() > kMaxIncludes;
   parser.parsed->errors.Add(

@@ -264,9 +264,11 @@ class InstructionReader {
     };
     for (size_t i = 0; i < operands_.size(); ++i) {
       const Kind kind = operands_[i].kind;
-      const bool has_choice =
-          kind == Kind::kAddress || kind == Kind::kBlock || kind == Kind::kSymbol ||
-          (kind == Kind::kRegister && RegistersOf(records_.tables(), operands_[i]).size() > 1);
+      const bool has_class = kind == Kind::kRegister || kind == Kind::kAddress;
+      const bool has_choice = has_class
+                                  ? operands_[i].reg_class == ClassId::kNone ||
+                                        RegistersOf(records_.tables(), operands_[i]).size() > 1
+                                  : kind == Kind::kBlock || kind == Kind::kSymbol;
       const auto prints = [&](const AsmPiece& piece) {
         return has_operand(piece) && number(piece.operand) == number(i);
       };

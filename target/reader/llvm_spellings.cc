@@ -126,6 +126,7 @@ constexpr Advice kFields[] = {
 // Classes that both have, with other arguments.
 constexpr Advice kArguments[] = {
     {"RegisterClass", "RegisterClass<[types], [registers]>"},
+    {"Instruction", kInstr},
     {"Register", R"(Register<"name", dwarf number>)"},
     {"SubRegIndex", "SubRegIndex without arguments"},
     {"Operand", "an Immediate, an AddressMode or a SymbolOperand"},

@@ -9,17 +9,19 @@
 namespace chaindag {
 namespace {
 
-// Where an operand is as wide as the instruction's register, its sign means nothing: a 32-bit `and`
-// takes 0xfffffffe as it takes -2.
-bool FillsRegister(Records& records, const Record* instruction, int64_t min, int64_t max,
-                   int64_t value) {
-  const Record* first = OperandOf(records, instruction, 0).kind;
-  if (first->getValue("Types") == nullptr) return false;
-  return absl::c_any_of(records.Types(first, "Types"), [&](Type type) {
+// Where an operand is as wide as the constant's own type, or as the instruction's register, its
+// sign means nothing: a 32-bit `and` takes 0xfffffffe as it takes -2.
+bool FillsType(Records& records, const Record* instruction, Type own, int64_t min, int64_t max,
+               int64_t value) {
+  const auto fills = [&](Type type) {
     const unsigned bits = type.element_bits();
     return static_cast<uint64_t>(max) - static_cast<uint64_t>(min) >= LowBits(bits) &&
            (value == SignExtend(value, bits) || static_cast<uint64_t>(value) <= LowBits(bits));
-  });
+  };
+  if (own.is_integer() && fills(own)) return true;
+  const Record* first = OperandOf(records, instruction, 0).kind;
+  return first->getValue("Types") != nullptr &&
+         absl::c_any_of(records.Types(first, "Types"), fills);
 }
 
 }  // namespace
@@ -78,18 +80,19 @@ void CheckPart(Records& records, const Record* owner, absl::Span<const PhysReg> 
 }
 
 void CheckConstant(Records& records, const Record* owner, const Record* instruction, size_t operand,
-                   int64_t value, absl::string_view subject) {
+                   int64_t value, Type matched) {
   const auto [kind, name] = OperandOf(records, instruction, operand);
   const int64_t min = records.Int(kind, "Min");
   const int64_t max = records.Int(kind, "Max");
   const int64_t mask = records.Int(kind, "Mask");
   const int64_t match = records.Int(kind, "Match");
   const bool is_in_range =
-      (value >= min && value <= max) || FillsRegister(records, instruction, min, max, value);
+      (value >= min && value <= max) || FillsType(records, instruction, matched, min, max, value);
   if (is_in_range && (value & mask) == match) return;
   const std::string demand = !is_in_range
                                  ? absl::StrCat("is from ", min, " to ", max)
                                  : absl::StrCat("must give ", match, " under the Mask ", mask);
+  const char* subject = matched.is_none() ? "it gives" : "it may give";
   records.Fail(owner, absl::StrCat(subject, " ", value, " to ", View(instruction->getName()),
                                    ", whose $", name, " ", demand));
 }

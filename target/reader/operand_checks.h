@@ -33,9 +33,10 @@ void ReportRepeats(Records& records, const Record* owner, llvm::StringRef field)
 // Each of the registers has the sub-register.
 void CheckPart(Records& records, const Record* owner, absl::Span<const PhysReg> registers,
                SubRegIndex index);
-// The instruction's Immediate operand takes the value. `subject` begins the error's sentence.
+// The instruction's Immediate operand takes the value. That is a literal, or else one of the
+// constants of the type `matched` that a pattern matches.
 void CheckConstant(Records& records, const Record* owner, const Record* instruction, size_t operand,
-                   int64_t value, absl::string_view subject = "it gives");
+                   int64_t value, Type matched = {});
 // The machine spells the condition.
 void CheckCondition(Records& records, const Record* owner, Cond cond);
 

@@ -36,10 +36,13 @@ bool TakesAddress(Opcode node, unsigned operand) {
 }
 
 // Constants that the step matches: the ends of its range, and those around each power of two.
-std::vector<int64_t> Samples(const MatchStep& step) {
+std::vector<int64_t> Samples(const MatchStep& step, const MatchStep& parent) {
   const auto largest = static_cast<int64_t>(LowBits(std::min(step.type.element_bits(), 64U) - 1));
-  const int64_t min = std::max(step.min, ~largest);
-  const int64_t max = std::min(step.max, largest);
+  // The builder leaves no other constant amount on a scalar than one below its width.
+  const bool is_amount =
+      ShiftsOrRotates(parent.opcode) && step.operand == 1 && !parent.type.is_vector();
+  const int64_t min = std::max(step.min, is_amount ? 0 : ~largest);
+  const int64_t max = std::min(step.max, is_amount ? int64_t{parent.type.bits()} - 1 : largest);
   std::vector<int64_t> samples = {max, min};
   for (int64_t ones = largest; ones != 0; ones >>= 1)
     samples.insert(samples.end(), {ones, ~ones, ones / 2 + 1, ~(ones / 2 + 1)});
@@ -148,10 +151,10 @@ class PatternChecker {
       } else if (wanted == OperandKind::kImmediate && match_[given.value].index == 0) {
         // Only the back end knows which constants have a shape.
         const MatchStep& matched = match_[given.value];
-        for (const int64_t sample : Samples(matched)) {
+        for (const int64_t sample : Samples(matched, match_[matched.parent])) {
           CheckConstant(records_, owner_, instruction, operand,
                         TransformedConstant(given.transform, sample, matched.type.bits()),
-                        "it may give");
+                        matched.type);
         }
       }
     }
@@ -160,7 +163,8 @@ class PatternChecker {
   void CheckControl(const EmitStep& step, Opcode root) {
     const InstrDesc& desc = instructions_[step.opcode];
     const bool ends_block = IsTerminator(root) && &step == &emit_.back();
-    if (!ends_block && records_.Bit(instruction_records_[step.opcode], "IsTerminator"))
+    if (!ends_block && root != kTrap &&
+        records_.Bit(instruction_records_[step.opcode], "IsTerminator"))
       Fail(desc.name, " has IsTerminator, but its block goes on after ", InfoOf(root).name);
     if (!ends_block && desc.is_terminator)
       Fail(desc.name, " ends a block in another pattern, so it cannot serve here");

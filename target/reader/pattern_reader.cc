@@ -35,6 +35,13 @@ class PatternReader {
       }
       if (!records_.ok()) forms_.resize(before);
     });
+    // A block goes on after a trap, if only to `unreachable`, whatever IsTerminator says.
+    for (const PatternForm& form : forms_) {
+      if (form.pattern.root != Opcode::kTrap) continue;
+      for (const EmitStep& step : form.pattern.emit) {
+        if (step.opcode >= kNumPseudos) instructions_[step.opcode].is_terminator = false;
+      }
+    }
     for (const PatternForm& form : forms_) Learn(form);
     AddCallClobbers();
     if (all_read) ReadFolds();

@@ -1,5 +1,6 @@
 // A front end's mistakes, under the default options, and the message that each gets.
 
+#include <algorithm>
 #include <cmath>
 #include <functional>
 #include <string>
@@ -308,6 +309,107 @@ TEST_F(MisuseTest, FunctionThatIsNeverEnded) {
   builder.Return({a});
   EXPECT_EQ(compiler.SetCpu("", "").message(), "SetCpu: EndFunction must come first");
   EXPECT_EQ(ReturnAndEnd(Begin("g").Argument(0)), "BeginFunction: EndFunction must come first");
+}
+
+TEST_F(MisuseTest, BuildersOwnBeginFunction) {
+  builder.BeginFunction(Function("g"), signature);
+  EXPECT_THAT(ReturnAndEnd(builder.Argument(0)), HasSubstr("has replaced the function"));
+}
+
+TEST_F(MisuseTest, BuildersOwnParseFunction) {
+  ASSERT_EQ(builder.ParseFunction("function @g\nbb.0:\n ret t0"), absl::OkStatus());
+  EXPECT_THAT(End(), HasSubstr("has replaced the function"));
+}
+
+TEST_F(MisuseTest, LabelThatIsNeverBound) {
+  EXPECT_EQ(ReturnAndEnd(builder.GlobalAddress(compiler.module().AddLabel())), "");
+  EXPECT_THAT(Finish(), HasSubstr("BindLabel never gave it a block"));
+}
+
+TEST_F(BetweenFunctionsTest, CycleOfAliases) {
+  const SymbolId x = Function("x");
+  const SymbolId y = Function("y");
+  compiler.DefineAlias(x, y, 0);
+  compiler.DefineAlias(y, x, 0);
+  EXPECT_EQ(Finish(), "@y is in a cycle of aliases");
+}
+
+template <typename Desc>
+size_t NumberOf(absl::Span<const Desc> all, absl::string_view name) {
+  return std::ranges::find(all, name, &Desc::name) - all.begin();
+}
+
+// What the back end says of `void f(void* p) { *p = compute(builder, p); }`.
+std::string Complaint(const Backend& backend,
+                      const std::function<Value(Builder&, Value)>& compute) {
+  Compiler compiler(backend);
+  Builder& builder = compiler.BeginFunction(compiler.module().LibraryFunction("f"),
+                                            {.parameters = {{backend.target().pointer_type()}}});
+  builder.Store(compute(builder, builder.Argument(0)), builder.Argument(0));
+  builder.Return();
+  return std::string(compiler.EndFunction().message());
+}
+
+TEST(BackEndCallsTest, InstructionWithAnEffect) {
+  const auto complaint = [](const Backend& backend, const char* name, Type type, size_t inputs) {
+    return Complaint(backend, [&](Builder& builder, Value p) {
+      return builder.Instruction(NumberOf(backend.target().tables().instructions, name), type,
+                                 Values(inputs, p));
+    });
+  };
+  EXPECT_THAT(complaint(*Backends()[0], "MOV64rm", i64, 1), HasSubstr("MOV64rm accesses memory"));
+  EXPECT_THAT(complaint(*Backends()[0], "ADD64rm", i64, 2), HasSubstr("ADD64rm accesses memory"));
+  EXPECT_THAT(complaint(*Backends()[0], "ADC64rr", i64, 2), HasSubstr("ADC64rr reads flags"));
+  EXPECT_THAT(complaint(*Backends()[4], "POP", i8, 0), HasSubstr("changes the stack pointer"));
+  EXPECT_EQ(complaint(*Backends()[0], "ADD64rr", i64, 2), "");
+}
+
+TEST(BackEndCallsTest, UnknownVariantIsNeverPrinted) {
+  for (const auto& backend : Backends()) {
+    Module module;
+    AsmText out(backend->target(), module);
+    backend->emission().PrintSymbol(out, Operand::Symbol(module.LibraryFunction("g"), 0, 200));
+    EXPECT_THAT(out.status().message(), HasSubstr("a variant that this machine lacks"));
+  }
+}
+
+TEST(BackEndCallsTest, ReadRegisterTakesOnlyWholePointers) {
+  const auto complaint = [](const char* name) {
+    return Complaint(*Backends()[0], [&](Builder& builder, Value) {
+      return builder.ReadRegister(
+          static_cast<PhysReg>(NumberOf(builder.target().tables().registers, name)));
+    });
+  };
+  EXPECT_EQ(complaint("EFLAGS"), "ReadRegister: EFLAGS does not hold a whole i64");
+  EXPECT_EQ(complaint("XMM0"), "ReadRegister: XMM0 does not hold a whole i64");
+  const Target& target = Backends()[0]->target();
+  for (const char* whole : {"RBP", "RSP"}) {
+    EXPECT_EQ(complaint(whole), "");
+    const auto parts =
+        target.tables().registers[NumberOf(target.tables().registers, whole)].sub_registers;
+    for (const PhysReg part : parts.subspan(1)) {
+      if (part == PhysReg::kNone) continue;
+      EXPECT_THAT(complaint(std::string(target.reg(part).name).c_str()), HasSubstr("a whole i64"));
+    }
+  }
+  for (const auto& backend : Backends())
+    EXPECT_EQ(Complaint(*backend, [](Builder& builder, Value) { return builder.StackSave(); }), "");
+}
+
+TEST(AmountTest, VariableLeavesNoConstantBeyondTheWidth) {
+  for (const Opcode opcode : {kShl, kSra, kRotl}) {
+    for (const int64_t amount : {-1, 5, 64}) {
+      FrontEnd f({.verify = true});
+      const Variable variable = f.builder.Declare(i64);
+      f.builder.Set(variable, f.builder.Constant(i64, amount));
+      f.ProductInThen();
+      const Value shifted = f.builder.Binary(opcode, f.a, f.builder.Get(variable));
+      const ValueId node = f.builder.PartsOf(shifted)[0];
+      ASSERT_EQ(f.ReturnAndEnd(shifted), "");
+      const Dag& dag = f.builder.dag();
+      EXPECT_EQ(dag.AsConstant(dag.DataOperand(node, 1)).has_value(), amount == 5);
+    }
+  }
 }
 
 TEST_F(MisuseTest, FinishWithinAFunction) {

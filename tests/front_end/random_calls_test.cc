@@ -232,7 +232,7 @@ class RandomFrontEnd {
   }
 
   void Others() {
-    switch (Below(Slips() ? 12 : 5)) {
+    switch (Below(Slips() ? 16 : 5)) {
       case 0: {
         const auto [address, object] = b_->Alloca(Slips() ? UINT64_MAX : 32, AnyAlignment());
         b_->LifetimeStart(Slips() ? MemObject{MemObject::Kind::kFrame, Below(4)} : object);
@@ -266,9 +266,34 @@ class RandomFrontEnd {
         return Keep(b_->DynamicAlloca(Of(i8), AnyAlignment()));
       case 10:
         return Keep(b_->TestFlags(OrAny(Cond::kEq), Wrong()));
+      case 11:
+        return Keep(b_->SymbolLeaf(AnySymbol(), Below(9), Below(OneOf({5, 256}))));
+      case 12:
+        return Keep(b_->ReadRegister(
+            static_cast<PhysReg>(Below(b_->target().tables().registers.size() + 1))));
+      case 13:
+      case 14:
+        return OwnNode();
       default:
         return Terminator();
     }
+  }
+
+  void OwnNode() {
+    const absl::Span<const TargetNodeDesc> nodes = b_->target().tables().nodes;
+    const size_t index = Below(nodes.size() + 1);
+    Values operands;
+    if (index < nodes.size()) {
+      for (const Type type : nodes[index].operands) operands.push_back(Of(type));
+    }
+    Keep(b_->TargetNode(static_cast<TargetNodeId>(index), operands));
+  }
+
+  bool TailCall() {
+    Signature signature = AnySignature();
+    if (!Slips()) signature.results = signature_.results;
+    const Builder::Callee callee = Below(2) == 0 ? Builder::Callee(Pointer()) : AnySymbol();
+    return b_->TryTailCall(callee, signature, For(signature.parameters));
   }
 
   // A block for the open one to branch to, whose phi it feeds.
@@ -286,6 +311,7 @@ class RandomFrontEnd {
     const float weight = Slips() ? OneOf({NAN, -1.0F, INFINITY}) : 1;
     switch (Below(blocks_.empty() ? 1 : 5)) {
       case 0:
+        if (Below(4) == 0 && TailCall()) return;
         return b_->Return(For(signature_.results));
       case 1:
         return b_->Branch(Target());

@@ -1,5 +1,6 @@
 // Descriptions that are well formed and still wrong, each as an edit of one that is right.
 
+#include <algorithm>
 #include <fstream>
 #include <ostream>
 #include <sstream>
@@ -171,8 +172,11 @@ constexpr Mistake kMistakes[] = {
     {"LiteralAgainstMask", "",
      R"(let Mask = 1 in def even : Immediate<0, 8>; def X : Instr<(outs GR:$d), (ins even:$c), "x">; def : Pat<(i16 undef), (X 3)>;)",
      "under the Mask 1"},
-    {"WideMatchedConstant", "", "def : Pat<(rotl GR:$a, imm:$c), (SHLri $a, $c)>;",
+    {"WideMatchedConstant", "", "def : Pat<(smin GR:$a, imm:$c), (SHLri $a, $c)>;",
      "it may give 32767 to SHLri"},
+    {"AmountOutOfRange", "",
+     R"(def X : Instr<(outs GR:$d), (ins GR:$a, UnsignedImmediate<3>:$c), "x">; def : Pat<(rotl GR:$a, imm:$c), (X $a, $c)>;)",
+     "it may give 15 to X"},
     {"TransformedOutOfRange", "",
      "def : Pat<(rotl GR:$a, shift_count:$c), (SHLri $a, (negated $c))>;",
      "it may give -15 to SHLri"},
@@ -195,8 +199,8 @@ constexpr Mistake kMistakes[] = {
      "REG_SEQUENCE overlap"},
     {"ResultInAnotherClass", "", "def : Pat<(smin GR:$a, GR:$b), (UMULL $a, $b)>;",
      "UMULL cannot hold i16"},
-    {"TerminatorInMidBlock", "[(trap)]>;", "[(trap)]> { let IsTerminator = 1; }",
-     "its block goes on after trap"},
+    {"TerminatorInMidBlock", "[(fence)]>;", "[(fence)]> { let IsTerminator = 1; }",
+     "its block goes on after fence"},
     {"JumpThatIsATailCallToo", "", "def : Pat<(tailcall GR:$to), (BRIND $to)>;",
      "an epilogue would precede it"},
     {"WidthOfArithmetic", "",
@@ -220,6 +224,7 @@ constexpr Mistake kMistakes[] = {
     {"Extload", "", "def : Pat<(extloadi8 addr:$p), (LDB $p)>;", "here you write zextloadi8"},
     {"TypeAsLeaf", "", "def : Pat<(abs i16:$a), (SXTB $a)>;", "name a register class"},
     {"Instruction", "", "def X : Instruction;", "here you write Instr<"},
+    {"InstructionArguments", "", R"(def X : Instruction<(outs), (ins), "x">;)", "you write Instr<"},
     {"OutOperandList", "", "def X : Instruction { let OutOperandList = (outs); }",
      "here you write Instr<"},
     {"Predicates", "let Latency = 4", "let Predicates = 1", "here you write Requires"},
@@ -249,6 +254,47 @@ TEST(RightDescriptionTest, MayDoWhatOnlyLooksLikeAMistake) {
     def : Pat<(abs GR:$a), (Z $a, 0xfffe)>;
     def : Pat<(rotr GR:$a, imm:$c), (SHLri $a, (ConstantBits<0, 4> $c))>;)";
   EXPECT_THAT(ErrorsOf(CHAINDAG_TEST_MACHINE, {{"", kMore}}), IsEmpty());
+}
+
+TEST(RightDescriptionTest, StoredConstantMayFillAnUnsignedOperand) {
+  constexpr char kMore[] = R"(
+    def STi : Instr<(outs), (ins addr:$m, UnsignedImmediate<16>:$c), "sti $c, $m">;
+    def : Pat<(store (i16 imm:$c), addr:$m), (STi $m, $c)>;)";
+  EXPECT_THAT(ErrorsOf(CHAINDAG_TEST_MACHINE, {{"", kMore}}), IsEmpty());
+}
+
+TEST(RightDescriptionTest, AmountsAreLessThanTheWidth) {
+  constexpr char kMore[] = R"(
+    def X : Instr<(outs GR:$d), (ins GR:$a, shift_count:$c), "x $a, $c, $d">;
+    def : Pat<(shl GR:$a, imm:$c), (X $a, $c)>;
+    def : Pat<(rotl GR:$a, imm:$c), (X $a, $c)>;)";
+  EXPECT_THAT(
+      ErrorsOf(CHAINDAG_TEST_MACHINE, {{"defm SHL : Shift<\"shl\", shl>;", ""}, {"", kMore}}),
+      IsEmpty());
+}
+
+TEST(RightDescriptionTest, AddressWithOneBaseRegisterNeedNotBePrinted) {
+  constexpr char kMore[] = R"(
+    def OnlyR7 : RegisterClass<[i16], [R7]>;
+    def : Moves<[OnlyR7], MOVrr, LD, ST>;
+    def at_r7 : AddressMode { let BaseRegisters = OnlyR7; }
+    def X : Instr<(outs GR:$d), (ins at_r7:$m), "x (r7), $d", [(sextloadi8 at_r7:$m)]>;)";
+  EXPECT_THAT(ErrorsOf(CHAINDAG_TEST_MACHINE, {{"", kMore}}), IsEmpty());
+}
+
+TEST(RightDescriptionTest, TrapMayClaimToEndItsBlock) {
+  const auto tables = ParseDescription(
+      Edited(CHAINDAG_TEST_MACHINE, {{"[(trap)]>;", "[(trap)]> { let IsTerminator = 1; }"}}),
+      "m.td", {CHAINDAG_VOCABULARY_DIR});
+  ASSERT_EQ(tables.status(), absl::OkStatus());
+  const auto instructions = (*tables)->instructions;
+  EXPECT_FALSE(std::ranges::find(instructions, "TRAP", &InstrDesc::name)->is_terminator);
+}
+
+TEST(ParserMessageTest, ClosesItsQuotes) {
+  EXPECT_THAT(ErrorsOf(CHAINDAG_TEST_MACHINE,
+                       {{"", R"(def X : RegisterClass<"RV", [i16], 16, (add R0)>;)"}}),
+              ElementsAre(ContainsRegex("not convertible to '[A-Za-z]+';")));
 }
 
 // ---- Several errors ----

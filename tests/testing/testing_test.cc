@@ -280,6 +280,32 @@ TEST(FixtureTest, RefusesAPolicyThatDropsOrder) {
   EXPECT_THAT(stages.Select().message(), HasSubstr("verify_order"));
 }
 
+class SameChain : public ChainPolicy {
+ public:
+  explicit SameChain(ValueId chain) : chain_(chain) {}
+
+  void BeginBlock(AliasOracle& /*oracle*/) override {}
+  ValueId ChainFor(Dag& /*dag*/, const MemOperand& /*operation*/) override { return chain_; }
+  void Record(const MemOperand& /*operation*/, ValueId /*chain*/) override {}
+
+ private:
+  ValueId chain_;
+};
+
+TEST(FixtureTest, BlamesAPolicyThatGivesNoChain) {
+  SameChain policy{ValueId()};
+  Stages stages({.chain_policy = &policy});
+  EXPECT_THAT(WriteThenReadDevice(stages).message(), HasSubstr("ChainPolicy::ChainFor"));
+}
+
+TEST(FixtureTest, BlamesAPolicyThatLosesEffectsAndSelectSaysSoAgain) {
+  SameChain policy(Dag::EntryToken());
+  Stages stages({.chain_policy = &policy, .verify_order = false});
+  const absl::Status returned = WriteThenReadDevice(stages);
+  EXPECT_THAT(returned.message(), HasSubstr("chain policy"));
+  EXPECT_EQ(stages.Select(), returned);
+}
+
 TEST(FixtureTest, ExperimentMaySayThatItBreaksOrder) {
   NoOrder policy;
   Stages stages({.chain_policy = &policy, .verify_order = false});

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/status/statusor.h"
 #include "chaindag/emit/asm_syntax.h"
@@ -49,6 +50,8 @@ class ModuleWriter {
 
   // Up to and including the label.
   absl::Status BeginFunction(SymbolId function, uint32_t align);
+  // Writes "label:", with no end of line.
+  AsmText& DefineLabel(SymbolId label);
   // Read-only data that is kept or dropped with the function.
   void EnterTableSection(SymbolId function);
   void Align(uint64_t bytes);
@@ -86,6 +89,8 @@ class ModuleWriter {
                            const LinkerRules& rules);
   absl::Status WriteFollowers();
   absl::Status WriteRelocation(const Initializer::Relocation& relocation);
+  // Two symbols of one name are one to the assembler. This gives the first of them.
+  SymbolId FirstOfName(SymbolId symbol) const;
   absl::Status Define(SymbolId symbol);
   void WriteBinding(SymbolId id, bool is_defined);
   void WriteBytes(absl::string_view bytes);
@@ -107,7 +112,8 @@ class ModuleWriter {
   std::vector<Follower> followers_;
   std::vector<Structor> structors_;
   IdVector<SymbolId, bool> is_defined_;
-  absl::flat_hash_set<SymbolId> defined_names_;  // Each as the first symbol that has it.
+  absl::flat_hash_set<SymbolId> defined_names_;            // Each as the first symbol that has it.
+  absl::flat_hash_map<SymbolId, SymbolId> alias_targets_;  // Likewise. They form no cycle.
   absl::Status status_;
 };
 
