@@ -9,6 +9,12 @@
 namespace chaindag {
 namespace {
 
+// Some assemblers take only one to a directive.
+template <typename... Numbers>
+void WriteNumbers(AsmText& out, Numbers... numbers) {
+  ((out << "\t.uleb128\t" << numbers << '\n'), ...);
+}
+
 namespace dwarf = llvm::dwarf;
 
 // No symbol's name may begin as these do.
@@ -36,9 +42,9 @@ void WriteAbbreviations(AsmText& out) {
   using enum dwarf::Tag;
   using Field = std::pair<int, int>;
   const auto define = [&](int code, int tag, bool has_children, std::initializer_list<Field> all) {
-    out << "\t.uleb128\t" << code << ", " << tag << ", " << (has_children ? 1 : 0);
-    for (const auto& [attribute, form] : all) out << ", " << attribute << ", " << form;
-    out << ", 0, 0\n";
+    WriteNumbers(out, code, tag, has_children ? 1 : 0);
+    for (const auto& [attribute, form] : all) WriteNumbers(out, attribute, form);
+    WriteNumbers(out, 0, 0);
   };
   constexpr Field kName = {DW_AT_name, DW_FORM_string};
   constexpr Field kFile = {DW_AT_decl_file, DW_FORM_udata};
@@ -219,7 +225,7 @@ void DebugWriter::WriteRanges(absl::Span<const Range> ranges) {
 void DebugWriter::WriteNameAndPlace(SubprogramId id) {
   const DebugInfo::Subprogram& subprogram = info_.subprograms[id];
   WriteString(entries_, subprogram.name);
-  entries_ << "\t.uleb128\t" << NumberOf(subprogram.file) << ", " << subprogram.line << '\n';
+  WriteNumbers(entries_, NumberOf(subprogram.file), subprogram.line);
 }
 
 // Depth first. The outermost scope is never a child, so on the stack it stands for a list's end.
@@ -237,8 +243,7 @@ void DebugWriter::WriteInlinedCalls() {
     WriteByte(entries_, kInlinedCall);
     WriteReference(entries_, kOriginEntry, scope.subprogram.index());
     WriteRanges(scope.ranges);
-    entries_ << "\t.uleb128\t" << NumberOf(call.file) << ", " << call.line << ", " << call.column
-             << '\n';
+    WriteNumbers(entries_, NumberOf(call.file), call.line, call.column);
     stack.insert(stack.end(), scope.children.rbegin(), scope.children.rend());
   }
 }

@@ -1,5 +1,5 @@
 // Nested loops, a switch and a call, for the page of --view.
-
+// clang-format off: with a line for each case, the picture stays small.
 void Report(int row, int sum);
 
 static int Clamp(int value, int limit) { return value > limit ? limit : value; }

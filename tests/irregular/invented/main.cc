@@ -18,12 +18,13 @@ using namespace chaindag;  // NOLINT(google-build-using-namespace)
 
 class Machine final : public Backend, LoweringHooks, SelectionHooks, EmissionHooks {
  public:
-  Machine(const TargetTables& tables, MachineOpcode load_address, PhysReg frame_pointer, MachineOpcode handler_return)
+  Machine(const TargetTables& tables, MachineOpcode load_address, PhysReg frame_pointer,
+          MachineOpcode handler_return)
       : target_(tables),
         frames_(target_, {.load_address = load_address,
                           .frame_pointer = frame_pointer,
                           .has_return_stack = true,
-.handler_return = handler_return}) {}
+                          .handler_return = handler_return}) {}
 
   const Target& target() const override { return target_; }
   const LoweringHooks& lowering() const override { return *this; }
@@ -54,7 +55,8 @@ class Machine final : public Backend, LoweringHooks, SelectionHooks, EmissionHoo
   StandardFrames frames_;
 };
 
-template <const TargetTables& (*kTables)(), MachineOpcode kLoadAddress, PhysReg kFramePointer, MachineOpcode kHandlerReturn = kNoOpcode>
+template <const TargetTables& (*kTables)(), MachineOpcode kLoadAddress, PhysReg kFramePointer,
+          MachineOpcode kHandlerReturn = kNoOpcode>
 BackendEntry Entry(const char* name, bool (*handles)(const std::string&)) {
   const auto create = [](const BackendOptions&) -> absl::StatusOr<std::unique_ptr<Backend>> {
     return std::make_unique<Machine>(kTables(), kLoadAddress, kFramePointer, kHandlerReturn);
