@@ -98,5 +98,7 @@ multiclass Atomics<string suffix, list<ValueType> types> {
                       "sc" # suffix # "\t$failed, $new, ($p)\n\tbnez\t$failed, 9990b\n9991:",
                       !foreach(type, types, (type (cmpxchg GPR:$p, GPR:$old, GPR:$new)))>;
 }
-defm AMOW : Atomics<".w", [i32]>;
-defm AMOD : Atomics<".d", Long>;
+let Requires = [HasAmo, HasReservations] in {
+  defm AMOW : Atomics<".w", [i32]>;
+  defm AMOD : Atomics<".d", Long>;
+}

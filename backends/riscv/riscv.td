@@ -10,6 +10,8 @@ include "chaindag/target/machine.td"
 
 def HasMul : Feature<"zmmul">;
 def HasM : Feature<"m">;
+def HasAmo : Feature<"zaamo">;
+def HasReservations : Feature<"zalrsc">;
 def HasF : Feature<"f">;
 def HasD : Feature<"d">;
 def HasZba : Feature<"zba">;
