@@ -111,10 +111,14 @@ TEST(MistakesTest, NoPatternForALeaf) {
   EXPECT_THAT(Outcome({"[(set GR:$dst, symbol:$s)]", "[]"}), HasSubstr("no pattern is a symbol"));
 }
 
+constexpr char kUnsignedPair[] = R"(Spelling<ult, "ltu">, Spelling<uge, "geu">)";
+
 TEST(MistakesTest, NoSpellingForACondition) {
   const absl::string_view pair = R"(Spelling<slt, "lt">, Spelling<sge, "ge">,)";
-  EXPECT_THAT(Outcome({pair, ""}), HasSubstr("Conditions have no Spelling for slt"));
+  EXPECT_EQ(Outcome({pair, ""}), "compiled");
   EXPECT_EQ(Outcome({pair, R"(Spelling<sgt, "gt">, Spelling<sle, "le">,)"}), "compiled");
+  EXPECT_THAT(Outcome({absl::StrCat(pair, "\n    ", kUnsignedPair), ""}),
+              HasSubstr("Conditions have no Spelling for ult"));
 }
 
 TEST(MistakesTest, AllocatedStackPointer) {
@@ -162,8 +166,8 @@ TEST(CoverageTest, NamesWhatAnExpansionLacks) {
 }
 
 TEST(CoverageTest, TriesEveryConditionAndLargeConstants) {
-  EXPECT_THAT(Coverage({R"(Spelling<slt, "lt">, Spelling<sge, "ge">,)", ""}),
-              ContainsRegex("\nbrcc +i8 i16 i32[^\n]* missing +no Spelling for s"));
+  EXPECT_THAT(Coverage({kUnsignedPair, ""}),
+              ContainsRegex("\nbrcc +i8 i16 i32[^\n]* missing +no Spelling for u"));
   EXPECT_THAT(Coverage({"[(set GR:$dst, imm:$c)]", "[(set GR:$dst, SignedImmediate<12>:$c)]"}),
               ContainsRegex("\nconstant +[^\n]*i32[^\n]* missing +no pattern for constant at i32"));
 }
