@@ -5,6 +5,7 @@
 #include <sstream>
 #include <string>
 
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "chaindag/codegen/compiler.h"
 #include "chaindag/codegen/coverage.h"

@@ -46,8 +46,8 @@ typedef int8_t Int5;
 typedef uint64_t Uint37;
 #else
 #ifdef __riscv
-// clang's va_arg misreads a wider one.
-typedef _BitInt(128) Int256;
+// clang's va_arg does not align a wider one as its callers do.
+typedef _BitInt(64) Int256;
 #else
 typedef _BitInt(__BITINT_MAXWIDTH__ < 256 ? 128 : 256) Int256;
 #endif
