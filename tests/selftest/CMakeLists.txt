@@ -22,3 +22,5 @@ chaindag_program(quick_toy16_sim SOURCES ${simulator}
                  LIBRARIES absl::flat_hash_map absl::statusor absl::str_format absl::strings)
 set_target_properties(loose_toy16 loose_compiler quick_toy16_sim PROPERTIES EXCLUDE_FROM_ALL ON)
 add_custom_target(mutation_tools DEPENDS loose_compiler quick_toy16_sim)
+# The linters read the example's sources as its own project builds them.
+set_target_properties(loose_toy16 quick_toy16_sim PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
