@@ -3,6 +3,38 @@
 #include <utility>
 
 namespace chaindag {
+namespace {
+
+// What an instruction, or a block, makes of the units that are live after it.
+struct Effect {
+  UnitMask kept;
+  UnitMask read;
+
+  UnitMask Before(UnitMask after) const { return (after & kept) | read; }
+};
+
+Effect EffectOf(const MachineFunction& function, InstrId id) {
+  const Target& target = function.target();
+  // A pinned instruction may read registers that its operands do not show.
+  if (function.instr(id).pinned) return {0, ~target.flags_units()};
+  // A predicated instruction may not run, so the old values of its results stay live.
+  const Effect effect = {~(function.instr(id).predicate ? UnitMask() : function.Writes(id)),
+                         function.Reads(id)};
+  if (!function.IsExit(id)) return effect;
+  return {0, effect.Before(function.frame.handler != 0 ? ~target.flags_units()
+                                                       : target.callee_saved_units())};
+}
+
+Effect EffectOf(const MachineFunction& function, const MachineBlock& block) {
+  Effect whole = {~UnitMask(), 0};
+  for (auto id = block.instrs.rbegin(); id != block.instrs.rend(); ++id) {
+    const Effect own = EffectOf(function, *id);
+    whole = {whole.kept & own.kept, own.Before(whole.read)};
+  }
+  return whole;
+}
+
+}  // namespace
 
 void Liveness::BeginFunction(UnitMask reserved) {
   const Target& target = function_.target();
@@ -25,15 +57,7 @@ void Liveness::BeginBlock(BlockId block) {
 }
 
 UnitMask Liveness::LiveBefore(InstrId id, UnitMask after) const {
-  // A pinned instruction may read registers that its operands do not show.
-  if (function_.instr(id).pinned) return ~function_.target().flags_units();
-  if (function_.IsExit(id)) {
-    const Target& target = function_.target();
-    after = function_.frame.handler != 0 ? ~target.flags_units() : target.callee_saved_units();
-  }
-  // A predicated instruction may not run, so the old values of its results stay live.
-  if (!function_.instr(id).predicate) after &= ~function_.Writes(id);
-  return after | function_.Reads(id);
+  return EffectOf(function_, id).Before(after);
 }
 
 UnitMask Liveness::LiveOut(BlockId block) const {
@@ -43,14 +67,16 @@ UnitMask Liveness::LiveOut(BlockId block) const {
   return live;
 }
 
-// A block is walked again when a successor gains a unit, which happens at most once for each unit.
+// A block is visited again when a successor gains a unit, which happens at most once for each unit.
 void Liveness::SolveFunction() {
   live_in_.assign(function_.num_blocks(), 0);
   IdVector<BlockId, uint8_t> is_waiting(function_.num_blocks());
   // The blocks' own lists may be out of date, since passes update them only on demand.
   IdVector<BlockId, absl::InlinedVector<BlockId, 2>> predecessors(function_.num_blocks());
+  IdVector<BlockId, Effect> effects(function_.num_blocks());
   std::vector<BlockId> work = function_.layout;
   for (const BlockId id : work) {
+    effects[id] = EffectOf(function_, function_.block(id));
     is_waiting[id] = 1;
     for (const Successor& successor : function_.block(id).successors)
       predecessors[successor.block].push_back(id);
@@ -59,10 +85,7 @@ void Liveness::SolveFunction() {
     const BlockId id = work.back();
     work.pop_back();
     is_waiting[id] = 0;
-    const MachineBlock& block = function_.block(id);
-    UnitMask live = LiveOut(id);
-    for (auto instr = block.instrs.rbegin(); instr != block.instrs.rend(); ++instr)
-      live = LiveBefore(*instr, live);
+    const UnitMask live = effects[id].Before(LiveOut(id));
     if (std::exchange(live_in_[id], live) == live) continue;
     for (const BlockId before : predecessors[id]) {
       if (std::exchange(is_waiting[before], 1) == 0) work.push_back(before);
