@@ -24,20 +24,12 @@ bool Conflict(absl::Span<const Segment> many, absl::Span<const Segment> few) {
 void Coalescer::Run() {
   leaders_.clear();
   for (const VReg reg : function_.vreg_classes.ids()) leaders_.push_back(reg);
-  copies_.clear();
   returns_twice_.clear();
-  for (uint32_t position = 0; position < ranges_.num_positions(); ++position) {
-    const InstrId id = ranges_.instr(position);
-    if (!id) continue;
-    const absl::Span<const Operand> operands = function_.operands(id);
-    if (function_.IsFullCopy(id) && operands[0].is_virtual() && operands[1].is_virtual())
-      copies_.push_back(uint64_t{~std::bit_cast<uint32_t>(ranges_.FrequencyAt(position))} << 32 |
-                        position);
-    if (!function_.frame.has_call_that_returns_twice) continue;
-    for (const MemOperandId memory : function_.instr(id).memory) {
-      if (memory && function_.mem_operands[memory].returns_twice)
-        returns_twice_.push_back(position);
-    }
+  if (function_.frame.has_call_that_returns_twice) FindCallsThatReturnTwice();
+  copies_.clear();
+  for (const uint32_t position : ranges_.copies()) {
+    copies_.push_back(uint64_t{~std::bit_cast<uint32_t>(ranges_.FrequencyAt(position))} << 32 |
+                      position);
   }
   std::ranges::sort(copies_);
   for (const uint64_t copy : copies_) {
@@ -47,6 +39,17 @@ void Coalescer::Run() {
   }
   while (!pending_.empty()) Settle(VReg(pending_.begin()->first));
   Rename();
+}
+
+void Coalescer::FindCallsThatReturnTwice() {
+  for (uint32_t position = 0; position < ranges_.num_positions(); ++position) {
+    const InstrId id = ranges_.instr(position);
+    if (!id) continue;
+    for (const MemOperandId memory : function_.instr(id).memory) {
+      if (memory && function_.mem_operands[memory].returns_twice)
+        returns_twice_.push_back(position);
+    }
+  }
 }
 
 VReg Coalescer::Leader(VReg reg) {

@@ -19,6 +19,7 @@ class Coalescer {
   void Run();
 
  private:
+  void FindCallsThatReturnTwice();
   VReg Leader(VReg reg);
   void TryToMerge(VReg a, VReg b);
   bool SurvivesSecondReturn(VReg reg) const;

@@ -15,20 +15,6 @@ bool Covers(absl::Span<const Segment> segments, Slot slot) {
   return found != segments.end() && found->start <= slot;
 }
 
-void LiveRanges::Compute(const IdVector<VReg, SsaValue>& values) {
-  Number();
-  ListUses();
-  SortUses();
-  if (segments_.size() < function_.num_vregs()) segments_.resize(function_.num_vregs());
-  marks_.assign(blocks_.size(), {});
-  for (const VReg reg : use_lists_.ids()) {
-    segments_[reg].clear();
-    if (uses(reg).empty()) continue;
-    FindLiveBlocks(reg);
-    BuildSegments(reg, values);
-  }
-}
-
 void LiveRanges::Number() {
   instrs_.clear();
   block_at_.clear();
@@ -52,29 +38,39 @@ void LiveRanges::Number() {
   }
 }
 
+// This also counts each register's mentions, for SortUses.
 void LiveRanges::ListUses() {
-  uses_in_order_.clear();
+  mentions_.clear();
+  copies_.clear();
+  names_physical_.assign(instrs_.size(), 0);
+  use_lists_.assign(function_.num_vregs(), {});
   for (uint32_t position = 0; position < instrs_.size(); ++position) {
     const InstrId id = instrs_[position];
     if (!id) continue;
     const bool is_copy = function_.instr(id).opcode == kCopy;
-    for (const Operand operand : function_.operands(id)) {
+    bool names_physical = false;
+    const absl::Span<Operand> operands = function_.operands(id);
+    for (Operand& operand : operands) {
+      names_physical |= operand.is_physical();
       if (!operand.is_virtual() || function_.IsFlags(operand.vreg())) continue;
-      NamedUse& named = uses_in_order_.emplace_back();
-      named.reg = operand.vreg();
-      named.use = {position, operand.reads(), operand.is_def, operand.is_early_clobber, is_copy};
+      ++use_lists_[operand.vreg()].count;
+      Mention& mention = mentions_.emplace_back();
+      mention.operand = &operand;
+      mention.reg = operand.vreg();
+      mention.use = {position, operand.reads(), operand.is_def, operand.is_early_clobber, is_copy};
     }
+    names_physical_[position] = names_physical ? 1 : 0;
+    if (function_.IsFullCopy(id) && operands[0].is_virtual() && operands[1].is_virtual())
+      copies_.push_back(position);
   }
 }
 
 // A counting sort by register. Operands of one instruction that name the same register are merged.
 void LiveRanges::SortUses() {
-  use_lists_.assign(function_.num_vregs(), {});
-  for (const NamedUse& named : uses_in_order_) ++use_lists_[named.reg].count;
   uint32_t total = 0;
   for (UseList& list : use_lists_) list = {std::exchange(total, total + list.count), 0};
   if (uses_.size() < total) uses_.resize(total);
-  for (const auto& [reg, use] : uses_in_order_) {
+  for (const auto& [operand, reg, use] : mentions_) {
     UseList& list = use_lists_[reg];
     RegisterUse* const next = &uses_[list.first + list.count];
     if (list.count == 0 || next[-1].position != use.position) {
@@ -89,23 +85,21 @@ void LiveRanges::SortUses() {
 }
 
 void LiveRanges::Rename(const IdVector<VReg, VReg>& leaders) {
-  NamedUse* kept = uses_in_order_.data();
-  for (const NamedUse& named : uses_in_order_) {
-    const VReg leader = leaders[named.reg];
-    const RegisterUse use = named.use;
-    if (leader != named.reg) {
-      for (Operand& operand : function_.operands(instrs_[use.position])) {
-        if (operand.is_virtual() && operand.vreg() == named.reg) operand.id = leader.index();
-      }
-    }
+  use_lists_.assign(function_.num_vregs(), {});
+  Mention* kept = mentions_.data();
+  for (const auto [operand, reg, use] : mentions_) {
+    const VReg leader = leaders[reg];
+    operand->id = leader.index();
     // A copy's source follows its result, so both are renamed by now, and the result is taken back.
     if (use.is_copy && !use.writes && IsCopyToItself(instrs_[use.position])) {
       --kept;
+      --use_lists_[leader].count;
     } else {
-      *kept++ = {leader, use};
+      *kept++ = {operand, leader, use};
+      ++use_lists_[leader].count;
     }
   }
-  uses_in_order_.resize(kept - uses_in_order_.data());
+  mentions_.resize(kept - mentions_.data());
   SortUses();
 }
 
@@ -113,10 +107,6 @@ void LiveRanges::Rename(const IdVector<VReg, VReg>& leaders) {
 // it in its block, this walks back through the predecessors until it meets the writes.
 void LiveRanges::FindLiveBlocks(VReg reg) {
   live_blocks_.clear();
-  // Most registers are written and read within one block.
-  const uint32_t home = block_at_[uses(reg).front().position];
-  if (!uses(reg).front().reads && block_at_[uses(reg).back().position] == home)
-    return live_blocks_.push_back(home);
   const auto list = [&](uint32_t block) {
     if (std::exchange(marks_[block].listed, reg) != reg) live_blocks_.push_back(block);
   };
@@ -157,8 +147,8 @@ void LiveRanges::FindLiveBlocks(VReg reg) {
 // A number for the value that a write leaves. Two segments with the same number may overlap and
 // still be coalesced. A copy has its source's number. Any other write of a phi's temporary gets a
 // new one, since each edge brings a different value.
-uint32_t LiveRanges::ValueWritten(VReg reg, const RegisterUse& use,
-                                  const IdVector<VReg, SsaValue>& values) const {
+inline uint32_t LiveRanges::ValueWritten(VReg reg, const RegisterUse& use,
+                                         const IdVector<VReg, SsaValue>& values) const {
   const InstrId id = instrs_[use.position];
   if (use.is_copy && function_.IsFullCopy(id) && function_.operands(id)[1].is_virtual()) {
     return values[function_.operands(id)[1].vreg()].origin.index();
@@ -166,8 +156,17 @@ uint32_t LiveRanges::ValueWritten(VReg reg, const RegisterUse& use,
   return values[reg].is_phi_temporary ? values.size() + use.position : values[reg].origin.index();
 }
 
-// A segment starts at each write, or at the top of a block into which the register is live. Each
-// read extends the last segment, and so does being live out.
+// A read extends the last segment, and a write starts one.
+[[gnu::always_inline]] inline void LiveRanges::AddToSegments(
+    VReg reg, const RegisterUse& use, const IdVector<VReg, SsaValue>& values) {
+  std::vector<Segment>& segments = segments_[reg];
+  const Slot written = use.writes_early ? ReadSlot(use.position) : WriteSlot(use.position);
+  if (use.reads) segments.back().end = written;
+  if (use.writes) segments.emplace_back(written, use.end(), ValueWritten(reg, use, values));
+}
+
+// A segment also starts at the top of a block into which the register is live, and being live out
+// extends the last.
 void LiveRanges::BuildSegments(VReg reg, const IdVector<VReg, SsaValue>& values) {
   std::vector<Segment>& segments = segments_[reg];
   const uint32_t incoming = values[reg].origin.index();
@@ -177,14 +176,30 @@ void LiveRanges::BuildSegments(VReg reg, const IdVector<VReg, SsaValue>& values)
     const bool continues =
         !segments.empty() && segments.back().end == span.start && segments.back().value == incoming;
     if (marks_[block].live_in == reg && !continues)
-      segments.push_back({span.start, span.start, incoming});
-    for (; !rest.empty() && ReadSlot(rest[0].position) < span.end; rest.remove_prefix(1)) {
-      const RegisterUse& use = rest[0];
-      const Slot written = use.writes_early ? ReadSlot(use.position) : WriteSlot(use.position);
-      if (use.reads) segments.back().end = written;
-      if (use.writes) segments.push_back({written, use.end(), ValueWritten(reg, use, values)});
-    }
+      segments.emplace_back(span.start, span.start, incoming);
+    for (; !rest.empty() && ReadSlot(rest[0].position) < span.end; rest.remove_prefix(1))
+      AddToSegments(reg, rest[0], values);
     if (marks_[block].live_out == reg) segments.back().end = span.end;
+  }
+}
+
+void LiveRanges::Compute(const IdVector<VReg, SsaValue>& values) {
+  Number();
+  ListUses();
+  SortUses();
+  if (segments_.size() < function_.num_vregs()) segments_.resize(function_.num_vregs());
+  marks_.assign(blocks_.size(), {});
+  for (const VReg reg : use_lists_.ids()) {
+    segments_[reg].clear();
+    const absl::Span<const RegisterUse> own = uses(reg);
+    if (own.empty()) continue;
+    // Most registers are written and read within one block.
+    if (!own.front().reads && BlockAt(own.front().position) == BlockAt(own.back().position)) {
+      for (const RegisterUse& use : own) AddToSegments(reg, use, values);
+    } else {
+      FindLiveBlocks(reg);
+      BuildSegments(reg, values);
+    }
   }
 }
 

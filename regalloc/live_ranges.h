@@ -61,6 +61,13 @@ class LiveRanges {
     float frequency;
   };
 
+  // An operand that names a register which is to be allocated.
+  struct Mention {
+    Operand* operand;  // It lasts until an instruction is added.
+    VReg reg;
+    RegisterUse use;
+  };
+
   explicit LiveRanges(MachineFunction& function) : function_(function) {}
 
   void Compute(const IdVector<VReg, SsaValue>& values);
@@ -82,6 +89,12 @@ class LiveRanges {
   absl::Span<const RegisterUse> uses(VReg reg) const {
     return {uses_.data() + use_lists_[reg].first, use_lists_[reg].count};
   }
+  // In order of position.
+  absl::Span<const Mention> mentions() const { return mentions_; }
+  // The positions at which one whole virtual register was copied to another, before coalescing.
+  absl::Span<const uint32_t> copies() const { return copies_; }
+  // Whether an operand of the instruction is a physical register.
+  bool NamesPhysical(uint32_t position) const { return names_physical_[position] != 0; }
   bool IsCopyToItself(InstrId id) const {
     if (!function_.IsFullCopy(id)) return false;
     const absl::Span<const Operand> operands = function_.operands(id);
@@ -102,16 +115,12 @@ class LiveRanges {
     VReg live_out;
   };
 
-  struct NamedUse {
-    VReg reg;
-    RegisterUse use;
-  };
-
   void Number();
   void ListUses();
   void SortUses();
   void FindLiveBlocks(VReg reg);
   void BuildSegments(VReg reg, const IdVector<VReg, SsaValue>& values);
+  void AddToSegments(VReg reg, const RegisterUse& use, const IdVector<VReg, SsaValue>& values);
   uint32_t ValueWritten(VReg reg, const RegisterUse& use,
                         const IdVector<VReg, SsaValue>& values) const;
 
@@ -123,7 +132,9 @@ class LiveRanges {
   IdVector<VReg, std::vector<Segment>> segments_;  // Spare ones follow, to keep their storage.
   IdVector<VReg, UseList> use_lists_;
   std::vector<RegisterUse> uses_;
-  std::vector<NamedUse> uses_in_order_;
+  std::vector<Mention> mentions_;
+  std::vector<uint32_t> copies_;
+  std::vector<uint8_t> names_physical_;  // By position.
   // Those of block i begin at first_predecessor_[i].
   std::vector<uint32_t> predecessors_;
   std::vector<uint32_t> first_predecessor_;

@@ -12,8 +12,14 @@ namespace chaindag {
   for (uint32_t position = 0; position < ranges.num_positions(); ++position) {
     const InstrId id = ranges.instr(position);
     if (!id) continue;
+    const InstrDesc& desc = function.desc(id);
+    // Most instructions leave the choice of every register to the allocator.
+    if (!ranges.NamesPhysical(position) && ((desc.uses | desc.defs) & allocatable) == 0 &&
+        function.instr(id).opcode != kInlineAsm) {
+      continue;
+    }
     const Slot slot = WriteSlot(position);
-    UnitMask early = function.desc(id).uses;
+    UnitMask early = desc.uses;
     // An asm's operands must stay out of the registers that it clobbers.
     if (function.instr(id).opcode == kInlineAsm)
       early |= function.asm_blocks[function.operands(id)[0].imm].clobbers;
@@ -96,7 +102,7 @@ void Occupancy::Take(UnitList units, absl::Span<const Segment> segments, PieceId
         Owners& owners = owners_[word * num_units_ + unit];
         owners.whole = end - start == 64 ? owner : PieceId();
         if (owners.whole) continue;
-        shares_.push_back({start, end, owner, std::exchange(owners.latest_share, shares_.size())});
+        shares_.emplace_back(start, end, owner, std::exchange(owners.latest_share, shares_.size()));
       }
     }
   }

@@ -7,6 +7,14 @@
 #include "absl/algorithm/container.h"
 
 namespace chaindag {
+namespace {
+
+void MakePhysical(Operand& operand, PhysReg reg) {
+  operand.kind = Operand::Kind::kPhysical;
+  operand.id = static_cast<uint32_t>(reg);
+}
+
+}  // namespace
 
 void Rewriter::Rewrite(const Assigner& assigner) {
   const Assignment& assignment = *(assignment_ = &assigner.assignment());
@@ -58,19 +66,25 @@ void Rewriter::Rewrite(const Assigner& assigner) {
 // Also lists the stays, for those values that were split. The others never change place.
 void Rewriter::SetRegisters() {
   stays_.clear();
+  only_registers_.assign(function_.num_vregs(), PhysReg::kNone);
   for (const PieceId id : assignment_->pieces.ids()) {
     const Piece& piece = assignment_->pieces[id];
     if (piece.reg == PhysReg::kNone) continue;
+    if (!assignment_->is_split[piece.vreg]) {
+      only_registers_[piece.vreg] = piece.reg;
+      continue;
+    }
     for (const RegisterUse& use : assignment_->UsesOf(piece)) {
       for (Operand& operand : function_.operands(ranges_.instr(use.position))) {
-        if (!operand.is_virtual() || operand.vreg() != piece.vreg) continue;
-        operand.kind = Operand::Kind::kPhysical;
-        operand.id = static_cast<uint32_t>(piece.reg);
+        if (operand.is_virtual() && operand.vreg() == piece.vreg) MakePhysical(operand, piece.reg);
       }
     }
-    if (!assignment_->is_split[piece.vreg]) continue;
     for (const Segment& segment : assignment_->SegmentsOf(piece))
       stays_.push_back({piece.vreg, segment, id});
+  }
+  for (const LiveRanges::Mention& mention : ranges_.mentions()) {
+    const PhysReg reg = only_registers_[mention.reg];
+    if (reg != PhysReg::kNone) MakePhysical(*mention.operand, reg);
   }
 }
 
@@ -207,9 +221,7 @@ void Rewriter::EmitReload(VReg vreg, PhysReg to) {
   if (const InstrId constant = assignment_->constants[vreg]) {
     ++counters_.rematerialized;
     out_->push_back(function_.Clone(constant));
-    Operand& result = function_.operands(out_->back())[0];
-    result.kind = Operand::Kind::kPhysical;
-    result.id = static_cast<uint32_t>(to);
+    MakePhysical(function_.operands(out_->back())[0], to);
     return;
   }
   ++counters_.reloads;

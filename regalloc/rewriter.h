@@ -74,6 +74,7 @@ class Rewriter {
   RegisterAllocator::Counters& counters_;
   const Assignment* assignment_ = nullptr;
 
+  IdVector<VReg, PhysReg> only_registers_;  // Of the values that were not split.
   std::vector<Stay> stays_;
   std::vector<Transfer> transfers_;
   std::vector<std::pair<PieceId, PieceId>> moves_;  // Of the register being planned.

@@ -1,13 +1,13 @@
 #include "ssa_destruction.h"
 
-#include <algorithm>
+#include <utility>
 
 namespace chaindag {
 
 void SsaDestruction::Run() {
   Survey();
+  if (entry_copies_.size() < function_.num_blocks()) entry_copies_.resize(function_.num_blocks());
   layout_.clear();
-  entry_copies_.clear();
   for (const BlockId id : function_.layout) {
     layout_.push_back(id);
     LowerPhis(id);
@@ -16,7 +16,6 @@ void SsaDestruction::Run() {
     function_.layout.swap(layout_);
     function_.UpdatePredecessors();
   }
-  std::ranges::sort(entry_copies_);
   names_.clear();
   for (const VReg reg : info_.ids()) names_.push_back(reg);
   for (const BlockId id : function_.layout) LowerTies(id);
@@ -27,7 +26,7 @@ void SsaDestruction::Survey() {
   info_.assign(function_.num_vregs(), {});
   values_.clear();
   for (const VReg reg : info_.ids()) values_.push_back({reg});
-  moved_.assign(function_.num_instrs(), false);
+  moved_.assign(function_.num_instrs(), 0);
   for (const BlockId id : function_.layout) {
     for (const InstrId instr : function_.block(id).instrs) {
       const absl::Span<const Operand> operands = function_.operands(instr);
@@ -79,7 +78,7 @@ VReg SsaDestruction::TemporaryFor(VReg phi, BlockId block) {
     info_[phi].temporary = temporary;
     info_[phi].block = block;
     info_[phi].comes_from_phi = true;
-    entry_copies_.emplace_back(block, Copy(phi, temporary));
+    entry_copies_[block].push_back(Copy(phi, temporary));
   }
   return info_[phi].temporary;
 }
@@ -105,7 +104,7 @@ void SsaDestruction::LowerPhis(BlockId id) {
     // A constant that only this phi uses is computed on the edge, straight into the temporary.
     InstrId instr;
     if (is_constant && common != ClassId::kNone) {
-      moved_[source.def] = true;
+      moved_[source.def] = 1;
       instr = function_.Clone(source.def);
       function_.operands(instr)[0].id = temporary.index();
       function_.vreg_classes[temporary] = common;
@@ -157,12 +156,12 @@ bool SsaDestruction::TakeOver(VReg source, VReg result, BlockId block) {
 
 void SsaDestruction::LowerTies(BlockId id) {
   instrs_.clear();
-  for (const auto& [block, copy] :
-       std::ranges::equal_range(entry_copies_, id, {}, &std::pair<BlockId, InstrId>::first)) {
-    instrs_.push_back(copy);
+  if (id.index() < entry_copies_.size()) {
+    for (const InstrId copy : entry_copies_[id]) instrs_.push_back(copy);
+    entry_copies_[id].clear();
   }
   for (const InstrId instr : function_.block(id).instrs) {
-    if (instr.index() < moved_.size() && moved_[instr]) continue;
+    if (instr.index() < moved_.size() && moved_[instr] != 0) continue;
     bool has_tie = false;
     for (Operand& operand : function_.operands(instr)) {
       has_tie |= operand.is_tied;

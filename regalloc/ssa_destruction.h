@@ -55,9 +55,9 @@ class SsaDestruction {
   MachineFunction& function_;
   IdVector<VReg, Info> info_;
   IdVector<VReg, SsaValue> values_;
-  IdVector<VReg, VReg> names_;     // What TakeOver has renamed each register to.
-  IdVector<InstrId, bool> moved_;  // The constants that have moved onto an edge.
-  std::vector<std::pair<BlockId, InstrId>> entry_copies_;
+  IdVector<VReg, VReg> names_;        // What TakeOver has renamed each register to.
+  IdVector<InstrId, uint8_t> moved_;  // The constants that have moved onto an edge.
+  IdVector<BlockId, std::vector<InstrId>> entry_copies_;  // LowerTies takes them away.
   std::vector<BlockId> layout_;
   std::vector<PhiMove> moves_;
   std::vector<InstrId> instrs_;
