@@ -4,11 +4,11 @@
 #include "chaindag/isel/selector.h"
 
 #include <algorithm>
-#include <numeric>
 #include <optional>
 #include <string>
 
 #include "address_updates.h"
+#include "chaindag/dag/phi_order.h"
 #include "emitter.h"
 #include "explainer.h"
 #include "matcher.h"
@@ -39,22 +39,17 @@ class Selector::Walk {
     ordered_.assign(dag_.num_nodes(), false);
     units_.resize(dag_.num_nodes());
     successor_index_.resize(dag_.num_blocks());
-    phi_inputs_.clear();
-    first_phi_input_.assign(dag_.num_blocks() + 1, 0);
+    live_inputs_.clear();
     for (const PhiInput& input : dag_.phi_inputs) {
       if (uses_[input.phi].count == 0) continue;
-      phi_inputs_.push_back(input);
-      ++first_phi_input_[input.from.index() + 1];
+      live_inputs_.push_back(input);
       // An input from a block that was built after its edge is selected first, so ask for it now.
       if (dag_.NodeOf(input.value) > dag_.block(input.from).terminator &&
           dag_.Def(input.value).block) {
         emitter_.RegisterFor(input.value);
       }
     }
-    std::partial_sum(first_phi_input_.begin(), first_phi_input_.end(), first_phi_input_.begin());
-    std::ranges::sort(phi_inputs_, {}, [&](const PhiInput& input) {
-      return std::tuple(input.from, dag_.Def(input.phi).block, input.phi);
-    });
+    phi_inputs_.Sort(dag_, live_inputs_);
     failure_.clear();
     report_ = nullptr;
     explainer_.reset();
@@ -122,8 +117,7 @@ class Selector::Walk {
   }
 
   void AddPhiMoves() {
-    const uint32_t* const first = &first_phi_input_[out_->block.index()];
-    const absl::Span<const PhiInput> inputs(phi_inputs_.data() + first[0], first[1] - first[0]);
+    const absl::Span<const PhiInput> inputs = phi_inputs_.From(out_->block);
     if (inputs.empty()) return;
     MachineBlock& block = function_.block(out_->block);
     for (uint32_t i = 0; i < block.successors.size(); ++i)
@@ -353,8 +347,8 @@ class Selector::Walk {
   Matcher matcher_;
   Match match_;
 
-  std::vector<PhiInput> phi_inputs_;  // The live ones, by predecessor.
-  std::vector<uint32_t> first_phi_input_;
+  std::vector<PhiInput> live_inputs_;  // Those of phis that have a use.
+  PhiInputsByEdge phi_inputs_;         // The same.
   IdVector<BlockId, uint32_t> successor_index_;
   IdVector<NodeId, uint8_t> ordered_;  // Whether a selected unit follows its chain.
   IdVector<NodeId, uint32_t> units_;   // Counted from the block's end.

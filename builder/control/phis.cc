@@ -1,8 +1,10 @@
 // Blocks and their phis.
 
 #include <algorithm>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "chaindag/dag/phi_order.h"
 #include "control/control.h"
 #include "lowering.h"
 
@@ -82,14 +84,13 @@ void Builder::AddIncoming(Value phi, BlockId from, Value value) {
 
 void ResolvePhiInputs(DagWriter& writer) {
   Dag& dag = writer.dag;
-  std::vector<PhiInput>& given = writer.function.phi_inputs;
-  const auto edge = [&](const PhiInput& input) {
-    return std::pair(input.from, dag.Def(input.phi).block);
-  };
-  const auto key = [&](const PhiInput& input) { return std::pair(edge(input), input.phi); };
-  std::ranges::sort(given, {}, key);
-  if (!writer.function.options.assume_valid_ssa) CheckGivenInputs(writer);
-  given.erase(std::ranges::unique(given, {}, key).begin(), given.end());
+  PhiInputsByEdge given;
+  given.Sort(dag, writer.function.phi_inputs);
+  if (!writer.function.options.assume_valid_ssa) {
+    std::ranges::copy(given.all(), writer.function.phi_inputs.begin());
+    CheckGivenInputs(writer);
+  }
+  const auto phi_block = [&](const PhiInput& input) { return dag.Def(input.phi).block; };
 
   for (const BlockId block : dag.block_order()) {
     for (const Successor& successor : dag.block(block).successors) {
@@ -102,13 +103,17 @@ void ResolvePhiInputs(DagWriter& writer) {
       const uint32_t num_phis = writer.function.blocks[to].num_phis;
       if (num_phis == 0) continue;
       const BlockId source = writer.function.blocks[block].name;
-      const auto inputs = std::ranges::equal_range(given, std::pair(source, to), {}, edge);
-      if (inputs.size() != num_phis) {
+      const size_t first = dag.phi_inputs.size();
+      const absl::Span<const PhiInput> inputs = given.From(source);
+      ValueId last_phi;  // An input may have been given twice.
+      for (const PhiInput& input : std::ranges::equal_range(inputs, to, {}, phi_block)) {
+        if (std::exchange(last_phi, input.phi) != input.phi)
+          dag.phi_inputs.emplace_back(block, input.phi, input.value);
+      }
+      if (dag.phi_inputs.size() - first != num_phis) {
         return writer.Fail(absl::StrCat("EndFunction: a phi in block ", to.index(),
                                         " has no input from block ", source.index()));
       }
-      for (const PhiInput& input : inputs)
-        dag.phi_inputs.push_back({block, input.phi, input.value});
     }
   }
 }
