@@ -3,6 +3,8 @@
 #include "chaindag/builder/builder.h"
 
 #include <algorithm>
+#include <array>
+#include <ranges>
 #include <utility>
 
 #include "absl/algorithm/container.h"
@@ -75,6 +77,19 @@ bool ShowsEffect(const Target& target, const Pattern& pattern, MachineOpcode opc
          });
 }
 
+constexpr bool MayHaveEffect(size_t opcode) {
+  return IsMemory(static_cast<Opcode>(opcode)) || static_cast<Opcode>(opcode) == Opcode::kTarget;
+}
+constexpr auto kOpcodesWithEffects = [] {
+  constexpr auto kAll = std::views::iota(size_t{0}, size_t{kNumOpcodes});
+  std::array<Opcode, std::ranges::count_if(kAll, MayHaveEffect)> opcodes = {};
+  size_t count = 0;
+  for (const size_t opcode : kAll) {
+    if (MayHaveEffect(opcode)) opcodes[count++] = static_cast<Opcode>(opcode);
+  }
+  return opcodes;
+}();
+
 // No instruction declares that, so its patterns and the Moves must tell. Only one with an address
 // can hide a load deep in a pattern, which spares the others a search of them all.
 bool HasMemoryEffect(const Target& target, MachineOpcode opcode, Type result) {
@@ -84,9 +99,7 @@ bool HasMemoryEffect(const Target& target, MachineOpcode opcode, Type result) {
     return absl::c_any_of(target.tables().patterns, shows) ||
            std::ranges::count(target.tables().classes, opcode, &RegisterClassDesc::load) != 0;
   }
-  for (size_t number = 0; number < kNumOpcodes; ++number) {
-    const auto root = static_cast<Opcode>(number);
-    if (!IsMemory(root) && root != Opcode::kTarget) continue;
+  for (const Opcode root : kOpcodesWithEffects) {
     for (const Pattern* pattern : target.PatternsFor(root, result)) {
       if (shows(*pattern)) return true;
     }

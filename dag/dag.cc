@@ -78,17 +78,20 @@ void Dag::BeginBlock(BlockId block) {
 [[gnu::always_inline]] inline NodeId Dag::Append(Opcode opcode, absl::Span<const Type> types,
                                                  absl::Span<const ValueId> operands,
                                                  Payload payload, BlockId block) {
-  const NodeId id = nodes_.Add({.opcode = opcode,
-                                .variant = payload.variant,
-                                .num_results = static_cast<uint16_t>(types.size()),
-                                .num_operands = static_cast<uint32_t>(operands.size()),
-                                .first_operand = static_cast<uint32_t>(operands_.size()),
-                                .first_result = ValueId(values_.size()),
-                                .block = block,
-                                .ref = payload.ref,
-                                .imm = payload.imm});
+  // It is filled in place. A copy would read wide what was just written narrow, and so stall.
+  const NodeId id(nodes_.size());
+  Node& node = nodes_.emplace_back();
+  node.opcode = opcode;
+  node.variant = payload.variant;
+  node.num_results = static_cast<uint16_t>(types.size());
+  node.num_operands = static_cast<uint32_t>(operands.size());
+  node.first_operand = static_cast<uint32_t>(operands_.size());
+  node.first_result = ValueId(values_.size());
+  node.block = block;
+  node.ref = payload.ref;
+  node.imm = payload.imm;
   for (const ValueId operand : operands) operands_.push_back(operand);
-  for (const Type type : types) values_.push_back({id, type});
+  for (const Type type : types) values_.emplace_back(id, type);
   return id;
 }
 

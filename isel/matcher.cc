@@ -9,6 +9,7 @@ using Kind = MatchStep::Kind;
 namespace {
 
 constexpr unsigned kOutlinedOperands = 3;
+constexpr unsigned kTypeShift = 32;  // In an outline.
 
 // For a ProducedBy that promises a narrow value: a load must be that narrow, and so must the mask
 // of an `and`.
@@ -17,6 +18,12 @@ bool IsNoWider(const Dag& dag, ValueId value, unsigned bytes) {
     return dag.mem_operand(access).size <= bytes;
   return !dag.Is(value, Opcode::kAnd) ||
          (dag.AsConstant(dag.DataOperand(value, 1)).value_or(-1) & ~LowBits(8 * bytes)) == 0;
+}
+
+// Whether the step matches only values of its own type.
+bool DemandsType(const MatchStep& step) {
+  return step.kind == Kind::kRegister || step.kind == Kind::kProducedBy ||
+         step.kind == Kind::kImmediate || (step.kind == Kind::kNode && step.type.is_data());
 }
 
 // Whether only the terminator of its block is ordered after it.
@@ -46,8 +53,8 @@ Matcher::Matcher(const Dag& dag, const Target& target, const Uses& uses,
 Matcher::Outline Matcher::OutlineOf(const Pattern& pattern) {
   Outline outline;
   const auto require = [&](unsigned index, auto byte) {
-    outline.mask |= 0xffU << 8 * index;
-    outline.bytes |= static_cast<uint32_t>(byte) << 8 * index;
+    outline.mask |= uint64_t{0xff} << 8 * index;
+    outline.bits |= static_cast<uint64_t>(byte) << 8 * index;
   };
   const MatchStep& root = pattern.match[0];
   if (root.kind == Kind::kNode && root.memory_bytes != 0)
@@ -57,18 +64,24 @@ Matcher::Outline Matcher::OutlineOf(const Pattern& pattern) {
     if (step.kind == Kind::kNode) require(step.operand, step.opcode);
     if (step.kind == Kind::kImmediate) require(step.operand, Opcode::kConstant);
     if (step.kind == Kind::kSymbol) require(step.operand, Opcode::kSymbol);
+    if (step.operand == 0 && DemandsType(step)) {
+      outline.mask |= ~uint64_t{0} << kTypeShift;
+      outline.bits |= uint64_t{step.type.raw()} << kTypeShift;
+    }
   }
   return outline;
 }
 
-inline uint32_t Matcher::OutlineOf(const Node& node) const {
+inline uint64_t Matcher::OutlineOf(const Node& node) const {
   const MemOperandId access = dag_.MemOperandOf(node);
-  uint32_t bytes = access ? dag_.mem_operand(access).size << 8 * kOutlinedOperands : 0;
+  const auto size = static_cast<uint8_t>(access ? dag_.mem_operand(access).size : 0);
+  uint64_t bits = uint64_t{size} << 8 * kOutlinedOperands;
   const absl::Span<const ValueId> operands =
       dag_.Operands(node).subspan(dag_.ChainIn(node) ? 1 : 0, kOutlinedOperands);
+  if (!operands.empty()) bits |= uint64_t{dag_.TypeOf(operands[0]).raw()} << kTypeShift;
   for (size_t i = 0; i < operands.size(); ++i)
-    bytes |= static_cast<uint32_t>(dag_.Def(operands[i]).opcode) << 8 * i;
-  return bytes;
+    bits |= static_cast<uint64_t>(dag_.Def(operands[i]).opcode) << 8 * i;
+  return bits;
 }
 
 const Address& Match::AddressAt(size_t step) const {
@@ -217,14 +230,14 @@ bool Matcher::Find(NodeId root, BlockId block, Match& match) {
   match.values[0] = node.first_result;
   bool refused_cycle = false;
   match.pattern = nullptr;
-  const uint32_t bytes = OutlineOf(node);
+  const uint64_t bits = OutlineOf(node);
   const absl::Span<const Pattern* const> patterns =
       target_.PatternsFor(node.opcode, ResultType(dag_, node));
   const Pattern* const* next = patterns.begin();
   while (next != patterns.end()) {
     const Pattern* pattern = *next++;
     const Outline outline = outlines_[pattern - target_.tables().patterns.data()];
-    if ((bytes & outline.mask) != outline.bytes) continue;
+    if ((bits & outline.mask) != outline.bits) continue;
     if (MatchShape(*pattern, match).kind != Verdict::kMatches) continue;
     const Verdict::Kind verdict = Judge(*pattern, match).kind;
     if (verdict == Verdict::kMatches) {

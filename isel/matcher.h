@@ -3,7 +3,7 @@
 // The patterns for the node's opcode and type are tried best first. One is taken if it passes these
 // checks, of which the cheapest come first:
 //
-//     outline      Do the operands have the right opcodes? This is one compare of a word.
+//     outline      Do the operands have the right opcodes and type? This is one compare of a word.
 //     shape        Does each step of the pattern match its node?
 //     cover        May the inner nodes be folded into one instruction with the root?
 //     addresses    Does the back end accept each address?
@@ -73,15 +73,16 @@ class Matcher {
   Verdict Try(const Pattern& pattern, Match& match);
 
  private:
-  // A node's outline has a byte for the opcode of each of its first data operands, and one for the
-  // size of its access. A compare with that turns most patterns away.
+  // A node's outline has a byte for the opcode of each of its first data operands, one for the size
+  // of its access, and then the type of its first data operand. A compare with that turns most
+  // patterns away.
   struct Outline {
-    uint32_t mask = 0;
-    uint32_t bytes = 0;
+    uint64_t mask = 0;
+    uint64_t bits = 0;
   };
 
   static Outline OutlineOf(const Pattern& pattern);
-  uint32_t OutlineOf(const Node& node) const;
+  uint64_t OutlineOf(const Node& node) const;
   Verdict MatchShape(const Pattern& pattern, Match& match) const;
   bool MatchesStep(const MatchStep& step, ValueId value, const Match& match) const;
   Verdict Cover(const Pattern& pattern, Match& match) const;

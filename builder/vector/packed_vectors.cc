@@ -85,9 +85,11 @@ ValueId PackedVectors::Gather(Type type, LaneList& lanes) {
   }
   LaneList sources(count);
   LaneChoice places(count);
+  ValueId constant;
   for (int i = 0; i < count; ++i) {
     if (constants[i]) {
-      sources[i] = Constant(type, constants);
+      if (!constant) constant = Constant(type, constants);
+      sources[i] = constant;
       places[i] = i;
     } else if (lanes[i] && dag.Is(lanes[i], kExtractLane) &&
                dag.TypeOf(dag.DataOperand(lanes[i], 0)) == type) {

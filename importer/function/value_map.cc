@@ -112,11 +112,15 @@ Value ValueMap::ImportConstant(const llvm::Constant& constant) {
 }
 
 Value ValueMap::ImportVectorConstant(const llvm::Constant& constant, Type type) {
+  if (const auto known = values_.find(&constant); known != values_.end()) return known->second;
   Lanes lanes(type.lanes());
   for (unsigned i = 0; i < lanes.size(); ++i) {
     lanes[i] = ImportConstant(*constant.getAggregateElement(i));
   }
-  return builder_->BuildVector(lanes);
+  const Value vector = builder_->BuildVector(lanes);
+  // Plain numbers need no instructions, so they serve every block.
+  if (llvm::isa<llvm::ConstantDataVector>(constant)) Set(constant, vector);
+  return vector;
 }
 
 // An expression may need instructions, so its value serves only the block that computed it.

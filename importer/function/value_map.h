@@ -15,6 +15,7 @@
 #include "absl/container/inlined_vector.h"
 #include "absl/status/status.h"
 #include "chaindag/builder/builder.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstrTypes.h"
 #include "module/symbol_table.h"
@@ -73,7 +74,8 @@ class ValueMap {
   TypeMap& types_;
   SymbolTable& symbols_;
   Builder* builder_ = nullptr;
-  absl::flat_hash_map<const llvm::Value*, Value> values_;
+  // Its hash keeps neighbouring instructions close together, and so in the cache.
+  llvm::DenseMap<const llvm::Value*, Value> values_;
   absl::flat_hash_map<const llvm::Value*, LeafRange> aggregates_;  // Into `aggregate_leaves_`.
   std::vector<Value> aggregate_leaves_;
   absl::flat_hash_map<const llvm::Value*, Value> expressions_;  // Of the current block.
