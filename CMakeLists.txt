@@ -20,8 +20,8 @@ include(cmake/Layers.cmake)
 include(cmake/PrecompiledHeaders.cmake)
 
 # Each layer links only to those before it.
-foreach(folder dag alias target machine builder isel sched regalloc check emit codegen selftest
-               importer driver backends/avr backends/riscv backends/systemz backends/thumb
+foreach(folder dag alias target machine builder isel sched regalloc check emit object codegen
+               selftest importer driver backends/avr backends/riscv backends/systemz backends/thumb
                backends/x86_64 tools)
   add_subdirectory(${folder})
 endforeach()

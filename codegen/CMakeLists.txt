@@ -10,6 +10,6 @@ chaindag_layer(codegen
           frame/frame_lowering.cc frame/standard_frames.cc
           place/asm_size.cc place/delay_slots.cc place/literal_reach.cc place/placement.cc
           trace/annotator.cc trace/graphs.cc trace/listings.cc trace/loops.cc trace/tracer.cc
-  PUBLIC chaindag::builder chaindag::emit chaindag::isel chaindag::sched
-  PRIVATE chaindag::check chaindag::regalloc absl::str_format)
+  PUBLIC chaindag::builder chaindag::emit chaindag::isel chaindag::object chaindag::sched
+  PRIVATE chaindag::check chaindag::regalloc chaindag_llvm absl::str_format)
 target_include_directories(chaindag_codegen PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})

@@ -20,11 +20,20 @@ absl::StatusOr<std::unique_ptr<Backend>> Create(const BackendFactory& create,
 class BackendFamily final : public ForwardingBackend {
  public:
   BackendFamily(std::unique_ptr<Backend> base, BackendFactory create, BackendOptions options,
-                std::vector<std::string> overrides)
+                std::vector<std::string> overrides, LlvmAssembler::Parts assembler)
       : ForwardingBackend(std::move(base)),
         create_(std::move(create)),
         options_(std::move(options)),
-        overrides_(std::move(overrides)) {}
+        overrides_(std::move(overrides)) {
+    if (assembler.initialize == nullptr) return;
+    assembler_.emplace(LlvmAssembler::Options{assembler, options_.triple, options_.cpu,
+                                              options_.features, options_.abi,
+                                              options_.position_independent});
+  }
+
+  const LlvmAssembler* assembler() const override {
+    return assembler_ ? &*assembler_ : base().assembler();
+  }
 
   absl::StatusOr<std::unique_ptr<Backend>> ForCpu(absl::string_view cpu,
                                                   absl::string_view features) const override {
@@ -42,6 +51,7 @@ class BackendFamily final : public ForwardingBackend {
   BackendFactory create_;
   BackendOptions options_;
   std::vector<std::string> overrides_;
+  std::optional<LlvmAssembler> assembler_;
 };
 
 }  // namespace
@@ -56,11 +66,12 @@ std::optional<bool> BackendOptions::Setting(absl::string_view feature) const {
 
 absl::StatusOr<std::unique_ptr<Backend>> ForEachCpu(BackendFactory create,
                                                     const BackendOptions& options,
-                                                    std::vector<std::string> overrides) {
+                                                    std::vector<std::string> overrides,
+                                                    LlvmAssembler::Parts assembler) {
   absl::StatusOr<std::unique_ptr<Backend>> base = Create(create, options);
   if (!base.ok()) return base;
   return std::make_unique<BackendFamily>(*std::move(base), std::move(create), options,
-                                         std::move(overrides));
+                                         std::move(overrides), assembler);
 }
 
 }  // namespace chaindag

@@ -8,10 +8,33 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "chaindag/dag/status.h"
+#include "chaindag/emit/text_streamer.h"
 #include "pipeline.h"
 #include "symbol_checks.h"
 
 namespace chaindag {
+
+namespace {
+
+// Dumps and traces show a function's text. An object is then made by assembling that.
+bool NeedsText(const CompileOptions& options) {
+  const bool dumps =
+      options.print_after[static_cast<size_t>(Stage::kEmit)] || !options.print_after_passes.empty();
+  return options.file_type == FileType::kAssembly || options.trace || (options.print && dumps);
+}
+
+// After an error it gives one that writes text, so that the compiler's calls stay safe.
+std::unique_ptr<Streamer> MakeStreamer(const Backend& backend, const CompileOptions& options,
+                                       const Module& module, absl::Status& status) {
+  if (!NeedsText(options)) {
+    auto streamer = MakeObjectStreamer(backend.object_target(), module, options.object);
+    if (streamer.ok()) return *std::move(streamer);
+    status = streamer.status();
+  }
+  return std::make_unique<TextStreamer>(backend.target(), backend.emission(), module);
+}
+
+}  // namespace
 
 struct Compiler::State {
   State(const Backend& machine, CompileOptions compile_options)
@@ -19,9 +42,10 @@ struct Compiler::State {
         options(std::move(compile_options)),
         built_in_policy(MakeChainPolicy(options.chain)),
         policy(options.chain_policy != nullptr ? *options.chain_policy : *built_in_policy),
-        writer(backend.target(), backend.emission(), module,
+        streamer(MakeStreamer(backend, options, module, status)),
+        writer(backend.target(), backend.emission(), module, *streamer,
                {backend.lowering().IsPositionIndependent(), options.function_sections,
-                options.data_sections, options.store_data}),
+                options.data_sections}),
         current(AddPipeline(backend)) {}
 
   Pipeline* AddPipeline(const Backend& cpu) {
@@ -60,14 +84,14 @@ struct Compiler::State {
   Module module;
   std::unique_ptr<ChainPolicy> built_in_policy;
   ChainPolicy& policy;
+  absl::Status status;
+  std::unique_ptr<Streamer> streamer;
   ModuleWriter writer;
   std::vector<std::unique_ptr<Backend>> other_cpus;
   std::vector<std::unique_ptr<Pipeline>> pipelines;  // The first is that of `backend`.
   absl::flat_hash_map<std::pair<std::string, std::string>, Pipeline*> by_cpu_and_features;
   Pipeline* current;
-  absl::Status status;
   SymbolId begun;  // The function of the last BeginFunction.
-  bool has_module_assembly = false;
   bool is_building = false;
   bool is_finished = false;
 };
@@ -152,12 +176,11 @@ void Compiler::AddDestructor(SymbolId function, uint16_t priority, SymbolId key)
 }
 
 bool Compiler::OfferModuleFlag(absl::string_view name, int64_t value) {
-  return state_->backend.emission().TakeModuleFlag(state_->writer.out(), name, value);
+  return state_->backend.emission().TakeModuleFlag(state_->streamer->Text(), name, value);
 }
 
 void Compiler::AppendAssembly(absl::string_view text) {
   if (!state_->ExpectUnfinished("AppendAssembly").ok()) return;
-  state_->has_module_assembly = true;
   state_->writer.AppendAssembly(text);
 }
 
@@ -167,12 +190,10 @@ absl::StatusOr<std::string> Compiler::Finish() {
   if (state_->options.stop_after.value_or(Stage::kEmit) != Stage::kEmit)
     return absl::FailedPreconditionError("there is no assembly, since `stop_after` is set");
   state_->is_finished = true;
-  return state_->writer.Finish();
-}
-
-bool Compiler::has_inline_assembly() const {
-  return state_->has_module_assembly ||
-         std::ranges::any_of(state_->pipelines, &Pipeline::has_inline_assembly);
+  absl::StatusOr<std::string> file = state_->writer.Finish();
+  const CompileOptions& options = state_->options;
+  if (!file.ok() || options.file_type == FileType::kAssembly || !NeedsText(options)) return file;
+  return Assemble(state_->backend.object_target(), *file, options.object);
 }
 
 std::vector<Statistic> Compiler::statistics() const {

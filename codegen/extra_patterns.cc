@@ -2,8 +2,10 @@
 
 #include <utility>
 
+#include "absl/strings/str_cat.h"
 #include "chaindag/codegen/forwarding_backend.h"
 #include "chaindag/target/reader.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 namespace chaindag {
 namespace {
@@ -56,6 +58,14 @@ absl::StatusOr<std::unique_ptr<Backend>> Extend(Base&& base, const Target& targe
 absl::StatusOr<std::unique_ptr<Backend>> AddPatterns(const Backend& base, absl::string_view text,
                                                      const std::string& name) {
   return Extend(base, base.target(), {std::string(text), name});
+}
+
+absl::StatusOr<std::unique_ptr<Backend>> AddPatternFile(std::unique_ptr<Backend> base,
+                                                        const std::string& path) {
+  const auto file = llvm::MemoryBuffer::getFile(path);
+  if (!file) return absl::NotFoundError(absl::StrCat(path, ": ", file.getError().message()));
+  const Target& target = base->target();
+  return Extend(std::move(base), target, {(*file)->getBuffer().str(), path});
 }
 
 }  // namespace chaindag

@@ -126,7 +126,6 @@ void Pipeline::ScheduleAgain(Form form) {
 }
 
 absl::Status Pipeline::Emit() {
-  for (const InlineAsm& block : function_.asm_blocks) has_inline_assembly_ |= !block.text.empty();
   const bool is_traced = subject_.tracer && options_.trace;
   return writer_.Write({!settings_.for_speed, settings_.builder.position, settings_.tables},
                        is_traced ? &subject_.tracer->extents : nullptr);

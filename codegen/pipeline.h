@@ -42,7 +42,6 @@ class Pipeline {
   absl::Span<const Stage> stages() const { return stages_; }
   SourceMap* source_map() { return subject_.tracer ? &subject_.tracer->source : nullptr; }
   int64_t frame_size() const { return frames_.frame_size(); }
-  bool has_inline_assembly() const { return has_inline_assembly_; }
   std::vector<Statistic> Statistics() const;
 
  private:
@@ -92,7 +91,6 @@ class Pipeline {
   FunctionWriter writer_;
   PassSubject subject_;
 
-  bool has_inline_assembly_ = false;
   uint64_t functions_ = 0;
   uint64_t nodes_ = 0;
 };

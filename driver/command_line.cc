@@ -15,7 +15,6 @@ namespace {
 
 namespace cl = llvm::cl;
 
-enum class FileType : uint8_t { kAssembly, kObject };
 enum class Relocation : uint8_t { kStatic, kPic };
 enum class Oracle : uint8_t { kLlvm, kBasic };
 
@@ -102,10 +101,10 @@ void RemoveLlvmOptions() {
   for (cl::Option* option : foreign) option->removeArgument();
 }
 
-std::string DefaultOutput(llvm::StringRef input, bool emit_object) {
+std::string DefaultOutput(llvm::StringRef input, FileType type) {
   if (input == "-") return "-";
   if (!input.consume_back(".ll")) input.consume_back(".bc");
-  return absl::StrCat(input.str(), emit_object ? ".o" : ".s");
+  return absl::StrCat(input.str(), type == FileType::kObject ? ".o" : ".s");
 }
 
 absl::StatusOr<CompileOptions> CompileOptionsOf(const Flags& flags) {
@@ -118,6 +117,10 @@ absl::StatusOr<CompileOptions> CompileOptionsOf(const Flags& flags) {
   if (flags.seed.getNumOccurrences() > 0) options.random_schedule_seed = flags.seed.getValue();
   options.function_sections = flags.function_sections;
   options.data_sections = flags.data_sections;
+  options.file_type = flags.file_type;
+  options.object.warn = [](const std::string& message) {
+    llvm::errs() << "warning: " << message << '\n';
+  };
   options.verify = flags.verify;
   options.verify_order = flags.verify_order;
   options.max_registers = flags.max_registers;
@@ -139,7 +142,8 @@ absl::StatusOr<CompileOptions> CompileOptionsOf(const Flags& flags) {
 }
 
 absl::Status CheckCoverage(const Flags& flags, const Invocation& invocation) {
-  if (flags.input.getNumOccurrences() > 0 || invocation.emit_object || !invocation.view.empty()) {
+  if (flags.input.getNumOccurrences() > 0 || flags.file_type != FileType::kAssembly ||
+      !invocation.view.empty()) {
     return absl::InvalidArgumentError(
         "--coverage compiles nothing, so it takes no input, -filetype=obj or --view");
   }
@@ -171,7 +175,6 @@ absl::StatusOr<Invocation> ParseCommandLine(int argc, char** argv,
   if (!compile.ok()) return compile.status();
   Invocation invocation = {.input = flags.input,
                            .output = flags.output,
-                           .emit_object = flags.file_type == FileType::kObject,
                            .triple = flags.triple,
                            .cpu = flags.cpu,
                            .pattern_files = {flags.patterns.begin(), flags.patterns.end()},
@@ -183,7 +186,7 @@ absl::StatusOr<Invocation> ParseCommandLine(int argc, char** argv,
                            .print_coverage = flags.coverage};
   if (flags.coverage) CHAINDAG_RETURN_IF_ERROR(CheckCoverage(flags, invocation));
   if (invocation.output.empty()) {
-    invocation.output = DefaultOutput(invocation.input, invocation.emit_object);
+    invocation.output = DefaultOutput(invocation.input, flags.file_type);
   }
   if (invocation.view == invocation.output) {
     return absl::InvalidArgumentError("--view and -o need different files");

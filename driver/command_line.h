@@ -17,7 +17,6 @@ namespace chaindag::driver {
 struct Invocation {
   std::string input;   // "-" is standard input.
   std::string output;  // "-" is standard output.
-  bool emit_object = false;
 
   std::string triple;
   std::string cpu;

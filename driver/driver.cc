@@ -9,7 +9,6 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "assembler.h"
 #include "chaindag/codegen/coverage.h"
 #include "chaindag/codegen/extra_patterns.h"
 #include "chaindag/dag/status.h"
@@ -22,7 +21,6 @@
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/ErrorHandling.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Signals.h"
 #include "llvm/Support/raw_ostream.h"
@@ -81,35 +79,24 @@ absl::Status AboutInput(const Invocation& invocation, const absl::Status& status
   return {status.code(), AboutInput(invocation, status.message())};
 }
 
-// Each back end in the list extends the one before it.
-absl::Status AddPatternFile(const std::string& path,
-                            std::vector<std::unique_ptr<Backend>>& backends) {
-  const auto file = llvm::MemoryBuffer::getFile(path);
-  if (!file) return absl::NotFoundError(absl::StrCat(path, ": ", file.getError().message()));
-  absl::StatusOr<std::unique_ptr<Backend>> extended =
-      AddPatterns(*backends.back(), (*file)->getBuffer().str(), path);
-  if (!extended.ok()) return extended.status();
-  backends.push_back(*std::move(extended));
-  return absl::OkStatus();
-}
-
-absl::StatusOr<std::string> GenerateAssembly(llvm::Module& module, Compiler& compiler,
-                                             const Invocation& invocation,
-                                             const ImportOptions& import, Timings& timings) {
+absl::StatusOr<std::string> GenerateCode(llvm::Module& module, Compiler& compiler,
+                                         const Invocation& invocation, const ImportOptions& import,
+                                         Timings& timings) {
   CHAINDAG_RETURN_IF_ERROR(CheckPassNames(invocation.compile.print_after_passes, compiler));
   if (invocation.print_pipeline) {
     for (const PipelineRow& row : ListPipeline(compiler)) llvm::errs() << row.name << '\n';
   }
   CHAINDAG_RETURN_IF_ERROR(ImportModule(module, compiler, import));
-  absl::StatusOr<std::string> assembly = compiler.Finish();
-
   for (const PipelineRow& row : ListPipeline(compiler)) timings.Add(row.name, row.time);
-  if (invocation.print_statistics && assembly.ok()) {
+  const auto finish = [&] { return compiler.Finish(); };
+  const bool is_object = invocation.compile.file_type == FileType::kObject;
+  absl::StatusOr<std::string> file = is_object ? timings.Measure("assemble", finish) : finish();
+  if (invocation.print_statistics && file.ok()) {
     for (const Statistic& statistic : compiler.statistics()) {
       llvm::errs() << absl::StrFormat("%10d  %s\n", statistic.value, statistic.name);
     }
   }
-  return assembly;
+  return file;
 }
 
 absl::StatusOr<llvm::Module*> Load(const char* program, const Invocation& invocation,
@@ -147,19 +134,9 @@ absl::Status Compile(llvm::Module& module, const MachineChoice& machine, const B
                      const Invocation& invocation, Timings& timings, Activity& activity) {
   const ImportOptions import = {.llvm_alias_analysis = invocation.llvm_alias_analysis,
                                 .position_independent = machine.options.position_independent};
-  CompileOptions options = invocation.compile;
-  Assembler assembler(
-      [](const std::string& message) { llvm::errs() << "warning: " << message << '\n'; });
-  if (invocation.emit_object) assembler.TakeDataFrom(options);
-  auto compiler = std::make_unique<Compiler>(backend, std::move(options));
-  absl::StatusOr<std::string> contents =
-      GenerateAssembly(module, *compiler, invocation, import, timings);
-  const bool has_users_text = compiler->has_inline_assembly() || !invocation.pattern_files.empty();
-  compiler.reset();  // The assembler can use its memory.
-  if (contents.ok() && invocation.emit_object) {
-    contents = timings.Measure(
-        "assemble", [&] { return assembler.Assemble(*contents, machine, has_users_text); });
-  }
+  Compiler compiler(backend, invocation.compile);
+  const absl::StatusOr<std::string> contents =
+      GenerateCode(module, compiler, invocation, import, timings);
   CHAINDAG_RETURN_IF_ERROR(AboutInput(invocation, contents.status()));
   if (!invocation.view.empty()) {
     const absl::StatusOr<std::string> page =
@@ -186,27 +163,25 @@ absl::Status Run(int argc, char** argv, absl::Span<const BackendEntry> entries,
   if (!module.ok()) return AboutInput(*invocation, module.status());
   const absl::StatusOr<MachineChoice> machine = ChooseMachine(*invocation, **module, entries);
   if (!machine.ok()) return AboutInput(*invocation, machine.status());
-  absl::StatusOr<std::unique_ptr<Backend>> built_in = machine->Create();
-  if (!built_in.ok()) return AboutInput(*invocation, built_in.status());
-  for (const std::string& feature : UnknownFeatures(*machine, **module)) {
+  absl::StatusOr<std::unique_ptr<Backend>> backend = machine->Create();
+  if (!backend.ok()) return AboutInput(*invocation, backend.status());
+  for (const std::string& feature : UnknownFeatures(*machine, **backend, **module)) {
     llvm::errs() << "warning: ignoring '" << feature << "', which is not a feature of "
                  << std::string(machine->entry->architecture) << '\n';
   }
 
-  std::vector<std::unique_ptr<Backend>> backends;
-  backends.push_back(*std::move(built_in));
   for (const std::string& path : invocation->pattern_files) {
-    CHAINDAG_RETURN_IF_ERROR(
-        timings.Measure("patterns", [&] { return AddPatternFile(path, backends); }));
+    backend =
+        timings.Measure("patterns", [&] { return AddPatternFile(*std::move(backend), path); });
+    if (!backend.ok()) return backend.status();
   }
   if (invocation->print_coverage)
-    return Write(invocation->output, DescribeCoverage(*backends.back()), activity);
+    return Write(invocation->output, DescribeCoverage(**backend), activity);
   if (invocation->self_test) {
-    const absl::StatusOr<std::string> test = MakeSelfTest(*invocation, *machine, *backends.back());
+    const absl::StatusOr<std::string> test = MakeSelfTest(*invocation, **backend);
     return test.ok() ? Write(invocation->output, *test, activity) : test.status();
   }
-  CHAINDAG_RETURN_IF_ERROR(
-      Compile(**module, *machine, *backends.back(), *invocation, timings, activity));
+  CHAINDAG_RETURN_IF_ERROR(Compile(**module, *machine, **backend, *invocation, timings, activity));
   if (invocation->compile.time_stages) timings.Print();
   return absl::OkStatus();
 }

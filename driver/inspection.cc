@@ -55,6 +55,7 @@ absl::StatusOr<std::string> ViewFunction(llvm::Module& module, const Backend& ba
     traces.push_back({.policy = name, .is_shown = options.chain == chain});
     options.chain = chain;
     options.print = nullptr;
+    options.file_type = FileType::kAssembly;
     options.trace = [&](FunctionTrace trace) { traces.back().trace = std::move(trace); };
     Compiler compiler(backend, std::move(options));
     CHAINDAG_RETURN_IF_ERROR(ImportModule(module, compiler, import));

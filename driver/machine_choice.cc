@@ -7,7 +7,6 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "assembler.h"
 #include "chaindag/dag/status.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DerivedTypes.h"
@@ -123,12 +122,13 @@ absl::StatusOr<MachineChoice> ChooseMachine(const Invocation& invocation,
   return MachineChoice{entry, std::move(options), std::move(overrides)};
 }
 
-std::vector<std::string> UnknownFeatures(const MachineChoice& machine, const llvm::Module& module) {
-  const std::optional<llvm::StringSet<>> known = FeaturesKnownToLlvm(machine);
-  if (!known) return {};
+std::vector<std::string> UnknownFeatures(const MachineChoice& machine, const Backend& backend,
+                                         const llvm::Module& module) {
+  const LlvmAssembler* assembler = backend.assembler();
+  if (assembler == nullptr) return {};
   std::vector<std::string> unknown;
   const auto check = [&](llvm::StringRef feature) {
-    if (!feature.empty() && !known->contains(feature.drop_front()) &&
+    if (!feature.empty() && !assembler->KnowsFeature(feature.drop_front().str()) &&
         !llvm::is_contained(unknown, feature)) {
       unknown.push_back(feature.str());
     }

@@ -22,7 +22,7 @@ struct MachineChoice {
   std::vector<std::string> overrides;  // Features that follow each function's own.
 
   absl::StatusOr<std::unique_ptr<Backend>> Create() const {
-    return ForEachCpu(entry->create, options, overrides);
+    return ForEachCpu(entry->create, options, overrides, {entry->initialize_assembler});
   }
 };
 
@@ -32,7 +32,8 @@ absl::StatusOr<MachineChoice> ChooseMachine(const Invocation& invocation,
                                             absl::Span<const BackendEntry> backends);
 
 // Those on the command line or on a function that the machine has never had. They change nothing.
-std::vector<std::string> UnknownFeatures(const MachineChoice& machine, const llvm::Module& module);
+std::vector<std::string> UnknownFeatures(const MachineChoice& machine, const Backend& backend,
+                                         const llvm::Module& module);
 
 }  // namespace chaindag::driver
 

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "assembler.h"
 #include "llvm/Support/raw_ostream.h"
 
 namespace chaindag::driver {
@@ -35,15 +34,11 @@ absl::StatusOr<std::optional<SelfTestOptions>> SelfTestFlags::Read(
   return options;
 }
 
-absl::StatusOr<std::string> MakeSelfTest(const Invocation& invocation, const MachineChoice& machine,
-                                         const Backend& backend) {
+absl::StatusOr<std::string> MakeSelfTest(const Invocation& invocation, const Backend& backend) {
   absl::StatusOr<SelfTest> test = WriteSelfTest(backend, *invocation.self_test);
   if (!test.ok()) return test.status();
   llvm::errs() << test->Report();
-  if (!invocation.emit_object) return std::move(test->assembly);
-  const Assembler assembler(
-      [](const std::string& message) { llvm::errs() << "warning: " << message << '\n'; });
-  return assembler.Assemble(test->assembly, machine, !invocation.pattern_files.empty());
+  return std::move(test->file);
 }
 
 }  // namespace chaindag::driver

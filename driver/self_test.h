@@ -9,8 +9,8 @@
 
 #include "absl/status/statusor.h"
 #include "chaindag/selftest/self_test.h"
+#include "command_line.h"
 #include "llvm/Support/CommandLine.h"
-#include "machine_choice.h"
 
 namespace chaindag::driver {
 
@@ -33,8 +33,7 @@ struct SelfTestFlags {
 };
 
 // The contents of the output file. What the program covers goes to standard error.
-absl::StatusOr<std::string> MakeSelfTest(const Invocation& invocation, const MachineChoice& machine,
-                                         const Backend& backend);
+absl::StatusOr<std::string> MakeSelfTest(const Invocation& invocation, const Backend& backend);
 
 }  // namespace chaindag::driver
 

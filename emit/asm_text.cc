@@ -6,16 +6,11 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
-#include "chaindag/emit/asm_syntax.h"
 
 namespace chaindag {
 namespace {
 
-std::string AssemblyName(const Symbol& symbol, SymbolId id) {
-  const std::string& name = symbol.name;
-  // Not .L and a number: inline assembly makes such labels with %=.
-  if (symbol.linkage == Symbol::Linkage::kPrivate) return absl::StrCat(".Lsym.", id.index());
-  if (name.empty()) return absl::StrCat("__unnamed_", id.index());
+std::string QuotedIfNeeded(const std::string& name) {
   const auto is_plain = [](char c) { return absl::ascii_isalnum(c) || c == '_' || c == '.'; };
   if (std::ranges::all_of(name, is_plain) && !absl::ascii_isdigit(name[0]) && name != ".")
     return name;
@@ -41,19 +36,25 @@ constexpr std::array<Spelling, 256> kSpellings = [] {
 
 }  // namespace
 
+std::string LinkName(const Module& module, SymbolId symbol) {
+  // Not .L and a number: inline assembly makes such labels with %=.
+  if (module[symbol].linkage == Symbol::Linkage::kPrivate)
+    return absl::StrCat(".Lsym.", symbol.index());
+  const std::string& name = module[symbol].name;
+  return name.empty() ? absl::StrCat("__unnamed_", symbol.index()) : name;
+}
+
 std::string& AsmText::text() {
   return text_.append(pending_.data(), std::exchange(num_pending_, 0));
 }
 
 AsmText& AsmText::operator<<(SymbolId symbol) {
   if (names_.size() <= symbol.index()) names_.resize(symbol.index() + 1);
-  if (names_[symbol].empty()) names_[symbol] = AssemblyName(module_[symbol], symbol);
+  if (names_[symbol].empty()) {
+    names_[symbol] = QuotedIfNeeded(LinkName(module_, symbol));
+    Mention(symbol);
+  }
   return *this << names_[symbol];
-}
-
-void AsmSyntax::PrintModified(AsmText& out, const Operand& /*operand*/, char modifier) const {
-  out.Fail(absl::StrCat("a template has the modifier :", absl::string_view(&modifier, 1),
-                        ", but the back end has no PrintModified hook"));
 }
 
 AsmText& AsmText::Offset(int64_t offset) {

@@ -3,26 +3,15 @@
 #include <algorithm>
 #include <initializer_list>
 
-#include "chaindag/emit/module_writer.h"
 #include "llvm/BinaryFormat/Dwarf.h"
 
 namespace chaindag {
 namespace {
 
-// Some assemblers take only one to a directive.
-template <typename... Numbers>
-void WriteNumbers(AsmText& out, Numbers... numbers) {
-  ((out << "\t.uleb128\t" << numbers << '\n'), ...);
-}
-
 namespace dwarf = llvm::dwarf;
 
-// No symbol's name may begin as these do.
-constexpr absl::string_view kCode = ".LBB_code";
-constexpr absl::string_view kRanges = ".LBB_ranges";
-constexpr absl::string_view kUnit = ".LBB_unit";
-constexpr absl::string_view kFunctionEntry = ".LBB_function";
-constexpr absl::string_view kOriginEntry = ".LBB_origin";
+// Of an offset in a section.
+constexpr uint32_t kOffsetSize = 4;
 
 // The kinds of entry. Whoever writes one follows the order of its fields in WriteAbbreviations.
 enum Abbreviation : uint8_t {
@@ -36,15 +25,15 @@ enum Abbreviation : uint8_t {
   kIndirectCall,
 };
 
-void WriteAbbreviations(AsmText& out) {
+void WriteAbbreviations(DataBuffer& out) {
   using enum dwarf::Attribute;
   using enum dwarf::Form;
   using enum dwarf::Tag;
   using Field = std::pair<int, int>;
   const auto define = [&](int code, int tag, bool has_children, std::initializer_list<Field> all) {
-    WriteNumbers(out, code, tag, has_children ? 1 : 0);
-    for (const auto& [attribute, form] : all) WriteNumbers(out, attribute, form);
-    WriteNumbers(out, 0, 0);
+    out.Unsigned(code, tag, has_children ? 1 : 0);
+    for (const auto& [attribute, form] : all) out.Unsigned(attribute, form);
+    out.Unsigned(0, 0);
   };
   constexpr Field kName = {DW_AT_name, DW_FORM_string};
   constexpr Field kFile = {DW_AT_decl_file, DW_FORM_udata};
@@ -69,48 +58,39 @@ void WriteAbbreviations(AsmText& out) {
   // clang-format on
   define(kDirectCall, DW_TAG_GNU_call_site, false, {kStart, kIsTailCall, kCallee});
   define(kIndirectCall, DW_TAG_GNU_call_site, false, {kStart, kIsTailCall});
-  out << "\t.byte\t0\n";
-}
-
-void WriteByte(AsmText& out, int value) { out << "\t.byte\t" << value << '\n'; }
-
-void WriteString(AsmText& out, absl::string_view text) {
-  (out << "\t.asciz\t").Quoted(text.substr(0, text.find('\0'))) << '\n';
-}
-
-void WriteReference(AsmText& out, absl::string_view kind, uint32_t number) {
-  out << "\t.long\t(" << kind << number << '-' << kUnit << ")\n";
-}
-
-void EnterSection(AsmText& out, absl::string_view name) {
-  out << "\t.section\t.debug_" << name << ",\"\",%progbits\n.LBB_" << name << ":\n";
+  out.Byte(0);
 }
 
 uint32_t NumberOf(SourceFileId file) { return file.index() + 1; }
 
 }  // namespace
 
-DebugWriter::DebugWriter(const Target& target, const AsmSyntax& syntax, AsmText& out)
-    : info_(out.module().debug_info),
+DebugWriter::DebugWriter(const Target& target, const AsmSyntax& syntax, const Module& module,
+                         Streamer& out)
+    : module_(module),
+      info_(module.debug_info),
+      big_endian_(target.properties().big_endian),
       // Where pointers count words of code, its byte addresses need more room.
       address_size_(target.pointer_type().bytes() * std::min(syntax.CodeWordSize(), 2U)),
       marks_prologue_end_(syntax.MarksPrologueEnd()),
       out_(out),
-      entries_(target, out.module()),
-      range_lists_(target, out.module()) {}
+      unit_(out.NewLabel()),
+      entries_(big_endian_),
+      range_lists_(big_endian_) {}
 
-DebugWriter::Label DebugWriter::PlaceLabel() {
-  out_ << kCode << next_label_ << ":\n";
-  return next_label_++;
+Label DebugWriter::PlaceLabel() {
+  const Label label = out_.NewLabel();
+  out_.Define(label);
+  return label;
 }
 
 void DebugWriter::BeginFunction(PositionId opening) {
   for (; declared_files_ < info_.files.size(); ++declared_files_) {
     const SourceFileId file(static_cast<uint32_t>(declared_files_));
-    (out_ << "\t.file\t" << NumberOf(file) << ' ').Quoted(info_.files[file]) << '\n';
+    out_.SourceFile(NumberOf(file), info_.files[file]);
   }
   scopes_.assign(1, {.subprogram = info_.positions[opening].subprogram});
-  scopes_[kOutermost].ranges.emplace_back(PlaceLabel(), 0);
+  scopes_[kOutermost].ranges.emplace_back(PlaceLabel(), Label());
   scope_numbers_.clear();
   calls_.clear();
   scope_ = kOutermost;
@@ -148,8 +128,8 @@ void DebugWriter::MoveTo(PositionId id, bool ends_prologue) {
     return;
   }
   EnterScope(scope);
-  out_ << "\t.loc\t" << NumberOf(position.file) << ' ' << position.line << ' ' << position.column
-       << (ends_prologue && marks_prologue_end_ ? " prologue_end\n" : "\n");
+  out_.Line({NumberOf(position.file), position.line, position.column,
+             ends_prologue && marks_prologue_end_});
 }
 
 uint32_t DebugWriter::ScopeOf(PositionId id) {
@@ -206,26 +186,39 @@ void DebugWriter::AfterInstr(const MachineFunction& function, InstrId id) {
   if (callee || is_tail_call) calls_.push_back({PlaceLabel(), callee, is_tail_call});
 }
 
-void DebugWriter::WriteAddress(AsmText& out, Label label) const {
-  out << ModuleWriter::DataDirective(address_size_) << kCode << label << '\n';
+void DebugWriter::WriteAddress(DataBuffer& out, Label label) const {
+  out.Refer({.size = address_size_, .plus = label});
 }
 
 // Writes the list, and the field that refers to it.
-void DebugWriter::WriteRanges(absl::Span<const Range> ranges) {
-  const Label list = next_label_++;
-  entries_ << "\t.long\t" << kRanges << list << '\n';
-  range_lists_ << kRanges << list << ":\n";
+void DebugWriter::WriteRanges(DataBuffer& out, absl::Span<const Range> ranges) {
+  const Label list = out_.NewLabel();
+  out.Refer({.size = kOffsetSize, .plus = list});
+  range_lists_.Define(list);
   for (const auto& [begin, end] : ranges) {
     WriteAddress(range_lists_, begin);
     WriteAddress(range_lists_, end);
   }
-  range_lists_ << "\t.zero\t" << 2 * address_size_ << '\n';
+  range_lists_.Number(0, address_size_);
+  range_lists_.Number(0, address_size_);
+}
+
+Label DebugWriter::EntryOf(SymbolId function) {
+  return function_entries_.try_emplace(function, out_.NewLabel()).first->second;
+}
+
+Label DebugWriter::EntryOf(SubprogramId origin) {
+  return origin_entries_.try_emplace(origin, out_.NewLabel()).first->second;
+}
+
+void DebugWriter::WriteLink(Label entry) {
+  entries_.Refer({.size = kOffsetSize, .plus = entry, .minus = unit_});
 }
 
 void DebugWriter::WriteNameAndPlace(SubprogramId id) {
   const DebugInfo::Subprogram& subprogram = info_.subprograms[id];
-  WriteString(entries_, subprogram.name);
-  WriteNumbers(entries_, NumberOf(subprogram.file), subprogram.line);
+  entries_.String(subprogram.name);
+  entries_.Unsigned(NumberOf(subprogram.file), subprogram.line);
 }
 
 // Depth first. The outermost scope is never a child, so on the stack it stands for a list's end.
@@ -234,16 +227,16 @@ void DebugWriter::WriteInlinedCalls() {
                               scopes_[kOutermost].children.rend());
   while (!stack.empty()) {
     if (stack.back() == kOutermost) {
-      WriteByte(entries_, kEndOfChildren);
+      entries_.Byte(kEndOfChildren);
       stack.pop_back();
       continue;
     }
     const Scope& scope = scopes_[std::exchange(stack.back(), kOutermost)];
     const DebugInfo::Position& call = info_.positions[scope.call];
-    WriteByte(entries_, kInlinedCall);
-    WriteReference(entries_, kOriginEntry, scope.subprogram.index());
-    WriteRanges(scope.ranges);
-    WriteNumbers(entries_, NumberOf(call.file), call.line, call.column);
+    entries_.Byte(kInlinedCall);
+    WriteLink(EntryOf(scope.subprogram));
+    WriteRanges(entries_, scope.ranges);
+    entries_.Unsigned(NumberOf(call.file), call.line, call.column);
     stack.insert(stack.end(), scope.children.rbegin(), scope.children.rend());
   }
 }
@@ -254,60 +247,74 @@ void DebugWriter::EndFunction(SymbolId function) {
   functions_.push_back(whole);
   defined_.insert(function);
 
-  entries_ << kFunctionEntry << function.index() << ":\n";
-  WriteByte(entries_, kFunction);
+  entries_.Define(EntryOf(function));
+  entries_.Byte(kFunction);
   WriteNameAndPlace(scopes_[kOutermost].subprogram);
   WriteAddress(entries_, whole.first);
-  entries_ << "\t.long\t(" << kCode << whole.second << '-' << kCode << whole.first << ")\n";
-  WriteByte(entries_, out_.module()[function].is_internal() ? 0 : 1);
+  entries_.Refer({.size = 4, .plus = whole.second, .minus = whole.first});
+  entries_.Byte(module_[function].is_internal() ? 0 : 1);
   WriteInlinedCalls();
   for (const CallSite& call : calls_) {
-    WriteByte(entries_, call.callee ? kDirectCall : kIndirectCall);
+    entries_.Byte(call.callee ? kDirectCall : kIndirectCall);
     WriteAddress(entries_, call.after);
-    WriteByte(entries_, call.is_tail_call ? 1 : 0);
-    if (call.callee) WriteReference(entries_, kFunctionEntry, call.callee.index());
+    entries_.Byte(call.is_tail_call ? 1 : 0);
+    if (call.callee) WriteLink(EntryOf(call.callee));
   }
-  WriteByte(entries_, kEndOfChildren);
+  entries_.Byte(kEndOfChildren);
 }
 
 void DebugWriter::WriteReferencedFunctions() {
   for (const SubprogramId subprogram : inlined_) {
-    entries_ << kOriginEntry << subprogram.index() << ":\n";
-    WriteByte(entries_, kOrigin);
+    entries_.Define(EntryOf(subprogram));
+    entries_.Byte(kOrigin);
     WriteNameAndPlace(subprogram);
-    WriteByte(entries_, dwarf::DW_INL_inlined);
+    entries_.Byte(dwarf::DW_INL_inlined);
   }
   for (const SymbolId callee : called_) {
     if (defined_.contains(callee)) continue;
-    entries_ << kFunctionEntry << callee.index() << ":\n";
-    WriteByte(entries_, kDeclaration);
-    WriteString(entries_, out_.module()[callee].name);
+    entries_.Define(EntryOf(callee));
+    entries_.Byte(kDeclaration);
+    entries_.String(module_[callee].name);
   }
 }
 
-void DebugWriter::Finish() {
+void DebugWriter::Finish(SectionSwitcher& sections) {
+  constexpr int kVersion = 4;
+  const Label abbreviations = out_.NewLabel();
+  const Label lines = out_.NewLabel();
+  const Label end = out_.NewLabel();
   WriteReferencedFunctions();
-  const std::string children = std::exchange(entries_.text(), {});
-  WriteByte(entries_, kCompileUnit);
-  WriteString(entries_, info_.producer);
-  WriteString(entries_, info_.main_file);
-  WriteString(entries_, info_.directory);
-  entries_ << "\t.short\t" << info_.language << "\n\t.long\t.LBB_line\n\t.zero\t" << address_size_
-           << '\n';
-  WriteRanges(functions_);
+  entries_.Byte(kEndOfChildren);
+  entries_.Define(end);
 
-  EnterSection(out_, "abbrev");
-  WriteAbbreviations(out_);
-  EnterSection(out_, "info");
-  out_ << kUnit << ":\n\t.long\t(" << kUnit << "_end-" << kUnit << ")-4\n"
-       << "\t.short\t4\n\t.long\t.LBB_abbrev\n";
-  WriteByte(out_, static_cast<int>(address_size_));
-  out_ << entries_.text() << children;
-  WriteByte(out_, kEndOfChildren);
-  out_ << kUnit << "_end:\n";
-  EnterSection(out_, "ranges");
-  out_ << range_lists_.text();
-  EnterSection(out_, "line");
+  DataBuffer head(big_endian_);
+  head.Define(unit_);
+  head.Refer({.size = kOffsetSize, .plus = end, .minus = unit_, .addend = -int64_t{kOffsetSize}});
+  head.Number(kVersion, 2);
+  head.Refer({.size = kOffsetSize, .plus = abbreviations});
+  head.Byte(address_size_);
+  head.Byte(kCompileUnit);
+  head.String(info_.producer);
+  head.String(info_.main_file);
+  head.String(info_.directory);
+  head.Number(info_.language, 2);
+  head.Refer({.size = kOffsetSize, .plus = lines});
+  head.Number(0, address_size_);
+  WriteRanges(head, functions_);
+
+  DataBuffer table(big_endian_);
+  table.Define(abbreviations);
+  WriteAbbreviations(table);
+
+  sections.EnterSpecial(".debug_abbrev");
+  table.WriteTo(out_);
+  sections.EnterSpecial(".debug_info");
+  head.WriteTo(out_);
+  entries_.WriteTo(out_);
+  sections.EnterSpecial(".debug_ranges");
+  range_lists_.WriteTo(out_);
+  sections.EnterSpecial(".debug_line");
+  out_.Define(lines);
 }
 
 }  // namespace chaindag

@@ -1,7 +1,7 @@
 // Writes what a debugger needs to step by line and show a backtrace, as DWARF 4.
 //
-// The assembler makes the line table from `.loc` directives. The rest is a tree that names ranges
-// of code by labels:
+// The streamer makes the line table from the lines that it is told of. The rest is a tree that
+// names ranges of code by labels:
 //
 //     unit ── function ─┬─ inlined call ── inlined call ...
 //                       └─ call site, from which a debugger infers frames that tail calls removed
@@ -18,16 +18,18 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/container/inlined_vector.h"
 #include "chaindag/emit/asm_syntax.h"
-#include "chaindag/emit/asm_text.h"
+#include "chaindag/emit/streamer.h"
 #include "chaindag/machine/function.h"
+#include "data_buffer.h"
+#include "sections.h"
 
 namespace chaindag {
 
 class DebugWriter {
  public:
-  DebugWriter(const Target& target, const AsmSyntax& syntax, AsmText& out);
+  DebugWriter(const Target& target, const AsmSyntax& syntax, const Module& module, Streamer& out);
 
-  // These surround the text of a function that has a position, and of each of its instructions.
+  // These surround the code of a function that has a position, and of each of its instructions.
   void BeginFunction(PositionId opening);
   void BeforeInstr(const MachineFunction& function, absl::Span<const InstrId> rest_of_block);
   void AfterInstr(const MachineFunction& function, InstrId id);
@@ -35,10 +37,9 @@ class DebugWriter {
 
   bool has_functions() const { return !defined_.empty(); }
   // Appends the sections.
-  void Finish();
+  void Finish(SectionSwitcher& sections);
 
  private:
-  using Label = uint32_t;
   using Range = std::pair<Label, Label>;
   static constexpr uint32_t kOutermost = 0;
 
@@ -61,19 +62,27 @@ class DebugWriter {
   void MoveTo(PositionId id, bool ends_prologue);
   uint32_t ScopeOf(PositionId id);
   void EnterScope(uint32_t scope);
-  void WriteAddress(AsmText& out, Label label) const;
-  void WriteRanges(absl::Span<const Range> ranges);
+  void WriteAddress(DataBuffer& out, Label label) const;
+  void WriteRanges(DataBuffer& out, absl::Span<const Range> ranges);
+  // Of the entry for a function's code or declaration, and of that for an inlined one's origin.
+  Label EntryOf(SymbolId function);
+  Label EntryOf(SubprogramId origin);
+  void WriteLink(Label entry);
   void WriteNameAndPlace(SubprogramId id);
   void WriteInlinedCalls();
   void WriteReferencedFunctions();
 
+  const Module& module_;
   const DebugInfo& info_;
+  const bool big_endian_;
   const uint32_t address_size_;
   const bool marks_prologue_end_;
-  AsmText& out_;
-  AsmText entries_;
-  AsmText range_lists_;
-  Label next_label_ = 0;
+  Streamer& out_;
+  const Label unit_;
+  DataBuffer entries_;
+  DataBuffer range_lists_;
+  absl::flat_hash_map<SymbolId, Label> function_entries_;
+  absl::flat_hash_map<SubprogramId, Label> origin_entries_;
   size_t declared_files_ = 0;
   std::vector<Range> functions_;
   absl::flat_hash_set<SymbolId> defined_;

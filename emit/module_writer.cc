@@ -16,9 +16,6 @@
 namespace chaindag {
 namespace {
 
-constexpr size_t kBytesPerLine = 256;
-constexpr size_t kLeastStoredBytes = 1024;
-
 absl::Status BadSymbol(const Module& module, SymbolId id, absl::string_view cause) {
   return absl::InvalidArgumentError(
       absl::StrCat("@", absl::Utf8SafeCEscape(module.DisplayName(id)), " ", cause));
@@ -27,24 +24,21 @@ absl::Status BadSymbol(const Module& module, SymbolId id, absl::string_view caus
 }  // namespace
 
 ModuleWriter::ModuleWriter(const Target& target, const AsmSyntax& syntax, const Module& module,
-                           Options options)
+                           Streamer& out, Options options)
     : target_(target),
       syntax_(syntax),
       module_(module),
-      options_(std::move(options)),
-      out_(target, module),
-      debug_(std::make_unique<DebugWriter>(target, syntax, out_)),
-      sections_(std::make_unique<SectionSwitcher>(out_)),
+      options_(options),
+      out_(out),
+      sections_(std::make_unique<SectionSwitcher>(out)),
+      debug_(std::make_unique<DebugWriter>(target, syntax, module, out)),
       current_cpu_(&syntax) {
-  syntax.BeginFile(out_);
+  syntax.BeginFile(out_.Text());
 }
 
 ModuleWriter::~ModuleWriter() = default;
 
-void ModuleWriter::Enter(const Section& section) {
-  syntax_.UseSection(out_, section.name);
-  status_.Update(sections_->Enter(section));
-}
+void ModuleWriter::Enter(const Section& section) { status_.Update(sections_->Enter(section)); }
 
 absl::string_view ModuleWriter::SectionOfSpace(uint8_t space) const {
   const AddressSpaceDesc* desc = target_.FindSpace(space);
@@ -65,34 +59,27 @@ FrameTables ModuleWriter::TablesFor(std::optional<bool> unwind_tables, bool has_
 }
 
 void ModuleWriter::NoteMissingUnwindEntry() {
-  if (!syntax_.HasUnwindTables()) missing_entries_.push_back(out_.text().size());
+  // The empty line keeps the place apart from its neighbours, where no other text lies between.
+  if (!syntax_.HasUnwindTables()) missing_entries_.push_back((out_.Text() << '\n').size());
 }
 
 void ModuleWriter::AddMissingUnwindEntries() {
   AsmText entry(target_, module_);
   syntax_.OpenUnwindEntry(entry, /*can_unwind=*/false);
   syntax_.CloseUnwindEntry(entry);
+  std::string& whole = out_.Text().text();
   std::string text;
   size_t copied = 0;
   for (const size_t place : missing_entries_) {
-    text.append(out_.text(), copied, place - copied).append(entry.text());
+    text.append(whole, copied, place - copied).append(entry.text());
     copied = place;
   }
-  out_.text().replace(0, copied, text);
+  whole.replace(0, copied, text);
 }
 
-void ModuleWriter::SwitchCpu(const AsmSyntax& syntax) {
-  if (std::exchange(current_cpu_, &syntax) != &syntax) syntax.SwitchCpu(out_);
-}
-
-absl::string_view ModuleWriter::DataDirective(uint32_t bytes) {
-  static constexpr absl::string_view kDirectives[] = {"\t.byte\t", "\t.short\t", "\t.long\t",
-                                                      "\t.quad\t"};
-  return kDirectives[std::countr_zero(bytes)];
-}
-
-void ModuleWriter::Align(uint64_t bytes) {
-  if (bytes > 1) out_ << "\t.p2align\t" << std::countr_zero(bytes) << '\n';
+void ModuleWriter::SwitchCpu(const Target& target, const AsmSyntax& syntax) {
+  out_.SetCpu(target, syntax);
+  if (std::exchange(current_cpu_, &syntax) != &syntax) syntax.SwitchCpu(out_.Text());
 }
 
 SymbolId ModuleWriter::FirstOfName(SymbolId symbol) const {
@@ -101,10 +88,10 @@ SymbolId ModuleWriter::FirstOfName(SymbolId symbol) const {
   return is_named ? module_.Find(own.name) : symbol;
 }
 
-AsmText& ModuleWriter::DefineLabel(SymbolId label) {
+void ModuleWriter::DefineLabel(SymbolId label) {
   if (is_defined_.size() <= label.index()) is_defined_.resize(label.index() + 1);
   is_defined_[label] = true;
-  return out_ << label << ':';
+  out_.Define(label);
 }
 
 absl::Status ModuleWriter::Define(SymbolId symbol) {
@@ -112,30 +99,16 @@ absl::Status ModuleWriter::Define(SymbolId symbol) {
   if (is_defined_[symbol] || !defined_names_.insert(FirstOfName(symbol)).second)
     return BadSymbol(module_, symbol, "is defined twice");
   is_defined_[symbol] = true;
-  WriteBinding(symbol, true);
+  out_.Declare(symbol, /*is_defined=*/true);
   return absl::OkStatus();
-}
-
-void ModuleWriter::WriteBinding(SymbolId id, bool is_defined) {
-  const Symbol& symbol = module_[id];
-  if (symbol.linkage == Symbol::Linkage::kWeak) out_ << "\t.weak\t" << id << '\n';
-  if (symbol.linkage == Symbol::Linkage::kExternal && is_defined)
-    out_ << "\t.globl\t" << id << '\n';
-  if (symbol.visibility != Symbol::Visibility::kDefault) {
-    out_ << (symbol.visibility == Symbol::Visibility::kHidden ? "\t.hidden\t" : "\t.protected\t")
-         << id << '\n';
-  }
-  if (is_defined)
-    out_ << "\t.type\t" << id
-         << (symbol.kind == Symbol::Kind::kFunction ? ",%function\n" : ",%object\n");
 }
 
 absl::Status ModuleWriter::BeginFunction(SymbolId function, uint32_t align) {
   const Symbol& symbol = module_[function];
   Enter(CodeSection(module_, function, options_.function_sections));
   CHAINDAG_RETURN_IF_ERROR(Define(function));
-  Align(std::max(align, symbol.align));
-  out_ << function << ":\n";
+  out_.Align(std::max(align, symbol.align));
+  out_.Define(function);
   return absl::OkStatus();
 }
 
@@ -147,47 +120,30 @@ void ModuleWriter::EnterTableSection(SymbolId function) {
 
 absl::Status ModuleWriter::WriteRelocation(const Initializer::Relocation& relocation) {
   const auto is_code = [&](SymbolId id) { return id && module_[id].kind != Symbol::Kind::kData; };
+  Reference reference = {
+      .size = relocation.size, .plus = relocation.plus, .addend = relocation.addend};
+  if (relocation.minus) reference.minus = relocation.minus;
   if (syntax_.CodeWordSize() != 1 && (is_code(relocation.plus) || is_code(relocation.minus))) {
     if (relocation.minus ? is_code(relocation.plus) != is_code(relocation.minus)
                          : relocation.size != target_.pointer_type().bytes()) {
       return absl::UnimplementedError("unsupported: no relocation can express this use of code");
     }
-    out_ << DataDirective(relocation.size);
-    out_ << (relocation.minus ? "" : syntax_.CodeAddressOperator()) << '(' << relocation.plus;
-    if (relocation.minus) out_ << '-' << relocation.minus;
-    out_.Offset(relocation.addend * syntax_.CodeWordSize()) << ')';
-    if (relocation.minus) out_ << '/' << syntax_.CodeWordSize();
-    out_ << '\n';
-    return absl::OkStatus();
-  }
-  // Some assemblers misread a difference that is not in parentheses.
-  out_ << DataDirective(relocation.size) << (relocation.minus ? "(" : "") << relocation.plus;
-  // The distance to a function that another library may supply is not known until it is loaded.
-  if (relocation.may_use_plt && relocation.minus && !module_[relocation.plus].binds_locally()) {
-    const absl::string_view suffix = syntax_.PltSuffix();
-    if (suffix.empty() && options_.position_independent)
+    reference.counts_words = true;
+  } else if (relocation.may_use_plt && relocation.minus &&
+             !module_[relocation.plus].binds_locally()) {
+    // The distance to a function that another library may supply is not known until it is loaded.
+    reference.uses_plt = !syntax_.PltSuffix().empty();
+    if (!reference.uses_plt && options_.position_independent)
       return BadSymbol(module_, relocation.plus, "has no PLT entry that data can refer to");
-    out_ << suffix;
   }
-  if (relocation.minus) out_ << '-' << relocation.minus << ')';
-  out_.Offset(relocation.addend) << '\n';
+  out_.Refer(reference);
   return absl::OkStatus();
-}
-
-void ModuleWriter::WriteBytes(absl::string_view bytes) {
-  if (options_.store_data && bytes.size() >= kLeastStoredBytes) {
-    (out_ << "\t.incbin\t").Quoted(options_.store_data(bytes)) << '\n';
-    return;
-  }
-  for (size_t first = 0; first < bytes.size(); first += kBytesPerLine) {
-    (out_ << "\t.ascii\t").Quoted(bytes.substr(first, kBytesPerLine)) << '\n';
-  }
 }
 
 absl::Status ModuleWriter::WriteData(const Symbol& symbol, const Initializer& initializer) {
   uint64_t written = 0;
   const auto skip_to = [&](uint64_t offset) {
-    if (offset > written) out_ << "\t.zero\t" << offset - written << '\n';
+    if (offset > written) out_.Zeros(offset - written);
     return std::exchange(written, offset) <= offset;
   };
   auto chunk = initializer.chunks.begin();
@@ -199,7 +155,7 @@ absl::Status ModuleWriter::WriteData(const Symbol& symbol, const Initializer& in
         (chunk != initializer.chunks.end() && chunk->offset < relocation->offset)) {
       is_valid = skip_to(chunk->offset);
       const absl::string_view bytes = (chunk++)->bytes;
-      WriteBytes(bytes);
+      out_.Bytes(bytes);
       written += bytes.size();
       continue;
     }
@@ -253,10 +209,9 @@ absl::Status ModuleWriter::WriteGlobal(SymbolId global, const Initializer& initi
   const absl::string_view home = SectionOfSpace(symbol.address_space);
   if (symbol.linkage == Symbol::Linkage::kCommon) {
     if (!home.empty()) return BadSymbol(module_, global, "cannot be common in its address space");
-    syntax_.UseSection(out_, ".bss");
+    syntax_.UseSection(out_.Text(), ".bss");
     CHAINDAG_RETURN_IF_ERROR(Define(global));
-    out_ << "\t.comm\t" << global << ',' << std::max<uint64_t>(symbol.size, 1) << ','
-         << symbol.align << '\n';
+    out_.Common(global);
     return absl::OkStatus();
   }
   std::optional<Section> section = DataSection(
@@ -268,11 +223,11 @@ absl::Status ModuleWriter::WriteGlobal(SymbolId global, const Initializer& initi
         *rules.kept_with && IsDefined(*rules.kept_with) ? *rules.kept_with : SymbolId();
   Enter(*section);
   CHAINDAG_RETURN_IF_ERROR(Define(global));
-  Align(symbol.align);
-  out_ << global << ":\n";
+  out_.Align(symbol.align);
+  out_.Define(global);
   CHAINDAG_RETURN_IF_ERROR(IsZero(initializer) ? WriteData(symbol, {})
                                                : WriteData(symbol, initializer));
-  out_ << "\t.size\t" << global << ", " << symbol.size << '\n';
+  out_.SetSize(global, symbol.size);
   return absl::OkStatus();
 }
 
@@ -285,8 +240,8 @@ void ModuleWriter::DefineAlias(SymbolId alias, SymbolId target, int64_t offset) 
   } else {
     alias_targets_.emplace(FirstOfName(alias), end);
   }
-  (out_ << "\t.set\t" << alias << ", " << target).Offset(offset) << '\n';
-  if (module_[alias].size != 0) out_ << "\t.size\t" << alias << ", " << module_[alias].size << '\n';
+  out_.Alias(alias, target, offset);
+  if (module_[alias].size != 0) out_.SetSize(alias, module_[alias].size);
 }
 
 void ModuleWriter::AddToArray(absl::string_view array, SymbolId function, uint16_t priority,
@@ -309,29 +264,17 @@ void ModuleWriter::WriteArrayEntry(Section section, SymbolId function, SymbolId 
   }
   Enter(section);
   const uint32_t size = target_.pointer_type().bytes();
-  Align(size);
+  out_.Align(size);
   status_.Update(WriteRelocation({.size = size, .plus = function}));
 }
 
 void ModuleWriter::AppendAssembly(absl::string_view text) {
   Enter({".text", "ax"});
-  out_ << text << '\n';
+  out_.Text() << text << '\n';
   sections_->Forget();
 }
 
-absl::StatusOr<std::string> ModuleWriter::Finish() {
-  SwitchCpu(syntax_);  // The last directives give the file's attributes.
-  CHAINDAG_RETURN_IF_ERROR(WriteFollowers());
-  // These lists run in the opposite order to the arrays that they stand for.
-  for (auto entry = structors_.rbegin(); entry != structors_.rend(); ++entry)
-    WriteArrayEntry({entry->section, "a"}, entry->function, entry->key);
-  for (const auto& [symbol, bytes] : module_.pool()) {
-    if (!out_.Mentions(symbol)) continue;
-    Enter({absl::StrCat(".rodata.cst", bytes.size()), "aM", "progbits",
-           static_cast<uint32_t>(bytes.size())});
-    Align(bytes.size());
-    (out_ << symbol << ":\n\t.ascii\t").Quoted(bytes) << '\n';
-  }
+absl::Status ModuleWriter::DeclareUndefined() {
   for (const SymbolId id : module_.symbols()) {
     if (!out_.Mentions(id)) continue;
     if (module_[id].linkage == Symbol::Linkage::kPrivate) {
@@ -346,18 +289,35 @@ absl::StatusOr<std::string> ModuleWriter::Finish() {
     if (absl::StartsWith(name, ".LBB") || absl::StartsWith(name, ".Lsym.")) {
       return BadSymbol(module_, id, "has a name that is kept for the compiler's own labels");
     }
-    if (!IsDefined(id)) WriteBinding(id, false);
+    if (!IsDefined(id)) out_.Declare(id, /*is_defined=*/false);
   }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::string> ModuleWriter::Finish() {
+  SwitchCpu(target_, syntax_);  // The last directives give the file's attributes.
+  CHAINDAG_RETURN_IF_ERROR(WriteFollowers());
+  // These lists run in the opposite order to the arrays that they stand for.
+  for (auto entry = structors_.rbegin(); entry != structors_.rend(); ++entry)
+    WriteArrayEntry({entry->section, "a"}, entry->function, entry->key);
+  for (const auto& [symbol, bytes] : module_.pool()) {
+    if (!out_.Mentions(symbol)) continue;
+    Enter({absl::StrCat(".rodata.cst", bytes.size()), "aM", "progbits",
+           static_cast<uint32_t>(bytes.size())});
+    out_.Align(bytes.size());
+    out_.Define(symbol);
+    out_.Bytes(bytes);
+  }
+  CHAINDAG_RETURN_IF_ERROR(DeclareUndefined());
+  for (const Section& section : sections_->used()) syntax_.UseSection(out_.Text(), section.name);
   if (has_unwind_entries_) AddMissingUnwindEntries();
   if (debug_->has_functions()) {
-    debug_->Finish();
-    // Frames that only a debugger reads need not be loaded.
-    if (!has_unwind_tables_ && syntax_.HasCallFrameInformation())
-      out_.text().insert(0, "\t.cfi_sections\t.debug_frame\n");
+    debug_->Finish(*sections_);
+    if (!has_unwind_tables_ && syntax_.HasCallFrameInformation()) out_.KeepFramesForDebugger();
   }
-  out_ << "\t.section\t.note.GNU-stack,\"\",%progbits\n";
+  sections_->EnterSpecial(".note.GNU-stack");
   CHAINDAG_RETURN_IF_ERROR(status_);
-  return std::move(out_.text());
+  return out_.Finish();
 }
 
 }  // namespace chaindag

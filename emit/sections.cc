@@ -94,12 +94,6 @@ Section SectionByContents(const Symbol& symbol, const Initializer& initializer,
   return {".rodata", "a"};
 }
 
-void WriteName(AsmText& out, const std::string& name) {
-  const auto is_plain = [](char c) { return absl::ascii_isalnum(c) || c == '_' || c == '.'; };
-  const absl::string_view quote = std::ranges::all_of(name, is_plain) ? "" : "\"";
-  out << quote << name << quote;
-}
-
 }  // namespace
 
 bool IsZero(const Initializer& initializer) {
@@ -162,13 +156,23 @@ uint32_t SectionSwitcher::VariantOf(const std::string& name, const std::string& 
   return variant->second;
 }
 
+const Section& SectionSwitcher::Add(Section section, std::string identity) {
+  section.index = static_cast<uint32_t>(used_.size());
+  return *(by_identity_[std::move(identity)] = &used_.emplace_back(std::move(section)));
+}
+
+void SectionSwitcher::Switch(const Section& section) {
+  if (std::exchange(current_, &section) != &section) out_.Enter(section);
+}
+
 absl::Status SectionSwitcher::Enter(const Section& section) {
   std::string kind = absl::StrCat(section.flags, ",", section.type, ",", section.entry_size);
   if (section.kept_with) absl::StrAppend(&kind, ",", section.kept_with->index());
   std::string identity = absl::StrCat(section.name, "\"", section.group, "\"", kind);
-  if (identity == current_) return absl::OkStatus();
-  current_ = std::move(identity);
-
+  if (const auto known = by_identity_.find(identity); known != by_identity_.end()) {
+    Switch(*known->second);
+    return absl::OkStatus();
+  }
   for (const std::string* text : {&section.name, &section.group}) {
     if (std::ranges::any_of(
             *text, [](char c) { return absl::ascii_iscntrl(c) || c == '"' || c == '\\'; })) {
@@ -176,18 +180,16 @@ absl::Status SectionSwitcher::Enter(const Section& section) {
                                                      absl::Utf8SafeCEscape(*text), "\""));
     }
   }
-  WriteName(out_ << "\t.section\t", section.name);
-  out_ << ",\"" << section.flags << (section.kept_with ? "o" : "")
-       << (section.group.empty() ? "" : "G") << "\",%" << section.type;
-  if (section.entry_size != 0) out_ << ',' << section.entry_size;
-  if (section.kept_with) *section.kept_with ? out_ << ',' << *section.kept_with : out_ << ",0";
-  if (!section.group.empty()) {
-    WriteName(out_ << ',', section.group);
-    out_ << ",comdat";
-  }
-  if (const uint32_t variant = VariantOf(section.name, kind)) out_ << ",unique," << variant;
-  out_ << '\n';
+  Section numbered = section;
+  numbered.variant = VariantOf(section.name, kind);
+  Switch(Add(std::move(numbered), std::move(identity)));
   return absl::OkStatus();
+}
+
+void SectionSwitcher::EnterSpecial(absl::string_view name) {
+  const auto known = by_identity_.find(name);
+  Switch(known != by_identity_.end() ? *known->second
+                                     : Add({.name = std::string(name)}, std::string(name)));
 }
 
 }  // namespace chaindag

@@ -1,26 +1,18 @@
-// ELF sections: which one a symbol goes in, and the directive that enters it.
+// ELF sections: which one a symbol goes in, and entering it.
 
 #ifndef CHAINDAG_EMIT_SECTIONS_H_
 #define CHAINDAG_EMIT_SECTIONS_H_
 
+#include <deque>
 #include <optional>
 #include <string>
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
-#include "chaindag/emit/asm_text.h"
+#include "chaindag/emit/streamer.h"
 
 namespace chaindag {
-
-struct Section {
-  std::string name;
-  std::string flags;
-  absl::string_view type = "progbits";
-  uint32_t entry_size = 0;  // If the linker may merge equal entries.
-  std::string group;
-  std::optional<SymbolId> kept_with;  // See LinkerRules.
-};
 
 // `separate` gives each symbol a section of its own, so that the linker can drop it.
 Section CodeSection(const Module& module, SymbolId function, bool separate);
@@ -37,17 +29,25 @@ bool IsZero(const Initializer& initializer);
 
 class SectionSwitcher {
  public:
-  explicit SectionSwitcher(AsmText& out) : out_(out) {}
+  explicit SectionSwitcher(Streamer& out) : out_(out) {}
 
   absl::Status Enter(const Section& section);
+  // One that assemblers and linkers know by its name, such as .debug_info, and that is not loaded.
+  void EnterSpecial(absl::string_view name);
   // After text that may have changed the section.
-  void Forget() { current_.clear(); }
+  void Forget() { current_ = nullptr; }
+  // In the order of their first use.
+  const std::deque<Section>& used() const { return used_; }
 
  private:
   uint32_t VariantOf(const std::string& name, const std::string& kind);
+  const Section& Add(Section section, std::string identity);
+  void Switch(const Section& section);
 
-  AsmText& out_;
-  std::string current_;  // What tells the current section from others.
+  Streamer& out_;
+  std::deque<Section> used_;
+  absl::flat_hash_map<std::string, const Section*> by_identity_;
+  const Section* current_ = nullptr;
   // An assembler refuses two sections of one name with different flags, unless they are numbered.
   absl::flat_hash_map<std::pair<std::string, std::string>, uint32_t> variants_;
   absl::flat_hash_map<std::string, uint32_t> num_variants_;

@@ -192,9 +192,9 @@ absl::StatusOr<SelfTest> WriteSelfTest(const Backend& backend, const SelfTestOpt
   CHAINDAG_RETURN_IF_ERROR(selftest::CheckSize(backend.target(), *tables, options.parts));
   CHAINDAG_RETURN_IF_ERROR(
       selftest::DefineRunner(*tables, tests.size(), options.verbose, **compiler));
-  absl::StatusOr<std::string> assembly = (*compiler)->Finish();
-  CHAINDAG_RETURN_IF_ERROR(assembly.status());
-  result.assembly = *std::move(assembly);
+  absl::StatusOr<std::string> file = (*compiler)->Finish();
+  CHAINDAG_RETURN_IF_ERROR(file.status());
+  result.file = *std::move(file);
   return result;
 }
 

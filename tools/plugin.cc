@@ -12,8 +12,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
-#include "assembler.h"
 #include "backends.h"
+#include "chaindag/codegen/extra_patterns.h"
 #include "chaindag/dag/status.h"
 #include "chaindag/importer/importer.h"
 #include "command_line.h"
@@ -39,6 +39,10 @@ llvm::cl::opt<ChainKind> chain(
                      clEnumValN(ChainKind::kVolatile, "volatile",
                                 "Volatile loads beside plain ones"),
                      clEnumValN(ChainKind::kAlias, "alias", "Only where order matters (default)")));
+
+llvm::cl::list<std::string> patterns(
+    "chaindag-patterns", llvm::cl::value_desc("file.td"),
+    llvm::cl::desc("Add these instructions and patterns to chaindag's back end"));
 
 void Diagnose(const llvm::Module& module, absl::string_view text, bool is_error) {
   const std::string message = absl::StrCat("chaindag: ", module.getSourceFileName(), ": ", text);
@@ -69,23 +73,25 @@ absl::StatusOr<std::string> Compile(llvm::Module& module, const llvm::TargetMach
     options.features = absl::StrSplit(host.getTargetFeatureString().str(), ',', absl::SkipEmpty());
   }
 
-  const absl::StatusOr<std::unique_ptr<Backend>> backend = machine->Create();
+  absl::StatusOr<std::unique_ptr<Backend>> backend = machine->Create();
   if (!backend.ok()) return backend.status();
   CHAINDAG_RETURN_IF_ERROR(CheckHostOptions(host, module, **backend, emit_object));
+  for (const std::string& path : patterns) {
+    backend = AddPatternFile(*std::move(backend), path);
+    if (!backend.ok()) return backend.status();
+  }
   CompileOptions compile = OptionsOf(host);
-  const auto warn = [&](const std::string& message) {
+  compile.file_type = emit_object ? FileType::kObject : FileType::kAssembly;
+  compile.object.llvm_options = &host.Options.MCOptions;
+  compile.object.warn = [&](const std::string& message) {
     module.getContext().diagnose(llvm::DiagnosticInfoInlineAsm(0, message, llvm::DS_Warning));
   };
-  driver::Assembler assembler(warn, host.Options.MCOptions);
-  if (emit_object) assembler.TakeDataFrom(compile);
   Compiler compiler(**backend, std::move(compile));
   CHAINDAG_RETURN_IF_ERROR(
       ImportModule(module, compiler, {.position_independent = options.position_independent}));
-  for (const std::string& feature : driver::UnknownFeatures(*machine, module))
+  for (const std::string& feature : driver::UnknownFeatures(*machine, **backend, module))
     Diagnose(module, absl::StrCat("ignoring the unknown feature '", feature, "'"), false);
-  absl::StatusOr<std::string> assembly = compiler.Finish();
-  if (!assembly.ok() || !emit_object) return assembly;
-  return assembler.Assemble(*assembly, *machine, compiler.has_inline_assembly());
+  return compiler.Finish();
 }
 
 // False leaves the module to LLVM.
@@ -97,9 +103,11 @@ bool GenerateCode(llvm::Module& module, llvm::TargetMachine& host, llvm::CodeGen
     if (type != llvm::CodeGenFileType::Null) out << *code;
     return true;
   }
-  Diagnose(module, absl::StrCat(code.status().message(), strict ? "" : "; using LLVM's back end"),
-           strict);
-  return strict;
+  // LLVM's back end would drop the added instructions.
+  const bool fails = strict || !patterns.empty();
+  Diagnose(module, absl::StrCat(code.status().message(), fails ? "" : "; using LLVM's back end"),
+           fails);
+  return fails;
 }
 
 // Under -flto and -fembed-bitcode, clang optimises and then writes bitcode, of which a process

@@ -75,8 +75,10 @@ BackendEntry Entry() {
       .architecture = "avr",
       .handles =
           [](const std::string& name) { return llvm::Triple(name).getArch() == llvm::Triple::avr; },
-      .create = [](const BackendOptions& own) { return ForEachCpu(Create, own, own.features); },
-      .initialize_assembler = InitializeAssembler};
+      .create =
+          [](const BackendOptions& own) {
+            return ForEachCpu(Create, own, own.features, {InitializeAssembler});
+          }};
 }
 
 }  // namespace chaindag::avr

@@ -45,13 +45,20 @@ absl::StatusOr<std::unique_ptr<Backend>> Create(const BackendOptions& options) {
   return std::make_unique<RiscVBackend>(*std::move(processor));
 }
 
+void InitializeAssembler() {
+  LLVMInitializeRISCVTargetInfo();
+  LLVMInitializeRISCVTargetMC();
+  LLVMInitializeRISCVAsmParser();
+}
+
 // A function with more extensions than the rest of its file still follows the file's ABI.
 absl::StatusOr<std::unique_ptr<Backend>> CreateFamily(const BackendOptions& given) {
   const absl::StatusOr<Processor> base = Processor::From(given);
   if (!base.ok()) return base.status();
   BackendOptions options = given;
   options.abi = base->abi;
-  return ForEachCpu(Create, options, options.features);
+  return ForEachCpu(Create, options, options.features,
+                    {InitializeAssembler, "fixup_riscv_nds_branch_10"});
 }
 
 std::vector<std::string> FeaturesOfFlag(absl::string_view name, absl::string_view text) {
@@ -62,19 +69,12 @@ std::vector<std::string> FeaturesOfFlag(absl::string_view name, absl::string_vie
   return isa ? (*isa)->toFeatures() : std::vector<std::string>();
 }
 
-void InitializeAssembler() {
-  LLVMInitializeRISCVTargetInfo();
-  LLVMInitializeRISCVTargetMC();
-  LLVMInitializeRISCVAsmParser();
-}
-
 }  // namespace
 
 BackendEntry Entry() {
   return {.architecture = "riscv",
           .handles = [](const std::string& triple) { return llvm::Triple(triple).isRISCV(); },
           .create = CreateFamily,
-          .initialize_assembler = InitializeAssembler,
           .features_of_flag = FeaturesOfFlag};
 }
 

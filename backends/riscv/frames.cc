@@ -77,7 +77,7 @@ void MoveStackPointer(int64_t distance, InstrSink& sink) {
   if (distance == 0) return;
   if (FitsImmediate(distance))
     return sink.Add(ADDI, {Reg(kStackPointer), Reg(kStackPointer), Imm(distance)});
-  sink.Add(LI, {Reg(kScratch), Imm(distance)});
+  AddConstant(kScratch, distance, sink);
   sink.Add(ADD, {Reg(kStackPointer), Reg(kStackPointer), Reg(kScratch)});
 }
 

@@ -26,6 +26,8 @@ inline int NumberOf(PhysReg reg) {
 }
 inline bool FitsImmediate(int64_t value) { return value == SignExtend(value, 12); }
 
+void AddConstant(PhysReg reg, int64_t value, InstrSink& sink);
+
 // What an immediate's set bits must be like.
 enum Shape : uint8_t { kLowMask = 1, kHighMask, kOneBit };
 // In the order of HandlerKinds.
@@ -108,11 +110,15 @@ class Emission final : public EmissionHooks {
   void BeginFile(AsmText& out) const override;
   void SwitchCpu(AsmText& out) const override;
   uint32_t FunctionAlignment(bool /*optimize_for_size*/) const override {
-    return processor_.Has("zca") ? 2 : 4;
+    return processor_.has_zca ? 2 : 4;
   }
   void PrintAddress(AsmText& out, uint8_t mode, absl::Span<const Operand> address) const override;
   bool PrintAsmOperand(AsmText& out, absl::Span<const Operand> operand, Type type,
                        char modifier) const override;
+  void Encode(CodeBytes& out, uint8_t format, absl::Span<const Operand> arguments) const override;
+  uint32_t Compress(uint64_t& bits, uint32_t size) const override;
+  bool LetsLinkerRelax() const override { return processor_.lets_linker_relax; }
+  void PrintEncoded(AsmText& out, absl::string_view bytes) const override;
 
  private:
   const Processor& processor_;

@@ -1,4 +1,5 @@
-// Reaches the far parts of a frame, and reads zero from the register that always holds it.
+// Builds large constants, reaches the far parts of a frame, and reads zero from the register that
+// always holds it.
 
 #include <algorithm>
 
@@ -75,6 +76,8 @@ void ReadZeroDirectly(InstrId id, Liveness& live, InstrSink& sink) {
 void Peephole::Rewrite(InstrId id, Liveness& live, InstrSink& sink) const {
   const MachineFunction& function = sink.function();
   if (function.instr(id).opcode < kNumPseudos) return sink.Add(id);
+  if (function.instr(id).opcode == CONSTANT)
+    return AddConstant(function.operands(id)[0].phys(), function.operands(id)[1].imm, sink);
   ReadZeroDirectly(id, live, sink);
   for (const OperandDesc& operand : function.desc(id).operands) {
     if (operand.kind == OperandDesc::Kind::kAddress && operand.mode != global &&

@@ -120,6 +120,10 @@ absl::StatusOr<Processor> Processor::From(const BackendOptions& options) {
       .runs_anywhere = options.position_independent || options.code_model == "medium"};
   for (const auto& [extension, version] : isa.getExtensions())
     processor.extensions.insert(extension);
+  processor.has_zca = processor.Has("zca");
+  processor.has_zcb = processor.Has("zcb");
+  processor.has_zcd = processor.Has("zcd");
+  processor.has_zcf = processor.Has("zcf");
   absl::Status status = ReadAbi(processor);
   status.Update(ReadFeatures(options, processor));
   if (!status.ok()) return status;

@@ -25,6 +25,11 @@ struct Processor {
   uint32_t reserved = 0;  // A bit for each integer register that must be left alone.
   bool has_unaligned_access = false;
   bool lets_linker_relax = false;
+  // The parts of C, and Zcb. They are asked about for each instruction.
+  bool has_zca = false;
+  bool has_zcb = false;
+  bool has_zcd = false;
+  bool has_zcf = false;
 
   std::string abi;
   uint32_t abi_float_bytes = 0;  // Of the widest float that travels in a float register.

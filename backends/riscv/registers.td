@@ -4,10 +4,10 @@ defvar Names = [
   "zero", "ra", "sp", "gp", "tp", "t0", "t1", "t2", "s0", "s1", "a0", "a1", "a2", "a3", "a4", "a5",
   "a6", "a7", "s2", "s3", "s4", "s5", "s6", "s7", "s8", "s9", "s10", "s11", "t3", "t4", "t5", "t6"
 ];
-foreach n = 0...31 in def X#n : Register<Names[n], n>;
+foreach n = 0...31 in def X#n : Register<Names[n], n> { let HWEncoding = n; }
 foreach n = 0...31 in {
   defvar name = !cond(!lt(n, 8) : "t" # n, !lt(n, 28) : Names[n], true : "t" # !sub(n, 20));
-  def F#n : Register<"f" # name, !add(n, 32)>;
+  def F#n : Register<"f" # name, !add(n, 32)> { let HWEncoding = n; }
 }
 
 class Xs<list<int> numbers> { list<Register> List = !foreach(n, numbers, !cast<Register>("X"#n)); }
@@ -25,14 +25,17 @@ def TailGPR : RegisterClass<Word, Xs<Temporaries>.List>;
 def ShortGPR : RegisterClass<Ints, Xs<!range(10, 16) # [8, 9]>.List>;
 def FPR : RegisterClass<[f64, f32], Fs<FloatOrder>.List>;
 
-def addr : AddressMode;    // A register and 12 bits, or anywhere in the frame.
-def global : AddressMode;  // A symbol and an offset.
-def in_frame : AddressMode { let Roots = [frame_address, add]; }
-
 def simm12 : SignedImmediate<12>;
+def uimm20 : UnsignedImmediate<20>;
 def uimm5 : UnsignedImmediate<5>;
 def shamt : Immediate<0, !sub(XLen, 1)>;
 // The numbers are those of Shape in hooks.h.
 let Shape = 1 in def low_mask : Immediate<4095, imm.Max>;
 let Shape = 2 in def high_mask : Immediate<imm.Min, -4096>;
 let Shape = 3 in def one_bit : Immediate<2048, imm.Max>;
+
+let Offsets = simm12, NoRegister = 0 in {
+  def addr : AddressMode;    // A register and 12 bits, or anywhere in the frame.
+  def global : AddressMode;  // A symbol and an offset.
+  def in_frame : AddressMode { let Roots = [frame_address, add]; }
+}

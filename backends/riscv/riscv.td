@@ -28,6 +28,7 @@ defvar Half = !if(Is64, [i32], []<ValueType>);
 defvar Ints = Word # Half;
 
 include "registers.td"
+include "encodings.td"
 include "integer.td"
 include "memory.td"
 include "control.td"
@@ -48,10 +49,10 @@ def RiscV : Machine {
   let PointerType = word;
   let StackPointer = X2;
   let Convention = Abi;
-  // The assembler swaps the operands of the last four. Those of floats are never printed.
+  // The last four are the others with their operands swapped. Those of floats are never printed.
   let Conditions = [
-    Spelling<eq, "eq">, Spelling<ne, "ne">, Spelling<slt, "lt">, Spelling<sge, "ge">,
-    Spelling<ult, "ltu">, Spelling<uge, "geu">, Spelling<sgt, "gt">, Spelling<sle, "le">,
+    Spelling<eq, "eq", 0>, Spelling<ne, "ne", 1>, Spelling<slt, "lt", 4>, Spelling<sge, "ge", 5>,
+    Spelling<ult, "ltu", 6>, Spelling<uge, "geu", 7>, Spelling<sgt, "gt">, Spelling<sle, "le">,
     Spelling<ugt, "gtu">, Spelling<ule, "leu">
   ] # !foreach(condition, [foeq, fune, folt, fuge, fole, fugt, fone, fueq, ford, funo],
                Spelling<condition, !cast<string>(condition)>);

@@ -109,9 +109,8 @@ BackendEntry Entry() {
           .handles = [](const std::string& triple) { return llvm::Triple(triple).isSystemZ(); },
           .create =
               [](const BackendOptions& options) {
-                return ForEachCpu(Create, options, options.features);
-              },
-          .initialize_assembler = InitializeAssembler};
+                return ForEachCpu(Create, options, options.features, {InitializeAssembler});
+              }};
 }
 
 }  // namespace chaindag::systemz

@@ -46,5 +46,5 @@ def STMG : Op<6, (outs), (ins GR64:$first, GR64:$last, bd20:$m), "$first, $last,
 def LMG : Op<6, (outs GR64:$first, GR64:$last), (ins bd20:$m), "$first, $last, $m">;
 
 // Where an unwinder finds the caller's frame, and the saved registers.
-def CFI_BASE : Instr<(outs), (ins GR64:$reg, imm:$offset), ".cfi_def_cfa $reg, $offset">;
-def CFI_SAVED : Instr<(outs), (ins imm:$dwarf, imm:$offset), ".cfi_offset $dwarf, $offset">;
+def CFI_BASE : FrameRule<"def_cfa", GR64>;
+def CFI_SAVED : FrameRule<"offset", imm>;

@@ -164,13 +164,9 @@ bool Handles(const std::string& name) {
 }  // namespace
 
 BackendEntry Entry() {
-  return {.architecture = "thumb",
-          .handles = Handles,
-          .create =
-              [](const BackendOptions& options) {
-                return ForEachCpu(Create, options, options.features);
-              },
-          .initialize_assembler = InitializeAssembler};
+  return {.architecture = "thumb", .handles = Handles, .create = [](const BackendOptions& options) {
+            return ForEachCpu(Create, options, options.features, {InitializeAssembler});
+          }};
 }
 
 }  // namespace chaindag::thumb

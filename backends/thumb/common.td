@@ -104,8 +104,8 @@ def DMB : Op<4, (outs), (ins), "dmb\tsy", [(fence)]>;
 // It becomes a load of the saved link register.
 def LDRlink : Op<4, (outs GPR:$dst), (ins word_addr:$m), "">;
 // Where a debugger finds the caller's stack pointer, and the saved registers. Both take numbers.
-def CFI_BASE : Instr<(outs), (ins imm:$reg, imm:$offset), ".cfi_def_cfa $reg, $offset">;
-def CFI_SAVED : Instr<(outs), (ins imm:$reg, imm:$offset), ".cfi_offset $reg, $offset">;
+def CFI_BASE : FrameRule<"def_cfa", imm>;
+def CFI_SAVED : FrameRule<"offset", imm>;
 // The same for ARM's unwind tables.
 def UNWIND_SAVE : Instr<(outs), (ins imm:$list), ".save\t${list:l}">;
 def UNWIND_PAD : Instr<(outs), (ins imm:$size), ".pad\t#$size">;

@@ -101,10 +101,9 @@ BackendEntry Entry() {
               },
           .create =
               [](const BackendOptions& options) {
-                return ForEachCpu(Create, options, options.features);
-              },
-          .initialize_assembler = InitializeAssembler,
-          .lines_stand_alone = true};
+                return ForEachCpu(Create, options, options.features,
+                                  {InitializeAssembler, "reloc_branch_4byte_pcrel"});
+              }};
 }
 
 }  // namespace chaindag::x86_64

@@ -7,33 +7,45 @@ def MERGESS : PackedOnly<"movss">;
 def MERGESD : PackedOnly<"movsd">;
 
 class Permute<string mnemonic, Operand to = VR128, Operand from = VR128>
-    : Instr<(outs to:$dst), (ins from:$a, imm:$order), mnemonic#"\t$$$order, $a, $dst">;
+    : Instr<(outs to:$dst), (ins from:$a, imm:$order), mnemonic#"\t$$$order, $a, $dst">,
+          Listed<mnemonic, (ModRmImm $dst, $order, $a), Imm8>;
 def PSHUFD : Permute<"pshufd">;
 def PSHUFLW : Permute<"pshuflw">;
 def PSHUFHW : Permute<"pshufhw">;
-def SHUFPS : TwoAddress<VR128, (ins VR128:$b, imm:$order), "shufps\t$$$order, $b, $dst">;
-def PSRLDQ : TwoAddress<VR128, (ins imm:$bytes), "psrldq\t$$$bytes, $dst">;
-def PSLLDQ : TwoAddress<VR128, (ins imm:$bytes), "pslldq\t$$$bytes, $dst">;
-def PMOVMSKB : Instr<(outs GR32:$dst), (ins VR128:$a), "pmovmskb\t$a, $dst">;
+def SHUFPS : TwoAddress<VR128, (ins VR128:$b, imm:$order), "shufps\t$$$order, $b, $dst">,
+      Encoded<(ModRmImm !or(Imm8, 0x0fc6), $dst, $order, $b)>;
+def PSRLDQ : TwoAddress<VR128, (ins imm:$bytes), "psrldq\t$$$bytes, $dst">,
+      Encoded<(ModRmImm !or(Imm8, 0x660f73), 3, $bytes, $dst)>;
+def PSLLDQ : TwoAddress<VR128, (ins imm:$bytes), "pslldq\t$$$bytes, $dst">,
+      Encoded<(ModRmImm !or(Imm8, 0x660f73), 7, $bytes, $dst)>;
+def PMOVMSKB : Instr<(outs GR32:$dst), (ins VR128:$a), "pmovmskb\t$a, $dst">,
+      Encoded<(ModRm 0x660fd7, $dst, $a)>;
 
 // A scalar float is spilled at its own width, so a plain copy cannot make a vector of it, or back.
-class Reclass<Operand to, Operand from> : Instr<(outs to:$dst), (ins from:$a), "movaps\t$a, $dst">;
+class Reclass<Operand to, Operand from> : Instr<(outs to:$dst), (ins from:$a), "movaps\t$a, $dst">,
+      Listed<"movaps", (ModRm $dst, $a)>;
 def SS_TO_VECTOR : Reclass<VR128, FR32>;
 def SD_TO_VECTOR : Reclass<VR128, FR64>;
 def SS_FROM_VECTOR : Reclass<FR32, VR128>;
 def SD_FROM_VECTOR : Reclass<FR64, VR128>;
-def MOVD_FROM_VECTOR : Instr<(outs GR32:$dst), (ins VR128:$a), "movd\t$a, $dst">;
-def MOVQ_FROM_VECTOR : Instr<(outs GR64:$dst), (ins VR128:$a), "movq\t$a, $dst">;
+def MOVD_FROM_VECTOR : Instr<(outs GR32:$dst), (ins VR128:$a), "movd\t$a, $dst">,
+      Encoded<(ModRm 0x660f7e, $a, $dst)>;
+def MOVQ_FROM_VECTOR : Instr<(outs GR64:$dst), (ins VR128:$a), "movq\t$a, $dst">,
+      Encoded<(ModRm !or(Size64, 0x660f7e), $a, $dst)>;
 
 def put : PatFrag<(ops node:$v, node:$x, node:$lane), (insert_lane node:$v, node:$x, (i32 node:$lane))>;
 def get : PatFrag<(ops node:$v, node:$lane), (extract_lane node:$v, (i32 node:$lane))>;
 
 // ---- Lanes of 32 and 64 bits ----
 
-def MOVDrm : Instr<(outs VR128:$dst), (ins addr:$m), "movd\t$m, $dst">;
-def MOVQrm : Instr<(outs VR128:$dst), (ins addr:$m), "movq\t$m, $dst">;
-def MOVDmr : Instr<(outs), (ins VR128:$v, addr:$m), "movd\t$v, $m">;
-def MOVQmr : Instr<(outs), (ins VR128:$v, addr:$m), "movq\t$v, $m">;
+def MOVDrm : Instr<(outs VR128:$dst), (ins addr:$m), "movd\t$m, $dst">,
+      Encoded<(ModRm 0x660f6e, $dst, $m)>;
+def MOVQrm : Instr<(outs VR128:$dst), (ins addr:$m), "movq\t$m, $dst">,
+      Encoded<(ModRm 0xf30f7e, $dst, $m)>;
+def MOVDmr : Instr<(outs), (ins VR128:$v, addr:$m), "movd\t$v, $m">,
+      Encoded<(ModRm 0x660f7e, $v, $m)>;
+def MOVQmr : Instr<(outs), (ins VR128:$v, addr:$m), "movq\t$v, $m">,
+      Encoded<(ModRm 0x660fd6, $v, $m)>;
 
 // A vector of type `t`, whose lanes are scalars in `r`. `enter` and `leave` move its first lane.
 multiclass WideLanes<ValueType t, ValueType scalar, Operand r, Instr enter, Instr leave> {
@@ -69,9 +81,11 @@ defm : WideLanes<v2f64, f64, FR64, SD_TO_VECTOR, SD_FROM_VECTOR>;
 // ---- Lanes of 16 bits, and those of 8 by way of them ----
 
 def PEXTRW : Instr<(outs GR32:$dst), (ins VR128:$v, uimm8:$lane), "pextrw\t$$$lane, $v, $dst",
-                   [(i32 (get (v8i16 VR128:$v), uimm8:$lane))]>;
+                   [(i32 (get (v8i16 VR128:$v), uimm8:$lane))]>,
+      Encoded<(ModRmImm !or(Imm8, 0x660fc5), $dst, $lane, $v)>;
 def PINSRW : TwoAddress<VR128, (ins GR32:$x, uimm8:$lane), "pinsrw\t$$$lane, $x, $dst",
-                        [(v8i16 (put VR128:$a, GR32:$x, uimm8:$lane))]>;
+                        [(v8i16 (put VR128:$a, GR32:$x, uimm8:$lane))]>,
+      Encoded<(ModRmImm !or(Imm8, 0x660fc4), $dst, $lane, $x)>;
 def : Pat<(v8i16 (put undef, GR32:$x, 0)), (MOVD_TO_VECTOR $x)>;
 def : Pat<(v16i8 (put undef, GR32:$x, 0)), (MOVD_TO_VECTOR $x)>;
 def : Pat<(v8i16 (splat GR32:$x)), (PSHUFD (PSHUFLW (MOVD_TO_VECTOR $x), 0), 0)>;

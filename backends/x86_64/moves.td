@@ -1,24 +1,31 @@
 // Constants, loads, stores, extensions and atomics.
 
-def MOV64rr : Instr<(outs GR64:$dst), (ins GR64:$src), "movq\t$src, $dst">;
+def MOV64rr : Instr<(outs GR64:$dst), (ins GR64:$src), "movq\t$src, $dst">,
+      Encoded<(ModRm !or(Size64, 0x89), $src, $dst)>;
 
-def MOV32ri : Instr<(outs GR32:$dst), (ins imm:$c), "movl\t$$$c, $dst", [(set GR32:$dst, imm:$c)]>;
-def MOV64ri32 : Instr<(outs GR64:$dst), (ins simm32:$c), "movq\t$$$c, $dst">;
+def MOV32ri : Instr<(outs GR32:$dst), (ins imm:$c), "movl\t$$$c, $dst", [(set GR32:$dst, imm:$c)]>,
+      Encoded<(InOpcodeImm 0xb8, $dst, $c)>;
+def MOV64ri32 : Instr<(outs GR64:$dst), (ins simm32:$c), "movq\t$$$c, $dst">,
+      Encoded<(ModRmImm !or(Size64, 0xc7), 0, $c, $dst)>;
 def MOV64ri : Instr<(outs GR64:$dst), (ins imm:$c), "movabsq\t$$$c, $dst",
-                    [(set GR64:$dst, imm:$c)]>;
+                    [(set GR64:$dst, imm:$c)]>, Encoded<(InOpcodeImm !or(Size64, 0xb8), $dst, $c)>;
 def negative32 : Immediate<-2147483648, -1>;
 def : Pat<(i64 uimm32:$c), (MOV32ri $c)>;
 def : Pat<(i64 negative32:$c), (MOV64ri32 $c)>;
 // Shorter than a move, but it writes the flags, so it replaces one only after allocation.
-let Defs = [EFLAGS] in def ZERO32 : Instr<(outs GR32:$dst), (ins), "xorl\t$dst, $dst">;
+let Defs = [EFLAGS] in def ZERO32 : Instr<(outs GR32:$dst), (ins), "xorl\t$dst, $dst">,
+      Encoded<(ModRm 0x31, $dst, $dst)>;
 
-def LEA32 : Instr<(outs GR32:$dst), (ins lea:$m), "leal\t$m, $dst", [(set GR32:$dst, lea:$m)]>;
-def LEA64 : Instr<(outs GR64:$dst), (ins lea:$m), "leaq\t$m, $dst", [(set GR64:$dst, lea:$m)]>;
+def LEA32 : Instr<(outs GR32:$dst), (ins lea:$m), "leal\t$m, $dst", [(set GR32:$dst, lea:$m)]>,
+      Encoded<(ModRm 0x8d, $dst, $m)>;
+def LEA64 : Instr<(outs GR64:$dst), (ins lea:$m), "leaq\t$m, $dst", [(set GR64:$dst, lea:$m)]>,
+      Encoded<(ModRm !or(Size64, 0x8d), $dst, $m)>;
 
 // ---- Loads and stores ----
 
 class Load<string mnemonic, Operand reg, dag tree>
-    : Instr<(outs reg:$dst), (ins addr:$m), mnemonic#"\t$m, $dst", [(set reg:$dst, tree)]>;
+    : Instr<(outs reg:$dst), (ins addr:$m), mnemonic#"\t$m, $dst", [(set reg:$dst, tree)]>,
+          Listed<mnemonic, (ModRm $dst, $m)>;
 
 def MOVZX8rm : Load<"movzbl", GR32, (zextloadi8 addr:$m)>;
 def MOVZX16rm : Load<"movzwl", GR32, (zextloadi16 addr:$m)>;
@@ -30,9 +37,10 @@ def : Pat<(i64 (zextloadi32 addr:$m)), (MOV32rm $m)>;
 
 multiclass Store<Width w, ValueType type> {
   def mr : Instr<(outs), (ins w.Reg:$v, addr:$m), "mov"#w.Suffix#"\t$v, $m",
-                 [(w.Store w.Reg:$v, addr:$m)]>;
+                 [(w.Store w.Reg:$v, addr:$m)]>, Encoded<(ModRm !or(w.Code, 0x88), $v, $m)>;
   def mi : Instr<(outs), (ins w.Imm:$v, addr:$m), "mov"#w.Suffix#"\t$$$v, $m",
-                 [(w.Store (type w.Imm:$v), addr:$m)]>;
+                 [(w.Store (type w.Imm:$v), addr:$m)]>,
+        Encoded<(ModRmImm !or(w.Code, 0xc6), 0, $v, $m)>;
 }
 defm MOV8 : Store<Byte, i32>;
 defm MOV16 : Store<Word, i32>;
@@ -44,18 +52,23 @@ def : Pat<(truncstorei32 GR64:$v, addr:$m), (MOV32mr $v, $m)>;
 
 def : Moves<[GR64, GRTail, GRLegacy], MOV64rr, MOV64rm, MOV64mr>;
 
-def SAVE_FLAGS : Instr<(outs GR64:$dst), (ins), "pushfq\n\tpopq\t$dst"> { let Uses = [EFLAGS]; }
-def RESTORE_FLAGS : Instr<(outs), (ins GR64:$src), "pushq\t$src\n\tpopfq"> { let Defs = [EFLAGS]; }
+let Uses = [EFLAGS] in
+def SAVE_FLAGS : Instr<(outs GR64:$dst), (ins), "">,
+    Lines<[Line<"pushfq", (Bytes 0x9c)>, Line<"popq\t$dst", (InOpcode 0x58, $dst)>]>;
+let Defs = [EFLAGS] in
+def RESTORE_FLAGS : Instr<(outs), (ins GR64:$src), "">,
+    Lines<[Line<"pushq\t$src", (InOpcode 0x50, $src)>, Line<"popfq", (Bytes 0x9d)>]>;
 def : FlagsCopy<EFLAGS, SAVE_FLAGS, RESTORE_FLAGS>;
 
 // ---- Extensions ----
 
 class Extend<string mnemonic, Operand to, Operand from, list<dag> patterns = []>
-    : Instr<(outs to:$dst), (ins from:$a), mnemonic#"\t$a, $dst", patterns>;
+    : Instr<(outs to:$dst), (ins from:$a), mnemonic#"\t$a, $dst", patterns>,
+          Listed<mnemonic, (ModRm $dst, $a)>;
 
 def MOVZX8rr : Extend<"movzbl", GR32, GR8, [(and GR32:$a, 0xff)]>;
 def MOVZX16rr : Extend<"movzwl", GR32, GR16, [(and GR32:$a, 0xffff)]>;
-def MOVZX32rr : Extend<"movl", GR32, GR32>;
+def MOVZX32rr : Instr<(outs GR32:$dst), (ins GR32:$a), "movl\t$a, $dst">, Encoded<(ModRm 0x89, $a, $dst)>;
 def : Pat<(and GR64:$a, 0xff), (MOVZX8rr $a)>;
 def : Pat<(and GR64:$a, 0xffff), (MOVZX16rr $a)>;
 def : Pat<(and GR64:$a, 0xffffffff), (MOVZX32rr $a)>;
@@ -80,13 +93,16 @@ let RegisterForm = MOVSX32rr in def MOVSX32rm : Load<"movslq", GR64, (sext (i32 
 
 multiclass Atomics<Width w, Operand accumulator, SDNode swap, SDNode fetch_add, SDNode exchange> {
   def XCHG#NAME : TwoAddress<w.Reg, (ins addr:$m), "xchg"#w.Suffix#"\t$dst, $m",
-                             [(swap addr:$m, w.Reg:$a)]>;
+                             [(swap addr:$m, w.Reg:$a)]>,
+        Encoded<(ModRm !or(w.Code, 0x86), $dst, $m)>;
   let Defs = [EFLAGS] in {
     def XADD#NAME : TwoAddress<w.Reg, (ins addr:$m), "lock xadd"#w.Suffix#"\t$dst, $m",
-                               [(fetch_add addr:$m, w.Reg:$a)]>;
+                               [(fetch_add addr:$m, w.Reg:$a)]>,
+          Encoded<(ModRm !or(w.Code, Lock, 0x0fc0), $dst, $m)>;
     def CMPXCHG#NAME : Instr<(outs accumulator:$old), (ins addr:$m, accumulator:$a, w.Reg:$new),
                              "lock cmpxchg"#w.Suffix#"\t$new, $m",
-                             [(exchange addr:$m, accumulator:$a, w.Reg:$new)]>;
+                             [(exchange addr:$m, accumulator:$a, w.Reg:$new)]>,
+          Encoded<(ModRm !or(w.Code, Lock, 0x0fb0), $new, $m)>;
   }
 }
 defm _8 : Atomics<Byte, A32, atomic_swap_i8, atomic_add_i8, cmpxchg_i8>;
@@ -98,10 +114,13 @@ multiclass Locked<Width w, ValueType type, string node_suffix = ""> {
   foreach op = ["add", "and", "or", "xor"] in let Defs = [EFLAGS] in {
     defvar apply = !cast<SDNode>("apply_"#op#node_suffix);
     defvar mnemonic = "lock "#op#w.Suffix;
+    defvar digit = CodeOf<op>.Code;
     def LOCK_#op#NAME#"r" : Instr<(outs), (ins w.Reg:$v, addr:$m), mnemonic#"\t$v, $m",
-                                [(apply w.Reg:$v, addr:$m)]>;
+                                [(apply w.Reg:$v, addr:$m)]>,
+          Encoded<(ModRm !or(w.Code, Lock, !shl(digit, 3)), $v, $m)>;
     def LOCK_#op#NAME#"i" : Instr<(outs), (ins w.Imm:$v, addr:$m), mnemonic#"\t$$$v, $m",
-                                [(apply (type w.Imm:$v), addr:$m)]>;
+                                [(apply (type w.Imm:$v), addr:$m)]>,
+          Encoded<(ModRmImm !or(w.Code, Lock, 0x80), digit, $v, $m)>;
   }
 }
 defm _8 : Locked<Byte, i32, "_i8">;
@@ -115,23 +134,35 @@ multiclass LockedCounts<Width w, ValueType type> {
   foreach amount = [1, -1] in let Defs = [EFLAGS] in
   def LOCK_#!if(!eq(amount, 1), "DOWN", "UP")#NAME
       : Instr<(outs), (ins addr:$m), "lock sub"#w.Suffix#"\t$$"#amount#", $m",
-              [(cmp (type (atomic_add addr:$m, !sub(0, amount))), amount)]>;
+              [(cmp (type (atomic_add addr:$m, !sub(0, amount))), amount)]>,
+            Encoded<(ModRmImm !or(w.Code, Lock, 0x80), op_sub.Code, amount, $m)>;
 }
 defm _32 : LockedCounts<Long, i32>;
 defm _64 : LockedCounts<Quad, i64>;
 
-def MFENCE : Instr<(outs), (ins), "mfence", [(fence)]>;
+def MFENCE : Instr<(outs), (ins), "mfence", [(fence)]>, Encoded<(Bytes 0x0faef0)>;
 
 // ---- Thread-local storage ----
 
-def THREAD_POINTER : Instr<(outs GR64:$dst), (ins), "movq\t%fs:0, $dst">;
-def STACK_GUARD : Instr<(outs GR64:$dst), (ins), "movq\t%fs:40, $dst">;
+class FromThread<int offset>
+    : Encoded<(ModRm !or(InFs, Size64, 0x8b), $dst, (address_at ?, offset))>;
+def THREAD_POINTER : Instr<(outs GR64:$dst), (ins), "movq\t%fs:0, $dst">, FromThread<0>;
+def STACK_GUARD : Instr<(outs GR64:$dst), (ins), "movq\t%fs:40, $dst">, FromThread<40>;
 def TLS_OFFSET : Instr<(outs GR64:$dst), (ins tpoff:$s), "movq\t$$$s, $dst",
-                       [(set GR64:$dst, tpoff:$s)]>;
-// The linker knows these sequences by their exact bytes, and may replace them.
-class TlsAddress<string calls>
-    : Instr<(outs A64:$dst), (ins tlsgd:$s), ".byte\t0x66\n\tleaq\t$s(%rip), %rdi\n\t" # calls> {
-  let IsCall = 1;
+                       [(set GR64:$dst, tpoff:$s)]>,
+      Encoded<(ModRmImm !or(Size64, 0xc7), 0, $s, $dst)>;
+let IsCall = 1 in {
+  // The peephole gives each of these its callee, and so makes it one of the next two.
+  def TLS_ADDRESS_BY_GOT : Instr<(outs A64:$dst), (ins tlsgd:$s), "">;
+  def TLS_ADDRESS : Instr<(outs A64:$dst), (ins tlsgd:$s), "">;
+  // The linker knows these sequences by their exact bytes, and may replace them.
+  class TlsCall<Line padding, Line call>
+      : Instr<(outs A64:$dst), (ins tlsgd:$s, symbol:$f), "">,
+        Lines<[Line<".byte\t0x66", (Bytes 0x66)>,
+               Line<"leaq\t$s(%rip), %rdi", (ModRm !or(Size64, 0x8d), RDI, (address_at ?, $s))>,
+               padding, call]>;
+  def TLS_CALL_BY_GOT : TlsCall<Line<".byte\t0x66, 0x48", (Bytes 0x6648)>,
+                                Line<"callq\t*$f(%rip)", (ModRm 0xff, 2, (address_at ?, $f))>>;
+  def TLS_CALL : TlsCall<Line<".byte\t0x66, 0x66, 0x48", (Bytes 0x666648)>,
+                         Line<"callq\t$f@PLT", (Call $f)>>;
 }
-def TLS_ADDRESS_BY_GOT : TlsAddress<".byte\t0x66, 0x48\n\tcallq\t*__tls_get_addr@GOTPCREL(%rip)">;
-def TLS_ADDRESS : TlsAddress<".byte\t0x66, 0x66, 0x48\n\tcallq\t__tls_get_addr@PLT">;

@@ -39,6 +39,10 @@ class Width<string suffix, Operand reg, Operand constant, SDNode read = load, SD
   Operand Imm = constant;
   SDNode Load = read;
   SDNode Store = write;
+  // The flags of its codes, and the same with the bit by which many opcodes say that it is no byte.
+  int Size = !cond(!eq(suffix, "b") : !or(ByteReg, ByteRm), !eq(suffix, "w") : Size16,
+                   !eq(suffix, "l") : 0, true : Size64);
+  int Code = !or(Size, !ne(suffix, "b"));
 }
 def Byte : Width<"b", GR8, imm8, zextloadi8, truncstorei8>;
 def Word : Width<"w", GR16, imm16, zextloadi16, truncstorei16>;

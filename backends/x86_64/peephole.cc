@@ -234,6 +234,16 @@ bool IsOnlyBase(absl::Span<const Operand> address) {
          address[kDisplacement].imm == 0;
 }
 
+void AddTlsCall(InstrId id, InstrSink& sink) {
+  MachineFunction& function = sink.function();
+  const bool by_got = function.instr(id).opcode == TLS_ADDRESS_BY_GOT;
+  OperandList operands(function.operands(id).begin(), function.operands(id).end());
+  operands.insert(operands.begin() + function.desc(id).num_machine_operands,
+                  Operand::Symbol(function.module().LibraryFunction("__tls_get_addr"), 0,
+                                  by_got ? kGotEntry : kAddress));
+  sink.Add(function.Replace(id, by_got ? TLS_CALL_BY_GOT : TLS_CALL, operands));
+}
+
 }  // namespace
 
 void Peephole::Rewrite(InstrId id, Liveness& live, InstrSink& sink) const {
@@ -247,6 +257,9 @@ void Peephole::Rewrite(InstrId id, Liveness& live, InstrSink& sink) const {
       // Within one register these only change its class.
       if (operands[0].id == operands[1].id) return;
       break;
+    case TLS_ADDRESS:
+    case TLS_ADDRESS_BY_GOT:
+      return AddTlsCall(id, sink);
     case LEA64:
       if (!IsOnlyBase(operands.subspan(1))) break;
       return sink.Add(MOV64rr, {Reg(operands[0].phys()), Reg(operands[1 + kBase].phys())});

@@ -8,24 +8,25 @@ class Widened<string asm, Register part, SubRegIndex index, int dwarf = -1> : Re
 }
 
 // The four names of one general register.
-multiclass General<string byte, string word, string long, string quad, int dwarf> {
+multiclass General<string byte, string word, string long, string quad, int dwarf, int number> {
   def NAME#"_8" : Register<"%"#byte>;
   def NAME#"_16" : Widened<"%"#word, !cast<Register>(NAME#"_8"), sub_8>;
   def NAME#"_32" : Widened<"%"#long, !cast<Register>(NAME#"_16"), sub_16>;
+  let HWEncoding = number in
   def NAME : Widened<"%"#quad, !cast<Register>(NAME#"_32"), sub_32, dwarf>;
 }
 
-defm RAX : General<"al", "ax", "eax", "rax", 0>;
-defm RDX : General<"dl", "dx", "edx", "rdx", 1>;
-defm RCX : General<"cl", "cx", "ecx", "rcx", 2>;
-defm RBX : General<"bl", "bx", "ebx", "rbx", 3>;
-defm RSI : General<"sil", "si", "esi", "rsi", 4>;
-defm RDI : General<"dil", "di", "edi", "rdi", 5>;
-defm RBP : General<"bpl", "bp", "ebp", "rbp", 6>;
-defm RSP : General<"spl", "sp", "esp", "rsp", 7>;
-foreach n = 8...15 in defm R#n : General<"r"#n#"b", "r"#n#"w", "r"#n#"d", "r"#n, n>;
+defm RAX : General<"al", "ax", "eax", "rax", 0, 0>;
+defm RDX : General<"dl", "dx", "edx", "rdx", 1, 2>;
+defm RCX : General<"cl", "cx", "ecx", "rcx", 2, 1>;
+defm RBX : General<"bl", "bx", "ebx", "rbx", 3, 3>;
+defm RSI : General<"sil", "si", "esi", "rsi", 4, 6>;
+defm RDI : General<"dil", "di", "edi", "rdi", 5, 7>;
+defm RBP : General<"bpl", "bp", "ebp", "rbp", 6, 5>;
+defm RSP : General<"spl", "sp", "esp", "rsp", 7, 4>;
+foreach n = 8...15 in defm R#n : General<"r"#n#"b", "r"#n#"w", "r"#n#"d", "r"#n, n, n>;
 
-foreach n = 0...15 in def XMM#n : Register<"%xmm"#n, !add(17, n)>;
+foreach n = 0...15 in def XMM#n : Register<"%xmm"#n, !add(17, n)> { let HWEncoding = n; }
 
 // Only the calling convention uses these. See x87.td and avx.td.
 foreach n = 0...1 in def ST#n : Register<"%st("#n#")">;

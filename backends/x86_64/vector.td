@@ -4,11 +4,14 @@ defvar IntegerVectors = [v16i8, v8i16, v4i32, v2i64];
 defvar AllVectors = IntegerVectors # [v4f32, v2f64];
 
 def MOVUPSrm : Instr<(outs VR128:$dst), (ins addr:$m), "movups\t$m, $dst",
-                     !foreach(t, AllVectors, (t (load addr:$m)))>;
+                     !foreach(t, AllVectors, (t (load addr:$m)))>,
+      Encoded<(ModRm 0x0f10, $dst, $m)>;
 def MOVUPSmr : Instr<(outs), (ins VR128:$v, addr:$m), "movups\t$v, $m",
-                     !foreach(t, AllVectors, (store (t VR128:$v), addr:$m))>;
+                     !foreach(t, AllVectors, (store (t VR128:$v), addr:$m))>,
+      Encoded<(ModRm 0x0f11, $v, $m)>;
 def : Moves<[VR128], MOVAPSrr, MOVUPSrm, MOVUPSmr>;
-def PZERO : Instr<(outs VR128:$dst), (ins), "pxor\t$dst, $dst", !foreach(t, AllVectors, (t vzero))>;
+def PZERO : Instr<(outs VR128:$dst), (ins), "pxor\t$dst, $dst", !foreach(t, AllVectors, (t vzero))>,
+      Listed<"pxor", (ModRm $dst, $dst)>;
 
 foreach t = AllVectors in {
   def : Pat<(f128 (bitcast (t VR128:$a))), (COPY $a)>;
@@ -16,37 +19,42 @@ foreach t = AllVectors in {
 }
 
 let Uses = [EFLAGS] in
-def PSELECT : TwoAddress<VR128, (ins VR128:$b, cond:$cc),
-                         "j${cc:inverse}\t9990f\n\tmovaps\t$b, $dst\n9990:",
+def PSELECT : TwoAddress<VR128, (ins VR128:$b, cond:$cc), SkippedMove,
                          !foreach(t, AllVectors,
-                                  (t (selectcc cond:$cc, EFLAGS, VR128:$b, VR128:$a)))>;
+                                  (t (selectcc cond:$cc, EFLAGS, VR128:$b, VR128:$a)))>, SkipsMove;
 
 class PackedOnly<string mnemonic, list<dag> patterns = []>
-    : TwoAddress<VR128, (ins VR128:$b), mnemonic#"\t$b, $dst", patterns>;
+    : TwoAddress<VR128, (ins VR128:$b), mnemonic#"\t$b, $dst", patterns>,
+          Listed<mnemonic, (ModRm $dst, $b)>;
 
 multiclass Packed<string mnemonic, SDNode op, list<ValueType> types, int latency = 1> {
   let Latency = latency in {
     def rr : PackedOnly<mnemonic, !foreach(t, types, (t (op VR128:$a, VR128:$b)))>;
     let RegisterForm = !cast<Instr>(NAME#"rr") in
     def rm : TwoAddress<VR128, (ins addr:$m), mnemonic#"\t$m, $dst",
-                        !foreach(t, types, (t (op VR128:$a, (alignedload addr:$m))))>;
+                        !foreach(t, types, (t (op VR128:$a, (alignedload addr:$m))))>,
+          Listed<mnemonic, (ModRm $dst, $m)>;
   }
 }
 
-multiclass PackedCompare<string mnemonic, Condition cc, ValueType result, ValueType t = result> {
-  def rr : PackedOnly<mnemonic, [(result (compare_lanes cc, (t VR128:$a), VR128:$b))]>;
+multiclass PackedCompare<string mnemonic, Condition cc, ValueType t> {
+  def rr : PackedOnly<mnemonic, [(t (compare_lanes cc, (t VR128:$a), VR128:$b))]>;
   let RegisterForm = !cast<Instr>(NAME#"rr") in
   def rm : TwoAddress<VR128, (ins addr:$m), mnemonic#"\t$m, $dst",
-                      [(result (compare_lanes cc, (t VR128:$a), (alignedload addr:$m)))]>;
+                      [(t (compare_lanes cc, (t VR128:$a), (alignedload addr:$m)))]>,
+        Listed<mnemonic, (ModRm $dst, $m)>;
 }
 
 class PackedUnary<string mnemonic, list<dag> patterns = []>
-    : Instr<(outs VR128:$dst), (ins VR128:$a), mnemonic#"\t$a, $dst", patterns> {
+    : Instr<(outs VR128:$dst), (ins VR128:$a), mnemonic#"\t$a, $dst", patterns>,
+          Listed<mnemonic, (ModRm $dst, $a)> {
   let Latency = 4;
 }
 
-def MOVD_TO_VECTOR : Instr<(outs VR128:$dst), (ins GR32:$x), "movd\t$x, $dst">;
-def MOVQ_TO_VECTOR : Instr<(outs VR128:$dst), (ins GR64:$x), "movq\t$x, $dst">;
+def MOVD_TO_VECTOR : Instr<(outs VR128:$dst), (ins GR32:$x), "movd\t$x, $dst">,
+      Encoded<(ModRm 0x660f6e, $dst, $x)>;
+def MOVQ_TO_VECTOR : Instr<(outs VR128:$dst), (ins GR64:$x), "movq\t$x, $dst">,
+      Encoded<(ModRm !or(Size64, 0x660f6e), $dst, $x)>;
 
 // ---- Integers ----
 
@@ -55,8 +63,12 @@ defm POR : Packed<"por", or, IntegerVectors>;
 defm PXOR : Packed<"pxor", xor, IntegerVectors>;
 
 multiclass PackedShift<string mnemonic, SDNode op, ValueType t> {
+  // The opcode for a count in a register, 0xd1 to 0xf3, says both the width and the direction.
+  defvar opcode = CodeOf<mnemonic>.Code;
+  defvar digit = !shl(!and(!srl(opcode, 4), 3), 1);
   def ri : TwoAddress<VR128, (ins uimm8:$n), mnemonic#"\t$$$n, $dst",
-                      [(t (op VR128:$a, (i32 uimm8:$n)))]>;
+                      [(t (op VR128:$a, (i32 uimm8:$n)))]>,
+        Encoded<(ModRmImm !or(Imm8, 0x660f70, !and(opcode, 3)), digit, $n, $dst)>;
   def rr : PackedOnly<mnemonic>;
   def : Pat<(t (op VR128:$a, GR32:$n)), (!cast<Instr>(NAME#"rr") $a, (MOVD_TO_VECTOR $n))>;
 }
@@ -103,12 +115,22 @@ let Requires = [HasSse41] in {
   defm PMULLD : Packed<"pmulld", mul, [v4i32], 8>;
 }
 let Latency = 4 in {
-  
   def PMADDWD : PackedOnly<"pmaddwd">;
   def PSADBW : PackedOnly<"psadbw">;
 }
 
 // ---- Floats ----
+
+// `test` is the immediate that the mnemonic stands for.
+multiclass FloatCompare<string name, int test, string s, Condition cc, ValueType mask, ValueType t> {
+  defvar opcode = !or(Imm8, CodeOf<"cmp"#s>.Code);
+  def rr : PackedOnly<"cmp"#name#s, [(mask (compare_lanes cc, (t VR128:$a), VR128:$b))]>,
+        Encoded<(ModRmImm opcode, $dst, test, $b)>;
+  let RegisterForm = !cast<Instr>(NAME#"rr") in
+  def rm : TwoAddress<VR128, (ins addr:$m), "cmp"#name#s#"\t$m, $dst",
+                      [(mask (compare_lanes cc, (t VR128:$a), (alignedload addr:$m)))]>,
+        Encoded<(ModRmImm opcode, $dst, test, $m)>;
+}
 
 multiclass PackedFloats<string s, ValueType t, ValueType mask> {
   defm ADD#NAME : Packed<"add"#s, fadd, [t], 3>;
@@ -118,15 +140,16 @@ multiclass PackedFloats<string s, ValueType t, ValueType mask> {
   def SQRT#NAME : PackedUnary<"sqrt"#s, [(t (fsqrt VR128:$a))]>;
   def MIN#NAME : PackedOnly<"min"#s>;
   def MAX#NAME : PackedOnly<"max"#s>;
-  def MOVMSK#NAME : Instr<(outs GR32:$dst), (ins VR128:$a), "movmsk"#s#"\t$a, $dst">;
-  defm CMPEQ#NAME : PackedCompare<"cmpeq"#s, foeq, mask, t>;
-  defm CMPNE#NAME : PackedCompare<"cmpneq"#s, fune, mask, t>;
-  defm CMPLT#NAME : PackedCompare<"cmplt"#s, folt, mask, t>;
-  defm CMPGE#NAME : PackedCompare<"cmpnlt"#s, fuge, mask, t>;
-  defm CMPLE#NAME : PackedCompare<"cmple"#s, fole, mask, t>;
-  defm CMPGT#NAME : PackedCompare<"cmpnle"#s, fugt, mask, t>;
-  defm CMPORD#NAME : PackedCompare<"cmpord"#s, ford, mask, t>;
-  defm CMPUNO#NAME : PackedCompare<"cmpunord"#s, funo, mask, t>;
+  def MOVMSK#NAME : Instr<(outs GR32:$dst), (ins VR128:$a), "movmsk"#s#"\t$a, $dst">,
+        Listed<"movmsk"#s, (ModRm $dst, $a)>;
+  defm CMPEQ#NAME : FloatCompare<"eq", 0, s, foeq, mask, t>;
+  defm CMPNE#NAME : FloatCompare<"neq", 4, s, fune, mask, t>;
+  defm CMPLT#NAME : FloatCompare<"lt", 1, s, folt, mask, t>;
+  defm CMPGE#NAME : FloatCompare<"nlt", 5, s, fuge, mask, t>;
+  defm CMPLE#NAME : FloatCompare<"le", 2, s, fole, mask, t>;
+  defm CMPGT#NAME : FloatCompare<"nle", 6, s, fugt, mask, t>;
+  defm CMPORD#NAME : FloatCompare<"ord", 7, s, ford, mask, t>;
+  defm CMPUNO#NAME : FloatCompare<"unord", 3, s, funo, mask, t>;
 }
 defm PS : PackedFloats<"ps", v4f32, v4i32>;
 defm PD : PackedFloats<"pd", v2f64, v2i64>;

@@ -12,6 +12,7 @@ def HasFma : Feature<"fma">;
 def HasSse41 : Feature<"sse4.1">;
 
 include "registers.td"
+include "encodings.td"
 include "operands.td"
 include "moves.td"
 include "integer.td"
@@ -45,14 +46,14 @@ def X86_64 : Machine {
   let StackPointer = RSP;
   let Convention = SystemV;
   let Conditions = [
-    Spelling<eq, "e">, Spelling<ne, "ne">,
-    Spelling<slt, "l">, Spelling<sge, "ge">, Spelling<sle, "le">, Spelling<sgt, "g">,
-    Spelling<ult, "b">, Spelling<uge, "ae">, Spelling<ule, "be">, Spelling<ugt, "a">,
-    Spelling<carry, "b">, Spelling<nocarry, "ae">,
-    Spelling<overflow, "o">, Spelling<nooverflow, "no">,
+    Spelling<eq, "e", 4>, Spelling<ne, "ne", 5>,
+    Spelling<slt, "l", 12>, Spelling<sge, "ge", 13>, Spelling<sle, "le", 14>, Spelling<sgt, "g", 15>,
+    Spelling<ult, "b", 2>, Spelling<uge, "ae", 3>, Spelling<ule, "be", 6>, Spelling<ugt, "a", 7>,
+    Spelling<carry, "b", 2>, Spelling<nocarry, "ae", 3>,
+    Spelling<overflow, "o", 0>, Spelling<nooverflow, "no", 1>,
     // An unordered compare sets the zero, parity and carry flags.
-    Spelling<fueq, "e">, Spelling<fone, "ne">, Spelling<funo, "p">, Spelling<ford, "np">,
-    Spelling<fult, "b">, Spelling<foge, "ae">, Spelling<fule, "be">, Spelling<fogt, "a">
+    Spelling<fueq, "e", 4>, Spelling<fone, "ne", 5>, Spelling<funo, "p", 10>, Spelling<ford, "np", 11>,
+    Spelling<fult, "b", 2>, Spelling<foge, "ae", 3>, Spelling<fule, "be", 6>, Spelling<fogt, "a", 7>
   ];
   let ComparesByBorrow = 1;
   let UnalignedAccess = 1;

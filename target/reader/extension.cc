@@ -25,7 +25,7 @@ bool RefuseFixedRecords(Records& records) {
   bool found = false;
   for (const char* kind :
        {"Machine", "CallingConv", "Feature", "SubRegIndex", "Register", "RegisterClass",
-        "RegisterView", "Moves", "FlagsCopy", "AddressMode", "AddressSpace"}) {
+        "RegisterView", "Moves", "FlagsCopy", "AddressMode", "AddressSpace", "Format"}) {
     for (const Record* record : records.All(kind)) {
       if (!records.IsExtra(record)) continue;
       records.Report(record, absl::StrCat("a new ", kind, " needs the back end to be built again"));
@@ -37,7 +37,7 @@ bool RefuseFixedRecords(Records& records) {
 
 void CheckSizes(Records& records, const TargetTables& base) {
   const auto has_reach = [](const InstrDesc& desc) {
-    return desc.max_reach != 0 || desc.literal_reach != 0;
+    return (desc.max_reach != 0 && desc.is_terminator) || desc.literal_reach != 0;
   };
   if (std::ranges::none_of(base.instructions, has_reach)) return;
   for (const Record* record : records.All("Instr")) {
@@ -66,6 +66,9 @@ TargetTables Join(const TargetTables& base, OwnedTables& read) {
   tables.nodes = read.tables.nodes;
   tables.patterns = read.tables.patterns;
   tables.models = read.tables.models;
+  tables.encodings = read.tables.encodings;
+  tables.condition_encodings = read.tables.condition_encodings;
+  tables.fixups = read.tables.fixups;
   return tables;
 }
 

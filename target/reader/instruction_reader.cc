@@ -46,6 +46,7 @@ class InstructionReader {
     records_.Try([&] { ReadResultConditions(desc); });
     records_.Try([&] { desc.untied_form = records_.OpcodeOf(record_, "UntiedForm"); });
     records_.Try([&] { ReadExtent(desc); });
+    if (record_->isSubClassOf("FrameRule")) records_.Try([&] { ReadFrameRule(desc); });
     // Later checks would take a tie that could not be read for one that was left out.
     if (!has_constraints) records_.Abandon(record_);
     return desc;
@@ -82,6 +83,16 @@ class InstructionReader {
       return Fail("ResultConditions needs a register as the first output");
     if (!WritesFlags(desc))
       Fail("ResultConditions needs the flags in the Defs, or an optional def");
+  }
+
+  void ReadFrameRule(InstrDesc& desc) {
+    const absl::string_view rule = records_.Text(record_, "Rule");
+    if (rule != "def_cfa" && rule != "offset")
+      return Fail(R"(a FrameRule is "def_cfa" or "offset")");
+    if (desc.operands.size() != 2 || desc.operands[1].kind != Kind::kImmediate ||
+        (desc.operands[0].kind != Kind::kRegister && desc.operands[0].kind != Kind::kImmediate))
+      return Fail("a FrameRule takes a register or its number, and an offset");
+    desc.frame_rule = rule == "def_cfa" ? FrameRule::kBase : FrameRule::kSaved;
   }
 
   void ReadExtent(InstrDesc& desc) {
@@ -316,7 +327,6 @@ std::vector<InstrDesc> ReadInstructions(Records& records) {
     instructions.push_back(InstructionReader(records, record).Read());
     if (!records.ok()) records.Abandon(record);
   });
-  LinkInstructions(records, instructions);
   return instructions;
 }
 

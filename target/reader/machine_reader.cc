@@ -206,7 +206,9 @@ MachineProperties ReadProperties(Records& records, const Record* machine) {
       .longest_instruction = count("LongestInstruction", 1),
       .max_scale = count("MaxScale", 1),
       .round_bounds = count("RoundBounds"),
-      .delay_slot_nop = records.OpcodeOf(machine, "DelaySlotNop")};
+      .delay_slot_nop = records.OpcodeOf(machine, "DelaySlotNop"),
+      .elf_machine = static_cast<uint16_t>(records.Int(machine, "ElfMachine", 0, UINT16_MAX)),
+      .return_column = static_cast<int32_t>(records.Int(machine, "ReturnColumn", -1, UINT8_MAX))};
   if (!std::has_single_bit(properties.max_scale) || properties.max_scale > kLargestScale)
     records.Report(machine, absl::StrCat("MaxScale must be a power of two, up to ", kLargestScale));
   return properties;

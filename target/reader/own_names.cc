@@ -14,11 +14,13 @@ constexpr absl::string_view kSuffix = "_own";
 
 // What machine.td has gained since its first release.
 constexpr absl::string_view kNewerClasses[] = {
-    "Meaning",      "TargetNode", "TargetIntrinsic", "ConstantBits", "WithOffset",   "WithVariant",
-    "AddressSpace", "InSpace",    "PostIncrement",   "PreDecrement", "RegisterPairs"};
+    "Meaning",       "TargetNode",   "TargetIntrinsic", "ConstantBits",  "WithOffset",
+    "WithVariant",   "AddressSpace", "InSpace",         "PostIncrement", "PreDecrement",
+    "RegisterPairs", "FrameRule",    "Fixup",           "Format",        "StepOperator"};
 constexpr absl::string_view kNewerVariables[] = {
-    "fma",      "fminnum",        "fmaxnum",        "fminimumnum", "fmaximumnum", "fminimum",
-    "fmaximum", "fp_to_sint_sat", "fp_to_uint_sat", "pair",        "halves"};
+    "fma",      "fminnum",    "fmaxnum",        "fminimumnum",    "fmaximumnum",
+    "fminimum", "fmaximum",   "fp_to_sint_sat", "fp_to_uint_sat", "pair",
+    "halves",   "address_at", "opposite",       "own_start",      "own_end"};
 
 bool IsInWord(char c) { return absl::ascii_isalnum(c) || c == '_' || c == '$'; }
 

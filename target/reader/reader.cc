@@ -58,6 +58,8 @@ void ReadTables(Records& records, const Record* machine) {
   ReadTargetNodes(records);
   if (!records.ok()) return;
   std::vector<InstrDesc> instructions = ReadInstructions(records);
+  ReadEncodings(records, machine, instructions);
+  LinkInstructions(records, instructions);
   ReadExpansions(records, instructions);
   if (ReadPatterns(records, instructions)) CheckExpansions(records, instructions);
   tables.instructions = records.out().Keep(std::move(instructions));

@@ -166,7 +166,9 @@ bool ReadClasses(Records& records);
 bool ReadMachine(Records& records, const Record* machine);
 void ReadTargetNodes(Records& records);
 std::vector<InstrDesc> ReadInstructions(Records& records);
-// The end of that stage: the fields by which one instruction names another.
+// Also gives each instruction the Size and the Reach that follow.
+void ReadEncodings(Records& records, const Record* machine, std::vector<InstrDesc>& instructions);
+// The fields by which one instruction names another.
 void LinkInstructions(Records& records, std::vector<InstrDesc>& instructions);
 // Also gives each instruction the effects of those that it expands to.
 void ReadExpansions(Records& records, std::vector<InstrDesc>& instructions);

@@ -36,6 +36,13 @@ RecordList Units(Records& records, const RecordList& registers) {
   return units;
 }
 
+// Upper bits may be left unset.
+int32_t EncodingOf(const Record* reg) {
+  const auto* bits = llvm::dyn_cast<llvm::BitsInit>(reg->getValueInit("HWEncoding"));
+  if (bits == nullptr || !llvm::isa<llvm::BitInit>(bits->getBit(0))) return kNoEncoding;
+  return static_cast<int32_t>(bits->convertKnownBitsToInt());
+}
+
 // `earlier` are those defined before it.
 RegisterDesc ReadRegister(Records& records, const Record* record,
                           absl::Span<const RegisterDesc> earlier, const RecordList& all_units) {
@@ -79,7 +86,8 @@ RegisterDesc ReadRegister(Records& records, const Record* record,
           .units = units,
           .dwarf_number = static_cast<int>(records.Int(record, "DwarfNumber", -1, INT32_MAX)),
           .sub_registers = records.out().Keep(std::move(by_index)),
-          .unit_list = records.out().Keep(std::move(unit_list))};
+          .unit_list = records.out().Keep(std::move(unit_list)),
+          .encoding = EncodingOf(record)};
 }
 
 std::vector<Type> TypesWithViews(Records& records, const Record* reg_class) {

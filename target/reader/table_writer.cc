@@ -39,15 +39,16 @@ class TableWriter {
 
   std::string Write(const TargetTables& tables) {
     const auto& [name, properties, convention, features, indices, modes, conditions, libcalls,
-                 registers, classes, nodes, instructions, folds, patterns, models, files, spaces] =
-        tables;
-    return Fields(name, properties, convention, Texts(features), Texts(indices), Texts(modes),
-                  Texts(conditions), Array("LibcallName", libcalls),
-                  Array("RegisterDesc", registers), Array("RegisterClassDesc", classes),
-                  Array("TargetNodeDesc", nodes), Array("InstrDesc", instructions),
-                  Array("FoldDesc", folds), Array("Pattern", patterns),
-                  Array("MachineModel", models), Array("DescriptionFile", files),
-                  Array("AddressSpaceDesc", spaces));
+                 registers, classes, nodes, instructions, folds, patterns, models, files, spaces,
+                 encodings, condition_encodings, fixups, formats] = tables;
+    return Fields(
+        name, properties, convention, Texts(features), Texts(indices), Texts(modes),
+        Texts(conditions), Array("LibcallName", libcalls), Array("RegisterDesc", registers),
+        Array("RegisterClassDesc", classes), Array("TargetNodeDesc", nodes),
+        Array("InstrDesc", instructions), Array("FoldDesc", folds), Array("Pattern", patterns),
+        Array("MachineModel", models), Array("DescriptionFile", files),
+        Array("AddressSpaceDesc", spaces), Array("EncodingDesc", encodings),
+        Array("int32_t", condition_encodings), Array("FixupDesc", fixups), Texts(formats));
   }
 
  private:
@@ -98,9 +99,9 @@ class TableWriter {
 
   std::string Write(const MachineProperties& properties) {
     const auto& [pointer, endian, stack, borrow, unaligned, atomic, order, stores, latency,
-                 addresses, update, longest, scale, bounds, nop] = properties;
+                 addresses, update, longest, scale, bounds, nop, elf, column] = properties;
     return Fields(pointer, endian, stack, borrow, unaligned, atomic, order, stores, latency,
-                  addresses, update, longest, scale, bounds, nop);
+                  addresses, update, longest, scale, bounds, nop, elf, column);
   }
   std::string Write(const PassIn& list) {
     const auto& [types, registers, only_named] = list;
@@ -127,8 +128,8 @@ class TableWriter {
     return Fields(standard, name);
   }
   std::string Write(const RegisterDesc& desc) {
-    const auto& [name, asm_name, units, dwarf, parts, unit_list] = desc;
-    return Fields(name, asm_name, units, dwarf, Regs(parts), Array("RegUnit", unit_list));
+    const auto& [name, asm_name, units, dwarf, parts, unit_list, encoding] = desc;
+    return Fields(name, asm_name, units, dwarf, Regs(parts), Array("RegUnit", unit_list), encoding);
   }
   std::string Write(const RegisterClassDesc& desc) {
     const auto& [name, types, registers, size, is_flags, copy, load, store] = desc;
@@ -169,12 +170,36 @@ class TableWriter {
     const auto& [name, operands, outputs, count, assembly, defs, uses, latency, call, terminator,
                  exit, repeats, commutation, required, predicable, predicated, size, min_reach,
                  max_reach, far_form, literal_reach, far_compare, untied_form, result_conditions,
-                 expansion, delay_slots, own_defs] = desc;
+                 expansion, delay_slots, frame_rule, own_defs] = desc;
     return Fields(name, Array("OperandDesc", operands), outputs, count, Array("AsmPiece", assembly),
                   defs, uses, latency, call, terminator, exit, repeats, commutation, required,
                   predicable, predicated, size, min_reach, max_reach, far_form, literal_reach,
                   far_compare, untied_form, result_conditions, Array("ExpansionStep", expansion),
-                  delay_slots, own_defs);
+                  delay_slots, frame_rule, own_defs);
+  }
+  std::string Write(const BitRun& run) {
+    const auto& [from, to, width] = run;
+    return Fields(from, to, width);
+  }
+  std::string Write(const FixupDesc& fixup) {
+    const auto& [name, size, relative, part, relaxable, shift, variant, bias, relocation, llvm,
+                 runs, min, max, zero_bits] = fixup;
+    return Fields(name, size, relative, part, relaxable, shift, variant, bias, relocation, llvm,
+                  Array("BitRun", runs), min, max, zero_bits);
+  }
+  std::string Write(const FieldDesc& field) {
+    const auto& [kind, position, view, absent, runs, min, max, mask, match, fixups] = field;
+    return Fields(kind, position, view, absent, Array("BitRun", runs), min, max, mask, match,
+                  Array("FixupId", fixups));
+  }
+  std::string Write(const EncodingStep& step) {
+    const auto& [is_format, index, operands] = step;
+    return Fields(is_format, index, Array("ExpansionOperand", operands));
+  }
+  std::string Write(const EncodingDesc& encoding) {
+    const auto& [size, mask, bits, fields, steps, is_added] = encoding;
+    return Fields(size, mask, bits, Array("FieldDesc", fields), Array("EncodingStep", steps),
+                  is_added);
   }
   std::string Write(const FoldDesc& fold) {
     const auto& [register_form, memory_form, load, position, bytes, type] = fold;
@@ -242,6 +267,10 @@ std::string Constants(const TargetTables& tables) {
   }
   for (size_t i = 0; i < tables.nodes.size(); ++i) {
     define("::chaindag::TargetNodeId", tables.nodes[i].name, i);
+  }
+  for (size_t i = 0; i < tables.formats.size(); ++i) define("uint8_t", tables.formats[i], i);
+  for (size_t i = 0; i < tables.fixups.size(); ++i) {
+    if (!tables.fixups[i].name.empty()) define("::chaindag::FixupId", tables.fixups[i].name, i);
   }
   for (size_t i = kNumPseudos; i < tables.instructions.size(); ++i) {
     define("::chaindag::MachineOpcode", tables.instructions[i].name, i);

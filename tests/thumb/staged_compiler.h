@@ -10,6 +10,7 @@
 #include "absl/functional/function_ref.h"
 #include "chaindag/codegen/compiler.h"
 #include "chaindag/emit/module_writer.h"
+#include "chaindag/emit/text_streamer.h"
 
 namespace chaindag::thumb {
 
@@ -27,7 +28,8 @@ class StagedCompiler {
   StagedCompiler(const Backend& backend, OptionalDefCheck check)
       : backend_(backend),
         check_(check),
-        writer_(backend.target(), backend.emission(), module_, {}) {}
+        streamer_(backend.target(), backend.emission(), module_),
+        writer_(backend.target(), backend.emission(), module_, streamer_, {}) {}
 
   // Adds a function to the module, scheduled at random. `body` gives what it returns.
   absl::StatusOr<CompiledFunction> Compile(const std::string& name, const Signature& signature,
@@ -39,6 +41,7 @@ class StagedCompiler {
   OptionalDefCheck check_;
   CompileOptions options_;
   Module module_;
+  TextStreamer streamer_;
   ModuleWriter writer_;
 };
 

@@ -17,6 +17,7 @@
 #include "chaindag/codegen/peephole_hooks.h"
 #include "chaindag/codegen/predication_hooks.h"
 #include "chaindag/isel/address.h"
+#include "chaindag/object/objects.h"
 #include "chaindag/sched/hazards.h"
 #include "chaindag/target/target.h"
 
@@ -42,12 +43,16 @@ class Backend {
   virtual std::unique_ptr<HazardRecognizer> MakeHazardRecognizer() const { return nullptr; }
   // LLVM's name for its ABI, on a machine that has several. A module for another is refused.
   virtual absl::string_view abi() const { return ""; }
+  // Null if LLVM has none for the machine. ForEachCpu implements it.
+  virtual const LlvmAssembler* assembler() const { return nullptr; }
   // The same machine's back end for a function that names a CPU, or features such as "+a,-b".
   // Null if this one serves. ForEachCpu implements it, and RunCompiler applies that by itself.
   virtual absl::StatusOr<std::unique_ptr<Backend>> ForCpu(absl::string_view /*cpu*/,
                                                           absl::string_view /*features*/) const {
     return nullptr;
   }
+
+  ObjectTarget object_target() const { return {target(), emission(), assembler()}; }
 };
 
 struct BackendOptions {
@@ -67,10 +72,11 @@ using BackendFactory =
 
 // The back end that `create` makes of `options`, which calls `create` again for a function with a
 // CPU or features of its own. Those replace the ones in `options`, and `overrides` then follow
-// them, as llc's -mattr does.
+// them, as llc's -mattr does. With `assembler`, its objects are made with LLVM's assembler.
 absl::StatusOr<std::unique_ptr<Backend>> ForEachCpu(BackendFactory create,
                                                     const BackendOptions& options,
-                                                    std::vector<std::string> overrides);
+                                                    std::vector<std::string> overrides,
+                                                    LlvmAssembler::Parts assembler = {});
 
 // How a tool finds and makes a back end.
 struct BackendEntry {
@@ -78,11 +84,9 @@ struct BackendEntry {
   // Whether the triple's architecture is this back end's. `create` judges the rest of it.
   bool (*handles)(const std::string& triple);
   absl::StatusOr<std::unique_ptr<Backend>> (*create)(const BackendOptions& options);
-  // Registers LLVM's assembler for the machine. Null if there is none, and so no object files.
-  void (*initialize_assembler)();
-  // Whether that assembler reads an instruction the same way whatever came before it. A line that
-  // repeats is then parsed once.
-  bool lines_stand_alone = false;
+  // Registers LLVM's assembler for the machine, if `create` gives a back end without one. With
+  // null, objects are made from the description's encodings.
+  void (*initialize_assembler)() = nullptr;
   // The features that a module flag gives the file as a whole, by its name and its text. It may be
   // null.
   std::vector<std::string> (*features_of_flag)(absl::string_view name,

@@ -1,4 +1,4 @@
-// Compiles one module to assembly, a function at a time.
+// Compiles one module to assembly or to an object, a function at a time.
 //
 //     Compiler compiler(backend);
 //     const SymbolId f = compiler.module().Add({.name = "f", .kind = Symbol::Kind::kFunction});
@@ -55,6 +55,8 @@ struct PassInfo {
   std::chrono::nanoseconds time = {};  // Over all functions so far, if `time_stages` is set.
 };
 
+enum class FileType : uint8_t { kAssembly, kObject };
+
 struct CompileOptions {
   // Those of -O0: serial chains, no folds, no merging, and no scheduling after allocation.
   static CompileOptions Unoptimized();
@@ -72,8 +74,8 @@ struct CompileOptions {
   std::optional<PostRaScheduling> post_ra_scheduling;
   bool function_sections = false;
   bool data_sections = false;
-  // If set, it is given each long run of data, and names a file of those bytes for `.incbin`.
-  std::function<std::string(absl::string_view bytes)> store_data;
+  FileType file_type = FileType::kAssembly;  // What Finish gives.
+  ObjectOptions object;
 
   // Runs the verifiers after every pass, and the allocator's symbolic checker.
   bool verify = false;
@@ -152,12 +154,10 @@ class Compiler {
   // Text that goes into the output as it is.
   void AppendAssembly(absl::string_view text);
 
-  // The whole file, once. Symbols that were never defined are external. It fails if any call before
-  // it did, even one that returns nothing.
+  // The whole file, once: assembly text, or the bytes of an ELF object. Symbols that were never
+  // defined are external. It fails if any call before it did, even one that returns nothing.
   absl::StatusOr<std::string> Finish();
 
-  // Whether the file holds text from AppendAssembly, or from inline assembly that is not empty.
-  bool has_inline_assembly() const;
   std::vector<Statistic> statistics() const;
   // By Stage, if `time_stages` is set.
   std::array<std::chrono::nanoseconds, kStageNames.size()> stage_times() const;

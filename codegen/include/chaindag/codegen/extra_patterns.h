@@ -17,6 +17,10 @@ namespace chaindag {
 absl::StatusOr<std::unique_ptr<Backend>> AddPatterns(const Backend& base, absl::string_view text,
                                                      const std::string& name = "patterns.td");
 
+// The same for a file on disk. The result owns `base`.
+absl::StatusOr<std::unique_ptr<Backend>> AddPatternFile(std::unique_ptr<Backend> base,
+                                                        const std::string& path);
+
 }  // namespace chaindag
 
 #endif  // CHAINDAG_CODEGEN_EXTRA_PATTERNS_H_

@@ -26,6 +26,7 @@ class ForwardingBackend : public Backend {
   const PredicationHooks* predication() const override { return base_.predication(); }
   std::vector<MachinePass> passes() const override { return base_.passes(); }
   absl::string_view abi() const override { return base_.abi(); }
+  const LlvmAssembler* assembler() const override { return base_.assembler(); }
   std::unique_ptr<HazardRecognizer> MakeHazardRecognizer() const override {
     return base_.MakeHazardRecognizer();
   }

@@ -1,5 +1,5 @@
-// What the assembly writers ask a back end. The syntax around instructions is that of the GNU
-// assembler for ELF.
+// What the writers of text and of bytes ask a back end. The syntax around instructions is that of
+// the GNU assembler for ELF.
 
 #ifndef CHAINDAG_EMIT_ASM_SYNTAX_H_
 #define CHAINDAG_EMIT_ASM_SYNTAX_H_
@@ -8,6 +8,8 @@
 #include "chaindag/machine/function.h"
 
 namespace chaindag {
+
+class CodeBytes;
 
 class AsmSyntax {
  public:
@@ -31,8 +33,7 @@ class AsmSyntax {
   virtual absl::string_view CodeAddressOperator() const { return ""; }
   // Whether start-up code runs .init_array and .fini_array. If not, it runs .ctors and .dtors.
   virtual bool HasInitArrays() const { return true; }
-  // Called before something is put in a section, such as .bss, that start-up code may have to set
-  // up.
+  // Called at the end for each section that was used. Start-up code may have to set up .bss, say.
   virtual void UseSection(AsmText& /*out*/, absl::string_view /*name*/) const {}
   // Where jump tables go. Empty for the usual place in their address space.
   virtual absl::string_view JumpTableSection() const { return ""; }
@@ -67,6 +68,16 @@ class AsmSyntax {
                                Type /*type*/, char /*modifier*/) const {
     return false;
   }
+
+  // Adds the bytes of a step whose operator is a Format. An address is three of the arguments.
+  virtual void Encode(CodeBytes& out, uint8_t format, absl::Span<const Operand> arguments) const;
+  // Sees each Inst that names no symbol or label, and may replace it with a shorter one that does
+  // the same. Returns the size in bytes.
+  virtual uint32_t Compress(uint64_t& /*bits*/, uint32_t size) const { return size; }
+  // Whether the linker may shorten the instructions whose Fixup IsRelaxable.
+  virtual bool LetsLinkerRelax() const { return false; }
+  // The directive for an instruction that the assembler may not know, with no end of line.
+  virtual void PrintEncoded(AsmText& out, absl::string_view bytes) const;
 };
 
 }  // namespace chaindag

@@ -14,6 +14,9 @@
 
 namespace chaindag {
 
+// What an object file calls the symbol.
+std::string LinkName(const Module& module, SymbolId symbol);
+
 class AsmText {
  public:
   AsmText(const Target& target, const Module& module) : target_(target), module_(module) {}
@@ -50,12 +53,17 @@ class AsmText {
   void Fail(absl::string_view cause) { status_.Update(absl::UnimplementedError(cause)); }
   const absl::Status& status() const { return status_; }
 
-  // Whether the text names the symbol.
+  // Whether the file names the symbol, in this text or in bytes beside it.
   bool Mentions(SymbolId symbol) const {
-    return symbol.index() < names_.size() && !names_[symbol].empty();
+    return symbol.index() < is_mentioned_.size() && is_mentioned_[symbol];
+  }
+  void Mention(SymbolId symbol) {
+    if (is_mentioned_.size() <= symbol.index()) is_mentioned_.resize(2 * symbol.index() + 1);
+    is_mentioned_[symbol] = true;
   }
   const Module& module() const { return module_; }
   std::string& text();
+  size_t size() const { return text_.size() + num_pending_; }
 
  private:
   char* Room(size_t bytes) {
@@ -71,6 +79,7 @@ class AsmText {
   std::array<char, 4096> pending_;
   size_t num_pending_ = 0;
   IdVector<SymbolId, std::string> names_;
+  IdVector<SymbolId, bool> is_mentioned_;
   absl::Status status_;
 };
 

@@ -1,4 +1,4 @@
-// Writes a finished function as assembly.
+// Hands a finished function to the streamer.
 
 #ifndef CHAINDAG_EMIT_FUNCTION_WRITER_H_
 #define CHAINDAG_EMIT_FUNCTION_WRITER_H_
@@ -34,18 +34,20 @@ class FunctionWriter {
   // Adds to `extents`, if given, one for each instruction.
   absl::Status Write(const Options& options, std::vector<Extent>* extents = nullptr);
 
-  // That of the last function, until anything else is written.
-  absl::string_view last_text() const { return absl::string_view(out_.text()).substr(start_); }
+  // That of the last function, until anything else is written. Only a TextStreamer has all of it.
+  absl::string_view last_text() const {
+    return absl::string_view(out_.Text().text()).substr(start_);
+  }
   uint64_t instructions() const { return instructions_; }
 
  private:
-  void WriteLabel(BlockId block);
   absl::Status WriteBlock(BlockId id);
-  void WriteConstant(const Operand& operand);
-  void WriteInstr(const InstrDesc& desc, absl::Span<const Operand> operands,
+  size_t TextOffset() const { return extents_ != nullptr ? out_.Text().size() - start_ : 0; }
+  void WriteInstr(MachineOpcode opcode, absl::Span<const Operand> operands,
                   std::optional<Cond> predicate, const MachineBlock& block);
   void WriteInstr(InstrId id, const MachineBlock& block) {
-    WriteInstr(function_.desc(id), function_.operands(id), function_.instr(id).predicate, block);
+    WriteInstr(function_.instr(id).opcode, function_.operands(id), function_.instr(id).predicate,
+               block);
   }
   void WriteLabelOrLiteral(InstrId id);
   // How many of the first instructions go into the delay slots of the next.
@@ -56,14 +58,14 @@ class FunctionWriter {
   void WriteExpansion(const InstrDesc& pseudo, absl::Span<const Operand> own,
                       const MachineBlock& block);
   absl::Status WriteInlineAsm(InstrId id);
-  absl::Status WriteAsmOperand(InstrId id, absl::string_view reference);
+  absl::Status WriteAsmOperand(AsmText& text, InstrId id, absl::string_view reference);
   void WriteJumpTables();
 
   MachineFunction& function_;
   const Target& target_;
   const AsmSyntax& syntax_;
   ModuleWriter& module_;
-  AsmText& out_;
+  Streamer& out_;
   DebugWriter* debug_ = nullptr;  // Null for a function without a position.
   size_t start_ = 0;
   std::vector<Extent>* extents_ = nullptr;

@@ -1,9 +1,8 @@
-// Writes all of an ELF assembly file but the bodies of its functions: sections, symbols and data.
+// Writes all of an ELF file but the bodies of its functions: sections, symbols and data.
 
 #ifndef CHAINDAG_EMIT_MODULE_WRITER_H_
 #define CHAINDAG_EMIT_MODULE_WRITER_H_
 
-#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -15,48 +14,43 @@
 #include "chaindag/emit/asm_syntax.h"
 #include "chaindag/emit/frame_tables.h"
 #include "chaindag/emit/linker_rules.h"
+#include "chaindag/emit/streamer.h"
 
 namespace chaindag {
 
 class DebugWriter;
 class SectionSwitcher;
-struct Section;
 
 class ModuleWriter {
  public:
-  // CompileOptions describes the last three.
+  // CompileOptions describes the last two.
   struct Options {
     bool position_independent = false;
     bool function_sections = false;
     bool data_sections = false;
-    std::function<std::string(absl::string_view bytes)> store_data;
   };
 
-  ModuleWriter(const Target& target, const AsmSyntax& syntax, const Module& module,
+  ModuleWriter(const Target& target, const AsmSyntax& syntax, const Module& module, Streamer& out,
                Options options);
   ~ModuleWriter();
 
-  AsmText& out() { return out_; }
+  Streamer& out() { return out_; }
   DebugWriter& debug() { return *debug_; }
   // Each function asks once. `unwind_tables` is as in FunctionOptions.
   FrameTables TablesFor(std::optional<bool> unwind_tables, bool has_debug_info);
   // The function that starts here has no entry in the machine's own tables. If a later one has,
   // this one is given an entry at the end, so that no other covers it.
   void NoteMissingUnwindEntry();
-  // The code that follows is for the CPU whose syntax this is.
-  void SwitchCpu(const AsmSyntax& syntax);
+  // The code that follows is for this CPU.
+  void SwitchCpu(const Target& target, const AsmSyntax& syntax);
   // A number that no other statement of inline assembly in the file has.
   uint64_t NumberAsmStatement() { return ++asm_statements_; }
 
   // Up to and including the label.
   absl::Status BeginFunction(SymbolId function, uint32_t align);
-  // Writes "label:", with no end of line.
-  AsmText& DefineLabel(SymbolId label);
+  void DefineLabel(SymbolId label);
   // Read-only data that is kept or dropped with the function.
   void EnterTableSection(SymbolId function);
-  void Align(uint64_t bytes);
-  // The directive for a number of this many bytes, with a tab on each side.
-  static absl::string_view DataDirective(uint32_t bytes);
 
   absl::Status DefineGlobal(SymbolId global, const Initializer& initializer,
                             const LinkerRules& rules);
@@ -92,18 +86,17 @@ class ModuleWriter {
   // Two symbols of one name are one to the assembler. This gives the first of them.
   SymbolId FirstOfName(SymbolId symbol) const;
   absl::Status Define(SymbolId symbol);
-  void WriteBinding(SymbolId id, bool is_defined);
-  void WriteBytes(absl::string_view bytes);
   absl::Status WriteData(const Symbol& symbol, const Initializer& initializer);
+  absl::Status DeclareUndefined();
   void AddMissingUnwindEntries();
 
   const Target& target_;
   const AsmSyntax& syntax_;
   const Module& module_;
   const Options options_;
-  AsmText out_;
-  std::unique_ptr<DebugWriter> debug_;
+  Streamer& out_;
   std::unique_ptr<SectionSwitcher> sections_;
+  std::unique_ptr<DebugWriter> debug_;
   const AsmSyntax* current_cpu_;
   bool has_unwind_tables_ = false;
   bool has_unwind_entries_ = false;

@@ -32,8 +32,9 @@ struct SelfTest {
     std::string reason;
   };
 
-  // It defines `main`, which returns 0 if all is well, and calls `putchar`.
-  std::string assembly;
+  // Assembly or an object, as the options say. It defines `main`, which returns 0 if all is well,
+  // and calls `putchar`.
+  std::string file;
 
   // Each form of a pattern counts: one for each type, and for each order of commuting operands.
   size_t tested = 0;
@@ -43,7 +44,7 @@ struct SelfTest {
   // Those that need a feature which is off are in none of the above.
   size_t switched_off = 0;
 
-  // All but the assembly, in lines for a person.
+  // All but the file, in lines for a person.
   std::string Report() const;
 };
 

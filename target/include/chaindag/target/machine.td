@@ -27,6 +27,7 @@ class Register<string asm, int dwarf = -1> {
   int DwarfNumber = dwarf;
   list<Register> SubRegs = [];
   list<SubRegIndex> SubRegIndices = [];
+  bits<16> HWEncoding = ?;  // Its number in an instruction's bits.
 }
 
 // ---- Operands ----
@@ -102,6 +103,10 @@ class AddressMode : Operand {
   list<SDNode> Roots = [];
   RegisterClass BaseRegisters = ?;  // If only these can be its base,
   RegisterClass IndexRegisters = ?;  // or its index.
+  // The rest is for encodings.
+  Immediate Offsets = imm;   // Those that it may have.
+  int NoRegister = ?;        // The number that stands for an absent base or index.
+  Register ImpliedBase = ?;  // Its base, in an instruction that has no bits for that.
 }
 
 // A symbol with an offset, under one of the back end's relocation variants.
@@ -281,7 +286,12 @@ class Instr<dag outputs, dag inputs, string asm, list<dag> patterns = []> : Inst
   // inputs, without any optional def. Their Defs, Uses, Requires and Sizes count as its own.
   list<dag> Expansion = [];
 
-  // Only a machine whose branches or literals can be out of reach needs the rest.
+  // Its bytes are a field `bits<N> Inst` of your own, or else those of these steps. See Encodings.
+  list<dag> EncodedAs = [];
+  list<dag> Fixups = [];  // Each is (FIXUP $operand).
+
+  // Only a machine whose branches or literals can be out of reach needs the rest. An Inst implies
+  // the first two.
   int Size = 0;  // In bytes, at most.
   // For a branch: the least and the greatest distance from its start to its target, and the
   // form with the same operands that reaches further.
@@ -293,6 +303,14 @@ class Instr<dag outputs, dag inputs, string asm, list<dag> patterns = []> : Inst
   // Its last input is a word that goes into a pool, at most this far after its start, and prints
   // as the word's label.
   int LiteralReach = 0;
+}
+
+// No instruction, but a rule for an unwinder, which frame hooks add as if it were one. `reg` is a
+// class, or `imm` for a DWARF number. The rule "def_cfa" says that the register plus the offset is
+// the caller's stack pointer, and "offset" that the register is saved at the offset from there.
+class FrameRule<string rule, Operand reg>
+    : Instr<(outs), (ins reg:$reg, imm:$offset), ".cfi_" # rule # " $reg, $offset"> {
+  string Rule = rule;
 }
 
 // Selects `match` as a tree of instructions.
@@ -344,6 +362,47 @@ multiclass RegisterPairs<RegisterClass whole, RegisterClass half, SubRegIndex lo
   def : Pat<(wide (pair half:$low, half:$high)), (REG_SEQUENCE whole, $low, low, $high, high)>;
   def : Pat<(narrow (halves whole:$whole)), (EXTRACT_SUBREG $whole, low, high)>;
 }
+
+// ---- Encodings ----
+//
+// All of this is optional. An instruction's `bits<N> Inst` has up to 64 bits, in the machine's byte
+// order. Each is a constant, or a bit of a field that is named after an operand:
+//
+//     bits<4> d;  bits<16> Inst;  let Inst{15-4} = 0x123;  let Inst{3-0} = d;
+//
+// An address $m has the fields m_base, m_index, m_scale (a logarithm) and m_offset. A condition $cc
+// has cc or cc_inverse.
+
+// How the address of a symbol or a block goes into a field. Without one, a block and a literal are
+// relative, and a symbol is absolute.
+class Fixup<bit is_relative = 0> {
+  bit IsRelative = is_relative;  // It is the distance from the instruction's start.
+  int Bias = 0;                  // This is added,
+  int Shift = 0;                 // and the sum is shifted right by this.
+  bit IsPart = 0;                // Bits that the field has no room for are dropped, and are no error.
+  int Variant = 0;               // Of the symbols that it is for.
+  int Relocation = 0;            // Its type in an ELF object. With 0 it is given a free one.
+  // For one that a hook uses: the bytes that it fills. A distance then counts from the first.
+  int Size = 0;
+  // These two are for a machine that has an assembler in LLVM, which then makes the relocation. The
+  // first is its name for the fixup or the relocation. A specifier may follow, as in "FK_Data_4@PLT",
+  // or "%" if LLVM expects an operator around the symbol. The second says that the linker may
+  // shorten the instruction.
+  string Llvm = "";
+  bit IsRelaxable = 0;
+}
+
+// Each step of an EncodedAs is an instruction with its outputs and inputs, or one of these with so
+// many arguments, which the back end's Encode hook turns into bytes. Only the last may be an address.
+class Format<int arguments> { int Arguments = arguments; }
+
+// An argument is an operand, a number, a register, a condition, a transform of one, or one of these.
+// Where an instruction takes a constant, an address gives its displacement.
+class StepOperator<string name> { string Name = name; }
+defvar address_at = StepOperator<"address_at">;  // (address_at BASE, OFFSET). BASE may be ?.
+defvar opposite = StepOperator<"opposite">;      // (opposite $cc)
+defvar own_start = StepOperator<"own_start">;    // A label before the first step,
+defvar own_end = StepOperator<"own_end">;        // and one after the last.
 
 // ---- Timing ----
 //
@@ -420,9 +479,10 @@ class CallingConv {
   bit AlignsPairs = 0;
 }
 
-class Spelling<Condition condition, string text> {
+class Spelling<Condition condition, string text, int encoding = -1> {
   Condition Cond = condition;
   string Text = text;
+  int Encoding = encoding;  // Its number in an instruction's bits.
 }
 
 // The machine's name for a library function that lowering calls. Two kinds are only called if
@@ -457,4 +517,11 @@ class Machine {
   int LongestInstruction = 4;  // In bytes, for the size of inline assembly.
   list<Libcall> Libcalls = [];
   Instruction DelaySlotNop = ?;  // It has a Size and no operands.
+
+  // The rest is for objects that are made from encodings alone.
+  int ElfMachine = 0;
+  // The types of relocation for an address in 1, 2, 4 and 8 bytes of data, and then for a distance.
+  // Each that is 0 or missing is given a free one.
+  list<int> DataRelocations = [];
+  int ReturnColumn = -1;  // DWARF's number for the return address, if there are FrameRules.
 }

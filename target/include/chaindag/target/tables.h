@@ -15,6 +15,7 @@
 #include "chaindag/dag/opcode.h"
 #include "chaindag/dag/target_node.h"
 #include "chaindag/dag/type.h"
+#include "chaindag/target/encoding.h"
 
 namespace chaindag {
 
@@ -53,6 +54,7 @@ struct RegisterDesc {
   int dwarf_number = -1;
   absl::Span<const PhysReg> sub_registers;  // By SubRegIndex.
   UnitList unit_list;                       // The same as `units`.
+  int32_t encoding = kNoEncoding;
 };
 
 struct RegisterClassDesc {
@@ -132,7 +134,16 @@ struct OperandTransform {
 
 // One machine operand of an instruction in an expansion.
 struct ExpansionOperand {
-  enum class Kind : uint8_t { kOwn, kImmediate, kRegister, kCondition };
+  enum class Kind : uint8_t {
+    kOwn,
+    kImmediate,
+    kRegister,
+    kCondition,
+    // These occur only in an EncodedAs.
+    kInverse,  // Of its own condition.
+    kStart,
+    kEnd,
+  };
 
   Kind kind = Kind::kOwn;
   SubRegIndex view = 0;
@@ -144,6 +155,32 @@ struct ExpansionOperand {
 struct ExpansionStep {
   MachineOpcode opcode = kNoOpcode;
   absl::Span<const ExpansionOperand> operands;
+};
+
+// One step of an EncodedAs.
+struct EncodingStep {
+  bool is_format = false;
+  uint16_t index = 0;  // Of a Format, or else of an instruction.
+  absl::Span<const ExpansionOperand> operands;
+};
+
+struct EncodingDesc {
+  // Its Inst, if it has one: the bytes in that, which bits are fixed, their values, and the rest.
+  uint8_t size = 0;
+  uint64_t mask = 0;
+  uint64_t bits = 0;
+  absl::Span<const FieldDesc> fields;
+  absl::Span<const EncodingStep> steps;  // In place of those.
+  bool is_added = false;                 // By ExtendDescription, so no assembler need know it.
+
+  bool exists() const { return size != 0 || !steps.empty(); }
+};
+
+// What an unwinder learns from a register and an offset.
+enum class FrameRule : uint8_t {
+  kNone,
+  kBase,   // Their sum is the caller's stack pointer (the canonical frame address).
+  kSaved,  // The register is saved at that offset from there.
 };
 
 struct InstrDesc {
@@ -174,7 +211,8 @@ struct InstrDesc {
   static_assert(kNumConds <= 32);
   absl::Span<const ExpansionStep> expansion;  // In place of `assembly`.
   uint8_t delay_slots = 0;                    // `size` includes them.
-  UnitMask own_defs = 0;                      // Without what a callee may overwrite.
+  FrameRule frame_rule = FrameRule::kNone;
+  UnitMask own_defs = 0;  // Without what a callee may overwrite.
 
   // Whether its flags answer the condition as a compare of its first result with zero would.
   bool TestsResult(Cond cond) const {
@@ -338,6 +376,8 @@ struct MachineProperties {
   uint32_t max_scale = 0;
   uint32_t round_bounds = 0;
   MachineOpcode delay_slot_nop = kNoOpcode;
+  uint16_t elf_machine = 0;
+  int32_t return_column = -1;
 };
 
 struct DescriptionFile {
@@ -364,6 +404,11 @@ struct TargetTables {
   // The description and all that it includes, as the parser met them, for ExtendDescription.
   absl::Span<const DescriptionFile> files;
   absl::Span<const AddressSpaceDesc> address_spaces;  // Without space 0.
+  // These are all empty if no instruction has an encoding.
+  absl::Span<const EncodingDesc> encodings;       // By opcode.
+  absl::Span<const int32_t> condition_encodings;  // By Cond.
+  absl::Span<const FixupDesc> fixups;
+  absl::Span<const absl::string_view> formats;
 };
 
 }  // namespace chaindag

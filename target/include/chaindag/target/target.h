@@ -82,6 +82,11 @@ class Target {
   // ---- Instructions ----
 
   const InstrDesc& instr(MachineOpcode opcode) const { return tables_.instructions[opcode]; }
+  // Null if it has none.
+  const EncodingDesc* encoding(MachineOpcode opcode) const {
+    const absl::Span<const EncodingDesc> all = tables_.encodings;
+    return opcode < all.size() && all[opcode].exists() ? &all[opcode] : nullptr;
+  }
   // Whether it takes registers that the allocator has little or no choice of.
   bool NeedsParticularRegisters(MachineOpcode opcode) const;
   // The unconditional branch.

@@ -1,0 +1,5 @@
+chaindag_layer(object
+  SOURCES llvm_assembler.cc mc_file.cc object_streamer.cc objects.cc relaxation.cc replay.cc
+  PUBLIC chaindag::emit
+  PRIVATE chaindag_llvm LLVMMC LLVMMCParser LLVMTargetParser)
+target_include_directories(chaindag_object PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
