@@ -59,19 +59,21 @@ FrameTables ModuleWriter::TablesFor(std::optional<bool> unwind_tables, bool has_
 }
 
 void ModuleWriter::NoteMissingUnwindEntry() {
-  // The empty line keeps the place apart from its neighbours, where no other text lies between.
+  // An empty line holds the place, which in an object may have no other text around it.
   if (!syntax_.HasUnwindTables()) missing_entries_.push_back((out_.Text() << '\n').size());
 }
 
 void ModuleWriter::AddMissingUnwindEntries() {
   AsmText entry(target_, module_);
-  syntax_.OpenUnwindEntry(entry, /*can_unwind=*/false);
-  syntax_.CloseUnwindEntry(entry);
+  if (has_unwind_entries_) {
+    syntax_.OpenUnwindEntry(entry, /*can_unwind=*/false);
+    syntax_.CloseUnwindEntry(entry);
+  }
   std::string& whole = out_.Text().text();
   std::string text;
   size_t copied = 0;
   for (const size_t place : missing_entries_) {
-    text.append(whole, copied, place - copied).append(entry.text());
+    text.append(whole, copied, place - 1 - copied).append(entry.text());
     copied = place;
   }
   whole.replace(0, copied, text);
@@ -310,7 +312,7 @@ absl::StatusOr<std::string> ModuleWriter::Finish() {
   }
   CHAINDAG_RETURN_IF_ERROR(DeclareUndefined());
   for (const Section& section : sections_->used()) syntax_.UseSection(out_.Text(), section.name);
-  if (has_unwind_entries_) AddMissingUnwindEntries();
+  AddMissingUnwindEntries();
   if (debug_->has_functions()) {
     debug_->Finish(*sections_);
     if (!has_unwind_tables_ && syntax_.HasCallFrameInformation()) out_.KeepFramesForDebugger();

@@ -233,7 +233,8 @@ class Encoder {
 void Branch(CodeBytes& out, uint32_t opcode, FixupId fixup, const Operand& target) {
   if (target.detail != kAddress) out.Fail("no relocation suits this use of a symbol");
   Encoder(out, opcode).Bytes();
-  out.Refer(fixup, target);
+  // Only the very start of a function has an entry in the PLT.
+  out.Refer(fixup == Near32 && target.imm != 0 ? Relative32 : fixup, target);
 }
 
 }  // namespace

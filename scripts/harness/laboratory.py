@@ -10,7 +10,7 @@ from pathlib import Path
 from .commands import Command, CommandFailed, run
 from .comparison import first_difference
 from .corpus import Group, Workload
-from .measurement import best_in_turn, count_instructions, peak_megabytes
+from .measurement import best_in_turn, count_emulated_instructions, count_instructions, peak_megabytes
 from .platforms import LLC
 from .toolchain import Toolchain
 
@@ -98,7 +98,9 @@ class Laboratory:
         """Returns the instructions that each build executes, less those of a kernel's rig."""
         def count(generator: Generator, command: Command) -> float:
             def measure() -> float:
-                counts = count_instructions([*command, _short_scale(workload)], self.scratch)
+                if self.toolchain.platform.board or self.toolchain.platform.emulator:
+                    return count_emulated_instructions(self._short(command, workload), self.scratch)
+                counts = count_instructions(self._short(command, workload), self.scratch)
                 if workload.group != Group.KERNELS:
                     return counts.total()
                 own = run(["llvm-nm-22", "--defined-only", "--just-symbol-name",
@@ -115,11 +117,15 @@ class Laboratory:
         module = self.module(workload)
         commands = [self.toolchain.link(workload.program(), self.code(each, module),
                                         self._output(each, "")) for each in generators]
-        outputs = [run([*command, _short_scale(workload)]) for command in commands]
+        outputs = [run(self._short(command, workload)) for command in commands]
         for command, output in zip(commands, outputs):
             if difference := first_difference(outputs[0], output):
                 raise CommandFailed(command, f"in {workload.name}, {difference}")
         return commands
+
+    def _short(self, command: Command, workload: Workload) -> Command:
+        """A board takes no argument, so there the program does one round."""
+        return command if self.toolchain.platform.board else [*command, _short_scale(workload)]
 
     def _output(self, generator: Generator, suffix: str) -> Path:
         return self.scratch / (re.sub(r"\W+", "-", generator.name) + suffix)

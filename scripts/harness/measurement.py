@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .commands import Command, CommandFailed, run
+from .platforms import CLANG
 
 _SHORTEST_TURN_SECONDS = 0.4
 
@@ -69,3 +70,12 @@ def count_instructions(command: Command, scratch: Path) -> Counter[str]:
         elif line[:1].isdigit():
             counts[function] += int(line.split()[1])
     return counts
+
+
+def count_emulated_instructions(command: Command, scratch: Path) -> int:
+    """Returns how many instructions the guest of a QEMU command executes."""
+    plugin, report = scratch / "count_instructions.so", scratch / "executed"
+    run([CLANG, "-O2", "-shared", "-fPIC", Path(__file__).with_name("count_instructions.c"),
+         "-o", plugin])
+    run([command[0], "-plugin", f"{plugin},out={report}", *command[1:]], timeout=3600)
+    return int(report.read_text())

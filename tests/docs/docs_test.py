@@ -6,7 +6,7 @@ import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-NOT_FOR_BACK_ENDS = {"AliasOracle", "ChainPolicy", "SchedulePriority", "Interpreter"}
+NOT_FOR_BACK_ENDS = {"AliasOracle", "ChainPolicy", "SchedulePriority", "Interpreter", "Streamer"}
 DOCUMENTED_UNDER = {"AsmSyntax": "EmissionHooks"}
 
 

@@ -39,9 +39,9 @@ def Next : Fixup</*is_relative=*/1> { let Bias = -2; }
 def JMP : Instr<(outs), (ins bb:$to), "jmp $to", [(br bb:$to)]>, Word<3> {
   bits<9> to; let Inst{11-0} = {0b0000, to{8-1}}; let Fixups = [(Next $to)];
 }
-def Convention : CallingConv { let SlotSize = 2; let StackAlign = 2; }
+def Abi : CallingConv { let SlotSize = 2; let StackAlign = 2; }
 def M : Machine {
-  let PointerType = i16; let StackPointer = SP; let Convention = Convention; let BigEndian = 1;
+  let PointerType = i16; let StackPointer = SP; let Convention = Abi; let BigEndian = 1;
   let Conditions = [Spelling<eq, "eq", 2>, Spelling<ne, "ne", 3>];
 })";
 

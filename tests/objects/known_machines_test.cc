@@ -52,6 +52,10 @@ class Sampler {
     for (int attempt = 0; attempt < 2000; ++attempt) {
       std::vector<Operand> operands;
       favourite_ = random_();
+      // An entry of the PLT takes no offset.
+      takes_offset_ = std::ranges::none_of(target().instr(opcode).assembly, [](const auto& piece) {
+        return absl::StrContains(piece.text, "@PLT");
+      });
       for (const OperandDesc& desc : target().instr(opcode).operands) Add(desc, operands);
       CodeBytes code(target(), backend_.emission());
       code.Add(opcode, operands);
@@ -89,7 +93,7 @@ class Sampler {
 
   Operand Symbol() {
     const uint8_t variant = target().tables().name == "X86_64" && Chance(2) ? random_() % 5 : 0;
-    return Operand::Symbol(symbol_, variant == 0 && Chance(2) ? 24 : 0, variant);
+    return Operand::Symbol(symbol_, variant == 0 && takes_offset_ && Chance(2) ? 24 : 0, variant);
   }
 
   void AddAddress(const OperandDesc& desc, std::vector<Operand>& operands) {
@@ -135,6 +139,7 @@ class Sampler {
   const SymbolId symbol_;
   std::mt19937_64 random_{1};
   size_t favourite_ = 0;
+  bool takes_offset_ = true;
 };
 
 struct Machine {
@@ -208,8 +213,10 @@ TEST_P(KnownMachineTest, EveryInstructionHasTheBytesOfItsText) {
       ASSERT_EQ(samples.back().size(), desc.num_machine_operands);
     }
     absl::StatusOr<std::string> expected = Llvms(opcode, samples);
-    if (!expected.ok() && absl::StrContains(expected.status().message(), "instruction requires"))
-      continue;
+    const auto is_for_another_cpu = [&](const auto& one) {
+      return absl::StrContains(Llvms(opcode, {&one, 1}).status().message(), "instruction requires");
+    };
+    if (!expected.ok() && std::ranges::any_of(samples, is_for_another_cpu)) continue;
     if (!expected.ok()) {
       refusal = expected.status();
       std::erase_if(samples, [&](const auto& one) { return !Llvms(opcode, {&one, 1}).ok(); });

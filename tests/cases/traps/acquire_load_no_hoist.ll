@@ -7,10 +7,13 @@
 
 ; RUN: %{every-order:V6M}
 ; RUN: %{every-order:V7M}
-; THUMB-DAG: load32 y
-; THUMB-DAG: load32 x
+; RUN: %{every-order:RV32}
+; RUN: %{every-order:RV64}
+; RISC-DAG: load32 y
+; RISC-DAG: load32 x
 ; V7M-DAG: dmb sy (after x
-; THUMB: load32 y
+; RV-DAG: fence rw, rw (after x
+; RISC: load32 y
 
 ; RUN: %{every-order:S390X}
 ; S390X-DAG: load32 y

@@ -8,10 +8,12 @@
 
 ; RUN: %{every-order:V6M}
 ; RUN: %{every-order:V7M}
-; THUMB: .ascii "enter"
-; THUMB: load32 y
-; THUMB: .ascii "leave"
-; THUMB: store32 x = 1
+; RUN: %{every-order:RV32}
+; RUN: %{every-order:RV64}
+; RISC: .ascii "enter"
+; RISC: load32 y
+; RISC: .ascii "leave"
+; RISC: store32 x = 1
 
 ; RUN: %{every-order:S390X}
 ; S390X: .ascii "enter"

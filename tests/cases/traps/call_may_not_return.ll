@@ -8,10 +8,14 @@
 
 ; RUN: %{every-order:V6M}
 ; RUN: %{every-order:V7M}
-; THUMB: store32 arg0 = 1
+; RUN: %{every-order:RV32}
+; RUN: %{every-order:RV64}
+; RISC: store32 arg0 = 1
 ; THUMB: bl check
+; RV: call check
 ; V6M: bl __aeabi_uidiv
 ; V7M: udiv
+; RV: divu
 
 ; RUN: %{every-order:S390X}
 ; S390X: store32 arg0 = 1

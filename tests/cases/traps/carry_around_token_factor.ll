@@ -7,8 +7,10 @@
 
 ; RUN: %{every-order:V6M}
 ; RUN: %{every-order:V7M}
-; THUMB: store32 arg0
-; THUMB: load32 arg1
+; RUN: %{every-order:RV32}
+; RUN: %{every-order:RV64}
+; RISC: store32 arg0
+; RISC: load32 arg1
 
 define i32 @carry_around_token_factor(ptr %p, ptr %q, i32 %a, i32 %b) nounwind {
   %sum = call {i32, i1} @llvm.uadd.with.overflow.i32(i32 %a, i32 %b)

@@ -8,9 +8,11 @@
 
 ; RUN: %{every-order:V6M}
 ; RUN: %{every-order:V7M}
-; THUMB: load32 arg0
-; THUMB-DAG: store32 x = 1
-; THUMB-DAG: store32 y = 2
+; RUN: %{every-order:RV32}
+; RUN: %{every-order:RV64}
+; RISC: load32 arg0
+; RISC-DAG: store32 x = 1
+; RISC-DAG: store32 y = 2
 
 ; RUN: %{every-order:S390X}
 ; S390X: load32 arg0

@@ -7,8 +7,10 @@
 
 ; RUN: %{every-order:V6M}
 ; RUN: %{every-order:V7M}
-; THUMB-COUNT-2: load8 arg0
-; THUMB: store8 arg1 = 0
+; RUN: %{every-order:RV32}
+; RUN: %{every-order:RV64}
+; RISC-COUNT-2: load8 arg0
+; RISC: store8 arg1 = 0
 
 define i32 @combined_load_stays_alive(ptr %p, ptr %q) nounwind {
   %next = getelementptr inbounds i8, ptr %p, i32 1

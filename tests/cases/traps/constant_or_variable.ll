@@ -9,8 +9,10 @@
 
 ; RUN: %{every-order:V6M}
 ; RUN: %{every-order:V7M}
-; THUMB: load32
-; THUMB: store32 arg1 = 1
+; RUN: %{every-order:RV32}
+; RUN: %{every-order:RV64}
+; RISC: load32
+; RISC: store32 arg1 = 1
 
 @fixed = dso_local constant i32 5
 @changing = dso_local global i32 0

@@ -6,8 +6,10 @@
 
 ; RUN: %{guarded-order:V6M}
 ; RUN: %{guarded-order:V7M}
-; THUMB: load32 arg0
-; THUMB: load32 arg1
+; RUN: %{guarded-order:RV32}
+; RUN: %{guarded-order:RV64}
+; RISC: load32 arg0
+; RISC: load32 arg1
 
 ; RUN: %{guarded-order:S390X}
 ; S390X: clfhsi 0(%r2)

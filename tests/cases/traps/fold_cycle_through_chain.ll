@@ -9,9 +9,11 @@
 
 ; RUN: %{every-order:V6M}
 ; RUN: %{every-order:V7M}
-; THUMB: load32 arg0
-; THUMB: store32 arg1 = 1
-; THUMB: load32 arg2
+; RUN: %{every-order:RV32}
+; RUN: %{every-order:RV64}
+; RISC: load32 arg0
+; RISC: store32 arg1 = 1
+; RISC: load32 arg2
 
 ; RUN: %{every-order:S390X}
 ; S390X: load32 arg0

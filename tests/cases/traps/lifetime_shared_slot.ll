@@ -9,10 +9,16 @@
 
 ; RUN: %{every-order:V6M}
 ; RUN: %{every-order:V7M}
+; RUN: %{every-order:RV32}
+; RUN: %{every-order:RV64}
 ; THUMB: bl use
+; RV: call use
 ; THUMB: ldr {{r[0-9]+}}, [sp
+; RV: load32 stack
 ; THUMB: str {{r[0-9]+}}, [sp
+; RV: store32 stack = 7
 ; THUMB: bl use
+; RV: call use
 
 ; RUN: %{every-order:S390X}
 ; S390X: brasl %r14, use

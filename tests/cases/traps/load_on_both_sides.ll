@@ -6,7 +6,9 @@
 
 ; RUN: %{every-order:V6M}
 ; RUN: %{every-order:V7M}
-; THUMB: load32 arg0
+; RUN: %{every-order:RV32}
+; RUN: %{every-order:RV64}
+; RISC: load32 arg0
 
 define i32 @load_on_both_sides(ptr %p) nounwind {
   %x = load atomic i32, ptr %p monotonic, align 4

@@ -8,9 +8,11 @@
 
 ; RUN: %{every-order:V6M}
 ; RUN: %{every-order:V7M}
-; THUMB: load8 arg0
-; THUMB: store8 arg1 = 1
-; THUMB: load8 arg0+1
+; RUN: %{every-order:RV32}
+; RUN: %{every-order:RV64}
+; RISC: load8 arg0
+; RISC: store8 arg1 = 1
+; RISC: load8 arg0+1
 
 ; RUN: %{every-order:S390X}
 ; S390X: llgc %r{{[0-9]+}}, 0(%r2)

@@ -7,8 +7,10 @@
 
 ; RUN: %{every-order:V6M}
 ; RUN: %{every-order:V7M}
-; THUMB: load32 arg0
-; THUMB: load32 arg1
+; RUN: %{every-order:RV32}
+; RUN: %{every-order:RV64}
+; RISC: load32 arg0
+; RISC: load32 arg1
 
 ; RUN: %{every-order:S390X}
 ; S390X: load32 arg0

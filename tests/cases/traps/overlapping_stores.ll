@@ -8,9 +8,11 @@
 
 ; RUN: %{every-order:V6M}
 ; RUN: %{every-order:V7M}
-; THUMB: store32 arg0 =
-; THUMB: store16 arg0+2 =
-; THUMB: store8 arg0+3 =
+; RUN: %{every-order:RV32}
+; RUN: %{every-order:RV64}
+; RISC: store32 arg0 =
+; RISC: store16 arg0+2 =
+; RISC: store8 arg0+3 =
 
 define void @overlapping_stores(ptr %p, i32 %word, i16 %half, i8 %byte) nounwind {
   %at2 = getelementptr inbounds i8, ptr %p, i32 2

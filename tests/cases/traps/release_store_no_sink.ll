@@ -7,10 +7,13 @@
 
 ; RUN: %{every-order:V6M}
 ; RUN: %{every-order:V7M}
-; THUMB: load32 y
+; RUN: %{every-order:RV32}
+; RUN: %{every-order:RV64}
+; RISC: load32 y
 ; V7M-DAG: dmb sy (after y{{(, z)?}})
-; THUMB-DAG: store32 x = 1
-; THUMB-DAG: store32 z
+; RV-DAG: fence rw, rw (after y{{(, z)?}})
+; RISC-DAG: store32 x = 1
+; RISC-DAG: store32 z
 
 ; RUN: %{every-order:S390X}
 ; S390X: load32 y

@@ -6,7 +6,9 @@
 
 ; RUN: %{every-order:V6M}
 ; RUN: %{every-order:V7M}
-; THUMB: load32 arg0
+; RUN: %{every-order:RV32}
+; RUN: %{every-order:RV64}
+; RISC: load32 arg0
 
 define i32 @repeated_compare_reads_once(ptr %p, i32 %a, i32 %b, i32 %c) nounwind {
   %x = load volatile i32, ptr %p

@@ -10,11 +10,14 @@
 
 ; RUN: %{every-order:V6M}
 ; RUN: %{every-order:V7M}
-; THUMB-DAG: load32 y
-; THUMB-DAG: store32 z = 1
+; RUN: %{every-order:RV32}
+; RUN: %{every-order:RV64}
+; RISC-DAG: load32 y
+; RISC-DAG: store32 z = 1
 ; THUMB-NOT: dmb
-; THUMB-DAG: store32 y
-; THUMB-DAG: store32 z = 2
+; RV-NOT: fence {{[rw]}}
+; RISC-DAG: store32 y
+; RISC-DAG: store32 z = 2
 
 ; RUN: %{every-order:S390X}
 ; S390X-DAG: load32 y

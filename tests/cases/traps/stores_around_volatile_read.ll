@@ -8,9 +8,11 @@
 
 ; RUN: %{every-order:V6M}
 ; RUN: %{every-order:V7M}
-; THUMB: store8 arg0 = 1
-; THUMB: load32 arg1
-; THUMB: store8 arg0+1 = 2
+; RUN: %{every-order:RV32}
+; RUN: %{every-order:RV64}
+; RISC: store8 arg0 = 1
+; RISC: load32 arg1
+; RISC: store8 arg0+1 = 2
 
 ; RUN: %{every-order:S390X}
 ; S390X: store8 arg0 = 1

@@ -8,12 +8,14 @@
 
 ; RUN: %{every-order:V6M}
 ; RUN: %{every-order:V7M}
-; THUMB-DAG: load32 x (access 1)
-; THUMB-DAG: store32 x = 1 (access 2)
-; THUMB-DAG: load32 x (access 3)
-; THUMB-DAG: load32 y (access 1)
-; THUMB-DAG: store32 y = 2 (access 2)
-; THUMB-DAG: load32 y (access 3)
+; RUN: %{every-order:RV32}
+; RUN: %{every-order:RV64}
+; RISC-DAG: load32 x (access 1)
+; RISC-DAG: store32 x = 1 (access 2)
+; RISC-DAG: load32 x (access 3)
+; RISC-DAG: load32 y (access 1)
+; RISC-DAG: store32 y = 2 (access 2)
+; RISC-DAG: load32 y (access 3)
 
 ; RUN: %{every-order:S390X}
 ; S390X-DAG: load32 x

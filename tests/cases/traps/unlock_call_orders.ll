@@ -8,8 +8,11 @@
 
 ; RUN: %{every-order:V6M}
 ; RUN: %{every-order:V7M}
-; THUMB: load32 data
+; RUN: %{every-order:RV32}
+; RUN: %{every-order:RV64}
+; RISC: load32 data
 ; THUMB: bl unlock
+; RV: call unlock
 
 ; RUN: %{every-order:S390X}
 ; S390X: load32 data

@@ -9,10 +9,12 @@
 
 ; RUN: %{every-order:V6M}
 ; RUN: %{every-order:V7M}
-; THUMB: load32 arg0
-; THUMB: load32 arg0
-; THUMB: store32 arg0 = value2
-; THUMB: store32 arg0 = value2
+; RUN: %{every-order:RV32}
+; RUN: %{every-order:RV64}
+; RISC: load32 arg0
+; RISC: load32 arg0
+; RISC: store32 arg0 = value2
+; RISC: store32 arg0 = value2
 
 ; RUN: %{every-order:S390X}
 ; S390X: load32 arg0

@@ -7,8 +7,10 @@
 
 ; RUN: %{every-order:V6M}
 ; RUN: %{every-order:V7M}
-; THUMB: load32 y
-; THUMB: load32 x
+; RUN: %{every-order:RV32}
+; RUN: %{every-order:RV64}
+; RISC: load32 y
+; RISC: load32 x
 
 ; RUN: %{every-order:S390X}
 ; S390X: load32 y

@@ -8,9 +8,11 @@
 
 ; RUN: %{every-order:V6M}
 ; RUN: %{every-order:V7M}
-; THUMB: load32 y
-; THUMB: load32 x
-; THUMB: store32 y
+; RUN: %{every-order:RV32}
+; RUN: %{every-order:RV64}
+; RISC: load32 y
+; RISC: load32 x
+; RISC: store32 y
 
 ; RUN: %{every-order:S390X}
 ; S390X: load32 y

@@ -6,8 +6,11 @@
 
 ; RUN: %{every-order:V6M}
 ; RUN: %{every-order:V7M}
+; RUN: %{every-order:RV32}
+; RUN: %{every-order:RV64}
 ; THUMB-NOT: {{^[[:space:]](b|cb|it)}}
-; THUMB: load32 arg0
+; RV-NOT: {{^[[:space:]]b}}
+; RISC: load32 arg0
 
 ; RUN: %{every-order:S390X}
 ; S390X-NOT: {{^[[:space:]](j|c[a-z]*j)}}

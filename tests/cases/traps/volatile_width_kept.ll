@@ -8,10 +8,12 @@
 
 ; RUN: %{every-order:V6M}
 ; RUN: %{every-order:V7M}
-; THUMB: load32 arg0
-; THUMB: store32 arg0
-; THUMB: store8 arg1 = 1
-; THUMB: store8 arg1+1 = 2
+; RUN: %{every-order:RV32}
+; RUN: %{every-order:RV64}
+; RISC: load32 arg0
+; RISC: store32 arg0
+; RISC: store8 arg1 = 1
+; RISC: store8 arg1+1 = 2
 
 ; RUN: %{every-order:S390X}
 ; S390X: load32 arg0
