@@ -26,6 +26,11 @@ foreach(folder dag alias target machine builder isel sched regalloc check emit o
   add_subdirectory(${folder})
 endforeach()
 
+# On other hosts, the package lacks chaindag::jit.
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  add_subdirectory(jit)
+endif()
+
 # Without GoogleTest, the package lacks chaindag::testing.
 if(NOT TARGET GTest::gmock)
   find_package(GTest CONFIG QUIET)

@@ -24,7 +24,8 @@ class BackendFamily final : public ForwardingBackend {
       : ForwardingBackend(std::move(base)),
         create_(std::move(create)),
         options_(std::move(options)),
-        overrides_(std::move(overrides)) {
+        overrides_(std::move(overrides)),
+        assembler_parts_(assembler) {
     if (assembler.initialize == nullptr) return;
     assembler_.emplace(LlvmAssembler::Options{assembler, options_.triple, options_.cpu,
                                               options_.features, options_.abi,
@@ -44,13 +45,14 @@ class BackendFamily final : public ForwardingBackend {
       own.features.insert(own.features.end(), overrides_.begin(), overrides_.end());
     }
     if (own.cpu == options_.cpu && own.features == options_.features) return nullptr;
-    return Create(create_, own);
+    return ForEachCpu(create_, own, overrides_, assembler_parts_);
   }
 
  private:
   BackendFactory create_;
   BackendOptions options_;
   std::vector<std::string> overrides_;
+  LlvmAssembler::Parts assembler_parts_;
   std::optional<LlvmAssembler> assembler_;
 };
 
