@@ -45,6 +45,10 @@ class DocsTest(unittest.TestCase):
             with self.subTest(path.name):
                 self.assertEqual("\n".join(pieces[path.name]), read(path))
 
+    def test_readme_shows_its_example_whole(self) -> None:
+        listings = re.findall(r"(?ms)^```cpp\n(.*?)^```", read("README.md"))
+        self.assertIn(read("examples/jit/main.cc"), listings)
+
     def test_recipes_quote_their_example(self) -> None:
         quotes = re.findall(r"(?ms)^```\w+ from=(\S+)\n(.*?)^```", read("docs/recipes.md"))
         self.assertGreater(len(quotes), 5)
