@@ -38,8 +38,7 @@ using jitlink::Block;
 using jitlink::LinkGraph;
 using llvm::orc::ExecutorAddr;
 using llvm::orc::MemProt;
-using llvm::BitmaskEnumDetail::operator|;
-using llvm::BitmaskEnumDetail::operator&;
+LLVM_ENABLE_BITMASK_ENUMS_IN_NAMESPACE();
 
 absl::string_view View(const llvm::orc::SymbolStringPtr& name) {
   return {(*name).data(), (*name).size()};

@@ -15,7 +15,7 @@ namespace {
 
 using llvm::jitlink::BasicLayout;
 using llvm::orc::MemProt;
-using llvm::BitmaskEnumDetail::operator|;
+LLVM_ENABLE_BITMASK_ENUMS_IN_NAMESPACE();
 
 constexpr llvm::Align kPage = llvm::Align::Constant<4096>();
 

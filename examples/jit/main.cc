@@ -4,7 +4,7 @@
 #include "chaindag/x86_64/backend.h"
 
 int main() {
-  using namespace chaindag;
+  using namespace chaindag;  // NOLINT(google-build-using-namespace)
   const auto backend = x86_64::Entry().create({.triple = "x86_64-linux-gnu"}).value();
   Compiler compiler(*backend, {.file_type = FileType::kObject});
 
