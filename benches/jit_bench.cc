@@ -299,10 +299,10 @@ void Run(unsigned turns, unsigned functions) {
   for (unsigned turn = 0; turn < turns; ++turn) {
     for (Row& row : rows) row.TakeTurn(functions);
   }
-  std::cout << "| JIT | Time | CPU time | Time / ours |\n|---|--:|--:|--:|\n";
+  std::cout << "| JIT | Time | CPU time | CPU time / ours |\n|---|--:|--:|--:|\n";
   for (const Row& row : rows) {
     std::cout << absl::StrFormat("| %s | %.0f | %.0f | %.1f |\n", row.title, Median(row.wall),
-                                 Median(row.cpu), Median(row.wall) / Median(rows[0].wall));
+                                 Median(row.cpu), Median(row.cpu) / Median(rows[0].cpu));
   }
   std::cout << "\nMedians, in microseconds. The function has " << plain.instructions()
             << " instructions of IR, and " << optimizing.instructions() << " after the passes.\n";
