@@ -134,7 +134,8 @@ absl::Status Compile(llvm::Module& module, const MachineChoice& machine, const B
                      const Invocation& invocation, Timings& timings, Activity& activity) {
   const ImportOptions import = {.llvm_alias_analysis = invocation.llvm_alias_analysis,
                                 .position_independent = machine.options.position_independent};
-  Compiler compiler(backend, invocation.compile);
+  Compiler& compiler = *new Compiler(backend, invocation.compile);
+  llvm::BuryPointer(&compiler);  // Like the IR, it is left to the exit.
   const absl::StatusOr<std::string> contents =
       GenerateCode(module, compiler, invocation, import, timings);
   CHAINDAG_RETURN_IF_ERROR(AboutInput(invocation, contents.status()));

@@ -4,14 +4,13 @@
 #include <bit>
 #include <utility>
 
+#include "absl/container/fixed_array.h"
 #include "absl/strings/str_cat.h"
+#include "llvm/Support/Endian.h"
 #include "operands.h"
 
 namespace chaindag {
 namespace {
-
-// An instruction has at most 16 operands, each of which may be an address.
-constexpr size_t kMostOperands = 16 * size_t{kAddressOperands};
 
 absl::Status CheckFits(const FixupDesc& fixup, int64_t value) {
   const absl::string_view what = fixup.is_relative ? "distance" : "value";
@@ -29,6 +28,20 @@ absl::Status CheckFits(const FixupDesc& fixup, int64_t value) {
 
 uint64_t FieldFor(const FixupDesc& fixup, int64_t value) {
   return static_cast<int64_t>(static_cast<uint64_t>(value) + fixup.bias) >> fixup.shift;
+}
+
+// Most operands of a step are numbers, or are passed on as they are. `result` starts empty.
+void ResolveInto(Operand& result, const ExpansionOperand& operand, absl::Span<const Operand> own,
+                 const Target& target) {
+  if (operand.kind == ExpansionOperand::Kind::kImmediate) {
+    result.kind = Operand::Kind::kImmediate;
+    result.imm = operand.value;
+  } else if (operand.kind == ExpansionOperand::Kind::kOwn && operand.view == 0 &&
+             operand.transform.kind == OperandTransform::Kind::kNone) {
+    result = own[operand.value];
+  } else {
+    result = Resolve(operand, own, target);
+  }
 }
 
 }  // namespace
@@ -64,7 +77,10 @@ void CodeBytes::Overflow() {
 
 void CodeBytes::Number(uint64_t value, uint32_t size) {
   size = std::min<uint32_t>(size, sizeof(value));
-  WriteNumber(Room(size), size, target_->properties().big_endian, value);
+  const bool big_endian = target_->properties().big_endian;
+  if (big_endian || size_ + sizeof(value) > kLongest)
+    return WriteNumber(Room(size), size, big_endian, value);
+  llvm::support::endian::write64le(Room(size), value);  // The rest is past the end, for now.
 }
 
 void CodeBytes::Refer(FixupId fixup, const Operand& target, uint64_t bits) {
@@ -98,9 +114,10 @@ void CodeBytes::Add(MachineOpcode opcode, absl::Span<const Operand> operands) {
     AddInst(*encoding, operands);
   } else {
     for (const EncodingStep& step : encoding->steps) {
-      absl::InlinedVector<Operand, kMostOperands> given;
+      absl::FixedArray<Operand> given(step.operands.size());
+      Operand* next = given.data();
       for (const ExpansionOperand& operand : step.operands)
-        given.push_back(Resolve(operand, operands, *target_));
+        ResolveInto(*next++, operand, operands, *target_);
       step.is_format ? syntax_->Encode(*this, static_cast<uint8_t>(step.index), given)
                      : Add(step.index, given);
     }

@@ -142,11 +142,14 @@ void FunctionWriter::WriteExpansion(const InstrDesc& pseudo, absl::Span<const Op
 
 void FunctionWriter::WriteInstr(MachineOpcode opcode, absl::Span<const Operand> operands,
                                 std::optional<Cond> predicate, const MachineBlock& block) {
-  const InstrDesc& desc = target_.instr(opcode);
-  if (desc.assembly.empty()) return WriteExpansion(desc, operands, block);
-  if (desc.frame_rule != FrameRule::kNone)
-    return out_.DescribeFrame(desc.frame_rule, operands[0], operands[1].imm);
-  if (!absl::StartsWith(desc.assembly[0].text, ".")) ++instructions_;
+  if (is_ordinary_[opcode] == 0) {
+    const InstrDesc& desc = target_.instr(opcode);
+    if (desc.assembly.empty()) return WriteExpansion(desc, operands, block);
+    if (desc.frame_rule != FrameRule::kNone)
+      return out_.DescribeFrame(desc.frame_rule, operands[0], operands[1].imm);
+    is_ordinary_[opcode] = absl::StartsWith(desc.assembly[0].text, ".") ? 0 : 1;
+  }
+  instructions_ += is_ordinary_[opcode];
   out_.Instruction({opcode, operands, predicate, block.successors});
 }
 

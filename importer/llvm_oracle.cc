@@ -53,6 +53,10 @@ bool AreUnrelated(const llvm::Value* a, const llvm::Value* b) {
   return a != b && IsOpaque(b);
 }
 
+bool HasAssumptions(const llvm::Module& module) {
+  return module.getFunction("llvm.assume") != nullptr;
+}
+
 bool Conflicts(llvm::ModRefInfo call, const MemOperand& access) {
   return access.writes ? llvm::isModOrRefSet(call) : llvm::isModSet(call);
 }
@@ -60,15 +64,15 @@ bool Conflicts(llvm::ModRefInfo call, const MemOperand& access) {
 }  // namespace
 
 struct LlvmOracle::Analyses {
-  Analyses(llvm::Function& function, const llvm::TargetLibraryInfoImpl& known_functions)
+  Analyses(llvm::Function& function, const llvm::TargetLibraryInfoImpl& known_functions,
+           llvm::AssumptionCache& assumptions)
       : library(known_functions, &function),
-        assumptions(function),
         basic(function.getDataLayout(), function, library, assumptions),
         types(/*UsingTypeSanitizer=*/false),
         all(library),
         batch(all),
         query(all),
-        has_assumptions(function.getParent()->getFunction("llvm.assume") != nullptr) {
+        has_assumptions(HasAssumptions(*function.getParent())) {
     // The first answer stands. BasicAA leads so that type punning in plain sight keeps working.
     all.addAAResult(basic);
     all.addAAResult(scopes);
@@ -82,7 +86,6 @@ struct LlvmOracle::Analyses {
   }
 
   llvm::TargetLibraryInfo library;
-  llvm::AssumptionCache assumptions;
   llvm::BasicAAResult basic;
   llvm::TypeBasedAAResult types;
   llvm::ScopedNoAliasAAResult scopes;
@@ -103,11 +106,14 @@ void LlvmOracle::BeginFunction(llvm::Function& function) {
 }
 
 LlvmOracle::Analyses& LlvmOracle::analyses() {
-  if (library_ == nullptr) {
-    library_ =
-        std::make_unique<llvm::TargetLibraryInfoImpl>(function_->getParent()->getTargetTriple());
-  }
-  if (analyses_ == nullptr) analyses_ = std::make_unique<Analyses>(*function_, *library_);
+  if (analyses_ != nullptr) return *analyses_;
+  const llvm::Module& module = *function_->getParent();
+  if (library_ == nullptr)
+    library_ = std::make_unique<llvm::TargetLibraryInfoImpl>(module.getTargetTriple());
+  // A new cache searches its whole function. Where there is nothing to find, one serves them all.
+  if (assumptions_ == nullptr || HasAssumptions(module))
+    assumptions_ = std::make_unique<llvm::AssumptionCache>(*function_);
+  analyses_ = std::make_unique<Analyses>(*function_, *library_, *assumptions_);
   return *analyses_;
 }
 

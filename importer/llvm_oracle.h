@@ -12,6 +12,7 @@
 #include "llvm/IR/Function.h"
 
 namespace llvm {
+class AssumptionCache;
 class TargetLibraryInfoImpl;
 }  // namespace llvm
 
@@ -49,6 +50,7 @@ class LlvmOracle : public AliasOracle {
   llvm::Function* function_ = nullptr;
   std::vector<const llvm::Instruction*> operations_;
   std::unique_ptr<llvm::TargetLibraryInfoImpl> library_;
+  std::unique_ptr<llvm::AssumptionCache> assumptions_;
   std::unique_ptr<Analyses> analyses_;
   // The parts of a split access all ask the same, and so does the second scheduler. An answer lasts
   // until another takes its place.

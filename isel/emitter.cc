@@ -9,6 +9,8 @@ namespace {
 
 using DescKind = OperandDesc::Kind;
 
+constexpr Operand kDead;  // As a result.
+
 // A constant or a symbol.
 Operand LeafOperand(const Node& leaf) {
   return leaf.opcode == Opcode::kSymbol ? Operand::Symbol(leaf.symbol(), leaf.imm, leaf.variant)
@@ -115,6 +117,17 @@ Operand Emitter::DefIn(Operand reg, ClassId reg_class) {
   return Operand::Def(temporary);
 }
 
+inline void Emitter::AddOutput(const OperandDesc& output, const Operand& result) {
+  if (output.kind != DescKind::kRegister) {
+    operands_.push_back(Operand::Def(output.reg));
+    if (!result.is_none()) copies_after_.push_back({result, Operand::Use(output.reg)});
+  } else if (result.is_virtual() && function_.vreg_classes[result.vreg()] == output.reg_class) {
+    operands_.push_back(result);
+  } else {
+    operands_.push_back(DefIn(result, output.reg_class));
+  }
+}
+
 InstrId Emitter::Emit(MachineOpcode opcode, const Results& results) {
   const InstrDesc& desc = target_.instr(opcode);
 
@@ -124,8 +137,9 @@ InstrId Emitter::Emit(MachineOpcode opcode, const Results& results) {
     if (input.kind == DescKind::kRegister) {
       if (function_.vreg_classes[operand.vreg()] != input.reg_class)
         operand = UseIn(operand, input.reg_class);
-      operand.is_tied = input.tied_to != kNoIndex;
-      operand.detail = operand.is_tied ? input.tied_to : 0;
+      if (input.tied_to == kNoIndex) continue;
+      operand.is_tied = true;
+      operand.detail = input.tied_to;
     } else if (input.kind == DescKind::kAddress) {
       if (input.reg_class != ClassId::kNone && operand.is_virtual())
         operand = UseIn(operand, input.reg_class);
@@ -146,21 +160,13 @@ InstrId Emitter::Emit(MachineOpcode opcode, const Results& results) {
   VReg flags = results.flags;
   size_t next = 0;
   for (const OperandDesc& output : desc.operands.first(desc.num_outputs)) {
-    Operand operand = Operand::Def(output.reg);
     if (output.kind == DescKind::kOptionalDef) {
-      if (flags) operand = Operand::Def(std::exchange(flags, VReg()));
+      operands_.push_back(flags ? Operand::Def(std::exchange(flags, VReg()))
+                                : Operand::Def(output.reg));
     } else {
-      const Operand result = next < results.values.size() ? results.values[next++] : Operand();
-      if (output.kind == DescKind::kRegister) {
-        const bool fits =
-            result.is_virtual() && function_.vreg_classes[result.vreg()] == output.reg_class;
-        operand = fits ? result : DefIn(result, output.reg_class);
-      } else if (!result.is_none()) {
-        copies_after_.push_back({result, Operand::Use(output.reg)});
-      }
+      AddOutput(output, next < results.values.size() ? results.values[next++] : kDead);
     }
-    operand.is_early_clobber = output.early_clobber;
-    operands_.push_back(operand);
+    if (output.early_clobber) operands_.back().is_early_clobber = true;
   }
 
   for (const Operand& input : inputs_) operands_.push_back(input);

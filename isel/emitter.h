@@ -75,6 +75,8 @@ class Emitter {
   void AddMatched(const Match& match, const EmitOperand& operand);
   void AddFlagsInputs(const Match& match);
 
+  // Adds to `operands_`.
+  void AddOutput(const OperandDesc& output, const Operand& result);
   // Emits one real instruction, with `inputs_` as its inputs, and the copies that it needs.
   InstrId Emit(MachineOpcode opcode, const Results& results);
   void EmitSubRegisterPseudo(MachineOpcode opcode, absl::Span<const Operand> inputs,

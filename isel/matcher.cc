@@ -1,6 +1,7 @@
 #include "matcher.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace chaindag {
 
@@ -46,9 +47,7 @@ Matcher::Matcher(const Dag& dag, const Target& target, const Uses& uses,
       addresses_(addresses),
       folds_(folds),
       fold_loads_(fold_loads),
-      counters_(counters) {
-  for (const Pattern& pattern : target.tables().patterns) outlines_.push_back(OutlineOf(pattern));
-}
+      counters_(counters) {}
 
 Matcher::Outline Matcher::OutlineOf(const Pattern& pattern) {
   Outline outline;
@@ -72,6 +71,15 @@ Matcher::Outline Matcher::OutlineOf(const Pattern& pattern) {
   return outline;
 }
 
+Matcher::StepsByKind Matcher::StepsOf(const Pattern& pattern) {
+  StepsByKind steps;
+  for (size_t i = 0; i < pattern.match.size(); ++i) {
+    if (pattern.match[i].kind == Kind::kNode) steps.nodes |= 1U << i;
+    if (pattern.match[i].kind == Kind::kAddress) steps.addresses |= 1U << i;
+  }
+  return steps;
+}
+
 inline uint64_t Matcher::OutlineOf(const Node& node) const {
   const MemOperandId access = dag_.MemOperandOf(node);
   const auto size = static_cast<uint8_t>(access ? dag_.mem_operand(access).size : 0);
@@ -82,6 +90,22 @@ inline uint64_t Matcher::OutlineOf(const Node& node) const {
   for (size_t i = 0; i < operands.size(); ++i)
     bits |= static_cast<uint64_t>(dag_.Def(operands[i]).opcode) << 8 * i;
   return bits;
+}
+
+Matcher::List Matcher::AddList(Opcode opcode, Type type) {
+  const auto begin = static_cast<uint32_t>(candidates_.size());
+  for (const Pattern* pattern : target_.PatternsFor(opcode, type)) {
+    outlines_.push_back(OutlineOf(*pattern));
+    candidates_.push_back({pattern, pattern->match, StepsOf(*pattern)});
+  }
+  return {begin, static_cast<uint32_t>(candidates_.size())};
+}
+
+inline Matcher::List Matcher::ListFor(const Node& node) {
+  const Type type = ResultType(dag_, node);
+  const uint64_t key = uint64_t{type.raw()} << 8 | static_cast<uint8_t>(node.opcode);
+  if (const auto known = lists_.find(key); known != lists_.end()) return known->second;
+  return lists_[key] = AddList(node.opcode, type);
 }
 
 const Address& Match::AddressAt(size_t step) const {
@@ -124,11 +148,11 @@ const Address& Match::AddressAt(size_t step) const {
 }
 
 // Parents come before their children among the steps, so one loop walks the whole tree.
-[[gnu::always_inline]] inline Verdict Matcher::MatchShape(const Pattern& pattern,
+[[gnu::always_inline]] inline Verdict Matcher::MatchShape(absl::Span<const MatchStep> steps,
                                                           Match& match) const {
-  if (!MatchesStep(pattern.match[0], match.values[0], match)) return {Verdict::kShape};
-  for (size_t i = 1; i < pattern.match.size(); ++i) {
-    const MatchStep& step = pattern.match[i];
+  if (!MatchesStep(steps[0], match.values[0], match)) return {Verdict::kShape};
+  for (size_t i = 1; i < steps.size(); ++i) {
+    const MatchStep& step = steps[i];
     match.values[i] = dag_.DataOperand(match.values[step.parent], step.operand);
     if (!MatchesStep(step, match.values[i], match))
       return {Verdict::kShape, static_cast<uint8_t>(i)};
@@ -137,16 +161,15 @@ const Address& Match::AddressAt(size_t step) const {
 }
 
 // Lists in `match.nodes` the nodes that the instruction would replace, and checks that each may go.
-Verdict Matcher::Cover(const Pattern& pattern, Match& match) const {
-  match.nodes.resize(1);
+Verdict Matcher::Cover(const Pattern& pattern, uint32_t steps, Match& match) const {
+  if (match.nodes.size() != 1) match.nodes.resize(1);
   match.nodes[0] = dag_.NodeOf(match.values[0]);
   // A compare with several readers may be folded into each, since it is cheap to repeat. Then no
   // further node may be folded, as that would be repeated too.
   uint8_t repeated_compare = 0;
   size_t accesses = 0;
-  for (size_t index = 0; index < pattern.match.size(); ++index) {
-    const auto i = static_cast<uint8_t>(index);
-    if (pattern.match[i].kind != Kind::kNode) continue;
+  for (; steps != 0; steps &= steps - 1) {
+    const auto i = static_cast<uint8_t>(std::countr_zero(steps));
     const ValueId value = match.values[i];
     const Node& node = dag_.Def(value);
     // A floating node is computed again wherever it is needed, so it can always be folded.
@@ -189,22 +212,20 @@ Verdict Matcher::Cover(const Pattern& pattern, Match& match) const {
   return {};
 }
 
-Verdict Matcher::MatchAddresses(const Pattern& pattern, Match& match) const {
+inline Verdict Matcher::MatchAddresses(const Pattern& pattern, uint32_t steps, Match& match) const {
   match.addresses.resize(0);
-  for (size_t i = 0; i < pattern.match.size(); ++i) {
-    const MatchStep& step = pattern.match[i];
-    if (step.kind != Kind::kAddress) continue;
-    Address& address = match.addresses.emplace_back(i, Address()).second;
-    if (!addresses_.Match(match.values[i], step.index, block_, i == 0, address)) {
-      return {Verdict::kAddress, static_cast<uint8_t>(i)};
-    }
+  for (; steps != 0; steps &= steps - 1) {
+    auto& [i, address] = match.addresses.emplace_back();
+    i = static_cast<uint8_t>(std::countr_zero(steps));
+    if (!addresses_.Match(match.values[i], pattern.match[i].index, block_, i == 0, address))
+      return {Verdict::kAddress, i};
   }
   return {};
 }
 
-Verdict Matcher::Judge(const Pattern& pattern, Match& match) {
-  Verdict verdict = Cover(pattern, match);
-  if (verdict.kind == Verdict::kMatches) verdict = MatchAddresses(pattern, match);
+Verdict Matcher::Judge(const Pattern& pattern, StepsByKind steps, Match& match) {
+  Verdict verdict = Cover(pattern, steps.nodes, match);
+  if (verdict.kind == Verdict::kMatches) verdict = MatchAddresses(pattern, steps.addresses, match);
   if (verdict.kind != Verdict::kMatches || match.nodes.size() == 1) return verdict;
   switch (folds_.Check(match.nodes)) {
     case FoldChecker::Result::kLegal:
@@ -220,8 +241,8 @@ Verdict Matcher::Judge(const Pattern& pattern, Match& match) {
 }
 
 Verdict Matcher::Try(const Pattern& pattern, Match& match) {
-  const Verdict shape = MatchShape(pattern, match);
-  return shape.kind == Verdict::kMatches ? Judge(pattern, match) : shape;
+  const Verdict shape = MatchShape(pattern.match, match);
+  return shape.kind == Verdict::kMatches ? Judge(pattern, StepsOf(pattern), match) : shape;
 }
 
 bool Matcher::Find(NodeId root, BlockId block, Match& match) {
@@ -230,23 +251,23 @@ bool Matcher::Find(NodeId root, BlockId block, Match& match) {
   match.values[0] = node.first_result;
   bool refused_cycle = false;
   match.pattern = nullptr;
+  const List list = ListFor(node);
   const uint64_t bits = OutlineOf(node);
-  const absl::Span<const Pattern* const> patterns =
-      target_.PatternsFor(node.opcode, ResultType(dag_, node));
-  const Pattern* const* next = patterns.begin();
-  while (next != patterns.end()) {
-    const Pattern* pattern = *next++;
-    const Outline outline = outlines_[pattern - target_.tables().patterns.data()];
-    if ((bits & outline.mask) != outline.bits) continue;
-    if (MatchShape(*pattern, match).kind != Verdict::kMatches) continue;
-    const Verdict::Kind verdict = Judge(*pattern, match).kind;
+  const Outline* const outlines = outlines_.data();
+  uint32_t next = list.begin;
+  while (next != list.end) {
+    const uint32_t index = next++;
+    if ((bits & outlines[index].mask) != outlines[index].bits) continue;
+    const auto& [pattern, steps, kinds] = candidates_[index];
+    if (MatchShape(steps, match).kind != Verdict::kMatches) continue;
+    const Verdict::Kind verdict = Judge(*pattern, kinds, match).kind;
     if (verdict == Verdict::kMatches) {
       match.pattern = pattern;
       break;
     }
     refused_cycle |= verdict >= Verdict::kCycle;
   }
-  counters_.patterns_tried += next - patterns.begin();
+  counters_.patterns_tried += next - list.begin;
   counters_.refused_cycles += refused_cycle ? 1 : 0;
   return match.pattern != nullptr;
 }

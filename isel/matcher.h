@@ -17,8 +17,10 @@
 #define CHAINDAG_ISEL_MATCHER_H_
 
 #include <array>
+#include <utility>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "address_matcher.h"
 #include "chaindag/isel/selector.h"
 #include "fold_checker.h"
@@ -81,14 +83,34 @@ class Matcher {
     uint64_t bits = 0;
   };
 
+  // A bit for each match step of these kinds.
+  struct StepsByKind {
+    uint32_t nodes = 0;
+    uint32_t addresses = 0;
+  };
+  // A pattern, with what trying it needs first.
+  struct Candidate {
+    const Pattern* pattern;
+    absl::Span<const MatchStep> steps;
+    StepsByKind kinds;
+  };
+  // Those of one opcode and type, in `outlines_` and `candidates_`.
+  struct List {
+    uint32_t begin = 0;
+    uint32_t end = 0;
+  };
+
   static Outline OutlineOf(const Pattern& pattern);
+  static StepsByKind StepsOf(const Pattern& pattern);
   uint64_t OutlineOf(const Node& node) const;
-  Verdict MatchShape(const Pattern& pattern, Match& match) const;
+  List AddList(Opcode opcode, Type type);
+  List ListFor(const Node& node);
+  Verdict MatchShape(absl::Span<const MatchStep> steps, Match& match) const;
   bool MatchesStep(const MatchStep& step, ValueId value, const Match& match) const;
-  Verdict Cover(const Pattern& pattern, Match& match) const;
-  Verdict MatchAddresses(const Pattern& pattern, Match& match) const;
+  Verdict Cover(const Pattern& pattern, uint32_t steps, Match& match) const;
+  Verdict MatchAddresses(const Pattern& pattern, uint32_t steps, Match& match) const;
   // All the checks that follow that of the shape.
-  Verdict Judge(const Pattern& pattern, Match& match);
+  Verdict Judge(const Pattern& pattern, StepsByKind steps, Match& match);
 
   const Dag& dag_;
   const Target& target_;
@@ -98,7 +120,10 @@ class Matcher {
   FoldChecker& folds_;
   const bool fold_loads_;
   Selector::Counters& counters_;
-  std::vector<Outline> outlines_;  // By pattern.
+  // A list is added when it is first needed. So those in use lie close together, and in the cache.
+  absl::flat_hash_map<uint64_t, List> lists_;
+  std::vector<Outline> outlines_;
+  std::vector<Candidate> candidates_;
   BlockId block_;
 };
 

@@ -125,12 +125,14 @@ class Selector::Walk {
     for (const PhiInput& input : inputs) {
       // A constant gets a register of its own, so that it can be made on the edge instead.
       const bool floats = !dag_.Def(input.value).block;
-      block.phi_moves.push_back(
-          {successor_index_[dag_.Def(input.phi).block], emitter_.RegisterFor(input.phi),
-           floats ? emitter_.PrivateRegisterFor(input.value) : emitter_.RegisterFor(input.value)});
+      PhiMove& move = block.phi_moves.emplace_back();
+      move.successor = successor_index_[dag_.Def(input.phi).block];
+      move.to = emitter_.RegisterFor(input.phi);
+      move.from =
+          floats ? emitter_.PrivateRegisterFor(input.value) : emitter_.RegisterFor(input.value);
       if (report_ != nullptr) {
         report_->phis.resize(function_.num_vregs());
-        report_->phis[block.phi_moves.back().to] = dag_.NodeOf(input.phi);
+        report_->phis[move.to] = dag_.NodeOf(input.phi);
       }
     }
   }

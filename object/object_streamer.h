@@ -68,9 +68,9 @@ class ObjectStreamer final : public Streamer {
   void Line(const SourceLine& line) override;
 
  private:
-  void Add(Item item) {
-    item.offset = recording_.bytes.size();
-    recording_.items.push_back(item);
+  // It is filled in place. A copy would read wide what was just written narrow, and so stall.
+  [[gnu::always_inline]] void Add(const Item& item) {
+    (recording_.items.emplace_back() = item).offset = recording_.bytes.size();
   }
   // `kind` is kCode or kData.
   void Expect(Item::Kind kind) {

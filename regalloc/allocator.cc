@@ -45,7 +45,7 @@ absl::Status RegisterAllocator::Run(UnitMask reserved) {
   CHAINDAG_RETURN_IF_ERROR(passes.assigner.Run(reserved));
   passes.rewriter.Rewrite(passes.assigner);
   if (checker) CHAINDAG_RETURN_IF_ERROR(checker->Check());
-  passes.rewriter.ExpandPseudos();
+  passes.rewriter.ExpandPseudos(/*has_notes=*/passes.check);
   return absl::OkStatus();
 }
 

@@ -44,7 +44,8 @@ void LiveRanges::ListUses() {
   copies_.clear();
   names_physical_.assign(instrs_.size(), 0);
   use_lists_.assign(function_.num_vregs(), {});
-  for (uint32_t position = 0; position < instrs_.size(); ++position) {
+  unsigned parts = 0;
+  for (uint32_t position = 0, end = instrs_.size(); position < end; ++position) {
     const InstrId id = instrs_[position];
     if (!id) continue;
     const bool is_copy = function_.instr(id).opcode == kCopy;
@@ -52,6 +53,7 @@ void LiveRanges::ListUses() {
     const absl::Span<Operand> operands = function_.operands(id);
     for (Operand& operand : operands) {
       names_physical |= operand.is_physical();
+      parts |= operand.sub_reg;
       if (!operand.is_virtual() || function_.IsFlags(operand.vreg())) continue;
       ++use_lists_[operand.vreg()].count;
       Mention& mention = mentions_.emplace_back();
@@ -63,6 +65,7 @@ void LiveRanges::ListUses() {
     if (function_.IsFullCopy(id) && operands[0].is_virtual() && operands[1].is_virtual())
       copies_.push_back(position);
   }
+  names_parts_ = parts != 0;
 }
 
 // A counting sort by register. Operands of one instruction that name the same register are merged.
@@ -87,15 +90,17 @@ void LiveRanges::SortUses() {
 void LiveRanges::Rename(const IdVector<VReg, VReg>& leaders) {
   use_lists_.assign(function_.num_vregs(), {});
   Mention* kept = mentions_.data();
-  for (const auto [operand, reg, use] : mentions_) {
-    const VReg leader = leaders[reg];
-    operand->id = leader.index();
+  for (const Mention& mention : mentions_) {
+    const VReg leader = leaders[mention.reg];
+    mention.operand->id = leader.index();
     // A copy's source follows its result, so both are renamed by now, and the result is taken back.
+    const RegisterUse& use = mention.use;
     if (use.is_copy && !use.writes && IsCopyToItself(instrs_[use.position])) {
       --kept;
       --use_lists_[leader].count;
     } else {
-      *kept++ = {operand, leader, use};
+      *kept = mention;
+      (kept++)->reg = leader;
       ++use_lists_[leader].count;
     }
   }
@@ -138,9 +143,11 @@ void LiveRanges::FindLiveBlocks(VReg reg) {
     std::ranges::sort(live_blocks_);
     return;
   }
-  live_blocks_.clear();
+  // Each is written whether it counts or not, since a branch here could not be predicted.
+  uint32_t* next = live_blocks_.data();
   for (uint32_t block = first; block <= last; ++block) {
-    if (marks_[block].listed == reg) live_blocks_.push_back(block);
+    *next = block;
+    next += marks_[block].listed == reg ? 1 : 0;
   }
 }
 

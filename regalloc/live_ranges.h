@@ -95,6 +95,8 @@ class LiveRanges {
   absl::Span<const uint32_t> copies() const { return copies_; }
   // Whether an operand of the instruction is a physical register.
   bool NamesPhysical(uint32_t position) const { return names_physical_[position] != 0; }
+  // Whether any operand of the function is a sub-register.
+  bool names_parts() const { return names_parts_; }
   bool IsCopyToItself(InstrId id) const {
     if (!function_.IsFullCopy(id)) return false;
     const absl::Span<const Operand> operands = function_.operands(id);
@@ -135,6 +137,7 @@ class LiveRanges {
   std::vector<Mention> mentions_;
   std::vector<uint32_t> copies_;
   std::vector<uint8_t> names_physical_;  // By position.
+  bool names_parts_ = false;
   // Those of block i begin at first_predecessor_[i].
   std::vector<uint32_t> predecessors_;
   std::vector<uint32_t> first_predecessor_;

@@ -46,13 +46,48 @@ void RegionSplitter::FindJunctions() {
 }
 
 // The junctions that this range crosses are numbered densely, as they are met.
-uint32_t RegionSplitter::LocalJunction(uint32_t border) {
+inline uint32_t RegionSplitter::LocalJunction(uint32_t border) {
   uint32_t& index = local_index_[junction_of_[border]];
   if (index == kNoJunction) {
     index = junctions_.size();
-    junctions_.push_back({junction_of_[border]});
+    junctions_.emplace_back().id = junction_of_[border];
   }
   return index;
+}
+
+// For a block that one segment covers, and that has no uses. Most are such.
+inline void RegionSplitter::PassThrough(uint32_t index, const Segment& segment) {
+  Visit& visit = visits_.emplace_back();
+  visit.block = ranges_.blocks()[index];
+  visit.segments = {&segment, 1};
+  const Slot length = visit.block.end - visit.block.start;
+  visit.live_slots = length <= Occupancy::kShort ? LowBits(length) : 0;
+  visit.entry = LocalJunction(2 * index);
+  visit.exit = LocalJunction(2 * index + 1);
+}
+
+// Takes from the front of both lists what ends within the block.
+void RegionSplitter::AddVisit(uint32_t index, absl::Span<const Segment>& segments,
+                              absl::Span<const RegisterUse>& uses) {
+  Visit& visit = visits_.emplace_back();
+  visit.block = ranges_.blocks()[index];
+  const auto [start, end, frequency] = visit.block;
+  size_t count = 0;
+  while (count < segments.size() && segments[count].start < end) ++count;
+  visit.segments = segments.first(count);
+  segments.remove_prefix(visit.segments.back().end > end ? count - 1 : count);
+  count = 0;
+  while (count < uses.size() && ReadSlot(uses[count].position) < end) ++count;
+  visit.uses = uses.first(count);
+  uses.remove_prefix(count);
+  if (visit.segments.front().start <= start) visit.entry = LocalJunction(2 * index);
+  if (visit.segments.back().end >= end) visit.exit = LocalJunction(2 * index + 1);
+  if (!visit.uses.empty()) with_uses_.push_back(visits_.size() - 1);
+  if (end - start > Occupancy::kShort) return;
+  for (const Segment& segment : visit.segments) {
+    visit.live_slots |= LowBits(std::min(segment.end, end) - start) &
+                        ~LowBits(std::max(segment.start, start) - start);
+  }
 }
 
 // Divides the range into one Visit for each block in which it is live.
@@ -62,27 +97,14 @@ void RegionSplitter::Survey(absl::Span<const Segment> segments,
   junctions_.clear();
   visits_.clear();
   with_uses_.clear();
-  for (Slot next = 0; !segments.empty();) {
-    const uint32_t index = ranges_.BlockAt(PositionOf(std::max(next, segments[0].start)));
-    Visit& visit = visits_.emplace_back();
-    visit.block = ranges_.blocks()[index];
-    next = visit.block.end;
-    size_t count = 0;
-    while (count < segments.size() && segments[count].start < next) ++count;
-    visit.segments = segments.first(count);
-    segments.remove_prefix(visit.segments.back().end > next ? count - 1 : count);
-    count = 0;
-    while (count < uses.size() && ReadSlot(uses[count].position) < next) ++count;
-    visit.uses = uses.first(count);
-    uses.remove_prefix(count);
-    if (visit.segments.front().start <= visit.block.start) visit.entry = LocalJunction(2 * index);
-    if (visit.segments.back().end >= next) visit.exit = LocalJunction(2 * index + 1);
-    if (!visit.uses.empty()) with_uses_.push_back(visits_.size() - 1);
-    if (next - visit.block.start > Occupancy::kShort) continue;
-    for (const Segment& segment : visit.segments) {
-      visit.live_slots |= LowBits(std::min(segment.end, next) - visit.block.start) &
-                          ~LowBits(std::max(segment.start, visit.block.start) - visit.block.start);
+  for (Slot next = 0; !segments.empty(); next = visits_.back().block.end) {
+    const Segment& segment = segments[0];
+    uint32_t index = ranges_.BlockAt(PositionOf(std::max(next, segment.start)));
+    if (segment.start <= ranges_.blocks()[index].start) {
+      const Slot limit = std::min(segment.end - 1, uses.empty() ? kNoSlot : uses[0].start());
+      for (; ranges_.blocks()[index].end <= limit; ++index) PassThrough(index, segment);
     }
+    AddVisit(index, segments, uses);
   }
 }
 
@@ -211,8 +233,8 @@ void RegionSplitter::CountOccupants(uint32_t index) {
 
 // Only junctions next to one that changed are looked at, so the work follows the region's size.
 void RegionSplitter::Settle() {
-  for (size_t next = 0; next < queue_.size() && next < kMaxVisitsPerJunction * junctions_.size();
-       ++next) {
+  const size_t most_visits = kMaxVisitsPerJunction * junctions_.size();
+  for (size_t next = 0; next < queue_.size() && next < most_visits; ++next) {
     const uint32_t index = queue_[next];
     Junction& junction = junctions_[index];
     junction.queued = false;
@@ -220,10 +242,11 @@ void RegionSplitter::Settle() {
     const int8_t side = junction.votes > kTie ? 1 : junction.votes < -kTie ? -1 : 0;
     const int change = side - std::exchange(junction.side, side);
     if (change == 0) continue;
+    const auto swing = static_cast<float>(change);
     for (const auto [through, other] : LinksOf(junction)) {
       const Visit& visit = visits_[through];
       if (visit.first_taken != kNoSlot || other == kNoJunction || other == index) continue;
-      junctions_[other].votes += visit.block.frequency * static_cast<float>(change);
+      junctions_[other].votes += visit.block.frequency * swing;
       // Only a neighbour that disagrees about being in the register can be swayed by this.
       if ((side > 0) != (junctions_[other].side > 0)) Enqueue(other);
     }

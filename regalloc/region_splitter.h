@@ -54,7 +54,7 @@ class RegionSplitter {
     uint32_t other_end;  // A junction, or none.
   };
   struct Junction {
-    uint32_t id;
+    uint32_t id = 0;
     uint32_t first_link = 0;
     uint32_t num_links = 0;
     float votes = 0;
@@ -67,6 +67,9 @@ class RegionSplitter {
   void Consider(PhysReg candidate);
   void FindJunctions();
   uint32_t LocalJunction(uint32_t border);
+  void PassThrough(uint32_t index, const Segment& segment);
+  void AddVisit(uint32_t index, absl::Span<const Segment>& segments,
+                absl::Span<const RegisterUse>& uses);
   void Survey(absl::Span<const Segment> segments, absl::Span<const RegisterUse> uses);
   void ListLinks();
   const Visit& Probe(Visit& visit) const;

@@ -364,12 +364,16 @@ void Rewriter::ExpandParallelCopy(InstrId id) {
   add(kReload, {second[0], slot, Operand::Immediate(static_cast<int64_t>(reg_class))});
 }
 
-void Rewriter::ExpandPseudos() {
+void Rewriter::ExpandPseudos(bool has_notes) {
+  const bool operands_are_final = !has_notes && !ranges_.names_parts();
   for (const BlockId block : function_.layout) {
     out_ = &function_.block(block).instrs;
     unexpanded_.assign(out_->begin(), out_->end());
     out_->clear();
-    for (const InstrId id : unexpanded_) Expand(id);
+    for (const InstrId id : unexpanded_) {
+      const bool is_final = operands_are_final && function_.instr(id).opcode >= kNumPseudos;
+      is_final ? out_->push_back(id) : Expand(id);
+    }
   }
 }
 

@@ -30,8 +30,8 @@ class Rewriter {
 
   // Leaves copies, spills and reloads as pseudo instructions, which the checker understands.
   void Rewrite(const Assigner& assigner);
-  // Turns them into the target's instructions.
-  void ExpandPseudos();
+  // Turns them into the target's instructions. `has_notes` says that the checker has run.
+  void ExpandPseudos(bool has_notes);
 
  private:
   // A change of place, before the instruction at `position`. kNone stands for the stack slot.

@@ -29,7 +29,8 @@ class FunctionWriter {
         target_(function.target()),
         syntax_(syntax),
         module_(module),
-        out_(module.out()) {}
+        out_(module.out()),
+        is_ordinary_(target_.tables().instructions.size()) {}
 
   // Adds to `extents`, if given, one for each instruction.
   absl::Status Write(const Options& options, std::vector<Extent>* extents = nullptr);
@@ -66,6 +67,8 @@ class FunctionWriter {
   const AsmSyntax& syntax_;
   ModuleWriter& module_;
   Streamer& out_;
+  // By opcode: 1 once it is known to be no expansion, frame rule or directive.
+  std::vector<uint8_t> is_ordinary_;
   DebugWriter* debug_ = nullptr;  // Null for a function without a position.
   size_t start_ = 0;
   std::vector<Extent>* extents_ = nullptr;
