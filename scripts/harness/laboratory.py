@@ -66,11 +66,9 @@ class Laboratory:
             run(self.compile_command(generator, module, suffix))
         return output
 
-    def compile_seconds(self, workload: Workload, generators: Sequence[Generator],
-                        suffix: str = ".s") -> list[float]:
+    def compile_seconds(self, workload: Workload, generators: Sequence[Generator]) -> list[float]:
         module = self.module(workload)
-        return best_in_turn([self.compile_command(each, module, suffix) for each in generators],
-                            self.turns)
+        return best_in_turn([self.compile_command(each, module) for each in generators], self.turns)
 
     def build_seconds(self, workload: Workload, generators: Sequence[Generator]) -> list[float]:
         """Times clang from source to an object, with each generator as its back end."""
