@@ -77,16 +77,19 @@ class KnownMachine final : public McMachine {
     if (fixup.llvm.empty())
       return absl::InvalidArgumentError(
           "its Fixup needs the Llvm name that this machine's objects use");
-    llvm::StringRef name(fixup.llvm.data(), fixup.llvm.size());
+    auto [name, after] = llvm::StringRef(fixup.llvm.data(), fixup.llvm.size()).split('+');
+    uint8_t offset = 0;
+    const bool is_within =
+        after.empty() || (!after.getAsInteger(10, offset) && offset < fixup.size);
     const bool has_operator = name.consume_back("%");
     const auto [kind_name, specifier_name] = name.split('@');
     const std::optional<uint32_t> specifier =
         specifier_name.empty() ? 0 : syntax_->getSpecifierForName(specifier_name);
     const std::optional<llvm::MCFixupKind> kind = KindNamed(kind_name, backend);
-    if (!kind || !specifier)
+    if (!kind || !specifier || !is_within)
       return absl::InvalidArgumentError(absl::StrCat("LLVM has no fixup ", fixup.llvm));
     return McFixup{*kind, fixup.is_relative && !llvm::mc::isRelocation(*kind),
-                   static_cast<uint16_t>(*specifier), has_operator};
+                   static_cast<uint16_t>(*specifier), has_operator, offset};
   }
 
  private:

@@ -30,6 +30,7 @@ struct McFixup {
   bool is_relative = false;
   uint16_t specifier = 0;
   bool has_operator = false;  // Its expression is one such as %lo(x), and not x or x@PLT.
+  uint8_t offset = 0;         // From the start of ours.
 };
 
 // It is immutable, and serves any number of files.

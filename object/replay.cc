@@ -149,6 +149,8 @@ void Replay::AddFixup(FixupId id, Label target, int64_t addend, bool is_relaxabl
   const McFixup fixup = fixups_[id].value_or(McFixup());
   if (is_symbol && module_[SymbolId(target.id)].tls != Symbol::Tls::kNone)
     static_cast<llvm::MCSymbolELF*>(SymbolOf(target))->setType(elf::STT_TLS);
+  offset += fixup.offset;
+  if (fixup.is_relative) addend += fixup.offset;  // LLVM counts a distance from its own fixup.
   const llvm::MCExpr* value = Sum(target, fixup.specifier, {}, addend);
   if (fixup.has_operator) value = llvm::MCSpecifierExpr::create(value, fixup.specifier, context_);
   run_fixups_.push_back(

@@ -109,7 +109,8 @@ BackendEntry Entry() {
           .handles = [](const std::string& triple) { return llvm::Triple(triple).isSystemZ(); },
           .create =
               [](const BackendOptions& options) {
-                return ForEachCpu(Create, options, options.features, {InitializeAssembler});
+                return ForEachCpu(Create, options, options.features,
+                                  {InitializeAssembler, "FK_390_U48Imm"});
               }};
 }
 

@@ -1,5 +1,6 @@
 // Operands in the GNU assembler's syntax.
 
+#include "chaindag/emit/code_bytes.h"
 #include "hooks.h"
 
 namespace chaindag::systemz {
@@ -90,6 +91,14 @@ bool Emission::PrintAsmOperand(AsmText& out, absl::Span<const Operand> operand, 
   out << (modifier == 'n' ? static_cast<int64_t>(-static_cast<uint64_t>(operand[0].imm))
                           : operand[0].imm);
   return modifier == '\0' || modifier == 'c' || modifier == 'n';
+}
+
+// The one Format is LarlWithOffset.
+void Emission::Encode(CodeBytes& out, uint8_t /*format*/,
+                      absl::Span<const Operand> arguments) const {
+  Operand sum = arguments[1];
+  sum.imm += arguments[2].imm;
+  out.Add(LARL, {arguments[0], sum});
 }
 
 }  // namespace chaindag::systemz

@@ -25,6 +25,7 @@ enum Variant : uint8_t {
   kThreadGotEntry,  // Where the loader puts its distance from the thread pointer.
   kThreadOffset,    // That distance.
   kTlsDescriptor,   // The argument for __tls_get_offset.
+  kPltEntry,        // Only in encodings.
 };
 
 // What an immediate's set bits must be like.
@@ -119,6 +120,7 @@ class Emission final : public EmissionHooks {
   void PrintSymbol(AsmText& out, const Operand& symbol) const override;
   bool PrintAsmOperand(AsmText& out, absl::Span<const Operand> operand, Type type,
                        char modifier) const override;
+  void Encode(CodeBytes& out, uint8_t format, absl::Span<const Operand> arguments) const override;
 
  private:
   std::string cpu_;

@@ -1,21 +1,3 @@
-// ---- Addresses ----
-
-// A base, perhaps an index, and a displacement of 20 bits with a sign or of 12 without.
-def bdx20 : AddressMode;
-def bdx12 : AddressMode;
-def bd20 : AddressMode;
-def bd12 : AddressMode;
-// For an instruction on two blocks. It prints only its displacement, and ${m:r} prints its base.
-def block12 : AddressMode;
-// The first of those, as arithmetic.
-def sum : AddressMode { let Roots = [add, frame_address]; }
-// A symbol's distance from the instruction. The access must be aligned to so many bytes.
-foreach bytes = [2, 4, 8] in def relative#bytes : AddressMode;
-
-// The numbers are those of Variant in hooks.h.
-def got_entry : SymbolOperand<1>;
-def thread_got_entry : SymbolOperand<2>;
-
 // ---- Constants ----
 //
 // ${x:b} and ${x:l} print the lowest 8 and 32 bits, ${x:W} bits 16 to 31 and ${x:h} the highest 32,
@@ -53,40 +35,24 @@ let Shape = 1 in {
 // The instructions for these clear the high half of an i32's register.
 def cleared32 : ProducedBy<i32, [load, setcc]>;
 
-// ---- Instructions ----
+// ---- Addresses ----
 
-// Its mnemonic is its name, up to any underscore.
-class Op<int size, dag outputs, dag inputs, string operands, list<dag> patterns = [],
-         string mnemonic = ""> : Instr<outputs, inputs, "", patterns> {
-  defvar name = !tolower(!substr(NAME, 0, !find(NAME#"_", "_")));
-  let Asm = !if(!empty(mnemonic), name, mnemonic)#"\t"#operands;
-  let Size = size;
+// A base, perhaps an index, and a displacement of 20 bits with a sign or of 12 without.
+class Displaced<Immediate offsets> : AddressMode {
+  let Offsets = offsets;
+  let NoRegister = 0;
 }
+def bdx20 : Displaced<SignedImmediate<20>>;
+def bdx12 : Displaced<UnsignedImmediate<12>>;
+def bd20 : Displaced<SignedImmediate<20>>;
+def bd12 : Displaced<UnsignedImmediate<12>>;
+// For an instruction on two blocks. It prints only its displacement, and ${m:r} prints its base.
+def block12 : Displaced<UnsignedImmediate<12>>;
+// The first of those, as arithmetic.
+def sum : Displaced<SignedImmediate<20>> { let Roots = [add, frame_address]; }
+// A symbol's distance from the instruction. The access must be aligned to so many bytes.
+foreach bytes = [2, 4, 8] in def relative#bytes : AddressMode { let Offsets = even32; }
 
-// Its first input is also its output.
-class Tied<int size, Operand reg, dag inputs, string operands, list<dag> patterns = [],
-           string mnemonic = "">
-    : Op<size, (outs reg:$dst), !con((ins reg:$a), inputs), "$dst, "#operands, patterns, mnemonic> {
-  let Constraints = "$a = $dst";
-}
-
-class Unary<int size, Operand to, Operand from, list<dag> patterns = []>
-    : Op<size, (outs to:$dst), (ins from:$a), "$dst, $a", patterns>;
-
-// expansion.cc turns it into real instructions once its registers are known.
-class Expanded<int size, dag outputs, dag inputs, list<dag> patterns = []>
-    : Instr<outputs, inputs, "", patterns> {
-  let Size = size;
-}
-
-// Many instructions have a displacement of 12 bits, and a twin with 20 whose name ends in Y.
-// Patterns select the first with any displacement, and expansion.cc takes the FarForm if it must.
-multiclass WithLongForm<dag outputs, dag inputs, string operands, list<dag> patterns,
-                        string constraints = "", string register_form = ""> {
-  let Constraints = constraints in {
-    def Y : Op<6, outputs, inputs, operands>;
-    let FarForm = !cast<Instr>(NAME#"Y"),
-        RegisterForm = !if(!empty(register_form), ?, !cast<Instr>(register_form)) in
-    def "" : Op<4, outputs, inputs, operands, patterns>;
-  }
-}
+// The numbers are those of Variant in hooks.h.
+def got_entry : SymbolOperand<1>;
+def thread_got_entry : SymbolOperand<2>;

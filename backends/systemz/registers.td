@@ -2,7 +2,7 @@ def sub_32 : SubRegIndex;
 def high : SubRegIndex;
 def low : SubRegIndex;
 
-foreach n = 0...15 in {
+foreach n = 0...15 in let HWEncoding = n in {
   def R#n#_32 : Register<"%r"#n>;
   def R#n : Register<"%r"#n, n> {
     let SubRegs = [!cast<Register>("R"#n#"_32")];
@@ -12,13 +12,14 @@ foreach n = 0...15 in {
 
 // Each is the leftmost half of the vector register with its number.
 defvar FloatDwarfNumbers = [16, 20, 17, 21, 18, 22, 19, 23, 24, 28, 25, 29, 26, 30, 27, 31];
-foreach n = 0...15 in def F#n : Register<"%f"#n, FloatDwarfNumbers[n]>;
-foreach n = 16...31 in def V#n : Register<"%v"#n>;
+foreach n = 0...15 in let HWEncoding = n in def F#n : Register<"%f"#n, FloatDwarfNumbers[n]>;
+foreach n = 16...31 in let HWEncoding = n in def V#n : Register<"%v"#n>;
 
 // An instruction names a pair by its first register.
 class Pair<string prefix, int first, int second> : Register<"%"#!tolower(prefix)#first> {
   let SubRegs = [!cast<Register>(prefix#first), !cast<Register>(prefix#second)];
   let SubRegIndices = [high, low];
+  let HWEncoding = first;
 }
 foreach n = [0, 2, 4, 6, 8, 10, 12] in def R#n#Q : Pair<"R", n, !add(n, 1)>;
 foreach n = [0, 1, 4, 5, 8, 9, 12, 13] in def F#n#Q : Pair<"F", n, !add(n, 2)>;

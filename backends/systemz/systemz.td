@@ -8,6 +8,8 @@ include "chaindag/target/machine.td"
 
 include "registers.td"
 include "operands.td"
+include "encodings.td"
+include "classes.td"
 include "moves.td"
 include "integer.td"
 include "float.td"
@@ -38,16 +40,20 @@ def SystemZ : Machine {
   let AddressRegisters = ADDR64;
   let Convention = ELF;
   // A compare leaves 0 for equal, 1 for low, 2 for high and 3 for unordered. A logical addition
-  // leaves 2 or 3 for a carry, and a logical subtraction 1 for a borrow.
+  // leaves 2 or 3 for a carry, and a logical subtraction 1 for a borrow. A condition's number has a
+  // bit for each, from the highest.
   let Conditions = [
-    Spelling<eq, "e">, Spelling<ne, "ne">,
-    Spelling<slt, "l">, Spelling<sge, "nl">, Spelling<sle, "nh">, Spelling<sgt, "h">,
-    Spelling<ult, "l">, Spelling<uge, "nl">, Spelling<ule, "nh">, Spelling<ugt, "h">,
-    Spelling<carry, "nle">, Spelling<nocarry, "le">,
-    Spelling<foeq, "e">, Spelling<fune, "ne">, Spelling<fone, "lh">, Spelling<fueq, "nlh">,
-    Spelling<folt, "l">, Spelling<fuge, "nl">, Spelling<fole, "le">, Spelling<fugt, "nle">,
-    Spelling<fogt, "h">, Spelling<fule, "nh">, Spelling<foge, "he">, Spelling<fult, "nhe">,
-    Spelling<ford, "no">, Spelling<funo, "o">
+    Spelling<eq, "e", 8>, Spelling<ne, "ne", 7>,
+    Spelling<slt, "l", 4>, Spelling<sge, "nl", 11>, Spelling<sle, "nh", 13>, Spelling<sgt, "h", 2>,
+    Spelling<ult, "l", 4>, Spelling<uge, "nl", 11>, Spelling<ule, "nh", 13>, Spelling<ugt, "h", 2>,
+    Spelling<carry, "nle", 3>, Spelling<nocarry, "le", 12>,
+    Spelling<foeq, "e", 8>, Spelling<fune, "ne", 7>,
+    Spelling<fone, "lh", 6>, Spelling<fueq, "nlh", 9>,
+    Spelling<folt, "l", 4>, Spelling<fuge, "nl", 11>,
+    Spelling<fole, "le", 12>, Spelling<fugt, "nle", 3>,
+    Spelling<fogt, "h", 2>, Spelling<fule, "nh", 13>,
+    Spelling<foge, "he", 10>, Spelling<fult, "nhe", 5>,
+    Spelling<ford, "no", 14>, Spelling<funo, "o", 1>
   ];
   let UnalignedAccess = 1;
   let RoundBounds = 16;

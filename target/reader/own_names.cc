@@ -43,7 +43,8 @@ std::string OwnNames::Rename(absl::string_view text) {
   if (absl::StartsWith(text, kVocabularyStart)) return std::string(text);
   std::string renamed;
   absl::string_view last_word;
-  int depth = 0;  // A variable within braces is local, and clashes with nothing.
+  bool in_def = false;  // There, a name cannot mean a multiclass.
+  int depth = 0;        // A variable within braces is local, and clashes with nothing.
   while (!text.empty()) {
     const absl::string_view token = text.substr(0, TokenLength(text));
     text.remove_prefix(token.size());
@@ -55,8 +56,11 @@ std::string OwnNames::Rename(absl::string_view text) {
     if ((absl::EndsWith(last_word, "class") && std::ranges::count(kNewerClasses, name) != 0) ||
         (last_word == "defvar" && depth == 0 && std::ranges::count(kNewerVariables, name) != 0)) {
       names_.emplace(name);
+      if (last_word == "multiclass") multiclasses_.emplace(name);
     }
-    if (names_.contains(token)) renamed.append(kSuffix.data(), kSuffix.size());
+    if (token == "def" || token == "defm" || token == "multiclass") in_def = token == "def";
+    if (names_.contains(token) && !(in_def && multiclasses_.contains(token)))
+      renamed.append(kSuffix.data(), kSuffix.size());
     last_word = token;
   }
   return renamed;

@@ -26,6 +26,7 @@ class OwnNames {
 
  private:
   absl::flat_hash_set<std::string> names_;
+  absl::flat_hash_set<std::string> multiclasses_;  // Among those.
 };
 
 }  // namespace chaindag

@@ -1,5 +1,5 @@
 chaindag_test(objects_test SOURCES encodings_test.cc known_machines_test.cc
-              LIBRARIES chaindag::riscv chaindag::x86_64 chaindag_llvm LLVMObject)
+              LIBRARIES chaindag::riscv chaindag::systemz chaindag::x86_64 chaindag_llvm LLVMObject)
 target_compile_definitions(objects_test PRIVATE
   CHAINDAG_VOCABULARY_DIR="${CHAINDAG_VOCABULARY_DIR}")
 

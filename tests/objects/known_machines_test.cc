@@ -15,6 +15,7 @@
 #include "chaindag/emit/text_streamer.h"
 #include "chaindag/object/objects.h"
 #include "chaindag/riscv/backend.h"
+#include "chaindag/systemz/backend.h"
 #include "chaindag/x86_64/backend.h"
 #include "gmock/gmock.h"
 #include "llvm/Object/ELFObjectFile.h"
@@ -66,6 +67,7 @@ class Sampler {
 
  private:
   const Target& target() const { return backend_.target(); }
+  bool IsNamed(absl::string_view name) const { return target().tables().name == name; }
   bool Chance(unsigned one_in) { return random_() % one_in == 0; }
 
   // Short forms need registers that are equal, or that are allocated first, or the stack pointer.
@@ -92,7 +94,8 @@ class Sampler {
   }
 
   Operand Symbol() {
-    const uint8_t variant = target().tables().name == "X86_64" && Chance(2) ? random_() % 5 : 0;
+    const unsigned variants = IsNamed("X86_64") ? 5 : IsNamed("SystemZ") && takes_offset_ ? 3 : 1;
+    const uint8_t variant = variants > 1 && Chance(2) ? random_() % variants : 0;
     return Operand::Symbol(symbol_, variant == 0 && takes_offset_ && Chance(2) ? 24 : 0, variant);
   }
 
@@ -107,9 +110,14 @@ class Sampler {
       address.variant = displacement.detail;
       address.offset = displacement.imm;
       address.operations = 2;
+      address.symbol_align = 8;
       Address in_frame = address;
       in_frame.frame = FrameId(0);
       const SelectionHooks& hooks = backend_.selection();
+      const unsigned parts =
+          (address.index ? Address::kIndex : 0U) | (address.symbol ? Address::kSymbol : 0U);
+      if ((parts & ~hooks.AddressParts(desc.mode)) != 0) continue;
+      if (IsNamed("SystemZ") && address.index && !has_base) continue;
       if (!hooks.IsLegalAddress(desc.mode, address) &&
           !(has_base && hooks.IsLegalAddress(desc.mode, in_frame)))
         continue;
@@ -145,6 +153,7 @@ class Sampler {
 struct Machine {
   BackendEntry (*entry)();
   BackendOptions options;
+  std::vector<absl::string_view> only_text;  // The instructions that have no encoding.
 };
 
 void PrintTo(const Machine& machine, std::ostream* out) { *out << machine.options.triple; }
@@ -204,6 +213,7 @@ TEST_P(KnownMachineTest, EveryInstructionHasTheBytesOfItsText) {
     const InstrDesc& desc = target_.instr(opcode);
     if (desc.assembly.empty() || desc.frame_rule != FrameRule::kNone) continue;
     SCOPED_TRACE(desc.name);
+    if (std::ranges::count(GetParam().only_text, desc.name) != 0) continue;
     ASSERT_NE(target_.encoding(opcode), nullptr);
     std::vector<std::vector<Operand>> samples;
     // The encoder takes more than the selector gives it, and the assembler judges which are real.
@@ -234,6 +244,11 @@ TEST_P(KnownMachineTest, EveryInstructionHasTheBytesOfItsText) {
   }
   EXPECT_GT(compared, target_.tables().instructions.size() / 2);
 }
+
+INSTANTIATE_TEST_SUITE_P(SystemZ, KnownMachineTest,
+                         ::testing::Values(Machine{systemz::Entry,
+                                                   {.triple = "s390x-linux-gnu"},
+                                                   {"LGRL_literal", "LARL_got", "BRASL_tls"}}));
 
 Machine RiscV(const char* triple, std::vector<std::string> features) {
   features.insert(features.end(), {"+m", "+a", "+f", "+d", "+zba", "+zbb"});

@@ -17,7 +17,8 @@ namespace {
 
 bool HasInst(const Record* record) {
   const llvm::RecordVal* inst = record->getValue("Inst");
-  return inst != nullptr && llvm::isa<llvm::BitsRecTy>(inst->getType());
+  return inst != nullptr && llvm::isa<llvm::BitsRecTy>(inst->getType()) &&
+         !HasBit(record, "HasInst", false);
 }
 
 bool HasSteps(Records& records, const Record* record) {
@@ -99,6 +100,12 @@ void CompleteExtent(Records& records, const Record* record, std::vector<InstrDes
 }
 
 }  // namespace
+
+bool HasBit(const Record* record, llvm::StringRef name, bool value) {
+  const llvm::RecordVal* field = record->getValue(name);
+  const auto* bit = field != nullptr ? llvm::dyn_cast<llvm::BitInit>(field->getValue()) : nullptr;
+  return bit != nullptr && bit->getValue() == value;
+}
 
 ConstantRange RangeOf(Records& records, const Record* immediate) {
   unsigned widest = 1;

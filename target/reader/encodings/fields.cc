@@ -115,6 +115,8 @@ class InstReader {
                                            .runs = records_.out().Keep(std::move(found.mapped()))});
   }
 
+  bool IsPart(const std::string& name) const { return HasBit(record_, name + "_is_part", true); }
+
   bool NeedsNoBits(size_t index) {
     const OperandDesc::Kind kind = desc_.operands[index].kind;
     if (kind != OperandDesc::Kind::kImmediate) return kind == OperandDesc::Kind::kOptionalDef;
@@ -215,7 +217,7 @@ class InstReader {
   // An instruction may serve for only some conditions, so their numbers are checked when it is
   // used.
   void CheckConditions(const FieldDesc& field, const std::string& name) {
-    for (size_t cond = 0; cond < kNumConds; ++cond) {
+    for (size_t cond = 0; cond < kNumConds && !IsPart(name); ++cond) {
       const int32_t number = tables_.condition_encodings[cond];
       if (number != kNoEncoding && (number & ~HeldBits(field.runs)) != 0) {
         return Fail("the bits of ", name, " in Inst cannot hold ", number, ", the condition ",
@@ -228,6 +230,16 @@ class InstReader {
 
   void ReadRange(FieldDesc& field, const std::string& name, const Record* immediate,
                  absl::string_view advice) {
+    if (IsPart(name)) {
+      field.min = INT64_MIN;
+      field.max = INT64_MAX;
+      return;
+    }
+    if (record_->getValue(name + "_range") != nullptr) {
+      immediate = records_.Def(record_, name + "_range");
+      if (immediate == nullptr || !immediate->isSubClassOf("Immediate"))
+        return Fail(name, "_range must be an Immediate");
+    }
     field.mask = records_.Int(immediate, "Mask");
     field.match = records_.Int(immediate, "Match");
     const unsigned width = std::bit_width(HeldBits(field.runs));

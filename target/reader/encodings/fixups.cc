@@ -15,12 +15,21 @@ namespace {
 constexpr size_t kMostFixups = UINT8_MAX;
 
 auto MeaningOf(const FixupDesc& desc) {
-  return std::tie(desc.size, desc.is_relative, desc.is_part, desc.shift, desc.bias, desc.runs);
+  return std::tie(desc.is_relative, desc.is_part, desc.shift, desc.bias);
+}
+
+// Whether the two treat an address alike, and put it in the same place from an instruction's start.
+bool FillAlike(const FixupDesc& a, const FixupDesc& b, bool big_endian) {
+  const auto same_run = [&](BitRun of_a, BitRun of_b) {
+    return of_a.from == of_b.from && of_a.width == of_b.width &&
+           of_a.to - of_b.to == (big_endian ? 8 * (a.size - b.size) : 0);
+  };
+  return MeaningOf(a) == MeaningOf(b) && std::ranges::equal(a.runs, b.runs, same_run);
 }
 
 auto RestOf(const FixupDesc& desc) {
-  return std::tie(desc.name, desc.variant, desc.relocation, desc.llvm, desc.is_relaxable, desc.min,
-                  desc.max);
+  return std::tie(desc.name, desc.size, desc.variant, desc.relocation, desc.llvm, desc.is_relaxable,
+                  desc.min, desc.max);
 }
 
 }  // namespace
@@ -104,7 +113,7 @@ FixupId FixupTable::Intern(const Record* owner, FixupDesc desc, const Layout& la
   Place(desc, layout);
   for (size_t id = 0; id < fixups_.size(); ++id) {
     const FixupDesc& other = fixups_[id];
-    const bool is_alike = MeaningOf(desc) == MeaningOf(other);
+    const bool is_alike = FillAlike(desc, other, records_.tables().properties.big_endian);
     if (is_alike && RestOf(desc) == RestOf(other) && id >= kNumDataFixups)
       return static_cast<FixupId>(id);
     const bool shares_name = !desc.llvm.empty()

@@ -19,6 +19,9 @@ struct ConstantRange {
 };
 ConstantRange RangeOf(Records& records, const Record* immediate);
 
+// Whether the record has declared a bit of this name for itself, with this value.
+bool HasBit(const Record* record, llvm::StringRef name, bool value);
+
 // Whether a register operand needs no bits: it has no choice, or `is_encoded` holds for the operand
 // that it is tied to.
 bool IsImplied(const TargetTables& tables, const InstrDesc& desc, size_t operand,
