@@ -20,7 +20,7 @@ include(cmake/Layers.cmake)
 include(cmake/PrecompiledHeaders.cmake)
 
 # Each layer links only to those before it.
-foreach(folder dag alias target machine builder isel sched regalloc check emit object codegen
+foreach(folder dag alias target machine builder isel sched regalloc check emit object image codegen
                selftest importer driver backends/avr backends/riscv backends/systemz backends/thumb
                backends/x86_64 tools)
   add_subdirectory(${folder})

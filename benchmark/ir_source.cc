@@ -24,10 +24,11 @@ absl::StatusOr<IrModule> IrSource::Read() {
 absl::Status IrSource::ReadInto(IrModule& ir) {
   const bool is_file = input_.kind == Input::Kind::kIrFile;
   if (!is_file && text_.empty()) text_ = input_.text(size_);
+  const absl::StatusOr<std::unique_ptr<llvm::MemoryBuffer>> file =
+      is_file ? driver::ReadFile(input_.path) : llvm::MemoryBuffer::getMemBuffer(text_, "text.ll");
+  if (!file.ok()) return file.status();
   absl::StatusOr<std::unique_ptr<llvm::Module>> module =
-      is_file ? driver::ReadModule(input_.path, input_.triple, /*keep_names=*/false, *ir.context)
-              : driver::ParseModule({text_, "text.ll"}, input_.triple, /*keep_names=*/false,
-                                    *ir.context);
+      driver::ParseModule(**file, input_.triple, /*keep_names=*/false, *ir.context);
   if (!module.ok()) return module.status();
   ir.module = *std::move(module);
   CHAINDAG_RETURN_IF_ERROR(driver::VerifyModule(*ir.module));

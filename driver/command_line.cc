@@ -4,8 +4,10 @@
 
 #include "absl/strings/str_cat.h"
 #include "chaindag/dag/status.h"
+#include "images.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
 #include "llvm/TargetParser/Host.h"
 #include "self_test.h"
@@ -16,20 +18,25 @@ namespace {
 namespace cl = llvm::cl;
 
 enum class Relocation : uint8_t { kStatic, kPic };
+enum class Output : uint8_t { kAssembly, kObject, kBinary, kIntelHex, kReadmemh };
 enum class Oracle : uint8_t { kLlvm, kBasic };
 
 // Each registers itself with LLVM's parser as it is constructed.
 struct Flags {
-  cl::opt<std::string> input{cl::Positional, cl::desc("<input .ll or .bc>"), cl::init("-")};
+  cl::list<std::string> inputs{
+      cl::Positional, cl::desc("<input .ll or .bc; for an image, also several, .s and .o>")};
   cl::opt<std::string> output{"o", cl::desc("Output file, or - for standard output"),
                               cl::value_desc("file")};
   cl::opt<char> level{
       "O", cl::Prefix, cl::init('2'), cl::value_desc("level"),
       cl::desc("-O0 builds serial chains, and folds and merges no accesses; -O1 to -O3 are alike")};
-  cl::opt<FileType> file_type{
-      "filetype", cl::desc("Kind of output"), cl::init(FileType::kAssembly),
-      cl::values(clEnumValN(FileType::kAssembly, "asm", "Assembly text (default)"),
-                 clEnumValN(FileType::kObject, "obj", "An object file"))};
+  cl::opt<Output> file_type{
+      "filetype", cl::desc("Kind of output"), cl::init(Output::kAssembly),
+      cl::values(clEnumValN(Output::kAssembly, "asm", "Assembly text (default)"),
+                 clEnumValN(Output::kObject, "obj", "An object file"),
+                 clEnumValN(Output::kBinary, "bin", "A linked image, as plain bytes"),
+                 clEnumValN(Output::kIntelHex, "ihex", "A linked image, as Intel HEX"),
+                 clEnumValN(Output::kReadmemh, "memh", "A linked image, for Verilog's $readmemh"))};
 
   cl::opt<std::string> triple{"mtriple", cl::value_desc("triple"),
                               cl::desc("Target (default: the module's, or else the host's)")};
@@ -88,6 +95,7 @@ struct Flags {
   cl::opt<unsigned> max_registers{"max-registers", cl::value_desc("n"),
                                   cl::desc("Allocate only so many registers of each class")};
   SelfTestFlags self_test;
+  ImageFlags image;
 };
 
 // LLVM's libraries register hundreds of options for passes that we never run, some under names
@@ -101,10 +109,22 @@ void RemoveLlvmOptions() {
   for (cl::Option* option : foreign) option->removeArgument();
 }
 
-std::string DefaultOutput(llvm::StringRef input, FileType type) {
+std::string DefaultOutput(llvm::StringRef input, Output type) {
+  constexpr const char* kExtensions[] = {".s", ".o", ".bin", ".hex", ".mem"};
   if (input == "-") return "-";
-  if (!input.consume_back(".ll")) input.consume_back(".bc");
-  return absl::StrCat(input.str(), type == FileType::kObject ? ".o" : ".s");
+  const llvm::StringRef extension = llvm::sys::path::extension(input);
+  if (extension == ".ll" || extension == ".bc" ||
+      (extension == ".s" && type != Output::kAssembly) ||
+      (extension == ".o" && type > Output::kObject))
+    input = input.drop_back(extension.size());
+  return absl::StrCat(input.str(), kExtensions[static_cast<size_t>(type)]);
+}
+
+std::optional<ImageFormat::Kind> ImageKindOf(Output type) {
+  if (type == Output::kBinary) return ImageFormat::Kind::kBinary;
+  if (type == Output::kIntelHex) return ImageFormat::Kind::kIntelHex;
+  if (type == Output::kReadmemh) return ImageFormat::Kind::kReadmemh;
+  return std::nullopt;
 }
 
 absl::StatusOr<CompileOptions> CompileOptionsOf(const Flags& flags) {
@@ -117,7 +137,8 @@ absl::StatusOr<CompileOptions> CompileOptionsOf(const Flags& flags) {
   if (flags.seed.getNumOccurrences() > 0) options.random_schedule_seed = flags.seed.getValue();
   options.function_sections = flags.function_sections;
   options.data_sections = flags.data_sections;
-  options.file_type = flags.file_type;
+  options.file_type =
+      flags.file_type == Output::kAssembly ? FileType::kAssembly : FileType::kObject;
   options.object.warn = [](const std::string& message) {
     llvm::errs() << "warning: " << message << '\n';
   };
@@ -142,23 +163,49 @@ absl::StatusOr<CompileOptions> CompileOptionsOf(const Flags& flags) {
 }
 
 absl::Status CheckCoverage(const Flags& flags, const Invocation& invocation) {
-  if (flags.input.getNumOccurrences() > 0 || flags.file_type != FileType::kAssembly ||
-      !invocation.view.empty()) {
+  if (!flags.inputs.empty() || flags.file_type != Output::kAssembly || !invocation.view.empty()) {
     return absl::InvalidArgumentError(
         "--coverage compiles nothing, so it takes no input, -filetype=obj or --view");
   }
   return absl::OkStatus();
 }
 
-// Where no input names the machine, a tool that has only one needs no -mtriple.
-void AssumeOnlyMachine(absl::Span<const BackendEntry> backends, Invocation& invocation) {
-  if (invocation.triple.empty() && backends.size() == 1 &&
-      !backends[0].handles(llvm::sys::getDefaultTargetTriple()) &&
-      backends[0].handles(std::string(backends[0].architecture)))
-    invocation.triple = std::string(backends[0].architecture);
+// Only an image has several inputs, and its default name is that of the last.
+absl::Status ReadFiles(const Flags& flags, Invocation& invocation) {
+  const std::optional<ImageFormat::Kind> kind = ImageKindOf(flags.file_type);
+  const bool disassembles = flags.image.disassemble;
+  if (disassembles && (flags.coverage || flags.self_test.wanted || !flags.view.empty() ||
+                       flags.file_type == Output::kObject)) {
+    return absl::InvalidArgumentError(
+        "--disassemble compiles nothing, so it takes no --coverage, --self-test, --view or "
+        "-filetype=obj");
+  }
+  invocation.links = kind && !disassembles;
+  if (flags.inputs.size() > 1 && !invocation.links) {
+    return absl::InvalidArgumentError(
+        "there are several inputs, but only an image (-filetype=bin, ihex or memh) is made of more "
+        "than one");
+  }
+  std::vector<std::string>& inputs = invocation.image.inputs;
+  inputs.assign(flags.inputs.begin(), flags.inputs.end());
+  if (inputs.empty() && !flags.self_test.wanted) inputs.emplace_back("-");
+  invocation.input =
+      inputs.empty() || (invocation.links && flags.self_test.wanted) ? "-" : inputs.back();
+  if (invocation.output.empty())
+    invocation.output = disassembles ? "-" : DefaultOutput(invocation.input, flags.file_type);
+  return flags.image.Read(kind, invocation);
 }
 
 }  // namespace
+
+std::string TripleWithoutModule(const Invocation& invocation,
+                                absl::Span<const BackendEntry> backends) {
+  if (invocation.triple.empty() && backends.size() == 1 &&
+      !backends[0].handles(llvm::sys::getDefaultTargetTriple()) &&
+      backends[0].handles(std::string(backends[0].architecture)))
+    return std::string(backends[0].architecture);
+  return invocation.triple;
+}
 
 absl::StatusOr<Invocation> ParseCommandLine(int argc, char** argv,
                                             absl::Span<const BackendEntry> backends) {
@@ -169,12 +216,12 @@ absl::StatusOr<Invocation> ParseCommandLine(int argc, char** argv,
     out << '\n';
   });
   Flags flags;
-  cl::ParseCommandLineOptions(argc, argv, "compiles LLVM IR to assembly or an object file\n");
+  cl::ParseCommandLineOptions(argc, argv,
+                              "compiles LLVM IR to assembly, an object file or an image\n");
 
   absl::StatusOr<CompileOptions> compile = CompileOptionsOf(flags);
   if (!compile.ok()) return compile.status();
-  Invocation invocation = {.input = flags.input,
-                           .output = flags.output,
+  Invocation invocation = {.output = flags.output,
                            .triple = flags.triple,
                            .cpu = flags.cpu,
                            .pattern_files = {flags.patterns.begin(), flags.patterns.end()},
@@ -185,9 +232,7 @@ absl::StatusOr<Invocation> ParseCommandLine(int argc, char** argv,
                            .print_pipeline = flags.print_pipeline,
                            .print_coverage = flags.coverage};
   if (flags.coverage) CHAINDAG_RETURN_IF_ERROR(CheckCoverage(flags, invocation));
-  if (invocation.output.empty()) {
-    invocation.output = DefaultOutput(invocation.input, flags.file_type);
-  }
+  CHAINDAG_RETURN_IF_ERROR(ReadFiles(flags, invocation));
   if (invocation.view == invocation.output) {
     return absl::InvalidArgumentError("--view and -o need different files");
   }
@@ -202,7 +247,6 @@ absl::StatusOr<Invocation> ParseCommandLine(int argc, char** argv,
   absl::StatusOr<std::optional<SelfTestOptions>> self_test = flags.self_test.Read(invocation);
   if (!self_test.ok()) return self_test.status();
   invocation.self_test = *std::move(self_test);
-  if (!invocation.reads_input()) AssumeOnlyMachine(backends, invocation);
   return invocation;
 }
 

@@ -9,9 +9,18 @@
 
 #include "absl/status/statusor.h"
 #include "chaindag/codegen/compiler.h"
+#include "chaindag/image/linker.h"
 #include "chaindag/selftest/self_test.h"
 
 namespace chaindag::driver {
+
+struct ImageRequest {
+  std::vector<std::string> inputs;  // All of them, of any kind.
+  ImageFormat format;               // But for the byte order, which is the machine's.
+  ImageLayout layout;
+  std::string map;  // These two are files to write.
+  std::string data_image;
+};
 
 // What the user asked for. The module decides whatever is empty.
 struct Invocation {
@@ -33,12 +42,21 @@ struct Invocation {
   bool print_pipeline = false;
   bool print_coverage = false;  // In place of compiling an input.
 
+  // For an image, `compile` asks for objects, and `input` is the one in hand.
+  bool links = false;
+  bool disassemble = false;
+  ImageRequest image;
+
   bool reads_input() const { return !print_coverage && !self_test; }
 };
 
 // LLVM's parser ends the process itself after --help, --version or an option that it cannot read.
 absl::StatusOr<Invocation> ParseCommandLine(int argc, char** argv,
                                             absl::Span<const BackendEntry> backends);
+
+// For when no IR names the machine: -mtriple, or else that of a tool's only back end.
+std::string TripleWithoutModule(const Invocation& invocation,
+                                absl::Span<const BackendEntry> backends);
 
 }  // namespace chaindag::driver
 

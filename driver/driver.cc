@@ -1,7 +1,9 @@
 #include "chaindag/driver/driver.h"
 
+#include <algorithm>
 #include <chrono>
 #include <cstdlib>
+#include <iterator>
 #include <memory>
 #include <string>
 #include <utility>
@@ -15,6 +17,7 @@
 #include "chaindag/importer/importer.h"
 #include "command_line.h"
 #include "heap.h"
+#include "images.h"
 #include "input.h"
 #include "inspection.h"
 #include "last_words.h"
@@ -99,54 +102,192 @@ absl::StatusOr<std::string> GenerateCode(llvm::Module& module, Compiler& compile
   return file;
 }
 
-absl::StatusOr<llvm::Module*> Load(const char* program, const Invocation& invocation,
-                                   Timings& timings) {
-  constexpr char kCrash[] = "LLVM crashed while reading it: it is nested too deeply, or damaged";
-  const ExitOnCrash on_crash(ErrorLine(program, AboutInput(invocation, kCrash)));
-  // To free the IR piece by piece would take a good part of the time that compiling it does.
-  auto* context = new llvm::LLVMContext;
-  llvm::BuryPointer(context);
-  if (!invocation.reads_input()) return EmptyModule(invocation.triple, *context).release();
-  const bool shows_names = invocation.compile.explain || !invocation.view.empty();
-  absl::StatusOr<std::unique_ptr<llvm::Module>> read = timings.Measure("read", [&] {
-    return ReadModule(invocation.input, invocation.triple, shows_names, *context);
-  });
-  if (!read.ok()) return read.status();
-  llvm::Module* module = read->release();  // The context owns it now.
-  CHAINDAG_RETURN_IF_ERROR(timings.Measure("verify", [&] { return VerifyModule(*module); }));
-  CHAINDAG_RETURN_IF_ERROR(CheckChosenFunction(*module, invocation));
-  return module;
-}
-
 // What a fatal error in LLVM needs for its message.
 struct Activity {
   const char* program;
   std::string subject;
 };
 
-absl::Status Write(const std::string& path, const std::string& contents, Activity& activity) {
-  activity.subject = absl::StrCat("cannot write '", path, "': ");
-  return WriteOutput(path, contents);
-}
+// One run of the tool.
+class Job {
+ public:
+  Job(absl::Span<const BackendEntry> entries, Activity& activity, Timings& timings)
+      : entries_(entries), activity_(activity), timings_(timings) {}
 
-// Nothing is written until all of it has been made.
-absl::Status Compile(llvm::Module& module, const MachineChoice& machine, const Backend& backend,
-                     const Invocation& invocation, Timings& timings, Activity& activity) {
-  const ImportOptions import = {.llvm_alias_analysis = invocation.llvm_alias_analysis,
-                                .position_independent = machine.options.position_independent};
-  Compiler& compiler = *new Compiler(backend, invocation.compile);
-  llvm::BuryPointer(&compiler);  // Like the IR, it is left to the exit.
-  const absl::StatusOr<std::string> contents =
-      GenerateCode(module, compiler, invocation, import, timings);
-  CHAINDAG_RETURN_IF_ERROR(AboutInput(invocation, contents.status()));
-  if (!invocation.view.empty()) {
-    const absl::StatusOr<std::string> page =
-        timings.Measure("view", [&] { return ViewFunction(module, backend, invocation, import); });
-    if (!page.ok()) return page.status();
-    CHAINDAG_RETURN_IF_ERROR(Write(invocation.view, *page, activity));
+  // Nothing is written until all of it has been made.
+  absl::Status Run(const Invocation& invocation) {
+    CHAINDAG_RETURN_IF_ERROR(invocation.links ? Link(invocation) : Translate(invocation));
+    for (const auto& [path, contents] : outputs_) {
+      activity_.subject = absl::StrCat("cannot write '", path, "': ");
+      CHAINDAG_RETURN_IF_ERROR(WriteOutput(path, contents));
+    }
+    if (invocation.compile.time_stages && invocation.reads_input()) timings_.Print();
+    return absl::OkStatus();
   }
-  return Write(invocation.output, *contents, activity);
-}
+
+ private:
+  using File = std::unique_ptr<llvm::MemoryBuffer>;
+
+  // To free the IR piece by piece would take a good part of the time that compiling it does.
+  static llvm::LLVMContext& NewContext() {
+    auto* context = new llvm::LLVMContext;
+    llvm::BuryPointer(context);
+    return *context;
+  }
+
+  absl::StatusOr<llvm::Module*> Load(const Invocation& invocation, File file) {
+    constexpr char kCrash[] = "LLVM crashed while reading it: it is nested too deeply, or damaged";
+    const ExitOnCrash on_crash(ErrorLine(activity_.program, AboutInput(invocation, kCrash)));
+    const bool shows_names = invocation.compile.explain || !invocation.view.empty();
+    llvm::LLVMContext& context = NewContext();
+    absl::StatusOr<std::unique_ptr<llvm::Module>> read = timings_.Measure(
+        "read", [&] { return ParseModule(*file, invocation.triple, shows_names, context); });
+    if (!read.ok()) return read.status();
+    file.reset();
+    llvm::Module* module = read->release();  // The context owns it now.
+    CHAINDAG_RETURN_IF_ERROR(timings_.Measure("verify", [&] { return VerifyModule(*module); }));
+    CHAINDAG_RETURN_IF_ERROR(CheckChosenFunction(*module, invocation));
+    return module;
+  }
+
+  // Sets `machine_` and `backend_`.
+  absl::Status Choose(const Invocation& invocation, const llvm::Module& module) {
+    absl::StatusOr<MachineChoice> machine = ChooseMachine(invocation, module, entries_);
+    if (!machine.ok()) return AboutInput(invocation, machine.status());
+    if (backend_ != nullptr && machine->entry != machine_.entry) {
+      return absl::InvalidArgumentError(
+          AboutInput(invocation,
+                     absl::StrCat("it is for ", machine->entry->architecture,
+                                  ", but an earlier input is for ", machine_.entry->architecture)));
+    }
+    machine_ = *std::move(machine);
+    absl::StatusOr<std::unique_ptr<Backend>> backend = machine_.Create();
+    if (!backend.ok()) return AboutInput(invocation, backend.status());
+    for (const std::string& feature : UnknownFeatures(machine_, **backend, module)) {
+      llvm::errs() << "warning: ignoring '" << feature << "', which is not a feature of "
+                   << std::string(machine_.entry->architecture) << '\n';
+    }
+    for (const std::string& path : invocation.pattern_files) {
+      backend =
+          timings_.Measure("patterns", [&] { return AddPatternFile(*std::move(backend), path); });
+      if (!backend.ok()) return backend.status();
+    }
+    backend_ = *std::move(backend);
+    return invocation.links || invocation.disassemble ? CheckHasImages(backend_->object_target())
+                                                      : absl::OkStatus();
+  }
+
+  // For inputs that name no machine, unless an earlier one has.
+  absl::Status ChooseWithoutModule(const Invocation& invocation) {
+    if (backend_ != nullptr) return absl::OkStatus();
+    return Choose(invocation,
+                  *EmptyModule(TripleWithoutModule(invocation, entries_), NewContext()));
+  }
+
+  absl::StatusOr<std::string> Compile(const Invocation& invocation, File file) {
+    const absl::StatusOr<llvm::Module*> module = Load(invocation, std::move(file));
+    if (!module.ok()) return AboutInput(invocation, module.status());
+    CHAINDAG_RETURN_IF_ERROR(Choose(invocation, **module));
+    const ImportOptions import = {.llvm_alias_analysis = invocation.llvm_alias_analysis,
+                                  .position_independent = machine_.options.position_independent};
+    Compiler& compiler = *new Compiler(*backend_, invocation.compile);
+    llvm::BuryPointer(&compiler);  // Like the IR, it is left to the exit.
+    absl::StatusOr<std::string> contents =
+        GenerateCode(**module, compiler, invocation, import, timings_);
+    CHAINDAG_RETURN_IF_ERROR(AboutInput(invocation, contents.status()));
+    if (invocation.view.empty()) return contents;
+    absl::StatusOr<std::string> page = timings_.Measure(
+        "view", [&] { return ViewFunction(**module, *backend_, invocation, import); });
+    if (!page.ok()) return page.status();
+    outputs_.push_back({invocation.view, *std::move(page)});
+    return contents;
+  }
+
+  absl::StatusOr<std::string> Assemble(const Invocation& invocation,
+                                       const llvm::MemoryBuffer& file) {
+    CHAINDAG_RETURN_IF_ERROR(ChooseWithoutModule(invocation));
+    return chaindag::Assemble(backend_->object_target(), file.getBuffer().str(),
+                              invocation.compile.object, file.getBufferIdentifier().str());
+  }
+
+  absl::StatusOr<std::string> MakeOutput(const Invocation& invocation) {
+    if (!invocation.reads_input()) {
+      CHAINDAG_RETURN_IF_ERROR(ChooseWithoutModule(invocation));
+      if (invocation.print_coverage) return DescribeCoverage(*backend_);
+      return MakeSelfTest(invocation, *backend_);
+    }
+    absl::StatusOr<File> file = ReadFile(invocation.input);
+    if (!file.ok()) return AboutInput(invocation, file.status());
+    if (invocation.disassemble) {
+      CHAINDAG_RETURN_IF_ERROR(ChooseWithoutModule(invocation));
+      absl::StatusOr<std::string> text =
+          Disassemble(invocation, backend_->object_target(), (*file)->getBuffer().str());
+      CHAINDAG_RETURN_IF_ERROR(AboutInput(invocation, text.status()));
+      return text;
+    }
+    if (invocation.compile.file_type == FileType::kObject && invocation.view.empty() &&
+        KindOf(**file) == InputKind::kAssembly)
+      return Assemble(invocation, **file);
+    return Compile(invocation, *std::move(file));
+  }
+
+  absl::Status Translate(const Invocation& invocation) {
+    absl::StatusOr<std::string> contents = MakeOutput(invocation);
+    if (contents.ok()) outputs_.push_back({invocation.output, *std::move(contents)});
+    return contents.status();
+  }
+
+  // IR is compiled first, since it names the machine.
+  absl::StatusOr<std::vector<ObjectFile>> MakeObjects(const Invocation& invocation) {
+    Invocation each = invocation;
+    each.self_test.reset();
+    std::vector<ObjectFile> objects;
+    std::vector<std::pair<size_t, File>> sources;
+    for (const std::string& path : invocation.image.inputs) {
+      each.input = path;
+      absl::StatusOr<File> file = ReadFile(path);
+      if (!file.ok()) return AboutInput(each, file.status());
+      ObjectFile& object = objects.emplace_back(ObjectFile{(*file)->getBufferIdentifier().str()});
+      const InputKind kind = KindOf(**file);
+      if (kind == InputKind::kObject) object.bytes = (*file)->getBuffer();
+      if (kind == InputKind::kAssembly) sources.emplace_back(objects.size() - 1, *std::move(file));
+      if (kind != InputKind::kIr) continue;
+      absl::StatusOr<std::string> compiled = Compile(each, *std::move(file));
+      if (!compiled.ok()) return compiled.status();
+      object.bytes = *std::move(compiled);
+    }
+    if (!invocation.view.empty() && outputs_.size() != 1)
+      return absl::InvalidArgumentError("--view needs exactly one input of IR");
+    for (const auto& [index, file] : sources) {
+      absl::StatusOr<std::string> assembled = Assemble(invocation, *file);
+      if (!assembled.ok()) return assembled.status();
+      objects[index].bytes = *std::move(assembled);
+    }
+    return objects;
+  }
+
+  absl::Status Link(const Invocation& invocation) {
+    absl::StatusOr<std::vector<ObjectFile>> objects = MakeObjects(invocation);
+    if (!objects.ok()) return objects.status();
+    CHAINDAG_RETURN_IF_ERROR(ChooseWithoutModule(invocation));
+    if (invocation.self_test) {
+      absl::StatusOr<std::string> test = MakeSelfTest(invocation, *backend_);
+      if (!test.ok()) return test.status();
+      objects->push_back({"the self-test", *std::move(test)});
+    }
+    absl::StatusOr<std::vector<OutputFile>> files = timings_.Measure(
+        "link", [&] { return MakeImage(invocation, backend_->object_target(), *objects); });
+    if (files.ok()) std::ranges::move(*files, std::back_inserter(outputs_));
+    return files.status();
+  }
+
+  const absl::Span<const BackendEntry> entries_;
+  Activity& activity_;
+  Timings& timings_;
+  MachineChoice machine_;
+  std::unique_ptr<Backend> backend_;
+  std::vector<OutputFile> outputs_;
+};
 
 absl::Status Run(int argc, char** argv, absl::Span<const BackendEntry> entries,
                  Activity& activity) {
@@ -160,31 +301,7 @@ absl::Status Run(int argc, char** argv, absl::Span<const BackendEntry> entries,
   if (!invocation.ok()) return invocation.status();
   const ExitOnExhaustion on_exhaustion(
       ErrorLine(argv[0], AboutInput(*invocation, "out of memory")));
-  const absl::StatusOr<llvm::Module*> module = Load(argv[0], *invocation, timings);
-  if (!module.ok()) return AboutInput(*invocation, module.status());
-  const absl::StatusOr<MachineChoice> machine = ChooseMachine(*invocation, **module, entries);
-  if (!machine.ok()) return AboutInput(*invocation, machine.status());
-  absl::StatusOr<std::unique_ptr<Backend>> backend = machine->Create();
-  if (!backend.ok()) return AboutInput(*invocation, backend.status());
-  for (const std::string& feature : UnknownFeatures(*machine, **backend, **module)) {
-    llvm::errs() << "warning: ignoring '" << feature << "', which is not a feature of "
-                 << std::string(machine->entry->architecture) << '\n';
-  }
-
-  for (const std::string& path : invocation->pattern_files) {
-    backend =
-        timings.Measure("patterns", [&] { return AddPatternFile(*std::move(backend), path); });
-    if (!backend.ok()) return backend.status();
-  }
-  if (invocation->print_coverage)
-    return Write(invocation->output, DescribeCoverage(**backend), activity);
-  if (invocation->self_test) {
-    const absl::StatusOr<std::string> test = MakeSelfTest(*invocation, **backend);
-    return test.ok() ? Write(invocation->output, *test, activity) : test.status();
-  }
-  CHAINDAG_RETURN_IF_ERROR(Compile(**module, *machine, **backend, *invocation, timings, activity));
-  if (invocation->compile.time_stages) timings.Print();
-  return absl::OkStatus();
+  return Job(entries, activity, timings).Run(*invocation);
 }
 
 // LLVM gives up on some damaged input, and on a failed write, in a way that allows no return.

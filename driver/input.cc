@@ -1,6 +1,7 @@
 #include "input.h"
 
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/ascii.h"
@@ -55,7 +56,7 @@ constexpr Language kLanguages[] = {
      "make that with `clang++-22 -O2 -emit-llvm -c`"},
     {"Rust source", "rs", "(pub )?fn |use [a-z]+::", "make that with `rustc -O --emit=llvm-bc`"},
     {"assembly", "s|S|asm", "[ \t]*[.](text|file|globl|section|syntax)([ \t]|$)",
-     "`clang-22 -c` assembles it"},
+     "-filetype=obj assembles a file whose name ends in .s"},
     {"C source", "c|h|i", "#(include|define)|(int|void|char|long|static|extern|typedef|struct) ",
      "make that with `clang-22 -O2 -emit-llvm -c`"}};
 
@@ -120,13 +121,23 @@ void LeaveVerificationToUs() {
   llvm::cl::getRegisteredOptions().lookup(kName)->addOccurrence(0, kName, "true");
 }
 
-ModuleOrError ReadModule(const std::string& path, const std::string& triple, bool keep_names,
-                         llvm::LLVMContext& context) {
-  const llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> file =
+absl::StatusOr<std::unique_ptr<llvm::MemoryBuffer>> ReadFile(const std::string& path) {
+  llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> file =
       llvm::MemoryBuffer::getFileOrSTDIN(path);
   if (!file)
     return absl::NotFoundError(absl::StrCat("cannot read it: ", file.getError().message()));
-  return ParseModule(**file, triple, keep_names, context);
+  return std::move(*file);
+}
+
+InputKind KindOf(llvm::MemoryBufferRef buffer) {
+  const llvm::StringRef bytes = buffer.getBuffer();
+  if (bytes.starts_with("\177ELF")) return InputKind::kObject;
+  if (!buffer.getBufferIdentifier().ends_with(".s")) return InputKind::kIr;
+  // `clang -S -emit-llvm` may be told to write IR under such a name.
+  const bool is_ir =
+      (bytes.size() >= 4 && llvm::isBitcode(bytes.bytes_begin(), bytes.bytes_end())) ||
+      llvm::Regex("^(target (triple|datalayout) =|define .*@)", llvm::Regex::Newline).match(bytes);
+  return is_ir ? InputKind::kIr : InputKind::kAssembly;
 }
 
 ModuleOrError ParseModule(llvm::MemoryBufferRef buffer, const std::string& triple, bool keep_names,

@@ -3,12 +3,13 @@
 #ifndef CHAINDAG_DRIVER_INPUT_H_
 #define CHAINDAG_DRIVER_INPUT_H_
 
+#include <cstdint>
 #include <memory>
 #include <string>
 
 #include "absl/status/statusor.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/MemoryBufferRef.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 namespace chaindag::driver {
 
@@ -16,13 +17,16 @@ namespace chaindag::driver {
 // stops them, through an option of LLVM's that must still be registered.
 void LeaveVerificationToUs();
 
-// Text or bitcode, from a file or from "-". The result has a triple: `triple`, or else its own, or
-// else the host's. If it came without a data layout, it has that triple's. Bitcode loses the
-// names of its values and blocks, unless they are to be kept.
-absl::StatusOr<std::unique_ptr<llvm::Module>> ReadModule(const std::string& path,
-                                                         const std::string& triple, bool keep_names,
-                                                         llvm::LLVMContext& context);
-// The same, from memory.
+// A file, or standard input for "-".
+absl::StatusOr<std::unique_ptr<llvm::MemoryBuffer>> ReadFile(const std::string& path);
+
+enum class InputKind : uint8_t { kIr, kAssembly, kObject };
+// Assembly is known by its name, which ends in .s. Whatever is unknown is taken for IR.
+InputKind KindOf(llvm::MemoryBufferRef buffer);
+
+// Text or bitcode. The result has a triple: `triple`, or else its own, or else the host's. If it
+// came without a data layout, it has that triple's. Bitcode loses the names of its values and
+// blocks, unless they are to be kept.
 absl::StatusOr<std::unique_ptr<llvm::Module>> ParseModule(llvm::MemoryBufferRef buffer,
                                                           const std::string& triple,
                                                           bool keep_names,

@@ -1,12 +1,14 @@
 #include "mc_file.h"
 
 #include <utility>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "chaindag/dag/status.h"
 #include "llvm/MC/MCInst.h"
 #include "llvm/MC/MCParser/MCAsmParser.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/VirtualFileSystem.h"
 
 namespace chaindag::object {
@@ -54,7 +56,9 @@ McFile::McFile(const McMachine& machine, const ObjectOptions& options, absl::str
       context_(machine.subtarget().getTargetTriple(), &machine.syntax(), &machine.registers(),
                &machine.subtarget(), &sources_, &llvm_options_),
       sections_(machine.MakeSections(context_)) {
-  sources_.setIncludeDirs(llvm_options_.IASSearchPaths);
+  std::vector<std::string> folders = llvm_options_.IASSearchPaths;
+  if (!path_.empty()) folders.push_back(llvm::sys::path::parent_path(path_).str());
+  sources_.setIncludeDirs(folders);
   sources_.setDiagHandler([](const llvm::SMDiagnostic& diagnostic,
                              void* self) { static_cast<McFile*>(self)->Report(diagnostic); },
                           this);
@@ -74,14 +78,20 @@ McFile::McFile(const McMachine& machine, const ObjectOptions& options, absl::str
 void McFile::Report(const llvm::SMDiagnostic& diagnostic) {
   const std::string cause = diagnostic.getMessage().str();
   const llvm::StringRef line = diagnostic.getLineContents().trim();
-  const std::string message =
-      path_.empty() ? absl::StrCat("assembler: ", cause,
-                                   line.empty() ? "" : absl::StrCat(", at `", line.str(), "`"))
-      : line.empty()
-          ? absl::StrCat(path_, ": ", cause)
-          : absl::StrCat(diagnostic.getFilename().str(), ":", diagnostic.getLineNo(), ": ", cause);
+  const std::string quoted = line.empty() ? "" : absl::StrCat(", at `", line.str(), "`");
+  const std::string place =
+      absl::StrCat(diagnostic.getFilename().str(), ":", diagnostic.getLineNo(), ": ");
+  // A macro's text is in no file. Notes that follow an error there say where it was used.
+  const bool is_in_macro = !path_.empty() && diagnostic.getFilename() == "<instantiation>";
+  const std::string message = path_.empty()                 ? "assembler: " + cause + quoted
+                              : line.empty() || is_in_macro ? path_ + ": " + cause + quoted
+                                                            : place + cause;
   if (diagnostic.getKind() == llvm::SourceMgr::DK_Error) {
+    error_in_macro_ = is_in_macro && status_.ok() ? cause + quoted : "";
     Fail(absl::InvalidArgumentError(message));
+  } else if (diagnostic.getKind() == llvm::SourceMgr::DK_Note) {
+    if (!is_in_macro && !error_in_macro_.empty())
+      status_ = absl::InvalidArgumentError(place + std::exchange(error_in_macro_, ""));
   } else if (diagnostic.getKind() == llvm::SourceMgr::DK_Warning && options_.warn) {
     options_.warn(message);
   }

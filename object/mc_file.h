@@ -62,6 +62,7 @@ class McFile {
   const llvm::MCTargetAsmParser* parser_ = nullptr;  // While it parses.
   bool is_written_ = false;
   absl::Status status_;
+  std::string error_in_macro_;  // While that is the first error, and has no line.
 };
 
 }  // namespace chaindag::object

@@ -2,7 +2,10 @@
 
 #include <utility>
 
-#include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
+#include "chaindag/dag/status.h"
+#include "chaindag/object/described.h"
+#include "described/mc_parts.h"
 #include "mc_file.h"
 #include "mc_machine.h"
 #include "object_streamer.h"
@@ -12,9 +15,8 @@ namespace chaindag {
 absl::StatusOr<std::shared_ptr<const object::McMachine>> object::McMachineFor(
     const ObjectTarget& machine) {
   if (machine.assembler == nullptr) {
-    return absl::UnimplementedError(
-        absl::StrCat(machine.target.tables().name,
-                     " has no encodings and no assembler, so it can give only assembly text"));
+    CHAINDAG_RETURN_IF_ERROR(CheckDescribed(machine));
+    return MakeDescribedMachine(machine);
   }
   const absl::StatusOr<const McMachine*> known = machine.assembler->Load();
   if (!known.ok()) return known.status();
@@ -35,8 +37,9 @@ absl::StatusOr<std::string> Assemble(const ObjectTarget& machine, const std::str
                                      const ObjectOptions& options, absl::string_view path) {
   const auto for_mc = object::McMachineFor(machine);
   if (!for_mc.ok()) return for_mc.status();
+  const std::string plain(absl::StripPrefix(text, "\xEF\xBB\xBF"));  // A byte order mark.
   object::McFile file(**for_mc, options, path);
-  file.Parse(text);
+  file.Parse(plain);
   return file.Finish();
 }
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <utility>
 
 #include "chaindag/codegen/standard_frames.h"
 #include "toy16.td.h"
@@ -18,7 +19,8 @@ using chaindag::Operand;
 class Addresses final : public chaindag::SelectionHooks {
  public:
   bool IsLegalAddress(uint8_t mode, const chaindag::Address& address) const override {
-    return !address.index && (mode == addr || address.frame);
+    return !address.index && std::in_range<int16_t>(address.offset) &&
+           (mode == addr || address.frame);
   }
 };
 

@@ -2,9 +2,9 @@
 
 include "chaindag/target/machine.td"
 
-foreach n = 0...11 in def R#n : Register<"%r"#n>;
-foreach n = 0...7 in def V#n : Register<"%v"#n>;
-def SP : Register<"%sp">;
+foreach n = 0...11 in def R#n : Register<"%r"#n> { let HWEncoding = n; }
+foreach n = 0...7 in def V#n : Register<"%v"#n> { let HWEncoding = n; }
+def SP : Register<"%sp"> { let HWEncoding = 12; }
 def SR : FlagsRegister<"%sr">;  // Carry, zero, negative and overflow.
 def LF : FlagsRegister<"%lf">;  // Equal, less and carry, for each lane.
 
@@ -16,9 +16,12 @@ def TailGR : RegisterClass<[i16], CallerSaved>;
 def VR : RegisterClass<[v8i16], [V0, V1, V2, V3, V4, V5, V6, V7]>;
 
 // A register, a symbol, a constant, or any sum of the three.
-def addr : AddressMode;
-def local : AddressMode { let Roots = [add, frame_address]; }
+let NoRegister = 15 in {
+  def addr : AddressMode;
+  def local : AddressMode { let Roots = [add, frame_address]; }
+}
 
+include "encodings.td"
 include "scalar.td"
 include "vector.td"
 
@@ -39,11 +42,13 @@ def Toy16 : Machine {
   let Convention = ABI;
   // A subtraction that borrows sets the carry.
   let Conditions = [
-    Spelling<eq, "EQ">, Spelling<ne, "NE">,
-    Spelling<slt, "LT">, Spelling<sge, "GE">, Spelling<sle, "LE">, Spelling<sgt, "GT">,
-    Spelling<ult, "CRY">, Spelling<uge, "NCRY">, Spelling<ule, "LS">, Spelling<ugt, "HI">,
-    Spelling<carry, "CRY">, Spelling<nocarry, "NCRY">
+    Spelling<eq, "EQ", 1>, Spelling<ne, "NE", 2>,
+    Spelling<slt, "LT", 3>, Spelling<sge, "GE", 4>, Spelling<sle, "LE", 5>, Spelling<sgt, "GT", 6>,
+    Spelling<ult, "CRY", 7>, Spelling<uge, "NCRY", 8>,
+    Spelling<ule, "LS", 9>, Spelling<ugt, "HI", 10>,
+    Spelling<carry, "CRY", 7>, Spelling<nocarry, "NCRY", 8>
   ];
   let ComparesByBorrow = 1;
   let MaxInlineStores = 4;
+  let LongestInstruction = 6;
 }

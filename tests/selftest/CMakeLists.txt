@@ -19,7 +19,7 @@ target_include_directories(loose_compiler PRIVATE ${toy16} ${PROJECT_SOURCE_DIR}
 target_compile_definitions(loose_compiler PRIVATE VOCABULARY_DIR="${CHAINDAG_VOCABULARY_DIR}")
 file(GLOB simulator ${toy16}/sim/*.cc)
 chaindag_program(quick_toy16_sim SOURCES ${simulator}
-                 LIBRARIES absl::flat_hash_map absl::statusor absl::str_format absl::strings)
+                 LIBRARIES absl::statusor absl::str_format absl::strings)
 set_target_properties(loose_toy16 loose_compiler quick_toy16_sim PROPERTIES EXCLUDE_FROM_ALL ON)
 add_custom_target(mutation_tools DEPENDS loose_compiler quick_toy16_sim)
 # The linters read the example's sources as its own project builds them.

@@ -12,13 +12,28 @@ namespace toy16::sim {
 
 using enum Op;
 
-Cpu::Cpu(const Program& program, std::ostream* trace)
-    : program_(program), trace_(trace), memory_(program.data) {
-  memory_.resize(kMemorySize + sizeof(Vector));
+// Memory starts out full of this, so start-up code that fails to clear it shows.
+constexpr uint8_t kJunk = 0xa5;
+constexpr size_t kMemorySize = 0x10000;
+
+Cpu::Cpu(absl::string_view image, Names names, std::ostream* trace)
+    : names_(std::move(names)), trace_(trace), memory_(image.begin(), image.end()) {
+  memory_.resize(kMemorySize + sizeof(Vector), kJunk);
+}
+
+std::string Cpu::Describe(uint16_t address) const {
+  std::string place = absl::StrFormat("0x%04x", address);
+  auto name = names_.upper_bound(address);
+  if (name == names_.begin()) return place;
+  --name;
+  if (address - name->first >= name->second.size) return place;
+  absl::StrAppend(&place, " ", name->second.text);
+  if (address != name->first) absl::StrAppend(&place, "+", address - name->first);
+  return place;
 }
 
 void Cpu::Fail(absl::string_view cause) {
-  status_.Update(absl::AbortedError(absl::StrCat(line_, ": ", cause)));
+  status_.Update(absl::AbortedError(absl::StrCat("at ", Describe(current_), ": ", cause)));
 }
 
 bool Cpu::Flags::Hold(Condition condition) const {
@@ -38,17 +53,10 @@ const uint8_t* Cpu::Access(uint16_t address, size_t size, const uint8_t* written
   if (written != nullptr) std::copy_n(written, size, bytes);
   if (trace_ == nullptr) return bytes;
 
-  std::string place = absl::StrFormat("0x%04x", address);
-  if (auto name = program_.data_names.upper_bound(address);
-      name != program_.data_names.begin() && address < program_.data.size()) {
-    --name;
-    absl::StrAppend(&place, " ", name->second);
-    if (address != name->first) absl::StrAppend(&place, "+", address - name->first);
-  }
   std::string value;
   for (size_t i = size; i-- > 0;) absl::StrAppendFormat(&value, "%02x", bytes[i]);
   *trace_ << absl::StreamFormat("%s %d %s = 0x%s\n", written != nullptr ? "write" : "read", size,
-                                place, value);
+                                Describe(address), value);
   return bytes;
 }
 
@@ -69,8 +77,7 @@ void Cpu::Write(const Operand& operand, uint16_t value, size_t size) {
     return;
   }
   registers_[operand.reg] = value;
-  if (operand.reg == kStackPointer && value != 0 && value < program_.data.size())
-    Fail("the stack has overflowed");
+  if (operand.reg == kStackPointer && value < stack_limit_) Fail("the stack has overflowed");
 }
 
 // ---- Arithmetic ----
@@ -123,45 +130,48 @@ uint16_t Cpu::Compute(Op op, uint16_t a, uint16_t b, Flags& flags) {
 // ---- Instructions ----
 
 void Cpu::StepVector(const Instruction& instruction) {
-  const std::vector<Operand>& operands = instruction.operands;
-  const auto vector = [&](int index) -> Vector& { return vectors_[operands[index].reg]; };
+  const Operand& source = instruction.source;
+  const Operand& destination = instruction.destination;
+  const auto vector = [&](const Operand& operand) -> Vector& { return vectors_[operand.reg]; };
   switch (instruction.op) {
     case kVectorMov:
     case kVectorArithmetic:
       for (int lane = 0; lane < kLanes; ++lane) {
         if (where_ && !lane_flags_[lane].Hold(*where_)) continue;
-        const uint16_t a = vector(1)[lane];
-        const uint16_t b = vector(0)[lane];
+        const uint16_t a = vectors_[instruction.third][lane];
+        const uint16_t b = vector(source)[lane];
         Flags unused;
-        vectors_[operands.back().reg][lane] = instruction.op == kVectorMov ? b
-                                              : instruction.lane_op == kAddLow
-                                                  ? a + b
-                                                  : Compute(instruction.lane_op, a, b, unused);
+        vector(destination)[lane] = instruction.op == kVectorMov ? b
+                                    : instruction.lane_op == kAddLow
+                                        ? a + b
+                                        : Compute(instruction.lane_op, a, b, unused);
       }
       break;
     case kVectorCmp:
       for (int lane = 0; lane < kLanes; ++lane)
-        Compute(kCmp, vector(1)[lane], vector(0)[lane], lane_flags_[lane]);
+        Compute(kCmp, vector(destination)[lane], vector(source)[lane], lane_flags_[lane]);
       break;
     case kVectorLoad: {
-      const uint8_t* bytes = Access(AddressOf(operands[0]), sizeof(Vector), nullptr);
-      for (size_t i = 0; i < kLanes; ++i) vector(1)[i] = bytes[2 * i] | bytes[2 * i + 1] << 8;
+      const uint8_t* bytes = Access(AddressOf(source), sizeof(Vector), nullptr);
+      for (size_t i = 0; i < kLanes; ++i)
+        vector(destination)[i] = bytes[2 * i] | bytes[2 * i + 1] << 8;
       break;
     }
     case kVectorStore: {
       std::array<uint8_t, sizeof(Vector)> bytes;
-      for (size_t i = 0; i < bytes.size(); ++i) bytes[i] = vector(0)[i / 2] >> i % 2 * 8;
-      Access(AddressOf(operands[1]), bytes.size(), bytes.data());
+      for (size_t i = 0; i < bytes.size(); ++i) bytes[i] = vector(source)[i / 2] >> i % 2 * 8;
+      Access(AddressOf(destination), bytes.size(), bytes.data());
       break;
     }
     case kSplat:
-      vector(1).fill(Read(operands[0]));
+    case kClear:
+      vector(destination).fill(Read(source));
       break;
     case kGetLane:
-      Write(operands[2], vector(1)[operands[0].value % kLanes]);
+      Write(destination, vector(source)[instruction.third]);
       break;
     case kPutLane:
-      vector(2)[operands[0].value % kLanes] = Read(operands[1]);
+      vector(destination)[instruction.third] = Read(source);
       break;
     case kWhere:
       where_ = instruction.condition;
@@ -184,7 +194,8 @@ void Cpu::Return() {
 }
 
 void Cpu::Step(const Instruction& instruction) {
-  const std::vector<Operand>& operands = instruction.operands;
+  const Operand& source = instruction.source;
+  const Operand& destination = instruction.destination;
   const Op op = instruction.op;
   if (where_ && op != kVectorMov && op != kVectorArithmetic && op != kEndWhere)
     return Fail("only vector arithmetic may be in a WHERE block");
@@ -192,65 +203,54 @@ void Cpu::Step(const Instruction& instruction) {
   const bool holds = flags_.Hold(instruction.condition);
   switch (op) {
     case kMov:
-    case kMoveIf:
-      if (holds) Write(operands[1], Read(operands[0]));
+      if (holds) Write(destination, Read(source));
       return;
     case kMovByte:
-      return Write(operands[1], Read(operands[0], 1), 1);
+      return Write(destination, Read(source, 1), 1);
     case kLea:
-      return Write(operands[1], AddressOf(operands[0]));
+      return Write(destination, AddressOf(source));
     case kSet:
-      return Write(operands[0], holds ? 1 : 0);
+      return Write(destination, holds ? 1 : 0);
     case kGetFlags:
-      return Write(operands[0],
+      return Write(destination,
                    flags_.carry | flags_.zero << 1 | flags_.negative << 2 | flags_.overflow << 3);
     case kPutFlags: {
-      const uint16_t bits = Read(operands[0]);
+      const uint16_t bits = Read(source);
       flags_ = {(bits & 1) != 0, (bits & 2) != 0, (bits & 4) != 0, (bits & 8) != 0};
       return;
     }
     case kJump:
-      if (holds) next_ = Read(operands[0]);
+      if (holds) next_ = Read(source);
       return;
     case kCall:
-      return Call(Read(operands[0]));
-    case kRom:
-      RomRoutines()[next_ - 2].run(*this);
-      [[fallthrough]];
+      return Call(Read(source));
     case kReturn:
       return Return();
     default: {
-      const uint16_t b = Read(operands[0]);
-      const uint16_t result = Compute(op, Read(operands.back()), b, flags_);
-      if (op != kCmp) Write(operands.back(), result);
+      const uint16_t b = Read(source);
+      const uint16_t result = Compute(op, Read(destination), b, flags_);
+      if (op != kCmp) Write(destination, result);
     }
   }
 }
 
-// No instruction has address 0, so returning there ends the run.
-void Cpu::RunFunction(uint16_t address) {
-  next_ = 0;
-  Call(address);
-  while (status_.ok() && !exit_status_ && (next_ != 0 || registers_[kStackPointer] != 0)) {
-    if (next_ == 0 || next_ >= program_.code.size())
-      return Fail(absl::StrFormat("there is no instruction at 0x%04x", next_));
-    const Instruction& instruction = program_.code[next_++];
-    if (instruction.op != kRom) line_ = instruction.line;
+absl::StatusOr<int> Cpu::Run() {
+  while (status_.ok() && !exit_status_) {
     ++instructions_;
     ++cycles_;
-    Step(instruction);
+    if (const size_t routine = (next_ - kRomStart) / 2;
+        next_ >= kRomStart && next_ % 2 == 0 && routine < RomRoutines().size()) {
+      RomRoutines()[routine](*this);
+      if (!exit_status_) Return();
+    } else if (const auto instruction = next_ % 2 == 0 ? Decode(&memory_[next_]) : std::nullopt) {
+      current_ = std::exchange(next_, next_ + instruction->size);
+      Step(*instruction);
+    } else {
+      Fail(absl::StrCat("there is no instruction at ", Describe(next_)));
+    }
   }
-}
-
-absl::StatusOr<int> Cpu::Run() {
-  for (const uint16_t constructor : program_.constructors) RunFunction(constructor);
-  registers_ = {};
-  RunFunction(program_.main);
-  const int status = std::exchange(exit_status_, std::nullopt).value_or(registers_[0]);
-  registers_ = {};
-  for (const uint16_t destructor : program_.destructors) RunFunction(destructor);
   if (!status_.ok()) return status_;
-  return status;
+  return exit_status_.value_or(0);
 }
 
 }  // namespace toy16::sim

@@ -52,23 +52,22 @@ void Length(Cpu& cpu) {
   cpu.reg(0) = length;
 }
 
+void Exit(Cpu& cpu) { cpu.Exit(cpu.reg(0)); }
+void LimitStack(Cpu& cpu) { cpu.LimitStack(cpu.reg(0)); }
+void PutCharacter(Cpu& cpu) { cpu.reg(0) = std::putchar(cpu.reg(0)); }
+void Abort(Cpu& cpu) { cpu.Fail("the program has aborted"); }
+void ShiftLeft(Cpu& cpu) { ReturnLong(cpu, Long(cpu, 0) << cpu.reg(2) % 32); }
+template <bool kSigned>
+void ShiftRight(Cpu& cpu) {
+  ReturnLong(cpu, (kSigned ? SignedLong(cpu, 0) : Long(cpu, 0)) >> cpu.reg(2) % 32);
+}
+
+// clang-format off
 constexpr RomRoutine kRoutines[] = {
-    {"putchar", [](Cpu& cpu) { cpu.reg(0) = std::putchar(cpu.reg(0)); }},
-    {"exit", [](Cpu& cpu) { cpu.Exit(cpu.reg(0)); }},
-    {"abort", [](Cpu& cpu) { cpu.Fail("the program has aborted"); }},
-    {"memcpy", Move},
-    {"memmove", Move},
-    {"memset", Fill},
-    {"memcmp", Compare},
-    {"bcmp", Compare},
-    {"strlen", Length},
-    {"__divsi3", Divide<true, false>},
-    {"__modsi3", Divide<true, true>},
-    {"__udivsi3", Divide<false, false>},
-    {"__umodsi3", Divide<false, true>},
-    {"__ashlsi3", [](Cpu& cpu) { ReturnLong(cpu, Long(cpu, 0) << cpu.reg(2) % 32); }},
-    {"__lshrsi3", [](Cpu& cpu) { ReturnLong(cpu, Long(cpu, 0) >> cpu.reg(2) % 32); }},
-    {"__ashrsi3", [](Cpu& cpu) { ReturnLong(cpu, SignedLong(cpu, 0) >> cpu.reg(2) % 32); }}};
+    Exit, LimitStack, PutCharacter, Abort, Move, Move, Fill, Compare, Compare, Length,
+    Divide<true, false>, Divide<true, true>, Divide<false, false>, Divide<false, true>,
+    ShiftLeft, ShiftRight<false>, ShiftRight<true>};
+// clang-format on
 
 }  // namespace
 

@@ -119,8 +119,25 @@ ConstantRange RangeOf(Records& records, const Record* immediate) {
           std::min(records.Int(immediate, "Max"), greatest)};
 }
 
+FieldDesc RangeField(Records& records, const Record* immediate, unsigned position) {
+  // As wide as a register, a constant may be written with a sign or without.
+  const ConstantRange range = RangeOf(records, immediate);
+  const int64_t greatest = range.max > INT32_MAX ? INT64_MAX : 2 * range.max + 1;
+  const int64_t declared = records.Int(immediate, "Max");
+  return {.kind = FieldDesc::Kind::kConstant,
+          .position = static_cast<uint8_t>(position),
+          .min = range.min,
+          .max = declared > range.max ? std::min(declared, greatest) : declared,
+          .mask = records.Int(immediate, "Mask"),
+          .match = records.Int(immediate, "Match")};
+}
+
 bool IsImplied(const TargetTables& tables, const InstrDesc& desc, size_t operand,
                absl::Span<const uint8_t> is_encoded) {
+  // The block that a predicated instruction lies in may give its condition.
+  if (desc.operands[operand].kind == OperandDesc::Kind::kCondition)
+    return desc.is_predicated &&
+           std::ranges::count(desc.assembly, operand, &AsmPiece::operand) == 0;
   if (!IsRegister(desc.operands[operand].kind)) return false;
   for (size_t other = 0; other < desc.operands.size(); ++other) {
     if (is_encoded[other] != 0 &&

@@ -145,6 +145,8 @@ class InstReader {
           if (is_literal) field->kind = Kind::kTarget;
           if (!is_literal) ReadRange(*field, name, declared.kind, "");
           ReadFixups(*field, name, /*is_relative=*/is_literal);
+        } else {
+          fields_.push_back(RangeField(records_, declared.kind, operand.position));
         }
         return;
       case OperandDesc::Kind::kAddress:

@@ -18,6 +18,8 @@ struct ConstantRange {
   int64_t max = 0;
 };
 ConstantRange RangeOf(Records& records, const Record* immediate);
+// A field without bits, which only says what values an Immediate takes.
+FieldDesc RangeField(Records& records, const Record* immediate, unsigned position);
 
 // Whether the record has declared a bit of this name for itself, with this value.
 bool HasBit(const Record* record, llvm::StringRef name, bool value);

@@ -63,10 +63,25 @@ class StepReader {
         Fail("its EncodedAs never uses $", OperandOf(records_, record_, i).name);
     }
     if (!records_.Trees(record_, "Fixups").empty()) Fail("only an Inst has Fixups");
-    return {.steps = records_.out().Keep(std::move(steps))};
+    return {.fields = records_.out().Keep(Ranges()),
+            .steps = records_.out().Keep(std::move(steps))};
   }
 
  private:
+  // A transform may drop bits, so the assembler must know what the constants may be.
+  std::vector<FieldDesc> Ranges() {
+    std::vector<FieldDesc> ranges;
+    for (size_t i = 0; i < own_.operands.size() && records_.ok(); ++i) {
+      const OperandDesc& operand = own_.operands[i];
+      const Record* kind = OperandOf(records_, record_, i).kind;
+      if (operand.kind == OperandDesc::Kind::kImmediate)
+        ranges.push_back(RangeField(records_, kind, operand.position));
+      if (operand.kind == OperandDesc::Kind::kAddress)
+        ranges.push_back(RangeField(records_, records_.Def(kind, "Offsets"), operand.position + 2));
+    }
+    return ranges;
+  }
+
   template <typename... Words>
   void Fail(const Words&... words) {
     records_.Fail(record_, absl::StrCat(words...));
