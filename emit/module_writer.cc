@@ -98,7 +98,8 @@ void ModuleWriter::DefineLabel(SymbolId label) {
 
 absl::Status ModuleWriter::Define(SymbolId symbol) {
   if (is_defined_.size() <= symbol.index()) is_defined_.resize(symbol.index() + 1);
-  if (is_defined_[symbol] || !defined_names_.insert(FirstOfName(symbol)).second)
+  const bool may_share_name = module_[symbol].linkage != Symbol::Linkage::kPrivate;
+  if (is_defined_[symbol] || (may_share_name && !defined_names_.insert(FirstOfName(symbol)).second))
     return BadSymbol(module_, symbol, "is defined twice");
   is_defined_[symbol] = true;
   out_.Declare(symbol, /*is_defined=*/true);

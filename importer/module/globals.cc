@@ -44,10 +44,11 @@ LinkerRules RulesOf(const llvm::GlobalVariable& variable, SymbolTable& symbols) 
 absl::Status ImportVariable(const llvm::GlobalVariable& variable, SymbolTable& symbols,
                             Compiler& compiler) {
   if (variable.isDeclarationForLinker()) return absl::OkStatus();
-  if (variable.getName() == "llvm.global_ctors") {
+  const llvm::StringRef list = variable.hasAppendingLinkage() ? variable.getName() : "";
+  if (list == "llvm.global_ctors") {
     return ImportStructors(variable, &Compiler::AddConstructor, symbols, compiler);
   }
-  if (variable.getName() == "llvm.global_dtors") {
+  if (list == "llvm.global_dtors") {
     return ImportStructors(variable, &Compiler::AddDestructor, symbols, compiler);
   }
   if (IsCompilerDirective(variable)) return absl::OkStatus();

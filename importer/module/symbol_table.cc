@@ -88,10 +88,12 @@ absl::StatusOr<Symbol> Describe(const llvm::GlobalValue& global, const Target& t
 
 bool IsCompilerDirective(const llvm::GlobalValue& global) {
   if (global.getSection() == "llvm.metadata") return true;
-  if (!global.getName().starts_with("llvm.")) return false;
+  // LLVM keeps names in a table apart, so they are looked at last.
+  if (const auto* function = llvm::dyn_cast<llvm::Function>(&global))
+    return function->isIntrinsic();
   // The lists append. The others are data for the object file, or are refused.
-  return llvm::isa<llvm::Function>(global) ||
-         (global.hasAppendingLinkage() && IsAccepted(VerdictOnSpecialGlobal(global.getName())));
+  return global.hasAppendingLinkage() && global.getName().starts_with("llvm.") &&
+         IsAccepted(VerdictOnSpecialGlobal(global.getName()));
 }
 
 absl::Status SymbolTable::DeclareAll(const llvm::Module& source, const Target& target,
@@ -102,6 +104,7 @@ absl::Status SymbolTable::DeclareAll(const llvm::Module& source, const Target& t
   llvm::collectUsedGlobalVariables(source, used, /*CompilerUsed=*/false);
   const absl::flat_hash_set<const llvm::GlobalValue*> retained(used.begin(), used.end());
 
+  symbols_.reserve(source.size() + source.global_size() + source.alias_size());
   unsigned unnamed = 0;
   for (const llvm::GlobalValue& global : source.global_values()) {
     if (IsCompilerDirective(global) || (global.isDeclaration() && global.use_empty())) continue;

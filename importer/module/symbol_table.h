@@ -3,10 +3,10 @@
 #ifndef CHAINDAG_IMPORTER_MODULE_SYMBOL_TABLE_H_
 #define CHAINDAG_IMPORTER_MODULE_SYMBOL_TABLE_H_
 
-#include "absl/container/flat_hash_map.h"
 #include "absl/status/status.h"
 #include "chaindag/dag/module.h"
 #include "chaindag/target/target.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/IR/Module.h"
 
 namespace chaindag::importer {
@@ -27,7 +27,8 @@ class SymbolTable {
 
  private:
   Module& module_;
-  absl::flat_hash_map<const llvm::Value*, SymbolId> symbols_;
+  // Its hash keeps neighbouring globals close together, and so in the cache.
+  llvm::DenseMap<const llvm::Value*, SymbolId> symbols_;
 };
 
 }  // namespace chaindag::importer
