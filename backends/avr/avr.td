@@ -6,6 +6,7 @@ def HasMul : Feature<"mul">;
 def Flash : AddressSpace<1, ".progmem.data"> { let HoldsJumpTables = 1; }
 
 include "registers.td"
+include "encodings.td"
 include "moves.td"
 include "integer.td"
 include "shifts.td"
@@ -29,10 +30,12 @@ def Avr : Machine {
   let StackPointer = SP;
   let AddressRegisters = Pointer;
   let Convention = Abi;
-  let Conditions = [Spelling<eq, "eq">, Spelling<ne, "ne">, Spelling<slt, "lt">,
-                    Spelling<sge, "ge">, Spelling<ult, "lo">, Spelling<uge, "sh">,
-                    Spelling<carry, "cs">, Spelling<nocarry, "cc">, Spelling<overflow, "vs">,
-                    Spelling<nooverflow, "vc">];
+  // Bits 0 to 2 of a number name the flag, and bit 3 says that it is clear. In a test of one bit,
+  // bit 4 says that the condition holds if that is clear.
+  let Conditions = [Spelling<eq, "eq", 0x11>, Spelling<ne, "ne", 0x09>, Spelling<slt, "lt", 0x04>,
+                    Spelling<sge, "ge", 0x1c>, Spelling<ult, "lo", 0x10>, Spelling<uge, "sh", 0x18>,
+                    Spelling<carry, "cs", 0x10>, Spelling<nocarry, "cc", 0x18>,
+                    Spelling<overflow, "vs", 0x13>, Spelling<nooverflow, "vc", 0x1b>];
   let ComparesByBorrow = 1;
   let UnalignedAccess = 1;
   let MaxAtomicBits = 16;

@@ -77,7 +77,7 @@ BackendEntry Entry() {
           [](const std::string& name) { return llvm::Triple(name).getArch() == llvm::Triple::avr; },
       .create =
           [](const BackendOptions& own) {
-            return ForEachCpu(Create, own, own.features, {InitializeAssembler});
+            return ForEachCpu(Create, own, own.features, {InitializeAssembler, "fixup_port5"});
           }};
 }
 

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "absl/strings/match.h"
+#include "chaindag/emit/code_bytes.h"
 #include "hooks.h"
 
 namespace chaindag::avr {
@@ -100,6 +101,11 @@ bool Emission::PrintAsmOperand(AsmText& out, absl::Span<const Operand> operand, 
   }
   out << ByteAt(NumberOf(reg) + (modifier == 'B' && IsPair(reg) ? 1 : 0));
   return modifier == '\0' || modifier == 'A' || (modifier == 'B' && IsPair(reg));
+}
+
+void Emission::Encode(CodeBytes& out, uint8_t format, absl::Span<const Operand> target) const {
+  if (format == FarCall) return out.Add(device_.has_long_jumps ? op_call : op_rcall, target);
+  out.Add(device_.has_long_jumps ? op_jmp : op_rjmp, target);
 }
 
 }  // namespace chaindag::avr

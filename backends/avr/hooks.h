@@ -127,6 +127,7 @@ class Emission final : public EmissionHooks {
   void PrintSymbol(AsmText& out, const Operand& symbol) const override;
   bool PrintAsmOperand(AsmText& out, absl::Span<const Operand> operand, Type type,
                        char modifier) const override;
+  void Encode(CodeBytes& out, uint8_t format, absl::Span<const Operand> target) const override;
 
  private:
   Device device_;

@@ -6,9 +6,11 @@ class InPlace<RegisterClass reg, dag more, string asm, list<dag> patterns, int w
   let Constraints = "$a = $d";
   let Defs = [SREG];
 }
-class Unary<string name, list<dag> patterns = []> : InPlace<Byte, (ins), name # "\t$d", patterns>;
+class Unary<string name, list<dag> patterns = []> : InPlace<Byte, (ins), name # "\t$d", patterns>,
+    As<[Step<name, (ops $d)>.Dag]>;
 class Binary<string name, RegisterClass first, Operand second, list<dag> patterns = []>
-    : InPlace<first, (ins second:$b), name # "\t$d, $b", patterns>;
+    : InPlace<first, (ins second:$b), name # "\t$d, $b", patterns>,
+      As<[Step<name, (ops $d, $b)>.Dag]>;
 // The same on both bytes of a pair.
 class OnPairs<Instr low, Instr high, list<dag> patterns>
     : Steps<(outs Pair:$d), (ins Pair:$a, Pair:$b),
@@ -30,8 +32,8 @@ let ResultConditions = [eq, ne] in {
   def SUBI : Binary<"subi", UpperByte, imm>;
   def ANDI : Binary<"andi", UpperByte, imm>;
   def ORI : Binary<"ori", UpperByte, imm>;
-  def ADIW : Binary<"adiw", WordPair, imm>;
-  def SBIW : Binary<"sbiw", WordPair, imm>;
+  def ADIW : Binary<"adiw", WordPair, uimm6>;
+  def SBIW : Binary<"sbiw", WordPair, uimm6>;
   def INC : Unary<"inc", [(add Byte:$a, 1)]>;
   def DEC : Unary<"dec", [(add Byte:$a, -1)]>;
   def COM : Unary<"com", [(not Byte:$a)]>;
@@ -57,14 +59,18 @@ def OR16 : OnPairs<OR, OR, [(or Pair:$a, Pair:$b)]>;
 def EOR16 : OnPairs<EOR, EOR, [(xor Pair:$a, Pair:$b)]>;
 
 class OnPair<string asm, list<dag> patterns, int n> : InPlace<Pair, (ins), asm, patterns, n>;
-def COM16 : OnPair<"com\t${d:lo}\n\tcom\t${d:hi}", [(not Pair:$a)], 2>;
-def NEG16 : OnPair<"neg\t${d:hi}\n\tneg\t${d:lo}\n\tsbc\t${d:hi}, r1", [(neg Pair:$a)], 3> {
+def COM16 : OnPair<"com\t${d:lo}\n\tcom\t${d:hi}", [(not Pair:$a)], 2>,
+    As<[(op_com (lo $d)), (op_com (hi $d))]>;
+def NEG16 : OnPair<"neg\t${d:hi}\n\tneg\t${d:lo}\n\tsbc\t${d:hi}, r1", [(neg Pair:$a)], 3>,
+    As<[(op_neg (hi $d)), (op_neg (lo $d)), (op_sbc (hi $d), R1)]> {
   let Uses = [R1];
 }
-def ADC16zero : OnPair<"adc\t${d:lo}, r1\n\tadc\t${d:hi}, r1", [(adde Pair:$a, 0, SREG)], 2> {
+def ADC16zero : OnPair<"adc\t${d:lo}, r1\n\tadc\t${d:hi}, r1", [(adde Pair:$a, 0, SREG)], 2>,
+    As<[(op_adc (lo $d), R1), (op_adc (hi $d), R1)]> {
   let Uses = [SREG, R1];
 }
-def SEXT : OnPair<"mov\t${d:hi}, ${d:lo}\n\tlsl\t${d:hi}\n\tsbc\t${d:hi}, ${d:hi}", [], 3>;
+def SEXT : OnPair<"mov\t${d:hi}, ${d:lo}\n\tlsl\t${d:hi}\n\tsbc\t${d:hi}, ${d:hi}", [], 3>,
+    As<[(op_mov (hi $d), (lo $d)), (op_lsl (hi $d)), (op_sbc (hi $d), (hi $d))]>;
 def : Pat<(i16 (sext Byte:$a)), (SEXT (REG_SEQUENCE Pair, $a, lo))>;
 
 def ADD8k : WithConstant<Byte, imm, (add Byte:$a, imm:$k)>;
@@ -79,23 +85,29 @@ def SBC16k : WithConstant<Pair, imm, (sube Pair:$a, imm:$k, SREG)> { let Uses = 
 
 // ---- Products, which arrive in r1:r0 ----
 
-class Product<RegisterClass result, dag inputs, string asm, list<dag> patterns, int words>
-    : Op<(outs result:$d), inputs, asm # "\n\tclr\tr1", patterns, !add(words, 1)> {
+class Product<RegisterClass result, dag inputs, string asm, list<dag> patterns, list<dag> steps>
+    : Op<(outs result:$d), inputs, asm # "\n\tclr\tr1", patterns, !add(!size(steps), 1)>,
+      As<steps # [(op_eor R1, R1)]> {
   let Defs = [SREG, W0];
   let Requires = [HasMul];
 }
 def MUL8 : Product<Byte, (ins Byte:$a, Byte:$b), "mul\t$a, $b\n\tmov\t$d, r0",
-                   [(mul Byte:$a, Byte:$b)], 2>;
+                   [(mul Byte:$a, Byte:$b)], [(op_mul $a, $b), (op_mov $d, R0)]>;
 def MUL8x8 : Product<Pair, (ins Byte:$a, Byte:$b), "mul\t$a, $b\n\tmovw\t$d, r0",
-                     [(mul (i16 (zext Byte:$a)), (zext Byte:$b))], 2>;
+                     [(mul (i16 (zext Byte:$a)), (zext Byte:$b))],
+                     [(op_mul $a, $b), (op_movw $d, W0)]>;
 let Constraints = "@earlyclobber $d" in {
   def MUL16x8 : Product<Pair, (ins Pair:$a, Byte:$b),
                         "mul\t${a:lo}, $b\n\tmovw\t$d, r0\n\tmul\t${a:hi}, $b\n\tadd\t${d:hi}, r0",
-                        [(mul Pair:$a, (zext Byte:$b))], 4>;
+                        [(mul Pair:$a, (zext Byte:$b))],
+                        [(op_mul (lo $a), $b), (op_movw $d, W0),
+                         (op_mul (hi $a), $b), (op_add (hi $d), R0)]>;
   def MUL16 : Product<Pair, (ins Pair:$a, Pair:$b),
                       "mul\t${a:lo}, ${b:lo}\n\tmovw\t$d, r0\n\tmul\t${a:hi}, ${b:lo}\n\t"
                       "add\t${d:hi}, r0\n\tmul\t${a:lo}, ${b:hi}\n\tadd\t${d:hi}, r0",
-                      [(mul Pair:$a, Pair:$b)], 6>;
+                      [(mul Pair:$a, Pair:$b)],
+                      [(op_mul (lo $a), (lo $b)), (op_movw $d, W0), (op_mul (hi $a), (lo $b)),
+                       (op_add (hi $d), R0), (op_mul (lo $a), (hi $b)), (op_add (hi $d), R0)]>;
 }
 def byte_constant : UnsignedImmediate<8>;
 def : Pat<(mul (i16 (zext Byte:$a)), byte_constant:$k), (MUL8x8 $a, (SET8 $k))>;
@@ -103,6 +115,7 @@ def : Pat<(mul Pair:$a, byte_constant:$k), (MUL16x8 $a, (SET8 $k))>;
 
 // ---- Routines of libgcc that take registers of their own, and leave the rest alone ----
 
+// It has no encoding, since no operand names the routine.
 class Routine<string name, dag outputs, dag inputs, dag pattern, list<Register> clobbers>
     : Op<outputs, inputs, "${a:r}call\t" # name, [pattern], 2> {
   let Defs = [SREG, R0] # clobbers;
@@ -140,15 +153,16 @@ class ComparePairs<Instr low, dag pattern>
              (!cast<Instr>("CPC") (EXTRACT_SUBREG $a, hi), (EXTRACT_SUBREG $b, hi))], [pattern]>;
 
 let Defs = [SREG] in {
-  def CP : Op<(outs), (ins Byte:$a, Byte:$b), "cp\t$a, $b", [(cmp Byte:$a, Byte:$b)]>;
-  def CPI : Op<(outs), (ins UpperByte:$a, imm:$k), "cpi\t$a, $k">;
+  def CP : Op<(outs), (ins Byte:$a, Byte:$b), "cp\t$a, $b", [(cmp Byte:$a, Byte:$b)]>,
+      As<[(op_cp $a, $b)]>;
+  def CPI : Op<(outs), (ins UpperByte:$a, imm:$k), "cpi\t$a, $k">, As<[(op_cpi $a, $k)]>;
   def CP8k : Late<(outs), (ins Byte:$a, imm:$k), [(cmp Byte:$a, imm:$k)]>;
   def CP16k : Late<(outs), (ins Pair:$a, imm:$k), [(compare_words Pair:$a, imm:$k)]>;
   // Only equality is asked of these two.
   def TEST8 : Late<(outs), (ins Byte:$a), [(ucmp Byte:$a, 0)]>;
   def TEST16 : Late<(outs), (ins Pair:$a), [(ucmp Pair:$a, 0)]>;
   let Uses = [SREG] in {
-    def CPC : Op<(outs), (ins Byte:$a, Byte:$b), "cpc\t$a, $b">;
+    def CPC : Op<(outs), (ins Byte:$a, Byte:$b), "cpc\t$a, $b">, As<[(op_cpc $a, $b)]>;
     def CPC16k : Late<(outs), (ins Pair:$a, imm:$k), [(compare_more Pair:$a, imm:$k, SREG)]>;
   }
 }

@@ -6,10 +6,12 @@
 def lo : SubRegIndex;
 def hi : SubRegIndex;
 
-foreach i = 0...31 in def R#i : Register<"r"#i, i>;
+foreach i = 0...31 in def R#i : Register<"r"#i, i> { let HWEncoding = i; }
 foreach i = !range(0, 32, 2) in def W#i : Register<"r"#i> {
   let SubRegs = [!cast<Register>("R"#i), !cast<Register>("R"#!add(i, 1))];
   let SubRegIndices = [lo, hi];
+  // Bits 5 and 6 are its number as a pointer: 3 for X, 2 for Y and 0 for Z.
+  let HWEncoding = !or(i, !cond(!eq(i, 26) : 0x60, !eq(i, 28) : 0x40, true : 0));
 }
 def SP : Register<"SP", 32>;
 def SREG : FlagsRegister<"SREG">;

@@ -1,5 +1,5 @@
 chaindag_test(objects_test SOURCES encodings_test.cc known_machines_test.cc
-              LIBRARIES chaindag::riscv chaindag::systemz chaindag::x86_64 chaindag_llvm LLVMObject)
+              LIBRARIES chaindag::avr chaindag::riscv chaindag::systemz chaindag::x86_64 chaindag_llvm LLVMObject)
 target_compile_definitions(objects_test PRIVATE
   CHAINDAG_VOCABULARY_DIR="${CHAINDAG_VOCABULARY_DIR}")
 
@@ -9,7 +9,7 @@ if(TARGET chaindag)
             --work-dir ${PROJECT_BINARY_DIR}/harness --jobs 1 -O2)
   add_test(NAME objects.x86_64 COMMAND ${check})
   add_test(NAME objects.x86_64.debug COMMAND ${check} -g --relocation static stb_truetype)
-  foreach(platform rv32 rv64 s390x thumbv7m)
+  foreach(platform avr rv32 rv64 s390x thumbv7m)
     add_test(NAME objects.${platform} COMMAND ${check} --platform ${platform} stb_truetype xxhash)
   endforeach()
   add_test(NAME objects.rv64.debug COMMAND ${check} --platform rv64 -g xxhash)

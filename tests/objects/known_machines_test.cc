@@ -11,6 +11,7 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "chaindag/avr/backend.h"
 #include "chaindag/emit/code_bytes.h"
 #include "chaindag/emit/text_streamer.h"
 #include "chaindag/object/objects.h"
@@ -58,6 +59,7 @@ class Sampler {
         return absl::StrContains(piece.text, "@PLT");
       });
       for (const OperandDesc& desc : target().instr(opcode).operands) Add(desc, operands);
+      if (IsNamed("Avr")) MakeMasks(target().instr(opcode), operands);
       CodeBytes code(target(), backend_.emission());
       code.Add(opcode, operands);
       if (code.status().ok()) return operands;
@@ -94,9 +96,21 @@ class Sampler {
   }
 
   Operand Symbol() {
-    const unsigned variants = IsNamed("X86_64") ? 5 : IsNamed("SystemZ") && takes_offset_ ? 3 : 1;
+    const unsigned variants = IsNamed("X86_64")                     ? 5
+                              : IsNamed("Avr")                      ? 11
+                              : IsNamed("SystemZ") && takes_offset_ ? 3
+                                                                    : 1;
     const uint8_t variant = variants > 1 && Chance(2) ? random_() % variants : 0;
     return Operand::Symbol(symbol_, variant == 0 && takes_offset_ && Chance(2) ? 24 : 0, variant);
+  }
+
+  // On AVR, ${k:b} is a byte in which one bit differs from the rest.
+  void MakeMasks(const InstrDesc& desc, std::vector<Operand>& operands) {
+    for (const AsmPiece& piece : desc.assembly) {
+      if (piece.modifier != 'b') continue;
+      const int64_t bit = SignExtend(1U << random_() % 8, 8);
+      operands[desc.operands[piece.operand].position].imm = desc.name == "CBI" ? ~bit : bit;
+    }
   }
 
   void AddAddress(const OperandDesc& desc, std::vector<Operand>& operands) {
@@ -156,7 +170,9 @@ struct Machine {
   std::vector<absl::string_view> only_text;  // The instructions that have no encoding.
 };
 
-void PrintTo(const Machine& machine, std::ostream* out) { *out << machine.options.triple; }
+void PrintTo(const Machine& machine, std::ostream* out) {
+  *out << machine.options.triple << machine.options.cpu;
+}
 
 class KnownMachineTest : public ::testing::TestWithParam<Machine> {
  protected:
@@ -208,11 +224,13 @@ class KnownMachineTest : public ::testing::TestWithParam<Machine> {
 
 TEST_P(KnownMachineTest, EveryInstructionHasTheBytesOfItsText) {
   Sampler sampler(*backend_, module_.Add({.name = "s"}));
+  size_t printed = 0;
   size_t compared = 0;
   for (size_t opcode = kNumPseudos; opcode < target_.tables().instructions.size(); ++opcode) {
     const InstrDesc& desc = target_.instr(opcode);
     if (desc.assembly.empty() || desc.frame_rule != FrameRule::kNone) continue;
     SCOPED_TRACE(desc.name);
+    ++printed;
     if (std::ranges::count(GetParam().only_text, desc.name) != 0) continue;
     ASSERT_NE(target_.encoding(opcode), nullptr);
     std::vector<std::vector<Operand>> samples;
@@ -242,13 +260,22 @@ TEST_P(KnownMachineTest, EveryInstructionHasTheBytesOfItsText) {
     const Samples shown = first != samples.end() ? Samples(&*first, 1) : Samples(samples);
     EXPECT_EQ(Ours(opcode, shown), *Llvms(opcode, shown)) << Text(opcode, shown);
   }
-  EXPECT_GT(compared, target_.tables().instructions.size() / 2);
+  EXPECT_GT(compared, printed / 2);
 }
 
 INSTANTIATE_TEST_SUITE_P(SystemZ, KnownMachineTest,
                          ::testing::Values(Machine{systemz::Entry,
                                                    {.triple = "s390x-linux-gnu"},
                                                    {"LGRL_literal", "LARL_got", "BRASL_tls"}}));
+
+Machine Avr(const char* device) {
+  return {avr::Entry,
+          {.triple = "avr", .cpu = device},
+          {"UDIV8", "SDIV8", "UDIV16", "SDIV16", "MUL16x16", "CLZ", "CTZ", "POPCOUNT"}};
+}
+
+INSTANTIATE_TEST_SUITE_P(Avr, KnownMachineTest,
+                         ::testing::Values(Avr("atmega1284p"), Avr("atmega8")));
 
 Machine RiscV(const char* triple, std::vector<std::string> features) {
   features.insert(features.end(), {"+m", "+a", "+f", "+d", "+zba", "+zbb"});

@@ -199,6 +199,7 @@ class InstReader {
 
   void CheckRegisters(FieldDesc& field, const std::string& name,
                       absl::Span<const PhysReg> members) {
+    if (IsPart(name)) return;
     absl::flat_hash_map<uint64_t, absl::string_view> by_bits;
     field.mask = static_cast<int64_t>(~HeldBits(field.runs));
     for (const PhysReg member : members) {

@@ -201,7 +201,11 @@ class StepReader {
       const bool is_own = std::exchange(last.kind, Source::kInverse) == Source::kOwn;
       return is_own && first == Sort::kCondition ? first : Sort::kWrong;
     }
-    if (takes_part) return first == Sort::kRegister ? TakePart(dag) : Sort::kWrong;
+    if (takes_part || op->isSubClassOf("SubRegIndex")) {
+      return first == Sort::kRegister
+                 ? TakePart(dag, takes_part ? records_.RecordOf(dag->getArg(1)) : op)
+                 : Sort::kWrong;
+    }
     if ((first != Sort::kConstant && first != Sort::kAddress) || last.kind == Source::kImmediate ||
         last.transform.kind != OperandTransform::Kind::kNone)
       return Sort::kWrong;
@@ -211,8 +215,7 @@ class StepReader {
     return first;
   }
 
-  Sort TakePart(const llvm::DagInit* dag) {
-    const Record* index = records_.RecordOf(dag->getArg(1));
+  Sort TakePart(const llvm::DagInit* dag, const Record* index) {
     if (index == nullptr || !index->isSubClassOf("SubRegIndex") || dag->getArgNameStr(0).empty())
       return Sort::kWrong;
     operands_.back().view = static_cast<SubRegIndex>(records_.IndexOf(index));

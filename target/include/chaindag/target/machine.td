@@ -371,7 +371,11 @@ multiclass RegisterPairs<RegisterClass whole, RegisterClass half, SubRegIndex lo
 //     bits<4> d;  bits<16> Inst;  let Inst{15-4} = 0x123;  let Inst{3-0} = d;
 //
 // An address $m has the fields m_base, m_index, m_scale (a logarithm) and m_offset. A condition $cc
-// has cc or cc_inverse.
+// has cc or cc_inverse. An instruction may also declare these, for a field k:
+//
+//     Immediate k_range = ...;   It takes only these of its operand's constants.
+//     bit k_is_part = 1;         It takes any value, and the bits that Inst lacks are dropped.
+//     bit HasInst = 0;           Inst is ignored, as where a multiclass is given no opcode.
 
 // How the address of a symbol or a block goes into a field. Without one, a block and a literal are
 // relative, and a symbol is absolute.
@@ -386,8 +390,8 @@ class Fixup<bit is_relative = 0> {
   int Size = 0;
   // These two are for a machine that has an assembler in LLVM, which then makes the relocation. The
   // first is its name for the fixup or the relocation. A specifier may follow, as in "FK_Data_4@PLT",
-  // or "%" if LLVM expects an operator around the symbol. The second says that the linker may
-  // shorten the instruction.
+  // or "%" if LLVM expects an operator around the symbol. A last "+2" says that LLVM's fixup lies
+  // so many bytes in. The second says that the linker may shorten the instruction.
   string Llvm = "";
   bit IsRelaxable = 0;
 }
@@ -397,7 +401,8 @@ class Fixup<bit is_relative = 0> {
 class Format<int arguments> { int Arguments = arguments; }
 
 // An argument is an operand, a number, a register, a condition, a transform of one, or one of these.
-// Where an instruction takes a constant, an address gives its displacement.
+// Where an instruction takes a constant, an address gives its displacement. (INDEX $r), with a
+// SubRegIndex, is that part of a register.
 class StepOperator<string name> { string Name = name; }
 defvar address_at = StepOperator<"address_at">;  // (address_at BASE, OFFSET). BASE may be ?.
 defvar opposite = StepOperator<"opposite">;      // (opposite $cc)
