@@ -117,8 +117,10 @@ class Reader {
     for (const typename Layout::Rela& entry : Get(file_.relas(header))) {
       const uint32_t type = entry.getType(/*isMips64EL=*/false);
       if (type == 0) continue;
-      const auto* fixup = std::ranges::find(fixups, type, &FixupDesc::relocation);
-      if (fixup == fixups.end())
+      const auto* fixup = std::ranges::min_element(fixups, {}, [&](const FixupDesc& each) {
+        return std::pair(each.relocation != type, each.size);
+      });
+      if (fixup->relocation != type)
         return Fail(absl::StrCat("it has a relocation of type ", type, ", which no Fixup has"));
       const Relocation relocation = {entry.r_offset, static_cast<FixupId>(fixup - fixups.begin()),
                                      entry.getSymbol(/*isMips64EL=*/false), entry.r_addend};

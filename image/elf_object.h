@@ -17,7 +17,7 @@ namespace elf = llvm::ELF;
 
 struct Relocation {
   uint64_t offset = 0;  // Its fixup's bytes lie within the section.
-  FixupId fixup = 0;    // The first that has its type.
+  FixupId fixup = 0;    // The shortest that has its type.
   uint32_t symbol = 0;
   int64_t addend = 0;
 };

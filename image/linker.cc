@@ -26,9 +26,11 @@ constexpr uint64_t kWidestOpening = 0x10000;
 std::vector<FixupDesc> FixupsByRelocation(const ObjectTarget& machine) {
   std::vector<FixupDesc> fixups = object::FixupsOf(machine);
   for (const FixupDesc& fixup : fixups) {
-    FixupDesc& first = *std::ranges::find(fixups, fixup.relocation, &FixupDesc::relocation);
-    first.min = std::min(first.min, fixup.min);
-    first.max = std::max(first.max, fixup.max);
+    for (FixupDesc& other : fixups) {
+      if (other.relocation != fixup.relocation) continue;
+      other.min = std::min(other.min, fixup.min);
+      other.max = std::max(other.max, fixup.max);
+    }
   }
   return fixups;
 }

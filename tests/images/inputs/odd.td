@@ -56,7 +56,8 @@ def OP#n : Binary<Operations[n], GR, [(!cast<SDNode>(Operations[n]) GR:$a, GR:$s
 def ADDshort : Binary<"add", simm4, [(add GR:$a, simm4:$s)]>, Short<0x20>;
 def ADDlong : Binary<"add", simm16, [(add GR:$a, simm16:$s)]>, Long<0x21>;
 def LI : Instr<(outs GR:$d), (ins simm16:$s), "mov $d, $s", [(set GR:$d, simm16:$s)]>, Long<0x22>;
-let Fixups = [(high $s)] in def LUI : Instr<(outs GR:$d), (ins uimm16:$s), "lui $d, $s">, Long<0x23>;
+let Fixups = [(high $s)] in
+def LUI : Instr<(outs GR:$d), (ins uimm16:$s), "lui $d, $s">, Long<0x23>;
 let Fixups = [(low $s)] in def ORI : Binary<"or", uimm16>, Long<0x24>;
 def word32 : SignedImmediate<32>;
 def top : ConstantBits<16, 16>;
