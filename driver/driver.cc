@@ -233,8 +233,9 @@ class Job {
 
   absl::Status Translate(const Invocation& invocation) {
     absl::StatusOr<std::string> contents = MakeOutput(invocation);
-    if (contents.ok()) outputs_.push_back({invocation.output, *std::move(contents)});
-    return contents.status();
+    if (!contents.ok()) return contents.status();
+    outputs_.push_back({invocation.output, *std::move(contents)});
+    return absl::OkStatus();
   }
 
   // IR is compiled first, since it names the machine.
@@ -249,12 +250,15 @@ class Job {
       if (!file.ok()) return AboutInput(each, file.status());
       ObjectFile& object = objects.emplace_back(ObjectFile{(*file)->getBufferIdentifier().str()});
       const InputKind kind = KindOf(**file);
-      if (kind == InputKind::kObject) object.bytes = (*file)->getBuffer();
-      if (kind == InputKind::kAssembly) sources.emplace_back(objects.size() - 1, *std::move(file));
-      if (kind != InputKind::kIr) continue;
-      absl::StatusOr<std::string> compiled = Compile(each, *std::move(file));
-      if (!compiled.ok()) return compiled.status();
-      object.bytes = *std::move(compiled);
+      if (kind == InputKind::kObject) {
+        object.bytes = (*file)->getBuffer();
+      } else if (kind == InputKind::kAssembly) {
+        sources.emplace_back(objects.size() - 1, *std::move(file));
+      } else {
+        absl::StatusOr<std::string> compiled = Compile(each, *std::move(file));
+        if (!compiled.ok()) return compiled.status();
+        object.bytes = *std::move(compiled);
+      }
     }
     if (!invocation.view.empty() && outputs_.size() != 1)
       return absl::InvalidArgumentError("--view needs exactly one input of IR");

@@ -123,8 +123,9 @@ absl::StatusOr<std::vector<OutputFile>> MakeImage(const Invocation& invocation,
   std::vector<OutputFile> files;
   const auto add = [&](const std::string& path, const Image& image) {
     absl::StatusOr<std::string> contents = WriteImage(image, format);
-    if (contents.ok()) files.push_back({path, *std::move(contents)});
-    return contents.status();
+    if (!contents.ok()) return contents.status();
+    files.push_back({path, *std::move(contents)});
+    return absl::OkStatus();
   };
   if (!request.map.empty()) files.push_back({request.map, std::move(program->map)});
   if (!request.data_image.empty())

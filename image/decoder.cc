@@ -33,12 +33,14 @@ const FixupDesc& PlainFixupOf(const Target& target, const FieldDesc& field) {
 }
 
 Decoder::Decoder(const Target& target) : target_(target) {
-  for (MachineOpcode opcode = 0; opcode < target.tables().instructions.size(); ++opcode) {
+  for (size_t number = 0; number < target.tables().instructions.size(); ++number) {
+    const auto opcode = static_cast<MachineOpcode>(number);
     if (object::IsStatement(target, opcode)) statements_.push_back(opcode);
   }
   // The machine's own instructions come before those that stand for others.
-  std::ranges::stable_partition(
-      statements_, [&](MachineOpcode opcode) { return target.encoding(opcode)->size != 0; });
+  std::ranges::sort(statements_, {}, [&](MachineOpcode opcode) {
+    return std::pair(target.encoding(opcode)->size == 0, opcode);
+  });
 }
 
 std::vector<Decoded> Decoder::Candidates(absl::string_view bytes) const {

@@ -130,7 +130,8 @@ class Reader {
             "a relocation's offset");
       section.relocations.push_back(relocation);
     }
-    std::ranges::stable_sort(section.relocations, {}, &Relocation::offset);
+    std::ranges::sort(section.relocations, {},
+                      [](const Relocation& each) { return std::pair(each.offset, each.fixup); });
   }
 
   const Target& target_;

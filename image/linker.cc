@@ -66,7 +66,7 @@ class Linker {
   absl::StatusOr<Program> Run(const ImageLayout& layout) const {
     Program program = {.map = WriteMap(objects_, table_, placement_)};
     std::vector<OutputSection> sections = placement_.sections;
-    std::ranges::stable_sort(sections, {}, &OutputSection::load_address);
+    std::ranges::sort(sections, {}, &OutputSection::load_address);
     for (const OutputSection& section : sections) {
       if (!section.has_bytes() || section.size == 0) continue;
       const bool is_apart =

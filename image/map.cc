@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -43,8 +44,9 @@ std::vector<Row> SymbolsOf(const std::vector<ElfObject>& objects, const SymbolTa
     }
   }
   for (const auto& [name, address] : provided) rows.push_back({address, 0, name, "the linker"});
-  std::ranges::stable_sort(rows, {},
-                           [](const Row& row) { return std::pair(row.address, row.size); });
+  std::ranges::sort(rows, {}, [](const Row& row) {
+    return std::tie(row.address, row.size, row.name, row.origin);
+  });
   return rows;
 }
 
@@ -53,7 +55,8 @@ std::vector<Row> SymbolsOf(const std::vector<ElfObject>& objects, const SymbolTa
 std::string WriteMap(const std::vector<ElfObject>& objects, const SymbolTable& table,
                      const Placement& placement) {
   std::vector<OutputSection> sections = placement.sections;
-  std::ranges::stable_sort(sections, {}, &OutputSection::address);
+  std::ranges::sort(sections, {},
+                    [](const OutputSection& each) { return std::pair(each.address, each.kind); });
   std::string map = "Address       Size  Section\n";
   for (const OutputSection& section : sections) {
     if (section.size == 0) continue;

@@ -125,7 +125,9 @@ class Placer {
         }
       }
     }
-    std::ranges::stable_sort(placed_.sections, {}, &OutputSection::kind);
+    std::ranges::sort(placed_.sections, {}, [&](const OutputSection& each) {
+      return std::pair(each.kind, by_name.at({each.name, each.kind, each.is_in_data}));
+    });
     for (OutputSection& section : placed_.sections) {
       if (std::ranges::count(kLists, section.name) != 0) SortByPriority(section);
     }
@@ -134,12 +136,15 @@ class Placer {
 
   // An entry without a number runs last. .ctors and .dtors lie the other way round.
   void SortByPriority(OutputSection& list) const {
-    std::ranges::stable_sort(list.inputs, {}, [&](InputSection input) {
+    const auto priority_of = [&](InputSection input) {
       int64_t number = 0;
       if (absl::SimpleAtoi(absl::StripPrefix(SectionOf(input).name.substr(list.name.size()), "."),
                            &number))
         return number;
       return list.name == ".ctors" || list.name == ".dtors" ? int64_t{-1} : INT64_MAX;
+    };
+    std::ranges::sort(list.inputs, {}, [&](InputSection input) {
+      return std::tuple(priority_of(input), input.object, input.section);
     });
   }
 
@@ -266,8 +271,8 @@ class Placer {
     const auto memory_of = [&](const Extent& extent) {
       return layout_.separate_data && extent.is_in_data;
     };
-    std::ranges::stable_sort(extents_, {}, [&](const Extent& extent) {
-      return std::pair(memory_of(extent), extent.begin);
+    std::ranges::sort(extents_, {}, [&](const Extent& extent) {
+      return std::tuple(memory_of(extent), extent.begin, extent.end);
     });
     for (size_t i = 1; i < extents_.size(); ++i) {
       const Extent& a = extents_[i - 1];

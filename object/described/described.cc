@@ -73,7 +73,8 @@ uint32_t InstructionAlignment(const ObjectTarget& machine) {
 std::string NopOf(const ObjectTarget& machine) {
   const Target& target = machine.target;
   MachineOpcode nop = target.properties().delay_slot_nop;
-  for (MachineOpcode opcode = 0; opcode < target.tables().instructions.size(); ++opcode) {
+  for (size_t number = 0; number < target.tables().instructions.size(); ++number) {
+    const auto opcode = static_cast<MachineOpcode>(number);
     const InstrDesc& desc = target.instr(opcode);
     if (desc.operands.empty() && desc.assembly.size() == 1 && IsStatement(target, opcode) &&
         absl::EqualsIgnoreCase(absl::StripAsciiWhitespace(desc.assembly[0].text), "nop"))

@@ -265,7 +265,8 @@ class Prober {
       for (size_t b = 0; b < (i < kFew ? bases.size() : std::min(kFew, bases.size())); ++b) {
         Operand index = Operand::Use(indices[i]);
         if (!index.is_none() && indices[i] == bases[b]) continue;
-        for (; index.detail < (index.is_none() ? 1 : kScales); ++index.detail)
+        for (const uint8_t scales = index.is_none() ? 1 : kScales; index.detail < scales;
+             ++index.detail)
           AddDisplacements(syntax, mode, Operand::Use(bases[b]), index);
       }
     }
@@ -309,7 +310,8 @@ FeatureMask FeaturesOf(const Target& target) {
 Grammar::Grammar(const ObjectTarget& machine) : target_(machine.target) {
   Prober prober(machine, syntaxes_);
   const FeatureMask features = FeaturesOf(target_);
-  for (MachineOpcode opcode = 0; opcode < target_.tables().instructions.size(); ++opcode) {
+  for (size_t number = 0; number < target_.tables().instructions.size(); ++number) {
+    const auto opcode = static_cast<MachineOpcode>(number);
     if (!IsStatement(target_, opcode)) continue;
     const InstrDesc& desc = target_.instr(opcode);
     Template made = {opcode, (desc.required & ~features) == 0};

@@ -233,11 +233,12 @@ absl::StatusOr<std::vector<Form>> InstructionReader::Read(absl::string_view text
     if (faults > best_faults) continue;
     if (std::exchange(best_faults, faults) != faults) forms.clear();
     for (const Form& form : *own) {
-      if (std::ranges::count(forms, form) == 0) forms.push_back(form);
+      const auto size_of = [](const Form& each) { return each.bytes.size(); };
+      if (std::ranges::count(forms, form) == 0)
+        forms.insert(std::ranges::upper_bound(forms, size_of(form), {}, size_of), form);
     }
   }
   if (forms.empty()) return error;
-  std::ranges::stable_sort(forms, {}, [](const Form& form) { return form.bytes.size(); });
   const auto settled =
       std::ranges::find_if(forms, [](const Form& form) { return form.references.empty(); });
   if (settled != forms.end()) forms.erase(settled + 1, forms.end());

@@ -139,7 +139,8 @@ TEST_P(RoundTripTest, EveryInstructionGoesFromTextToBytesAndBack) {
   // Compiled programs test these, whose bytes are not final without an object.
   const std::vector<absl::string_view> odd_ones = {"JMP", "SELECT", "LA", "SUBI"};
   const Module module;
-  for (MachineOpcode opcode = 0; opcode < tables_->instructions.size(); ++opcode) {
+  for (size_t number = 0; number < tables_->instructions.size(); ++number) {
+    const auto opcode = static_cast<MachineOpcode>(number);
     const InstrDesc& desc = target_->instr(opcode);
     if (desc.assembly.empty() || desc.frame_rule != FrameRule::kNone ||
         (syntax_ == &odd_ && std::ranges::count(odd_ones, desc.name) != 0))
