@@ -147,6 +147,7 @@ void TextStreamer::Instruction(const FinalInstr& instr) {
 // yet.
 void TextStreamer::WriteAddedInstruction(const FinalInstr& instr) {
   CodeBytes code(*target_, *syntax_);
+  code.predicate = instr.predicate;
   code.Add(instr.opcode, instr.operands);
   if (!code.status().ok()) return out_.Fail(code.status().message());
   if (!code.references().empty()) return WriteTemplate(instr);

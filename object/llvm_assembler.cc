@@ -41,11 +41,16 @@ class KnownMachine final : public McMachine {
         subtarget_(MakeSubtarget(target, options)),
         registers_(target.createMCRegInfo(triple())),
         syntax_(target.createMCAsmInfo(*registers_, triple(), {})),
-        instructions_(target.createMCInstrInfo()) {}
+        instructions_(target.createMCInstrInfo()) {
+    if (options.parts.relaxing_features.empty()) return;
+    of_encoded_.reset(target.createMCSubtargetInfo(triple(), options.cpu,
+                                                   std::string(options.parts.relaxing_features)));
+  }
 
   const llvm::MCAsmInfo& syntax() const override { return *syntax_; }
   const llvm::MCRegisterInfo& registers() const override { return *registers_; }
   const llvm::MCSubtargetInfo& subtarget() const override { return *subtarget_; }
+  const llvm::MCSubtargetInfo* subtarget_of_encoded() const override { return of_encoded_.get(); }
 
   void Complete(llvm::MCTargetOptions& options) const override {
     if (options.ABIName.empty()) options.ABIName = options_.abi;
@@ -120,6 +125,7 @@ class KnownMachine final : public McMachine {
   const std::unique_ptr<llvm::MCRegisterInfo> registers_;
   const std::unique_ptr<llvm::MCAsmInfo> syntax_;
   const std::unique_ptr<llvm::MCInstrInfo> instructions_;
+  std::unique_ptr<llvm::MCSubtargetInfo> of_encoded_;
 };
 
 }  // namespace

@@ -101,7 +101,8 @@ void McFile::AddCode(llvm::StringRef bytes, llvm::ArrayRef<llvm::MCFixup> fixups
   for (const llvm::MCFixup& fixup : fixups) streamer_->visitUsedExpr(*fixup.getValue());
   encoder_->bytes = bytes;
   encoder_->fixups = fixups;
-  streamer_->emitInstruction(llvm::MCInst(), subtarget());
+  const llvm::MCSubtargetInfo* own = machine_.subtarget_of_encoded();
+  streamer_->emitInstruction(llvm::MCInst(), own != nullptr ? *own : subtarget());
 }
 
 void McFile::Begin() { streamer_->initSections(/*NoExecStack=*/false, subtarget()); }

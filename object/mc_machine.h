@@ -41,6 +41,8 @@ class McMachine {
   virtual const llvm::MCAsmInfo& syntax() const = 0;
   virtual const llvm::MCRegisterInfo& registers() const = 0;
   virtual const llvm::MCSubtargetInfo& subtarget() const = 0;
+  // For code that is encoded already. Null if that needs none of its own.
+  virtual const llvm::MCSubtargetInfo* subtarget_of_encoded() const { return nullptr; }
 
   virtual void Complete(llvm::MCTargetOptions& /*options*/) const {}
   virtual std::unique_ptr<llvm::MCObjectFileInfo> MakeSections(llvm::MCContext& context) const = 0;

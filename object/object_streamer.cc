@@ -32,6 +32,19 @@ bool NeedsText(const Target& target, MachineOpcode opcode) {
       desc.expansion, [&](const ExpansionStep& step) { return NeedsText(target, step.opcode); });
 }
 
+// Whether text could change how some of its instructions must be encoded. The assembler may have to
+// lengthen one with a limited reach, and must see a whole predicated bundle or none of it.
+bool DependsOnText(const MachineFunction& function) {
+  const auto depends = [&](InstrId id) {
+    const InstrDesc& desc = function.desc(id);
+    return desc.max_reach != 0 || desc.literal_reach != 0 || desc.is_predicated ||
+           function.instr(id).predicate;
+  };
+  return std::ranges::any_of(function.layout, [&](BlockId block) {
+    return std::ranges::any_of(function.block(block).instrs, depends);
+  });
+}
+
 bool IsOwnLabel(const Operand& target) {
   return target.kind == Operand::Kind::kSuccessor && target.id >= CodeBytes::kOwnStart;
 }
@@ -190,6 +203,7 @@ bool ObjectStreamer::HasText(const MachineFunction& function) const {
 void ObjectStreamer::BeginFunction(const MachineFunction& function) {
   text_.BeginFunction(function);
   function_has_text_ = HasText(function);
+  prints_function_ = prints_all_ || (function_has_text_ && DependsOnText(function));
   std::vector<Use>& blocks = recording_.blocks;
   recording_.functions.push_back({function.symbol(), static_cast<uint32_t>(blocks.size())});
   blocks.resize(blocks.size() + function.num_blocks(),
@@ -197,9 +211,10 @@ void ObjectStreamer::BeginFunction(const MachineFunction& function) {
 }
 
 void ObjectStreamer::Instruction(const FinalInstr& instr) {
-  if (prints_all_ || target_->encoding(instr.opcode) == nullptr)
+  if (prints_function_ || target_->encoding(instr.opcode) == nullptr)
     return Printer().Instruction(instr);
   code_.Clear();
+  code_.predicate = instr.predicate;
   code_.Add(instr.opcode, instr.operands);
   // Only the assembler can tell how far a branch over text must go.
   if (!code_.form_ends().empty() && function_has_text_) return Printer().Instruction(instr);

@@ -105,6 +105,7 @@ class ObjectStreamer final : public Streamer {
   bool encodes_all_ = false;  // Of the target's instructions.
   bool linker_relaxes_ = false;
   bool function_has_text_ = false;
+  bool prints_function_ = false;
 };
 
 }  // namespace chaindag::object

@@ -1,4 +1,4 @@
 chaindag_layer(thumb
   DESCRIPTION thumb.td
-  SOURCES backend.cc convention.cc emission.cc encodings.cc frames.cc lowering.cc peephole.cc
+  SOURCES backend.cc convention.cc emission.cc encoding.cc frames.cc lowering.cc peephole.cc sizes.cc
   PRIVATE chaindag_llvm LLVMTargetParser LLVMARMAsmParser LLVMARMDesc LLVMARMInfo)

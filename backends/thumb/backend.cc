@@ -25,7 +25,7 @@ class ThumbBackend final : public Backend {
         lowering_(is_thumb2, has_fpu),
         frames_(is_thumb2),
         peephole_(is_thumb2),
-        emission_(unaligned_access, directive) {}
+        emission_(is_thumb2, unaligned_access, directive) {}
 
   const Target& target() const override { return target_; }
   const LoweringHooks& lowering() const override { return lowering_; }
@@ -165,7 +165,9 @@ bool Handles(const std::string& name) {
 
 BackendEntry Entry() {
   return {.architecture = "thumb", .handles = Handles, .create = [](const BackendOptions& options) {
-            return ForEachCpu(Create, options, options.features, {InitializeAssembler});
+            return ForEachCpu(
+                Create, options, options.features,
+                {InitializeAssembler, "fixup_le", /*relaxing_features=*/"-thumb2,-v8m"});
           }};
 }
 

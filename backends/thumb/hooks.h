@@ -30,9 +30,7 @@ enum Variant : uint8_t {
 };
 
 // Its number in the encodings.
-inline int NumberOf(PhysReg reg) {
-  return Tables().registers[static_cast<size_t>(reg)].dwarf_number;
-}
+inline int NumberOf(PhysReg reg) { return Tables().registers[static_cast<size_t>(reg)].encoding; }
 inline bool IsLow(const Operand& operand) { return operand.is_physical() && operand.phys() <= R7; }
 
 // Whether a 16-bit load or store of this mode holds the offset. Only words have a form for sp.
@@ -126,8 +124,10 @@ class Peephole final : public PeepholeHooks {
 class Emission final : public EmissionHooks, public PredicationHooks {
  public:
   // `directive` is the lines that name the CPU and the architecture.
-  Emission(bool unaligned_access, std::string directive)
-      : unaligned_access_(unaligned_access), directive_(std::move(directive)) {}
+  Emission(bool is_thumb2, bool unaligned_access, std::string directive)
+      : is_thumb2_(is_thumb2),
+        unaligned_access_(unaligned_access),
+        directive_(std::move(directive)) {}
 
   absl::string_view CommentPrefix() const override { return "@"; }
   void BeginFile(AsmText& out) const override;
@@ -148,12 +148,15 @@ class Emission final : public EmissionHooks, public PredicationHooks {
   void PrintAddress(AsmText& out, uint8_t mode, absl::Span<const Operand> address) const override;
   bool PrintAsmOperand(AsmText& out, absl::Span<const Operand> operand, Type type,
                        char modifier) const override;
+  void Encode(CodeBytes& out, uint8_t format, absl::Span<const Operand> arguments) const override;
+  void PrintEncoded(AsmText& out, absl::string_view bytes) const override;
 
   size_t MaxBundleSize() const override { return 4; }
   bool HasElse() const override { return true; }
   MachineOpcode OpenBundle(absl::Span<const Cond> predicates, OperandList& operands) const override;
 
  private:
+  bool is_thumb2_;
   bool unaligned_access_;
   std::string directive_;
 };

@@ -8,9 +8,9 @@ def IsThumb1 : Feature<"thumb1">;
 def IsThumb2 : Feature<"thumb2">;
 def IsDualIssue : Feature<"dual-issue">;
 
-foreach n = 0...12 in def R#n : Register<"r"#n, n>;
-def SP : Register<"sp", 13>;
-def LR : Register<"lr", 14>;
+foreach n = 0...12 in def R#n : Register<"r"#n, n> { let HWEncoding = n; }
+def SP : Register<"sp", 13> { let HWEncoding = 13; }
+def LR : Register<"lr", 14> { let HWEncoding = 14; }
 def CPSR : FlagsRegister<"apsr">;
 
 // Low registers come first: they have the 16-bit encodings, and saving one more costs no code.
@@ -61,6 +61,7 @@ class Op<int size, dag outputs, dag inputs, string asm, list<dag> patterns = []>
   let Size = size;
 }
 
+include "encodings.td"
 include "common.td"
 include "thumb1.td"
 include "thumb2.td"
@@ -98,11 +99,13 @@ def Thumb : Machine {
   let StackPointer = SP;
   let Convention = AAPCS;
   let Conditions = [
-    Spelling<eq, "eq">, Spelling<ne, "ne">,
-    Spelling<slt, "lt">, Spelling<sge, "ge">, Spelling<sle, "le">, Spelling<sgt, "gt">,
-    Spelling<ult, "lo">, Spelling<uge, "hs">, Spelling<ule, "ls">, Spelling<ugt, "hi">,
-    Spelling<carry, "cs">, Spelling<nocarry, "cc">,
-    Spelling<overflow, "vs">, Spelling<nooverflow, "vc">
+    Spelling<eq, "eq", 0>, Spelling<ne, "ne", 1>,
+    Spelling<slt, "lt", 11>, Spelling<sge, "ge", 10>,
+    Spelling<sle, "le", 13>, Spelling<sgt, "gt", 12>,
+    Spelling<ult, "lo", 3>, Spelling<uge, "hs", 2>,
+    Spelling<ule, "ls", 9>, Spelling<ugt, "hi", 8>,
+    Spelling<carry, "cs", 2>, Spelling<nocarry, "cc", 3>,
+    Spelling<overflow, "vs", 6>, Spelling<nooverflow, "vc", 7>
   ];
   let ComparesByBorrow = 1;
   let UnalignedAccess = 1;

@@ -58,7 +58,10 @@ class StepReader {
                        records_.out().Keep(std::exchange(operands_, {}))});
     }
     for (size_t i = 0; i < own_.operands.size(); ++i) {
-      if (is_encoded_[i] == 0 && own_.operands[i].kind != OperandDesc::Kind::kOptionalDef &&
+      const bool is_scratch = i < own_.num_outputs && !own_.assembly.empty() &&
+                              std::ranges::count(own_.assembly, i, &AsmPiece::operand) == 0;
+      if (is_encoded_[i] == 0 && !is_scratch &&
+          own_.operands[i].kind != OperandDesc::Kind::kOptionalDef &&
           !IsImplied(records_.tables(), own_, i, is_encoded_))
         Fail("its EncodedAs never uses $", OperandOf(records_, record_, i).name);
     }

@@ -11,6 +11,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 
 #include "absl/container/inlined_vector.h"
 #include "absl/status/status.h"
@@ -49,6 +50,9 @@ class CodeBytes {
   CodeBytes(const Target& target, const AsmSyntax& syntax) : target_(&target), syntax_(&syntax) {}
 
   const Target& target() const { return *target_; }
+
+  // The condition that its bundle gives the instruction, if any.
+  std::optional<Cond> predicate;
 
   // ---- Writing ----
 

@@ -26,6 +26,9 @@ class LlvmAssembler {
     void (*initialize)() = nullptr;
     // LLVM's name for the last of the target's kinds of fixup. It is needed if a Fixup names one.
     absl::string_view last_fixup;
+    // With some features, LLVM would lengthen an instruction that cannot reach, so it does not
+    // check the distance. These, as in "-a,-b", are switched off for code that is encoded already.
+    absl::string_view relaxing_features;
   };
   struct Options {
     Parts parts;

@@ -1,5 +1,5 @@
-// Which instructions the assembler gives a 16-bit (narrow) encoding. That depends on the registers
-// and constants: most narrow encodings reach only r0 to r7, the *low* registers.
+// Which instructions are sure to get a 16-bit (narrow) encoding. Passes ask this of every
+// instruction, and it is much quicker than encoding each.
 
 #include "hooks.h"
 
@@ -29,6 +29,8 @@ bool IsNarrow(const MachineFunction& function, InstrId id) {
   const Instr& instr = function.instr(id);
   const InstrDesc& desc = function.desc(id);
   const Operands operands = function.operands(id);
+  if (instr.opcode == t2ADDrr && operands[kSBit].is_none() && operands[0].id == operands[2].id)
+    return true;
   // Narrow arithmetic sets the flags outside an IT block, and leaves them alone inside one.
   if (HasSBit(desc))
     return HasNarrowForm(instr.opcode, operands) &&
@@ -51,6 +53,12 @@ bool IsNarrow(const MachineFunction& function, InstrId id) {
     case REV:
     case TSTrr:
       return IsLow(operands[0]) && IsLow(operands[1]);
+    case PUSH:
+    case POP:
+      return (operands[0].imm & (instr.opcode == PUSH ? 0xbf00 : 0x7f00)) == 0;
+    case ADDsp:
+    case SUBsp:
+      return IsWithin(operands[0], 508) && operands[0].imm % 4 == 0;
     default:
       return false;
   }
