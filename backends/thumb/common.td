@@ -28,7 +28,7 @@ multiclass Access<string suffix, AddressMode mode, SDNode read, SDNode write, in
                     [(write GPR:$v, mode:$m)]>, Coded<opcode, [(AsAccess opcode, $v, $m)]>;
   // For a frame object that no offset reaches. It borrows a register, since none may be free.
   let LiteralReach = 1020 in
-  def STR#NAME#far : Op<14, (outs), (ins GPR:$v, GPR:$t, GPR:$base, imm:$offset),
+  def STR#NAME#far : Op<14, (outs), (ins GPR:$v, LowGPR:$t, GPR:$base, imm:$offset),
                         "push\t{$t}\n\tldr\t$t, $offset\n\tadd\t$t, $base\n\t"
                         "str"#suffix#"\t$v, [$t]\n\tpop\t{$t}">,
       Coded<opcode, [(AsList 0xb400, $t), (AsLiteralLoad $t, $offset), (ADDany $t, $t, $base),

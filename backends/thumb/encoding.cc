@@ -268,15 +268,35 @@ class Encoder {
     return adds_or_subtracts && d == a ? (adds ? 0x3000 : 0x3800) | d << 8 | b : 0;
   }
 
+  // False if no encoding holds the constant.
+  bool TryWithConstant(unsigned operation, bool s, unsigned d, unsigned a, uint32_t b) {
+    const std::optional<unsigned> modified = Modified(b);
+    const bool is_plain = !s && d != kAbsent;
+    if (const uint16_t narrow = NarrowWithConstant(operation, s, d, a, b)) {
+      Narrow(narrow);
+    } else if (is_plain && operation == kOrr && a == kAbsent && b > 0xff && b <= 0xffff) {
+      PlainConstant(0xf240, d, a, Imm(b));
+    } else if (modified) {
+      WithTwelveBits(0xf000 | operation << 5 | unsigned{s} << 4 | a, d, *modified);
+    } else if (is_plain && (operation == kAdd || operation == kSub) && b <= 0xfff) {
+      WithTwelveBits((operation == kAdd ? 0xf200 : 0xf2a0) | a, d, b);
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  // As in the assembler, the opposite operation may serve with the opposite constant.
   void DataWithConstant(unsigned operation, bool s, unsigned d, unsigned a, uint32_t b) {
-    if (const uint16_t narrow = NarrowWithConstant(operation, s, d, a, b)) return Narrow(narrow);
-    if (operation == kOrr && a == kAbsent && !s && b > 0xff && b <= 0xffff)
-      return PlainConstant(0xf240, d, a, Imm(b));
-    if (const std::optional<unsigned> bits = Modified(b))
-      return WithTwelveBits(0xf000 | operation << 5 | unsigned{s} << 4 | a, d, *bits);
-    if (s || b > 0xfff || (operation != kAdd && operation != kSub))
-      out_.Fail(absl::StrCat("no encoding holds the constant ", b));
-    WithTwelveBits((operation == kAdd ? 0xf200 : 0xf2a0) | a, d, b & 0xfff);
+    const bool is_sum = operation == kAdd || operation == kSub;
+    const unsigned opposite = is_sum ? kAdd + kSub - operation : operation ^ 1;
+    if (TryWithConstant(operation, s, d, a, b)) return;
+    if (is_sum && (d != kAbsent || operation == kSub)) {
+      if (TryWithConstant(opposite, s, d, a, -b)) return;
+    } else if (operation != kEor && operation != kRsb && d != kAbsent) {
+      if (TryWithConstant(opposite, s, d, a, ~b)) return;
+    }
+    out_.Fail(absl::StrCat("no encoding holds the constant ", static_cast<int32_t>(b)));
   }
 
   CodeBytes& out_;
