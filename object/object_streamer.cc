@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "absl/functional/function_ref.h"
 #include "absl/strings/str_cat.h"
 #include "chaindag/dag/status.h"
 #include "mc_file.h"
@@ -32,16 +33,26 @@ bool NeedsText(const Target& target, MachineOpcode opcode) {
       desc.expansion, [&](const ExpansionStep& step) { return NeedsText(target, step.opcode); });
 }
 
-// Whether text could change how some of its instructions must be encoded. The assembler may have to
-// lengthen one with a limited reach, and must see a whole predicated bundle or none of it.
-bool DependsOnText(const MachineFunction& function) {
-  const auto depends = [&](InstrId id) {
-    const InstrDesc& desc = function.desc(id);
-    return desc.max_reach != 0 || desc.literal_reach != 0 || desc.is_predicated ||
-           function.instr(id).predicate;
-  };
+bool HasInlineAsm(const MachineFunction& function) {
+  return std::ranges::any_of(function.asm_blocks,
+                             [](const InlineAsm& block) { return !block.text.empty(); });
+}
+
+bool AnyInstr(const MachineFunction& function, absl::FunctionRef<bool(InstrId)> holds) {
   return std::ranges::any_of(function.layout, [&](BlockId block) {
-    return std::ranges::any_of(function.block(block).instrs, depends);
+    return std::ranges::any_of(function.block(block).instrs, holds);
+  });
+}
+
+// Whether its text bears on how other instructions are encoded. The assembler may have to lengthen
+// one that reaches over inline assembly, and must see a whole predicated bundle or none of it.
+bool DependsOnText(const MachineFunction& function) {
+  const bool has_inline_asm = HasInlineAsm(function);
+  return AnyInstr(function, [&](InstrId id) {
+    const InstrDesc& desc = function.desc(id);
+    const Instr& instr = function.instr(id);
+    return (has_inline_asm && (desc.max_reach != 0 || desc.literal_reach != 0)) ||
+           ((desc.is_predicated || instr.predicate) && NeedsText(function.target(), instr.opcode));
   });
 }
 
@@ -190,14 +201,10 @@ void ObjectStreamer::SetCpu(const Target& target, const AsmSyntax& syntax) {
 }
 
 bool ObjectStreamer::HasText(const MachineFunction& function) const {
-  const auto has_text = [](const InlineAsm& block) { return !block.text.empty(); };
-  if (prints_all_ || std::ranges::any_of(function.asm_blocks, has_text)) return true;
   const auto needs_text = [&](InstrId id) {
     return NeedsText(*target_, function.instr(id).opcode);
   };
-  return !encodes_all_ && std::ranges::any_of(function.layout, [&](BlockId block) {
-    return std::ranges::any_of(function.block(block).instrs, needs_text);
-  });
+  return prints_all_ || HasInlineAsm(function) || (!encodes_all_ && AnyInstr(function, needs_text));
 }
 
 void ObjectStreamer::BeginFunction(const MachineFunction& function) {
