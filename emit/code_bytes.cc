@@ -141,7 +141,9 @@ uint64_t CodeBytes::ValueOf(const FieldDesc& field, const Operand& operand) {
     case kRegister: {
       if (operand.is_none() && field.absent != kNoEncoding) return field.absent;
       if (!operand.is_physical()) {
-        Fail("an address lacks a register, and its AddressMode has no NoRegister");
+        Fail(operand.is_none()
+                 ? "an address lacks a register, and its AddressMode has no NoRegister"
+                 : "a register is expected");
         return 0;
       }
       const PhysReg part = target_->SubRegister(operand.phys(), field.view);

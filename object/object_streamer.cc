@@ -268,8 +268,10 @@ void ObjectStreamer::AddWithFixups(const FinalInstr& instr) {
 void ObjectStreamer::AddBranch(const FinalInstr& instr) {
   const absl::Span<const CodeBytes::Reference> references = code_.references();
   const absl::Span<const uint32_t> ends = code_.form_ends();
-  if (references.size() != ends.size() + 1)
-    return code_.Fail("each form of a branch must name its target once");
+  if (references.size() != ends.size() + 1 || IsOwnLabel(references[0].target)) {
+    return code_.Fail(absl::StrCat("each form of the branch in ", target_->instr(instr.opcode).name,
+                                   " must name one target, which is no label of its own"));
+  }
   const Operand& target = references[0].target;
   Branch branch = {.target = TargetOf(target, instr, Use::kNone),
                    .form = static_cast<uint32_t>(recording_.forms.size()),

@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "chaindag/emit/text_streamer.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/BinaryFormat/ELF.h"
 #include "llvm/MC/MCDwarf.h"
@@ -23,17 +24,19 @@ constexpr std::pair<char, unsigned> kFlagLetters[] = {
     {'M', elf::SHF_MERGE},   {'S', elf::SHF_STRINGS},   {'T', elf::SHF_TLS},
     {'e', elf::SHF_EXCLUDE}, {'R', elf::SHF_GNU_RETAIN}};
 
-// Assemblers give a section of one of these families these flags, whatever others it has.
-constexpr std::pair<llvm::StringLiteral, absl::string_view> kFamilies[] = {
-    {".text", "ax"},       {".init", "ax"},       {".fini", "ax"},         {".rodata", "a"},
-    {".data", "aw"},       {".bss", "aw"},        {".tdata", "awT"},       {".tbss", "awT"},
-    {".init_array", "aw"}, {".fini_array", "aw"}, {".preinit_array", "aw"}};
+// Assemblers give a section of one of these names these flags, whatever others it has. A last dot
+// stands for the name itself, and for any that goes on from it with a dot.
+constexpr std::pair<llvm::StringLiteral, absl::string_view> kImpliedFlags[] = {
+    {".text.", "ax"},         {".init", "ax"},   {".fini", "ax"},        {".rodata.", "a"},
+    {".rodata1", "a"},        {".data.", "aw"},  {".data1", "aw"},       {".bss.", "aw"},
+    {".tdata.", "awT"},       {".tbss.", "awT"}, {".init_array.", "aw"}, {".fini_array.", "aw"},
+    {".preinit_array.", "aw"}};
 
 unsigned FlagsOf(const Section& section) {
   std::string letters = section.flags;
-  for (const auto& [family, implied] : kFamilies) {
-    llvm::StringRef rest = section.name;
-    if (rest.consume_front(family) && (rest.empty() || rest[0] == '.'))
+  const llvm::StringRef name = section.name;
+  for (const auto& [known, implied] : kImpliedFlags) {
+    if (known.back() == '.' ? name.starts_with(known) || name == known.drop_back() : name == known)
       absl::StrAppend(&letters, implied);
   }
   unsigned flags = 0;
@@ -102,11 +105,18 @@ llvm::MCSection* Replay::SectionOf(uint32_t index) {
   if (sections_[index] != nullptr) return sections_[index];
   const Section& section = *recording_.sections[index];
   const SymbolId leader = section.kept_with.value_or(SymbolId());
-  return sections_[index] = context_.getELFSection(
-             section.name, TypeOf(section), FlagsOf(section), section.entry_size, section.group,
-             /*IsComdat=*/!section.group.empty(),
-             section.variant != 0 ? section.variant : llvm::MCSection::NonUniqueID,
-             leader ? static_cast<llvm::MCSymbolELF*>(SymbolOf(leader)) : nullptr);
+  const unsigned flags = FlagsOf(section);
+  llvm::MCSectionELF* found = context_.getELFSection(
+      section.name, TypeOf(section), flags, section.entry_size, section.group,
+      /*IsComdat=*/!section.group.empty(),
+      section.variant != 0 ? section.variant : llvm::MCSection::NonUniqueID,
+      leader ? static_cast<llvm::MCSymbolELF*>(SymbolOf(leader)) : nullptr);
+  // Inline assembly may have opened it first.
+  if (found->getFlags() != flags) {
+    context_.reportError({}, "changed section flags for " + section.name + ", expected: 0x" +
+                                 llvm::utohexstr(found->getFlags()));
+  }
+  return sections_[index] = found;
 }
 
 const llvm::MCExpr* Replay::Sum(Label label, uint16_t specifier, Label minus, int64_t addend) {

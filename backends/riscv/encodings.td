@@ -47,6 +47,7 @@ class Distance<string llvm> : Fixup</*is_relative=*/1> {
 class Word32<bits<7> opcode> {
   bits<32> Inst;
   let Inst{6-0} = opcode;
+  assert !eq(opcode{1-0}, 3), "the lowest two bits of a major opcode must be set";
 }
 class WithResult<bits<3> funct3, bits<7> opcode> : Word32<opcode> {
   bits<5> d;

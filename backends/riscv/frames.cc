@@ -6,6 +6,7 @@
 // A frame that one addi cannot make takes two steps, so that the saved registers stay in reach.
 
 #include <algorithm>
+#include <iterator>
 #include <tuple>
 
 #include "hooks.h"
@@ -90,6 +91,11 @@ void Frames::Complete(FrameLayout& layout) const {
     layout.saved.insert(layout.saved.end(), {kReturnAddress, kFramePointer});
   if (layout.handler != 0 && !FitsImmediate(layout.size + kSavedAtMost))
     layout.saved.push_back(kScratch);
+  // Where the ABI's floats are narrower than the registers, a callee preserves none of them whole.
+  if (layout.handler != 0 && layout.has_calls &&
+      processor_.float_bytes > processor_.abi_float_bytes)
+    std::ranges::copy_if(Tables().convention.callee_saved, std::back_inserter(layout.saved),
+                         IsFloat);
   // A handler that makes a call is told to save even the registers that this processor lacks.
   if (processor_.float_bytes == 0) std::erase_if(layout.saved, IsFloat);
   // A walk of the stack expects ra and s0 first.

@@ -69,7 +69,14 @@ Value Lowering::ReturnAddress(Builder& builder) const {
 }
 
 std::optional<Values> Lowering::Intrinsic(Builder& builder, absl::string_view name,
-                                          absl::Span<const Value> /*arguments*/) const {
+                                          absl::Span<const Value> arguments) const {
+  // libgcc's __clear_cache does nothing. The last argument asks for every thread.
+  if (name == "clear_cache" && processor_.is_linux && arguments.size() == 2) {
+    const Type word = builder.pointer_type();
+    return builder.Call(builder.dag().module().LibraryFunction("__riscv_flush_icache"),
+                        {.parameters = {{word}, {word}, {word}}},
+                        {arguments[0], arguments[1], builder.Constant(word, 0)});
+  }
   if (name == "thread.pointer")
     return Values{builder.Instruction(READ_TP, builder.pointer_type(), {})};
   if (name == "debugtrap") return builder.Asm(AsmStatement::Barrier("ebreak"));

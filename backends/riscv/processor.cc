@@ -116,6 +116,7 @@ absl::StatusOr<Processor> Processor::From(const BackendOptions& options) {
       .float_bytes = std::min(isa.getFLen() / 8, 8U),
       .isa = NameOf(isa),
       .abi = options.abi.empty() ? isa.computeDefaultABI().str() : options.abi,
+      .is_linux = triple.isOSLinux(),
       .position_independent = options.position_independent,
       .runs_anywhere = options.position_independent || options.code_model == "medium"};
   for (const auto& [extension, version] : isa.getExtensions())

@@ -35,6 +35,7 @@ struct Processor {
   uint32_t abi_float_bytes = 0;  // Of the widest float that travels in a float register.
   bool has_embedded_abi = false;
   uint32_t stack_align = 0;
+  bool is_linux = false;
   bool position_independent = false;
   bool runs_anywhere = false;  // Its symbols may lie outside the lowest 2 GB: the medany model.
 };
@@ -50,6 +51,7 @@ class ProcessorTables {
 
  private:
   TargetTables tables_;
+  std::vector<InstrDesc> instructions_;
   std::vector<RegisterClassDesc> classes_;
   std::vector<std::vector<PhysReg>> members_;
   std::vector<PassIn> arguments_;

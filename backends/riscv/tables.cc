@@ -14,15 +14,20 @@ static_assert(rv32::F31 == F31 && rv32::FPR == FPR && rv32::in_frame == in_frame
 
 ProcessorTables::ProcessorTables(const Processor& processor)
     : tables_(processor.word_bytes == 4 ? rv32::Tables() : Tables()),
+      instructions_(tables_.instructions.begin(), tables_.instructions.end()),
       classes_(tables_.classes.begin(), tables_.classes.end()),
       members_(classes_.size()),
       arguments_(tables_.convention.arguments.begin(), tables_.convention.arguments.end()) {
   CallingConv& convention = tables_.convention;
+  UnitMask overwritten = 0;  // By a callee, under this ABI alone.
   for (const PhysReg reg : convention.callee_saved) {
     const bool stays =
         IsFloat(reg) ? processor.abi_float_bytes != 0 : !processor.has_embedded_abi || reg <= X15;
     if (stays) callee_saved_.push_back(reg);
+    if (!stays) overwritten |= tables_.registers[static_cast<size_t>(reg)].units;
   }
+  for (InstrDesc& desc : instructions_) desc.defs |= desc.is_call ? overwritten : 0;
+  tables_.instructions = instructions_;
   convention.callee_saved = callee_saved_;
   if (processor.has_embedded_abi) arguments_[0].registers.remove_suffix(2);
   if (processor.abi_float_bytes == 0) arguments_.pop_back();

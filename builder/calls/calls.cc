@@ -389,6 +389,7 @@ Values Builder::Call(Callee callee, const Signature& signature, absl::Span<const
 void Builder::ClearCache(Value begin, Value end) {
   if (!Accept(*lowering_, "ClearCache").Address("begin", begin).Address("end", end)) return;
   const RequestScope request(*lowering_, [] { return CallRequest({}); });
+  if (Intrinsic("clear_cache", {begin, end})) return;
   LibraryCall(*lowering_, "__clear_cache", Type(), {begin, end},
               {.reads = true,
                .writes = true,

@@ -56,7 +56,7 @@ class _Object:
 
     def unpack(self, layout: str, offset: int) -> tuple[int, ...]:
         """In the layout, A is an address and S a signed one."""
-        address, signed = "Qq" if self.is_64 else "Ii"
+        address, signed = ("Q", "q") if self.is_64 else ("I", "i")
         return struct.unpack_from(
             self.order + layout.replace("A", address).replace("S", signed), self.data, offset)
 

@@ -13,6 +13,7 @@
 #include "absl/strings/strip.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/VirtualFileSystem.h"
 #include "llvm/TableGen/Parser.h"
 #include "llvm_spellings.h"
@@ -130,6 +131,11 @@ void KeepFirstError(const llvm::SMDiagnostic& diagnostic, void* context) {
   // LLVM forgets this message's last quote.
   if (absl::StrContains(parser.error, "not convertible to '") && parser.error.back() != '\'')
     parser.error += '\'';
+  // A constant that is too wide for a class's argument shows only once it is put in a field.
+  if (llvm::SmallVector<llvm::StringRef> cast;
+      llvm::Regex("could not be fully resolved.*!cast<bits<([0-9]+)>>\\((-?[0-9]+)\\)")
+          .match(parser.error, &cast))
+    parser.error = absl::StrCat(View(cast[2]), " does not fit in its ", View(cast[1]), " bits");
   if (IsAboutStandIn(parser.error, *parser.parsed)) return;
   const bool is_endless = diagnostic.getSourceMgr()->getNumBuffers() > kMaxIncludes;
   parser.parsed->errors.Add(

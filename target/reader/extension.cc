@@ -51,9 +51,10 @@ void CheckSizes(Records& records, const TargetTables& base) {
 
 TargetTables Join(const TargetTables& base, OwnedTables& read) {
   std::vector<InstrDesc> instructions(base.instructions.begin(), base.instructions.end());
-  for (const InstrDesc& desc : read.tables.instructions.subspan(instructions.size())) {
-    instructions.push_back(desc);
-  }
+  UnitMask call_clobbers = 0;  // The back end's ABI may differ from the description's.
+  for (const InstrDesc& desc : instructions) call_clobbers |= desc.defs & ~desc.own_defs;
+  for (const InstrDesc& desc : read.tables.instructions.subspan(instructions.size()))
+    instructions.emplace_back(desc).defs |= desc.is_call ? call_clobbers : 0;
   std::vector<FoldDesc> folds;
   for (const FoldDesc& fold : read.tables.folds) {
     if (fold.memory_form >= base.instructions.size()) folds.push_back(fold);

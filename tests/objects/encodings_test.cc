@@ -158,6 +158,8 @@ TEST(WrongEncodingTest, IsRefusedAtItsLine) {
        "cannot hold 2, the condition eq"},
       {X("addr:$m", "bits<2> m_offset; let Inst{11-0} = {0b0000000000, m_offset};"),
        "narrow the Offsets of addr"},
+      {R"(def X : Instr<(outs), (ins), "x">, Word<16> { let Inst{11-0} = 0; })",
+       "16 does not fit in its 4 bits"},
       {X("", "let Inst = 0x0530;"), "its bits can also be MOV (m.td:9)"},
       {X("", "let Inst{11-0} = 0; let Size = 1;"), "its Size is 1, but its encoding has 2 bytes"},
       {X("bb:$to", "bits<4> to; let Inst{11-0} = {0b00000000, to}; let Reach = [-8, 8];"),
