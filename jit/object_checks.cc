@@ -64,7 +64,10 @@ absl::Status CheckSection(const File& file, const File::Elf_Shdr& section) {
   if (!name) return Damaged(name.takeError());
   if ((section.sh_flags & elf::SHF_WRITE) != 0 && (section.sh_flags & elf::SHF_EXECINSTR) != 0)
     return Unsupported("the section " + *name + " is both writable and executable");
-  if (llvm::is_contained(kUnrunSections, name->take_front(name->find('.', 1))))
+  const bool is_data = (section.sh_flags & elf::SHF_EXECINSTR) == 0;
+  const bool only_looks_so =
+      is_data && (name->starts_with(".init.") || name->starts_with(".fini."));
+  if (llvm::is_contained(kUnrunSections, name->take_front(name->find('.', 1))) && !only_looks_so)
     return Unsupported("the object has start-up or exit code in " + *name);
   return absl::OkStatus();
 }
