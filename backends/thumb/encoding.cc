@@ -290,7 +290,10 @@ class Encoder {
   void DataWithConstant(unsigned operation, bool s, unsigned d, unsigned a, uint32_t b) {
     const bool is_sum = operation == kAdd || operation == kSub;
     const unsigned opposite = is_sum ? kAdd + kSub - operation : operation ^ 1;
-    if (TryWithConstant(operation, s, d, a, b)) return;
+    // Both ways can hold -1.
+    const bool prefers_opposite = is_sum && d != kAbsent && b == UINT32_MAX &&
+                                  (!s || NarrowWithConstant(opposite, s, d, a, 1) != 0);
+    if (!prefers_opposite && TryWithConstant(operation, s, d, a, b)) return;
     if (is_sum && (d != kAbsent || operation == kSub)) {
       if (TryWithConstant(opposite, s, d, a, -b)) return;
     } else if (operation != kEor && operation != kRsb && d != kAbsent) {

@@ -10,7 +10,8 @@ from pathlib import Path
 from .commands import Command, CommandFailed, run
 from .comparison import first_difference
 from .corpus import Group, Workload
-from .measurement import best_in_turn, count_emulated_instructions, count_instructions, peak_megabytes
+from .measurement import (best_in_turn, count_emulated_instructions, count_instructions,
+                          peak_megabytes)
 from .platforms import LLC
 from .toolchain import Toolchain
 

@@ -64,9 +64,7 @@ class ThumbEncodingTest : public ::testing::TestWithParam<const char*> {
     const auto bits = static_cast<uint32_t>(random_() % (2U << random_() % (Chance(3) ? 16 : 8)));
     const uint32_t factors[] = {1, 1, 1, 4, 1U << random_() % 24, 0x10001, 0x1000100, 0x1010101};
     const uint32_t word = bits * factors[random_() % std::size(factors)];
-    // No pattern adds or subtracts -1, for which the assembler has no one rule.
-    const auto number = static_cast<int32_t>(Chance(8) ? ~word : word);
-    return number != -1 ? number : -2;
+    return Chance(16) ? -1 : static_cast<int32_t>(Chance(8) ? ~word : word);
   }
   Cond Condition() {
     const auto cond = static_cast<Cond>(random_() % kNumConds);
@@ -105,6 +103,7 @@ class ThumbEncodingTest : public ::testing::TestWithParam<const char*> {
                                 : operand.kind == kCondition ? Operand::Condition(Condition())
                                                              : Operand::Successor(0));
     }
+    if (desc.name == "SUBsp") sample.operands[0].imm &= 0xfff;  // It is a size.
     if (desc.literal_reach != 0) sample.operands.back() = Operand::Symbol(literal_);
     if (desc.is_predicated) sample.predicate = sample.operands.back().cond();
     return sample;
