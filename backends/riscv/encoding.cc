@@ -224,8 +224,6 @@ void Emission::Encode(CodeBytes& out, uint8_t format, absl::Span<const Operand> 
     return AddBranch(out, arguments[0].cond(), arguments[1], arguments[2], arguments[3],
                      processor_.has_zca);
   }
-  if (format == AddOffset && arguments.size() == 1 + kAddressOperands)
-    return out.Add(ADDI, {arguments[0], arguments[1 + kBase], arguments[1 + kDisplacement]});
   if (format == AddThreadPointer) {
     constexpr uint32_t kAddTp = 0x00400033;
     const uint32_t reg = out.NumberOf(arguments[0]);

@@ -147,6 +147,5 @@ def JUMP_16 : Piece<(outs), (ins bb:$to)> {
 // encoding.cc makes these. It offers the five above in turn, from the shortest.
 def AnyBranch : Format<4>;  // condition, register, register, target
 def AnyJump : Format<1>;    // target
-def AddOffset : Format<2>;  // register, address
 // register, symbol: an add that the linker may drop.
 def AddThreadPointer : Format<2>;

@@ -1,7 +1,7 @@
 // Addresses, loads, stores and atomics.
 
 def LEA : Instr<(outs GPR:$d), (ins in_frame:$a), "addi\t$d, $a",
-                [(set GPR:$d, (word in_frame:$a))]>, Alias<(AddOffset $d, $a)>;
+                [(set GPR:$d, (word in_frame:$a))]>, Alias<(ADDI $d, $a_base, $a_offset)>;
 
 // What an auipc has begun, in $d or in $t.
 defvar NearD = (address_at $d, (pcrel_lo own_start));

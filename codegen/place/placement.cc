@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
 #include "place/asm_size.h"
 
 namespace chaindag {
@@ -231,8 +232,12 @@ absl::StatusOr<bool> Placement::GrowBranches(bool assume_longest) {
     if (distance <= desc.max_reach &&
         std::min(distance, there.least - here.least) >= desc.min_reach)
       continue;
-    if (desc.far_form == kNoOpcode)
-      return absl::OutOfRangeError("the function is too large for the machine's branches");
+    if (desc.far_form == kNoOpcode) {
+      return absl::OutOfRangeError(
+          absl::StrCat("the function is too large for the machine's branches: ", desc.name,
+                       " reaches from ", desc.min_reach, " to ", desc.max_reach, " bytes, must go ",
+                       distance, ", and has no FarForm"));
+    }
     if (desc.far_compare != kNoOpcode) {
       Split(landmark, assume_longest);
     } else {

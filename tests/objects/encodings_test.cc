@@ -135,6 +135,12 @@ TEST_F(EncodingTest, StepsBuildAddressesAndInvertConditions) {
   EXPECT_EQ(Bytes("Y", {Operand::Condition(Cond::kEq), Reg("R2"), Imm(1)}), "9003172f");
 }
 
+TEST_F(EncodingTest, AStepTakesThePartsOfAnAddress) {
+  Describe(X("GR:$a, simm4:$b", "bits<4> a; bits<4> b; let Inst{11-0} = {0b0000, a, b};") + R"(
+    def Y : Instr<(outs), (ins addr:$m), "y"> { let EncodedAs = [(X $m_base, $m_offset)]; })");
+  EXPECT_EQ(Bytes("Y", {Reg("SP"), {}, Imm(-2)}), "908e");
+}
+
 TEST_F(EncodingTest, AFormatNeedsTheHook) {
   Describe(
       R"(def Odd : Format<1>; def Y : Instr<(outs), (ins), "y"> { let EncodedAs = [(Odd 1)]; })");

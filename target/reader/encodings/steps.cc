@@ -6,6 +6,8 @@
 //
 // Unlike an Expansion, it leaves the text alone, and says nothing of what the instruction does.
 
+#include <algorithm>
+#include <array>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -121,7 +123,8 @@ class StepReader {
   void CheckRange(const Record* instruction, unsigned index, llvm::StringRef name) {
     if (operands_.back().kind == Source::kImmediate)
       CheckConstant(records_, record_, instruction, index, operands_.back().value);
-    const std::optional<size_t> own = name.empty() ? std::nullopt : Find(name);
+    const std::optional<size_t> own =
+        name.empty() || name.ends_with("_offset") ? std::nullopt : Find(name);
     if (!own || own_.operands[*own].kind != OperandDesc::Kind::kImmediate) return;
     const ConstantRange given = RangeOf(records_, OperandOf(records_, record_, *own).kind);
     const ConstantRange taken = RangeOf(records_, OperandOf(records_, instruction, index).kind);
@@ -172,7 +175,24 @@ class StepReader {
     return Is(record, "own_end") ? Add(Sort::kConstant, Source::kEnd) : Sort::kWrong;
   }
 
+  // "m_base", "m_index" or "m_offset", of an address $m.
+  std::optional<Sort> ReadPartOfAddress(llvm::StringRef name) {
+    constexpr std::array<llvm::StringRef, 3> kParts = {"base", "index", "offset"};
+    const auto [whole, suffix] = name.rsplit('_');
+    const auto* part = std::ranges::find(kParts, suffix);
+    for (size_t i = 0; i < own_.operands.size() && part != kParts.end(); ++i) {
+      if (own_.operands[i].kind != OperandDesc::Kind::kAddress ||
+          OperandOf(records_, record_, i).name != View(whole))
+        continue;
+      is_encoded_[i] = 1;
+      return Add(suffix == "offset" ? Sort::kConstant : Sort::kRegister, Source::kOwn,
+                 own_.operands[i].position + (part - kParts.begin()));
+    }
+    return std::nullopt;
+  }
+
   Sort ReadOwn(llvm::StringRef name) {
+    if (const std::optional<Sort> part = ReadPartOfAddress(name)) return *part;
     const std::optional<size_t> index = Find(name);
     if (!index) return Sort::kWrong;
     is_encoded_[*index] = 1;
