@@ -15,8 +15,9 @@ chaindag_layer(builder
           calls/arguments.cc calls/assigned_signature.cc calls/assignment.cc calls/calls.cc
           calls/canary.cc calls/convention.cc calls/inline_asm.cc calls/pieces.cc
           calls/wide_asm_operands.cc
-          control/branches.cc control/dominators.cc control/frontiers.cc control/phi_placement.cc
-          control/phis.cc control/ssa_checks.cc control/switch.cc control/variables.cc
+          control/branches.cc control/dominators.cc control/exceptions.cc control/frontiers.cc
+          control/phi_placement.cc control/phis.cc control/ssa_checks.cc control/switch.cc
+          control/variables.cc
           custom/hooks.cc custom/target_nodes.cc
   PUBLIC chaindag::alias chaindag::target
   PRIVATE chaindag_llvm)

@@ -10,6 +10,7 @@
 #include "absl/algorithm/container.h"
 #include "calls/calls.h"
 #include "control/control.h"
+#include "control/exceptions.h"
 #include "memory/memory.h"
 
 namespace chaindag {
@@ -28,6 +29,11 @@ void CheckBeginning(Lowering& lowering, SymbolId function) {
       .Alignment("the symbol's align", symbol.align, /*may_be_zero=*/true)
       .That(!options.position || options.position.index() < module.debug_info.positions.size(),
             "options.position is no position of the module");
+  if (options.personality) {
+    check.KnownSymbol("options.personality", options.personality)
+        .That(options.unwind_tables != false, "options.personality needs unwind_tables");
+    if (check) lowering.dag.exceptions.personality = options.personality;
+  }
   if (options.handler != 0 && (!signature.parameters.empty() || !signature.results.empty()))
     lowering.Fail("an interrupt handler can have no arguments and no result");
 }
@@ -153,6 +159,7 @@ absl::Status Builder::EndFunction() {
   }
   if (dag.frame.handler != 0 && dag.frame.handler > lowering_->hooks.HandlerKinds().size())
     Fail("this back end has no such kind of interrupt handler");
+  if (status().ok() && dag.exceptions.personality) FinishExceptions(*lowering_);
   if (status().ok()) CompleteSsa(*lowering_);
   if (status().ok()) lowering_->freezer.Finish();
   if (status().ok()) function.status = lowering_->hooks.Check(dag, function.options);

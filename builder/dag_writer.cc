@@ -77,6 +77,7 @@ ValueId DagWriter::CopyToRegisters(absl::Span<const RegisterCopy> copies) {
 }
 
 ValueId DagWriter::CopyFromRegister(PhysReg reg, Type type, ValueId& glue) {
+  if (!glue) return dag.Add(Opcode::kCopyFromReg, {type}, {}, {.imm = static_cast<int64_t>(reg)});
   const ValueId value = dag.Add(Opcode::kCopyFromReg, {type, Type::Glue()}, {glue},
                                 {.imm = static_cast<int64_t>(reg)});
   glue = dag.Def(value).result(1);

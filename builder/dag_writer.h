@@ -75,7 +75,7 @@ class DagWriter {
                   absl::Span<const ValueId> operands, int64_t imm = 0);
   // A run of glued copies. Returns the glue of the last, or none.
   ValueId CopyToRegisters(absl::Span<const RegisterCopy> copies);
-  // Adds to the run that `glue` ends.
+  // Adds to the run that `glue` ends. Without glue, it reads the register as the block finds it.
   ValueId CopyFromRegister(PhysReg reg, Type type, ValueId& glue);
 
   // ---- Blocks ----

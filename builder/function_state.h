@@ -41,11 +41,17 @@ struct FunctionState {
     // The block that whoever builds here thinks it is in. Lowering continues a block in others
     // unseen, so phi inputs are given by this name.
     BlockId name;
+    bool leads_to_pad = false;  // An invoke unwinds through it.
   };
   IdVector<BlockId, BlockState> blocks;
   std::vector<PhiInput> phi_inputs;  // By those names, until the function ends.
   int expansion_depth = 0;           // How many ExpansionBlocks are alive.
   std::vector<BlockId> labelled_blocks;
+  struct Pad {
+    LandingPad pad;
+    ClausesId clauses;
+  };
+  absl::flat_hash_map<BlockId, Pad> pads;
 
   // What the checks of SSA need. None of it is kept under `assume_valid_ssa`.
   struct DistantUse {

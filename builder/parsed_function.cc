@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "chaindag/dag/parse.h"
 #include "chaindag/dag/print.h"
@@ -22,7 +23,7 @@ const char* FaultInGlue(const Dag& dag, const Node& node) {
   if (dag.TypeOf(node.result(node.num_results - 1)).is_glue() && !calls && !is_copy) {
     return "this opcode gives no glue";
   }
-  if (!glue) return nullptr;
+  if (!glue || node.opcode == kBr) return nullptr;  // The verifier has seen to an invoke's.
   if (node.opcode == kCopyFromReg) {
     const bool follows_call =
         from == kCall || from == kInlineAsm || (from == kCopyFromReg && dag.GlueIn(dag.Def(glue)));
@@ -66,24 +67,43 @@ const char* FaultIn(const Dag& dag, const Target& target, const Dominators& domi
       return "an operand is not computed on every path to this node";
     }
   }
-  if (node.opcode == kCopyFromReg && node.num_operands == 0 && node.block != BlockId(0)) {
-    return "only the entry block can read an argument's register";
-  }
   if (node.opcode == kMachine && !FitsInstruction(dag, target, node)) {
     return "the node does not fit the instruction, which must compute one value";
   }
   return FaultInGlue(dag, node);
 }
 
-absl::Status CheckForSelection(const Dag& dag, const Target& target) {
+// A copy with no operands reads the register as its block finds it. `edges` has the edge of an
+// invoke that leads to each block, if one does.
+const char* FaultInLiveIn(const Node& node, const absl::flat_hash_map<BlockId, uint32_t>& edges,
+                          const std::optional<ExceptionRegisters>& registers) {
+  if (node.opcode != kCopyFromReg || node.num_operands != 0 || node.block == BlockId(0))
+    return nullptr;
+  const auto edge = edges.find(node.block);
+  if (edge == edges.end()) return "only the entry block can read an argument's register";
+  const bool is_set = edge->second == kReturnEdge || !registers ||
+                      node.reg() == registers->exception || node.reg() == registers->selector;
+  return is_set ? nullptr : "the unwinder leaves nothing in this register";
+}
+
+absl::Status CheckForSelection(const Dag& dag, const Target& target, const LoweringHooks& hooks) {
   if (!dag.function()) return absl::InvalidArgumentError("the function has no name");
   const auto fault_at = [&](const char* cause, NodeId id) {
     return absl::InvalidArgumentError(
         absl::StrCat(cause, ": ", PrintNode(dag, id, target.names())));
   };
   const Dominators dominators(dag);
+  absl::flat_hash_map<BlockId, uint32_t> invoke_edges;
+  for (const BlockId id : dag.block_order()) {
+    if (!dag.block(id).invoke) continue;
+    for (const uint32_t edge : {kReturnEdge, kUnwindEdge})
+      invoke_edges[dag.block(id).successors[edge].block] = edge;
+  }
+  const std::optional<ExceptionRegisters> registers = hooks.RegistersAtLandingPad();
   IdVector<NodeId, bool> is_glued(dag.num_nodes());
   for (const NodeId id : is_glued.ids()) {
+    if (const char* fault = FaultInLiveIn(dag.node(id), invoke_edges, registers))
+      return fault_at(fault, id);
     if (const char* fault = FaultIn(dag, target, dominators, dag.node(id))) {
       return fault_at(fault, id);
     }
@@ -109,7 +129,7 @@ absl::Status Builder::ParseFunction(absl::string_view text) {
   Lowering& lowering = *lowering_;
   lowering.Reset({}, {.assume_valid_ssa = true});  // CheckForSelection sees to that.
   lowering.function.status = ParseDag(text, lowering.dag, target().names());
-  if (status().ok()) lowering.function.status = CheckForSelection(dag(), target());
+  if (status().ok()) lowering.function.status = CheckForSelection(dag(), target(), lowering.hooks);
   lowering.function.blocks.resize(dag().num_blocks());
   return EndFunction();
 }

@@ -111,6 +111,11 @@ void Program::FindShapes(absl::Span<const BlockId> parts) {
   size_t farthest = 0;
   for (size_t i = 0; i < parts.size(); ++i) {
     blocks_[parts[i]].may_be_skipped = farthest > i;
+    // What follows an invoke was asked for only if that returns.
+    if (i != 0 && dag_->block(parts[i - 1]).invoke &&
+        dag_->block(parts[i - 1]).successors[kUnwindEdge].block == parts[i]) {
+      continue;
+    }
     for (const Successor& edge : dag_->block(parts[i]).successors)
       farthest = std::max(farthest, position(edge.block));
   }

@@ -142,6 +142,8 @@ absl::Status Tracer::PassArms(BlockId& input) {
 absl::Status Tracer::Leave(BlockId input, const Branch& branch) {
   const auto& ways = program_.dag().block(input).successors;
   const auto& edges = function_->block(block_).successors;
+  if (function_->block(block_).invoke != program_.dag().block(input).invoke)
+    return Fault("bb.", block_.index(), " does not stop the exceptions that the input's does");
   const Branch& original = inputs_[input].branch;
   const std::optional<bool> swapped = IsSwapped(original, branch);
   if (!swapped) {

@@ -59,6 +59,7 @@ void Dag::Reset(SymbolId function) {
   phi_inputs.clear();
   jump_tables.clear();
   asm_blocks.clear();
+  exceptions.Clear();
   merged_accesses.clear();
   requests.clear();
   if (!spellings.nodes.empty()) spellings = {};

@@ -1,5 +1,6 @@
 #include "chaindag/dag/verify.h"
 
+#include <algorithm>
 #include <string>
 #include <utility>
 #include <vector>
@@ -121,7 +122,28 @@ absl::Status VerifyEffectsAreKept(const Dag& dag, BlockId id, IdVector<NodeId, b
   return absl::OkStatus();
 }
 
-absl::Status VerifyPhis(const Dag& dag) {
+// See exceptions.h for the shape.
+absl::Status VerifyInvoke(const Dag& dag, BlockId id,
+                          const IdVector<BlockId, uint32_t>& num_predecessors) {
+  const Block& block = dag.block(id);
+  const Node& exit = dag.node(block.terminator);
+  const ValueId glue = exit.opcode == Opcode::kBr ? dag.GlueIn(exit) : ValueId();
+  if (!block.invoke)
+    return glue ? BadBlock(id, "has glue on its br, but is no invoke") : absl::OkStatus();
+  if (!dag.exceptions.personality) return BadBlock(id, "is an invoke, which needs a personality");
+  if (!glue || !dag.Is(glue, Opcode::kCall) || dag.ChainIn(exit) != dag.ChainOut(dag.Def(glue)))
+    return BadBlock(id, "is an invoke, so it must end in a br with the chain and glue of a call");
+  if (!dag.mem_operand(dag.MemOperandOf(dag.Def(glue))).may_not_return)
+    return BadNode(dag, dag.NodeOf(glue), "an invoke's call must be marked may_not_return");
+  const auto is_own = [&](const Successor& edge) {
+    return num_predecessors[edge.block] == 1 && !dag.block(edge.block).label;
+  };
+  if (block.successors.size() != 2 || !std::ranges::all_of(block.successors, is_own))
+    return BadBlock(id, "is an invoke, so it needs two successors that nothing else reaches");
+  return absl::OkStatus();
+}
+
+absl::Status VerifyEdgesAndPhis(const Dag& dag) {
   absl::flat_hash_set<std::pair<BlockId, BlockId>> edges;
   IdVector<BlockId, uint32_t> num_predecessors(dag.num_blocks());
   for (const BlockId id : dag.block_order()) {
@@ -131,12 +153,15 @@ absl::Status VerifyPhis(const Dag& dag) {
       ++num_predecessors[successor.block];
     }
   }
+  for (const BlockId id : dag.block_order())
+    CHAINDAG_RETURN_IF_ERROR(VerifyInvoke(dag, id, num_predecessors));
   IdVector<NodeId, uint32_t> num_inputs(dag.num_nodes());
   for (const PhiInput& input : dag.phi_inputs) {
     const NodeId phi = dag.NodeOf(input.phi);
     if (!edges.contains({input.from, dag.node(phi).block})) {
       return BadNode(dag, phi, "an input comes from a block that is no predecessor");
     }
+    if (dag.block(input.from).invoke) return BadNode(dag, phi, "an invoke's successor has no phis");
     if (dag.TypeOf(input.phi) != dag.TypeOf(input.value)) {
       return BadNode(dag, phi, "an input has another type");
     }
@@ -162,7 +187,7 @@ absl::Status VerifyDag(const Dag& dag) {
     if (!dag.block(id).terminator) return BadBlock(id, "has no terminator");
     CHAINDAG_RETURN_IF_ERROR(VerifyEffectsAreKept(dag, id, followed));
   }
-  return VerifyPhis(dag);
+  return VerifyEdgesAndPhis(dag);
 }
 
 }  // namespace chaindag

@@ -1,6 +1,7 @@
 #include "chaindag/emit/function_writer.h"
 
 #include <algorithm>
+#include <memory>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
@@ -10,6 +11,7 @@
 #include "absl/strings/strip.h"
 #include "chaindag/dag/status.h"
 #include "debug_writer.h"
+#include "exception_table.h"
 #include "operands.h"
 
 namespace chaindag {
@@ -37,6 +39,12 @@ absl::Status FunctionWriter::Write(const Options& options, std::vector<Extent>* 
     module_.NoteMissingUnwindEntry();
   }
   if (tables.call_frame_information) out_.BeginFrame();
+  std::unique_ptr<ExceptionTable> exceptions;
+  if (function_.exceptions.personality) {
+    if (!tables.call_frame_information)
+      return absl::InvalidArgumentError("a function with a personality needs unwind tables");
+    exceptions = std::make_unique<ExceptionTable>(function_, module_);
+  }
   is_written_.assign(function_.num_blocks(), false);
   const std::vector<BlockId>& layout = function_.layout;
   for (size_t i = 0; i < layout.size(); ++i) {
@@ -50,23 +58,25 @@ absl::Status FunctionWriter::Write(const Options& options, std::vector<Extent>* 
     }
     if (i != 0) out_.Define(layout[i]);
     is_written_[layout[i]] = true;
-    CHAINDAG_RETURN_IF_ERROR(WriteBlock(layout[i]));
+    CHAINDAG_RETURN_IF_ERROR(WriteBlock(layout[i], exceptions.get()));
   }
   // Data may still hold the address of a block that nothing branches to.
   for (const BlockId id : is_written_.ids()) {
     if (!is_written_[id] && function_.block(id).label)
       module_.DefineLabel(function_.block(id).label);
   }
+  if (exceptions != nullptr) exceptions->EndCode();
   syntax_.EndFunction(out_.Text(), function_);
   if (debug_ != nullptr) debug_->EndFunction(symbol);
   out_.SetSize(symbol, std::nullopt);
   if (tables.call_frame_information) out_.EndFrame();
   if (tables.entry != FrameTables::Entry::kNone) syntax_.CloseUnwindEntry(out_.Text());
   WriteJumpTables();
+  if (exceptions != nullptr) exceptions->Write();
   return out_.status();
 }
 
-absl::Status FunctionWriter::WriteBlock(BlockId id) {
+absl::Status FunctionWriter::WriteBlock(BlockId id, ExceptionTable* exceptions) {
   const MachineBlock& block = function_.block(id);
   if (block.label) module_.DefineLabel(block.label);
   const absl::Span<const InstrId> instrs = block.instrs;
@@ -77,6 +87,7 @@ absl::Status FunctionWriter::WriteBlock(BlockId id) {
     const size_t fillers = has_delay_slots ? CountFillers(instrs.subspan(index)) : 0;
     const InstrId instr = instrs[index + fillers];
     const MachineOpcode opcode = function_.instr(instr).opcode;
+    if (exceptions != nullptr) exceptions->BeforeInstr(block, instr);
     const size_t begin = TextOffset();
     if (opcode == kInlineAsm) {
       CHAINDAG_RETURN_IF_ERROR(WriteInlineAsm(instr));
@@ -90,6 +101,7 @@ absl::Status FunctionWriter::WriteBlock(BlockId id) {
       WriteDelaySlots(target_.instr(opcode), instrs.subspan(index), fillers, block);
       index += fillers;
     }
+    if (exceptions != nullptr) exceptions->AfterInstr(instr);
     if (debug_ != nullptr && opcode != kInlineAsm && opcode != kLabel && opcode != kLiteral)
       debug_->AfterInstr(function_, instr);
   }

@@ -118,6 +118,27 @@ void ModuleWriter::EnterTableSection(SymbolId function) {
   Enter(TableSection(module_, function, home, options_.function_sections));
 }
 
+void ModuleWriter::EnterExceptionSection(SymbolId function) {
+  Enter(TableSection(module_, function, ".gcc_except_table", options_.function_sections));
+}
+
+// All compilers give the pointer to a personality function one name, so a program keeps one copy.
+SymbolId ModuleWriter::PointerTo(SymbolId target, Module& module) {
+  SymbolId& known = pointers_[target];
+  if (known) return known;
+  const uint32_t size = target_.pointer_type().bytes();
+  Symbol pointer = {.linkage = Symbol::Linkage::kPrivate, .align = size, .size = size};
+  const std::string name = "DW.ref." + module[target].name;
+  if (module[target].kind == Symbol::Kind::kFunction && !module[target].is_internal() &&
+      !module.Find(name)) {
+    pointer.name = pointer.comdat = name;
+    pointer.linkage = Symbol::Linkage::kWeak;
+    pointer.visibility = Symbol::Visibility::kHidden;
+  }
+  pointer.is_constant = options_.position_independent;  // Otherwise the loader may write it.
+  return known = module.Add(std::move(pointer));
+}
+
 absl::Status ModuleWriter::WriteRelocation(const Initializer::Relocation& relocation) {
   const auto is_code = [&](SymbolId id) { return id && module_[id].kind != Symbol::Kind::kData; };
   Reference reference = {
@@ -297,6 +318,11 @@ absl::Status ModuleWriter::DeclareUndefined() {
 absl::StatusOr<std::string> ModuleWriter::Finish() {
   SwitchCpu(target_, syntax_);  // The last directives give the file's attributes.
   CHAINDAG_RETURN_IF_ERROR(WriteFollowers());
+  for (const auto& [target, pointer] : pointers_) {
+    const Initializer address = {
+        .relocations = {{.size = target_.pointer_type().bytes(), .plus = target}}};
+    CHAINDAG_RETURN_IF_ERROR(WriteGlobal(pointer, address, {}));
+  }
   // These lists run in the opposite order to the arrays that they stand for.
   for (auto entry = structors_.rbegin(); entry != structors_.rend(); ++entry)
     WriteArrayEntry({entry->section, "a"}, entry->function, entry->key);

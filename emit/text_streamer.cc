@@ -129,6 +129,12 @@ void TextStreamer::Refer(const Reference& reference) {
   out_ << '\n';
 }
 
+void TextStreamer::Distance(Label to, Label from) {
+  out_ << "\t.uleb128\t";
+  Write(to) << '-';
+  Write(from) << '\n';
+}
+
 // ---- Code ----
 
 void TextStreamer::SetCpu(const Target& target, const AsmSyntax& syntax) {
@@ -216,6 +222,12 @@ void TextStreamer::WriteTemplate(const FinalInstr& instr) {
 void TextStreamer::DescribeFrame(FrameRule rule, const Operand& reg, int64_t offset) {
   out_ << (rule == FrameRule::kBase ? "\t.cfi_def_cfa " : "\t.cfi_offset ");
   (reg.is_physical() ? out_ << reg.phys() : out_ << reg.imm) << ", " << offset << '\n';
+}
+
+void TextStreamer::Personality(SymbolId pointer, Label table) {
+  out_ << "\t.cfi_personality " << int{kThroughPointer} << ", " << pointer << '\n';
+  out_ << "\t.cfi_lsda " << int{kByDistance} << ", ";
+  Write(table) << '\n';
 }
 
 void TextStreamer::KeepFramesForDebugger() {

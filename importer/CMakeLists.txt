@@ -3,7 +3,7 @@ chaindag_layer(importer
           warnings.cc
           module/globals.cc module/initializer.cc module/positions.cc module/symbol_table.cc
           function/block_map.cc function/branches.cc function/calls.cc function/countdowns.cc
-          function/function_importer.cc function/inline_asm.cc
+          function/exceptions.cc function/function_importer.cc function/inline_asm.cc
           function/intrinsics.cc function/late_constants.cc function/math_intrinsics.cc
           function/memory.cc function/operators.cc function/phis.cc function/returned_conditions.cc
           function/signatures.cc

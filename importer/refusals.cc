@@ -8,7 +8,6 @@
 #include "chaindag/dag/status.h"
 #include "known_requests.h"
 #include "llvm/IR/Constants.h"
-#include "llvm/IR/EHPersonalities.h"
 #include "llvm/Support/raw_ostream.h"
 #include "size_limits.h"
 
@@ -235,12 +234,6 @@ absl::Status CheckGlobal(const llvm::GlobalValue& global, const Target& target) 
 
 absl::Status CheckDefinition(const llvm::Function& function, const LoweringHooks& hooks) {
   if (function.hasGC()) return Unsupported("gc");
-  // With landing pads, the invoke is refused. Without, those that LLVM knows do nothing.
-  if (function.hasPersonalityFn() && function.needsUnwindTableEntry() &&
-      llvm::none_of(function, std::mem_fn(&llvm::BasicBlock::isEHPad)) &&
-      !llvm::isNoOpWithoutInvoke(llvm::classifyEHPersonality(function.getPersonalityFn()))) {
-    return Unsupported("a personality function of the program's own");
-  }
   if (function.hasPrefixData()) return Unsupported("prefix data");
   if (function.hasPrologueData()) return Unsupported("prologue data");
   for (const Attribute attribute : function.getAttributes().getFnAttrs()) {

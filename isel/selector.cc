@@ -209,6 +209,8 @@ class Selector::Walk {
       case Opcode::kUnreachable:
         emitter_.EmitPseudo(kUnreachable, {});
         break;
+      case Opcode::kBr:
+        return dag_.GlueIn(node) ? SelectJumpOfInvoke() : SelectByPattern(id);
       case Opcode::kLoad:
         // An unused plain load only passes its chain on.
         if (!RegisterOf(node.first_result) && dag_.mem_operand(memory).is_plain() && !Updates(node))
@@ -218,6 +220,23 @@ class Selector::Walk {
         return SelectByPattern(id);
     }
     Follow(dag_.ChainIn(node));
+  }
+
+  // The call, which is selected next, writes the registers that either successor may read.
+  void SelectJumpOfInvoke() {
+    emitter_.emitted.push_back(
+        function_.AddInstr(function_.target().jump(), {Operand::Successor(kReturnEdge)}));
+    const auto define = [&](PhysReg reg) {
+      if (std::ranges::count(glued_registers_, reg, &Operand::phys) == 0)
+        glued_registers_.push_back(Operand::Def(reg).AsImplicit());
+    };
+    define(dag_.exceptions.registers.exception);
+    define(dag_.exceptions.registers.selector);
+    const Block& next = dag_.block(dag_.block(out_->block).successors[kReturnEdge].block);
+    for (const NodeId id : IdRange<NodeId>(next.first.index(), next.terminator.index())) {
+      const Node& node = dag_.node(id);
+      if (node.opcode == Opcode::kCopyFromReg && node.num_operands == 0) define(node.reg());
+    }
   }
 
   void SelectByPattern(NodeId id) {

@@ -101,6 +101,8 @@ void FlowEstimator::Weigh(BlockId id) {
     total += edge.probability;
   }
   for (Successor& edge : block.successors) edge.probability /= total;
+  // A call that can only throw is rare, wherever the exception goes.
+  if (block.invoke) is_doomed = info_[block.successors[kReturnEdge].block].is_doomed;
   info_[id].is_doomed = is_doomed;
 }
 

@@ -18,6 +18,7 @@ void MachineFunction::Reset(SymbolId symbol) {
   mem_operands.clear();
   jump_tables.clear();
   asm_blocks.clear();
+  exceptions.Clear();
   merged_accesses.clear();
 }
 
@@ -27,12 +28,14 @@ void MachineFunction::Reset(const Dag& dag) {
   mem_operands = dag.mem_operands();
   jump_tables = dag.jump_tables;
   asm_blocks = dag.asm_blocks;
+  if (dag.exceptions.personality) exceptions = dag.exceptions;
   merged_accesses = dag.merged_accesses;
   for (const BlockId id : IdRange<BlockId>(0, dag.num_blocks())) {
     MachineBlock& copy = block(AddBlock());
     copy.successors = dag.block(id).successors;
     copy.label = dag.block(id).label;
     copy.jump_table = dag.block(id).jump_table;
+    copy.invoke = dag.block(id).invoke;
   }
   layout.assign(dag.block_order().begin(), dag.block_order().end());
   UpdatePredecessors();
@@ -48,6 +51,7 @@ BlockId MachineFunction::AddBlock() {
   fresh.predecessors.clear();
   fresh.label = SymbolId();
   fresh.jump_table.reset();
+  fresh.invoke = ClausesId();
   fresh.frequency = 1;
   fresh.loop = BlockId();
   return id;
@@ -57,6 +61,13 @@ bool MachineFunction::HasDirectBranch(BlockId id) const {
   return std::ranges::any_of(operands(blocks_[id].instrs.back()), [](const Operand& operand) {
     return operand.kind == Operand::Kind::kSuccessor;
   });
+}
+
+InstrId MachineFunction::InvokedCall(const MachineBlock& block) const {
+  for (auto id = block.instrs.rbegin(); block.invoke && id != block.instrs.rend(); ++id) {
+    if (desc(*id).is_call) return *id;
+  }
+  return {};
 }
 
 void MachineFunction::UpdatePredecessors() {

@@ -101,6 +101,7 @@ std::string PrintFunction(const MachineFunction& function) {
       absl::StrAppend(&text, separator, "bb.", successor.block.index());
       separator = ", ";
     }
+    if (block.invoke) text += " if it throws";
     absl::StrAppendFormat(&text, "  ; frequency %.3g\n", block.frequency);
     for (const InstrId instr : block.instrs)
       absl::StrAppend(&text, "  ", PrintInstr(function, instr), "\n");

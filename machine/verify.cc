@@ -25,6 +25,7 @@ class Verifier {
       const MachineBlock& block = function_.block(block_);
       CHAINDAG_RETURN_IF_ERROR(VerifyBundles(block.instrs));
       CHAINDAG_RETURN_IF_ERROR(VerifyInstrs(block));
+      if (block.invoke) CHAINDAG_RETURN_IF_ERROR(VerifyInvoke(block));
       CHAINDAG_RETURN_IF_ERROR(
           form_ == MachineForm::kPlaced
               ? VerifyPlacedFlow(block, i + 1 < layout.size() ? layout[i + 1] : BlockId())
@@ -150,6 +151,25 @@ class Verifier {
     return absl::OkStatus();
   }
 
+  // What follows the call does not run if that throws, and the allocator does not see it.
+  absl::Status VerifyInvoke(const MachineBlock& block) const {
+    const InstrId call = function_.InvokedCall(block);
+    if (!call || block.successors.size() != 2 || !block.phi_moves.empty())
+      return Bad({}, "an invoke has a call, two successors and no phis");
+    for (auto id = block.instrs.rbegin(); *id != call; ++id) {
+      if (function_.Writes(*id) != 0 || function_.instr(*id).memory[0] ||
+          std::ranges::any_of(function_.operands(*id), &Operand::is_register)) {
+        return Bad(*id, "it follows an invoke's call, and so does not run if that throws");
+      }
+    }
+    const auto is_shared = [&](const Successor& edge) {
+      return function_.block(edge.block).predecessors.size() != 1;
+    };
+    if (form_ == MachineForm::kSsa && std::ranges::any_of(block.successors, is_shared))
+      return Bad({}, "another edge leads to a successor of its invoke");
+    return absl::OkStatus();
+  }
+
   // Control must reach each successor and nothing else, and must never run into a literal.
   absl::Status VerifyPlacedFlow(const MachineBlock& block, BlockId next) const {
     absl::InlinedVector<BlockId, 3> reached;
@@ -173,6 +193,7 @@ class Verifier {
         return Bad({}, "control falls into a block that is no successor");
       reached.push_back(next);
     }
+    if (block.invoke) reached.push_back(block.successors[kUnwindEdge].block);
     for (const Successor& successor : block.successors) {
       if (!is_indirect && std::ranges::count(reached, successor.block) == 0)
         return Bad({}, absl::StrCat("nothing leads to its successor bb.", successor.block.index()));

@@ -162,6 +162,12 @@ void ObjectStreamer::Refer(const Reference& reference) {
   recording_.references.push_back(recorded);
 }
 
+void ObjectStreamer::Distance(Label to, Label from) {
+  Add({.kind = Kind::kDistance, .value = std::ssize(recording_.references)});
+  recording_.references.push_back(
+      {.plus = Recorded(to, Use::kByFixup), .minus = Recorded(from, Use::kByFixup)});
+}
+
 // ---- Code ----
 
 void ObjectStreamer::SetCpu(const Target& target, const AsmSyntax& syntax) {
@@ -280,6 +286,13 @@ void ObjectStreamer::DescribeFrame(FrameRule rule, const Operand& reg, int64_t o
        .detail = static_cast<uint8_t>(rule),
        .id = static_cast<uint32_t>(number),
        .value = offset});
+}
+
+void ObjectStreamer::Personality(SymbolId pointer, Label table) {
+  Add({.kind = Kind::kPersonality,
+       .label_kind = table.kind,
+       .id = table.id,
+       .value = Recorded(pointer, Use::kByFixup).id});
 }
 
 void ObjectStreamer::SourceFile(uint32_t number, absl::string_view path) {

@@ -55,6 +55,7 @@ class ObjectStreamer final : public Streamer {
   void Zeros(uint64_t count) override;
   void Number(int64_t value, uint32_t size) override;
   void Refer(const Reference& reference) override;
+  void Distance(Label to, Label from) override;
 
   void SetCpu(const Target& target, const AsmSyntax& syntax) override;
   void BeginFunction(const MachineFunction& function) override;
@@ -62,6 +63,7 @@ class ObjectStreamer final : public Streamer {
 
   void BeginFrame() override { Add({Item::Kind::kBeginFrame}); }
   void DescribeFrame(FrameRule rule, const Operand& reg, int64_t offset) override;
+  void Personality(SymbolId pointer, Label table) override;
   void EndFrame() override { Add({Item::Kind::kEndFrame}); }
   void KeepFramesForDebugger() override { frames_are_for_debugger_ = true; }
   void SourceFile(uint32_t number, absl::string_view path) override;

@@ -24,26 +24,28 @@ struct Item {
   // Each with the fields that it uses.
   enum class Kind : uint8_t {
     kNothing,
-    kText,        // The assembler reads text here, of unknown size.
-    kCode,        // The bytes that follow are instructions,
-    kData,        // or data.
-    kSection,     // id
-    kAlign,       // value
-    kLabel,       // label
-    kDeclare,     // id; flag: it is defined
-    kSize,        // id, value
-    kEnd,         // id: the symbol ends here
-    kAlias,       // id; value: an index into `references`
-    kCommon,      // id
-    kZeros,       // value
-    kReference,   // value: an index into `references`
-    kFixup,       // label; value: the addend; detail: the FixupId; flag: the linker may relax it
-    kBranch,      // id: an index into `branches`
-    kBeginFrame,  //
-    kRule,        // detail: the FrameRule; id: the register; value: the offset
-    kEndFrame,    //
-    kFile,        // id; value: an index into `paths`
-    kLine,        // value: an index into `lines`
+    kText,         // The assembler reads text here, of unknown size.
+    kCode,         // The bytes that follow are instructions,
+    kData,         // or data.
+    kSection,      // id
+    kAlign,        // value
+    kLabel,        // label
+    kDeclare,      // id; flag: it is defined
+    kSize,         // id, value
+    kEnd,          // id: the symbol ends here
+    kAlias,        // id; value: an index into `references`
+    kCommon,       // id
+    kZeros,        // value
+    kReference,    // value: an index into `references`
+    kDistance,     // value: an index into `references`
+    kFixup,        // label; value: the addend; detail: the FixupId; flag: the linker may relax it
+    kBranch,       // id: an index into `branches`
+    kBeginFrame,   //
+    kRule,         // detail: the FrameRule; id: the register; value: the offset
+    kPersonality,  // label: the table; value: the symbol that points to the function
+    kEndFrame,     //
+    kFile,         // id; value: an index into `paths`
+    kLine,         // value: an index into `lines`
   };
 
   Label label() const { return {label_kind, id}; }

@@ -265,6 +265,13 @@ void Replay::Perform(const Item& item) {
       return out_.emitZeros(item.value);
     case Kind::kReference:
       return Refer(recording_.references[item.value]);
+    case Kind::kDistance: {
+      const Reference& distance = recording_.references[item.value];
+      return out_.emitULEB128Value(Sum(distance.plus, 0, distance.minus, 0));
+    }
+    case Kind::kPersonality:
+      out_.emitCFIPersonality(SymbolOf(SymbolId(item.value)), Streamer::kThroughPointer);
+      return out_.emitCFILsda(SymbolOf(item.label()), Streamer::kByDistance);
     case Kind::kBeginFrame:
       return out_.emitCFIStartProc(/*IsSimple=*/false);
     case Kind::kRule:

@@ -4,6 +4,7 @@
 #include "chaindag/dag/status.h"
 #include "checker.h"
 #include "coalescer.h"
+#include "invokes.h"
 #include "live_ranges.h"
 #include "rewriter.h"
 #include "ssa_destruction.h"
@@ -39,6 +40,7 @@ absl::Status RegisterAllocator::Run(UnitMask reserved) {
   Passes& passes = *passes_;
   std::optional<AllocationChecker> checker;
   if (passes.check) checker.emplace(passes.function);
+  const InvokesAsTerminators invokes(passes.function);
   passes.destruction.Run();
   passes.ranges.Compute(passes.destruction.values());
   passes.coalescer.Run();

@@ -34,6 +34,7 @@ AllocationChecker::AllocationChecker(MachineFunction& function)
   // The layout has definitions before their uses.
   for (const BlockId id : function.layout) {
     const MachineBlock& block = function.block(id);
+    LabelLiveIns(block);
     for (const InstrId instr : block.instrs) LabelInstr(instr);
     for (const PhiMove& move : block.phi_moves) {
       const BlockId next = block.successors[move.successor].block;
@@ -44,6 +45,15 @@ AllocationChecker::AllocationChecker(MachineFunction& function)
         phis_[{id, next}].push_back({labels_[move.to], labels_[move.from]});
       }
     }
+  }
+}
+
+void AllocationChecker::LabelLiveIns(const MachineBlock& block) {
+  if (block.predecessors.size() != 1) return;
+  const InstrId call = function_.InvokedCall(function_.block(block.predecessors[0]));
+  if (!call) return;
+  for (const Operand& operand : function_.operands(call)) {
+    if (operand.is_physical() && operand.is_def) physical_labels_[operand.id] = operand.imm;
   }
 }
 
@@ -137,6 +147,16 @@ void AllocationChecker::Execute(InstrId id, InstrId& bad) {
   }
 }
 
+AllocationChecker::Facts AllocationChecker::AfterUnwinding(Facts facts) const {
+  const Target& target = function_.target();
+  const auto [exception, selector] = function_.exceptions.registers;
+  const UnitMask known =
+      target.callee_saved_units() | target.units(exception) | target.units(selector);
+  std::erase_if(
+      facts, [&](const auto& fact) { return fact.first < num_units_ && !known.Has(fact.first); });
+  return facts;
+}
+
 // An older run of an ordinary definition is never at hand when it runs again, as the way in from
 // the entry lacks it. An older value of a phi can be, so it is dropped here.
 AllocationChecker::Facts AllocationChecker::AcrossEdge(const Facts& facts, BlockId from,
@@ -201,8 +221,10 @@ absl::Status AllocationChecker::Check() {
         for (const Label label : state_[place]) leaving.emplace_back(place, label);
         state_[place].clear();
       }
-      for (const Successor& next : function_.block(id).successors) {
-        Facts facts = AcrossEdge(leaving, id, next.block);
+      const MachineBlock& block = function_.block(id);
+      for (const Successor& next : block.successors) {
+        const bool unwinds = block.invoke && &next == &block.successors[kUnwindEdge];
+        Facts facts = unwinds ? AfterUnwinding(leaving) : AcrossEdge(leaving, id, next.block);
         std::optional<Facts>& known = entering[next.block];
         if (known) {
           Facts both;

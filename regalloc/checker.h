@@ -40,11 +40,15 @@ class AllocationChecker {
 
   Label Fresh();
   void LabelInstr(InstrId id);
+  // The block finds the registers as the call of an invoke before it has left them.
+  void LabelLiveIns(const MachineBlock& block);
   void AddConstantPlaces();
   Places PlacesOf(const Operand& operand) const;
   // Sets `bad` to the first instruction with a read that does not find its label.
   void Execute(InstrId id, InstrId& bad);
   void Move(const Operand& to, const Operand& from);
+  // The unwinder keeps the stack and the callee-saved registers, and sets two others.
+  Facts AfterUnwinding(Facts facts) const;
   Facts AcrossEdge(const Facts& facts, BlockId from, BlockId to) const;
 
   MachineFunction& function_;

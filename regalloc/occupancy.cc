@@ -7,11 +7,17 @@ namespace chaindag {
 [[gnu::always_inline]] inline void Occupancy::TakeFixed(const MachineFunction& function,
                                                         const LiveRanges& ranges,
                                                         const UnitMask& allocatable) {
-  // A physical register is live only within a block, or from the function's entry.
+  // A physical register is live only within a block: from a write, or else from the start of the
+  // entry block or of an invoke's successor.
+  const bool has_invokes = static_cast<bool>(function.exceptions.personality);
+  Slot block_start = 0;
   written_at_.assign(num_units_, 0);
   for (uint32_t position = 0; position < ranges.num_positions(); ++position) {
     const InstrId id = ranges.instr(position);
-    if (!id) continue;
+    if (!id) {
+      if (has_invokes) block_start = ReadSlot(position);
+      continue;
+    }
     const InstrDesc& desc = function.desc(id);
     // Most instructions leave the choice of every register to the allocator.
     if (!ranges.NamesPhysical(position) && ((desc.uses | desc.defs) & allocatable) == 0 &&
@@ -28,7 +34,8 @@ namespace chaindag {
       const UnitMask units = function.UnitsOf(operand) & allocatable;
       if (operand.is_early_clobber) early |= units;
       if (operand.is_def) continue;
-      for (const unsigned unit : units) Set(unit, written_at_[unit], slot, true);
+      for (const unsigned unit : units)
+        Set(unit, std::max(written_at_[unit], block_start), slot, true);
     }
     for (const unsigned unit : early& allocatable) Set(unit, ReadSlot(position), slot, true);
     for (const unsigned unit : function.Writes(id) & allocatable) {

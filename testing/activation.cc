@@ -15,6 +15,16 @@ using llvm::APInt;
 
 bool IsLiveIn(const Node& node) { return node.opcode == kCopyFromReg && node.num_operands == 0; }
 
+// The registers that the block reads on entry.
+std::vector<ValueId> LiveIns(const Dag& dag, BlockId block) {
+  std::vector<ValueId> values;
+  for (const NodeId id :
+       IdRange<NodeId>(dag.block(block).first.index(), dag.block(block).terminator.index())) {
+    if (IsLiveIn(dag.node(id))) values.push_back(dag.node(id).first_result);
+  }
+  return values;
+}
+
 uint64_t AsAddress(const Lanes& value) { return value[0].getLimitedValue(); }
 
 }  // namespace
@@ -26,25 +36,74 @@ absl::StatusOr<BitsList> Activation::Run(const BitsList& arguments) {
   PlaceBlocks();
   BlockId block = dag_.block_order()[0];
   while (true) {
-    for (const NodeId id : OrderOf(block)) CHAINDAG_RETURN_IF_ERROR(Step(id));
-    const Node& exit = dag_.node(dag_.block(block).terminator);
-    if (exit.opcode == kReturn || exit.opcode == kTailCall) {
-      BitsList results;
-      for (const APInt& result : values_[exit.first_result]) results.push_back(ToBits(result));
-      return results;
-    }
-    const absl::StatusOr<BlockId> next = Successor(block);
+    const absl::StatusOr<BlockId> next = RunBlock(block);
     CHAINDAG_RETURN_IF_ERROR(next.status());
+    if (!*next) break;
     CHAINDAG_RETURN_IF_ERROR(TakeEdge(block, *next));
     block = *next;
   }
+  BitsList results;
+  for (const APInt& result : values_[dag_.node(dag_.block(block).terminator).first_result])
+    results.push_back(ToBits(result));
+  return results;
+}
+
+absl::StatusOr<BlockId> Activation::RunBlock(BlockId id) {
+  const Block& block = dag_.block(id);
+  const Node& exit = dag_.node(block.terminator);
+  const NodeId invoked = block.invoke ? dag_.NodeOf(dag_.GlueIn(exit)) : NodeId();
+  for (const NodeId node : OrderOf(id)) {
+    if (node != invoked && node != block.terminator) CHAINDAG_RETURN_IF_ERROR(Step(node));
+  }
+  if (!invoked) {
+    CHAINDAG_RETURN_IF_ERROR(Step(block.terminator));
+    return exit.opcode == kReturn || exit.opcode == kTailCall ? BlockId() : Successor(id);
+  }
+  const absl::Status called = Step(invoked);
+  if (called.ok()) {
+    CHAINDAG_RETURN_IF_ERROR(TakeResults(block.successors[kReturnEdge].block, Glued(exit)));
+    return block.successors[kReturnEdge].block;
+  }
+  const std::optional<int64_t> selector = Catch(block);
+  if (!selector) return called;
+  Land(block.successors[kUnwindEdge].block, *selector);
+  return block.successors[kUnwindEdge].block;
+}
+
+std::optional<int64_t> Activation::Catch(const Block& block) const {
+  if (!world_.unwinding_) return std::nullopt;
+  const SymbolId type = world_.thrown_types_.at(*world_.unwinding_);
+  std::optional<int64_t> selector;
+  for (const auto& [kind, types] : dag_.exceptions.clauses(block.invoke)) {
+    const bool is_listed =
+        std::ranges::any_of(types, [&](SymbolId each) { return !each || each == type; });
+    if (kind == Clause::Kind::kCatch && is_listed) return dag_.exceptions.NumberOf(types[0]);
+    if (kind == Clause::Kind::kFilter && !is_listed) return -1;
+    if (kind == Clause::Kind::kCleanup) selector = 0;
+  }
+  return selector;
+}
+
+absl::Status Activation::TakeResults(BlockId block, const Lanes& results) {
+  size_t next = 0;
+  for (const ValueId value : LiveIns(dag_, block)) {
+    if (next == results.size())
+      return absl::InvalidArgumentError("the callback gave too few results");
+    Set(value, results[next++].sextOrTrunc(dag_.TypeOf(value).bits()));
+  }
+  return absl::OkStatus();
+}
+
+// It reads the exception first, and then the selector.
+void Activation::Land(BlockId block, int64_t selector) {
+  uint64_t next = std::exchange(world_.unwinding_, std::nullopt).value_or(0);
+  for (const ValueId value : LiveIns(dag_, block))
+    Set(value, APInt(64, std::exchange(next, selector)).sextOrTrunc(dag_.TypeOf(value).bits()));
 }
 
 absl::Status Activation::Enter(const BitsList& arguments) {
   size_t next = 0;
-  for (const NodeId id : IdRange<NodeId>(0, dag_.num_nodes())) {
-    if (!IsLiveIn(dag_.node(id))) continue;
-    const ValueId value = dag_.node(id).first_result;
+  for (const ValueId value : LiveIns(dag_, dag_.block_order()[0])) {
     const unsigned width = dag_.TypeOf(value).bits();
     Set(value, next < arguments.size() ? ToInteger(arguments[next++], width) : Undefined(width));
   }
@@ -359,6 +418,10 @@ absl::Status Activation::Call(const Node& node, const std::vector<Lanes>& in) {
     if (node.opcode == kTarget && dag_.ChainIn(node)) Notify(Event::Kind::kCall, node, 0, {});
   }
   for (const APInt& value : Glued(node)) arguments.push_back(ToBits(value));
+  if (name == "_Unwind_Resume" && !arguments.empty()) {
+    const auto thrown = world_.thrown_types_.find(arguments[0].word(0));
+    if (thrown != world_.thrown_types_.end()) return world_.Throw(thrown->first, thrown->second);
+  }
   const auto found = world_.callbacks_.find(name);
   if (found == world_.callbacks_.end()) {
     return absl::NotFoundError(

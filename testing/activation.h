@@ -4,6 +4,7 @@
 #define CHAINDAG_TESTING_ACTIVATION_H_
 
 #include <cstdint>
+#include <optional>
 #include <random>
 #include <string>
 #include <vector>
@@ -28,6 +29,14 @@ class Activation {
   absl::Status Enter(const BitsList& arguments);
   void PlaceBlocks();
   std::vector<NodeId> OrderOf(BlockId block);
+  // Gives the block that comes next, or none after a return.
+  absl::StatusOr<BlockId> RunBlock(BlockId block);
+  // The selector with which the exception in flight leaves the block by its unwind edge, if it
+  // does.
+  std::optional<int64_t> Catch(const Block& block) const;
+  // An invoke's successor reads registers on entry.
+  absl::Status TakeResults(BlockId block, const Lanes& results);
+  void Land(BlockId block, int64_t selector);
   absl::StatusOr<BlockId> Successor(BlockId block);
   absl::Status TakeEdge(BlockId from, BlockId to);
 

@@ -40,11 +40,18 @@ absl::StatusOr<BitsList> Interpreter::Run(const Dag& dag, const BitsList& argume
   if (depth_ == kMaxDepth) return absl::ResourceExhaustedError("calls are nested too deeply");
   CHAINDAG_RETURN_IF_ERROR(VerifyDag(dag));
   if (depth_++ == 0) trace_.clear();
+  unwinding_.reset();
   const uint64_t caller_stack = stack_pointer_;
   absl::StatusOr<BitsList> results = Activation(*this, dag, options).Run(arguments);
   stack_pointer_ = caller_stack;
   --depth_;
   return results;
+}
+
+absl::Status Interpreter::Throw(uint64_t exception, SymbolId type) {
+  thrown_types_[exception] = type;
+  unwinding_ = exception;
+  return absl::CancelledError("an exception was not caught");
 }
 
 uint64_t Interpreter::Allocate(uint64_t size, uint64_t align) {

@@ -65,6 +65,7 @@ class Lowering final : public LoweringHooks, public SelectionHooks {
   }
   Value FrameAddress(Builder& builder) const override;
   Value ReturnAddress(Builder& builder) const override;
+  std::optional<ExceptionRegisters> RegistersAtLandingPad() const override { return {{X10, X11}}; }
   std::optional<Values> Intrinsic(Builder& builder, absl::string_view name,
                                   absl::Span<const Value> arguments) const override;
 

@@ -63,6 +63,7 @@ class Lowering final : public LoweringHooks, public SelectionHooks {
   uint32_t VaListSize(const Target& target) const override;
   Value FrameAddress(Builder& builder) const override;
   Value ReturnAddress(Builder& builder) const override;
+  std::optional<ExceptionRegisters> RegistersAtLandingPad() const override { return {{R6, R7}}; }
   std::optional<Values> Intrinsic(Builder& builder, absl::string_view name,
                                   absl::Span<const Value> arguments) const override;
   Value LoadStackGuard(Builder& builder) const override;

@@ -75,6 +75,7 @@ class Lowering final : public LoweringHooks, public SelectionHooks {
   uint32_t VaListSize(const Target& target) const override;
   Value FrameAddress(Builder& builder) const override;
   Value ReturnAddress(Builder& builder) const override;
+  std::optional<ExceptionRegisters> RegistersAtLandingPad() const override { return {{RAX, RDX}}; }
   std::optional<Values> Intrinsic(Builder& builder, absl::string_view name,
                                   absl::Span<const Value> arguments) const override;
   std::string SetAndJump(size_t operand, unsigned number, absl::string_view label) const override;

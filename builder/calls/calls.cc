@@ -11,6 +11,7 @@
 #include <bit>
 
 #include "calls/assigned_signature.h"
+#include "control/exceptions.h"
 #include "memory/memory.h"
 #include "request_scope.h"
 
@@ -68,7 +69,8 @@ class OutgoingCall {
     lowering_.Terminate(kTailCall, {callee}, {}, registers_);
   }
 
-  Values Emit(ValueId callee, MemOperand effects) {
+  // With a `pad` it is an invoke.
+  Values Emit(ValueId callee, MemOperand effects, BlockId pad) {
     Dag& dag = lowering_.dag;
     dag.frame.outgoing_size = std::max(dag.frame.outgoing_size, assigned_.arguments().stack_size());
     dag.frame.outgoing_align =
@@ -77,12 +79,15 @@ class OutgoingCall {
     effects.kind = MemOperand::Kind::kCall;
     effects.synchronizes |= assigned_.returns_in_memory() || passes_copy_;
     if (!by_value_.empty()) CopyByValue();
-    PartList operands = {StoreStackParts(lowering_.ChainFor(effects)), callee};
+    ValueId before = lowering_.ChainFor(effects);
+    if (pad) before = ChainForInvoke(lowering_, before);
+    PartList operands = {StoreStackParts(before), callee};
     if (const ValueId glue = lowering_.CopyToRegisters(registers_)) operands.push_back(glue);
     const ValueId chain = dag.Add(kCall, {Type::Chain(), Type::Glue()}, operands,
                                   {.ref = dag.AddMemOperand(effects).index()});
-    lowering_.policy.Record(effects, chain);
-    return assigned_.returns_in_memory() ? LoadResults() : CopyResults(dag.Def(chain).result(1));
+    pad ? ContinueAfterInvoke(lowering_, chain, pad) : lowering_.policy.Record(effects, chain);
+    if (assigned_.returns_in_memory()) return LoadResults();
+    return CopyResults(pad ? ValueId() : dag.Def(chain).result(1));
   }
 
  private:
@@ -287,15 +292,32 @@ ValueId CheckedCallee(Lowering& lowering, const char* call, Builder::Callee call
 
 // Its results are undefined after an error, which a `callee` of none stands for.
 Values EmitCall(Lowering& lowering, ValueId callee, const Signature& signature,
-                absl::Span<const Value> arguments, const MemOperand& effects) {
+                absl::Span<const Value> arguments, const MemOperand& effects, BlockId pad = {}) {
   if (callee) {
     const AssignedSignature assigned(lowering, signature);
-    if (assigned.ok()) return OutgoingCall(lowering, assigned, arguments).Emit(callee, effects);
+    if (assigned.ok())
+      return OutgoingCall(lowering, assigned, arguments).Emit(callee, effects, pad);
   }
   Values undefined;
   for (const Parameter& result : signature.results)
     undefined.push_back(lowering.builder.Undef(result.type));
   return undefined;
+}
+
+// One that the front end asked for.
+Values EmitRequestedCall(Lowering& lowering, ValueId callee, const Signature& signature,
+                         absl::Span<const Value> arguments, const CallEffects& effects,
+                         BlockId pad) {
+  if (!callee) return EmitCall(lowering, callee, signature, arguments, {});
+  const RequestScope request(lowering, [&] { return CallRequest(effects); });
+  return EmitCall(lowering, callee, signature, arguments,
+                  {.reads = effects.reads,
+                   .writes = effects.writes,
+                   .may_trap = true,
+                   .may_not_return = effects.may_not_return,
+                   .synchronizes = effects.synchronizes && (effects.reads || effects.writes),
+                   .returns_twice = effects.returns_twice},
+                  pad);
 }
 
 // Whether the callee's arguments outlast this function's frame, and the epilogue leaves them alone.
@@ -375,15 +397,18 @@ Values DivisionCall(Lowering& lowering, absl::string_view name, Value a, Value b
 Values Builder::Call(Callee callee, const Signature& signature, absl::Span<const Value> arguments,
                      const CallEffects& effects) {
   const ValueId address = CheckedCallee(*lowering_, "Call", callee, signature, arguments);
-  if (!address) return EmitCall(*lowering_, address, signature, arguments, {});
-  const RequestScope request(*lowering_, [&] { return CallRequest(effects); });
-  return EmitCall(*lowering_, address, signature, arguments,
-                  {.reads = effects.reads,
-                   .writes = effects.writes,
-                   .may_trap = true,
-                   .may_not_return = effects.may_not_return,
-                   .synchronizes = effects.synchronizes && (effects.reads || effects.writes),
-                   .returns_twice = effects.returns_twice});
+  return EmitRequestedCall(*lowering_, address, signature, arguments, effects, {});
+}
+
+Values Builder::Invoke(Callee callee, const Signature& signature, absl::Span<const Value> arguments,
+                       const LandingPad& pad, const CallEffects& effects) {
+  const auto known = lowering_->function.pads.find(pad.block);
+  Accept(*lowering_, "Invoke")
+      .That(known != lowering_->function.pads.end() && known->second.pad.exception == pad.exception,
+            "pad is not from AddLandingPad in this function")
+      .That(effects.may_not_return, "effects.may_not_return is false, but the callee may throw");
+  const ValueId address = CheckedCallee(*lowering_, "Invoke", callee, signature, arguments);
+  return EmitRequestedCall(*lowering_, address, signature, arguments, effects, pad.block);
 }
 
 void Builder::ClearCache(Value begin, Value end) {

@@ -29,7 +29,8 @@ void BlockOrder::Run(bool optimize_for_size) {
 float BlockOrder::WeightForSize(BlockId from, BlockId to) const {
   const float distance =
       std::abs(static_cast<float>(info_[to].rank) - static_cast<float>(info_[from].rank));
-  return (function_.block(from).successors.size() == 1 ? 2.0F : 1.0F) + 1 / (2 + distance);
+  const MachineBlock& block = function_.block(from);
+  return (block.successors.size() == 1 || block.invoke ? 2.0F : 1.0F) + 1 / (2 + distance);
 }
 
 void BlockOrder::FormChains(bool optimize_for_size) {
@@ -37,9 +38,10 @@ void BlockOrder::FormChains(bool optimize_for_size) {
   for (const BlockId id : function_.layout) {
     const MachineBlock& block = function_.block(id);
     if (!function_.HasDirectBranch(id)) continue;
-    for (const Successor& edge : block.successors) {
-      float weight =
-          block.frequency * edge.probability * (block.successors.size() == 1 ? kOnlyEdge : 1);
+    // No jump is saved by falling into a landing pad.
+    const auto ways = absl::MakeConstSpan(block.successors).subspan(0, block.invoke ? 1 : 2);
+    for (const Successor& edge : ways) {
+      float weight = block.frequency * edge.probability * (ways.size() == 1 ? kOnlyEdge : 1);
       if (optimize_for_size) weight = WeightForSize(id, edge.block);
       if (info_[edge.block].rank <= info_[id].rank) weight *= kBackEdge;
       edges_.push_back({weight, id, edge.block});

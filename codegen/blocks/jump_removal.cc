@@ -32,7 +32,8 @@ bool JumpRemoval::HoistConstant(size_t position) {
   }
   const BlockId from = block.predecessors[0];
   MachineBlock& source = function_.block(from);
-  if (source.successors.size() != 2 || !function_.HasDirectBranch(from)) return false;
+  if (source.successors.size() != 2 || source.invoke || !function_.HasDirectBranch(from))
+    return false;
   const size_t side = source.successors[0].block == id ? 0 : 1;
   const Successor other = source.successors[1 - side];
   const bool still_jumps = layout[position - 1] == from &&

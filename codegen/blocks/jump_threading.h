@@ -12,7 +12,7 @@
 namespace chaindag {
 
 inline bool EndsInJump(const MachineFunction& function, const MachineBlock& block) {
-  return function.instr(block.instrs.back()).opcode == function.target().jump();
+  return function.instr(block.instrs.back()).opcode == function.target().jump() && !block.invoke;
 }
 
 // The blocks that it passes over stay in the layout, until BlockOrder drops them.

@@ -114,7 +114,7 @@ void TailSharing::FindEntrances(BlockId id) {
 void TailSharing::Visit(BlockId id) {
   const MachineBlock& block = function_.block(id);
   const auto& ways = block.successors;
-  if (ways.size() > 2 || (!ways.empty() && !function_.HasDirectBranch(id))) return;
+  if (ways.size() > 2 || block.invoke || (!ways.empty() && !function_.HasDirectBranch(id))) return;
   FindEntrances(id);
   const bool jumps = function_.instr(block.instrs.back()).opcode == function_.target().jump();
   TailId rest = ways.empty() ? TailId() : TailAt(ways[0].block);

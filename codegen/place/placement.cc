@@ -53,9 +53,9 @@ bool Placement::AddJumps(BlockId id, BlockId next) {
   if (!function_.HasDirectBranch(id)) return false;
   MachineBlock& block = function_.block(id);
   const absl::Span<Operand> operands = function_.operands(block.instrs.back());
-  uint32_t other = block.successors.size() - 1;
+  uint32_t other = block.invoke ? kReturnEdge : block.successors.size() - 1;
   const Successor first = block.successors.front();
-  const Successor last = block.successors.back();
+  const Successor last = block.successors[other];
   // A branch that also makes an access stays, even if both ways lead to one block.
   if (first.block == last.block && !function_.instr(block.instrs.back()).memory[0]) {
     block.instrs.pop_back();

@@ -268,7 +268,8 @@ void NodeReader::SetSuccessors(Line& line) {
       successors.push_back({block, 1 / static_cast<float>(named.size())});
     }
   }
-  const size_t wanted = line.opcode == kBr ? 1 : line.opcode == kBrCC ? 2 : 0;
+  const bool invokes = static_cast<bool>(dag_.block(dag_.current_block()).invoke);
+  const size_t wanted = line.opcode == kBrCC || invokes ? 2 : line.opcode == kBr ? 1 : 0;
   if (line.opcode != kBrIndirect && successors.size() != wanted) {
     in_.Fail(line.place, absl::StrCat(InfoOf(line.opcode).name, " needs ", wanted,
                                       " successors, but the block has ", successors.size()));

@@ -11,6 +11,7 @@
 #include "absl/strings/str_cat.h"
 #include "chaindag/dag/verify.h"
 #include "declarations.h"
+#include "exceptions.h"
 #include "node_reader.h"
 #include "scanner.h"
 #include "words.h"
@@ -77,6 +78,7 @@ class Parser {
                                            : declarations_.ReadSymbol(Symbol::Kind::kFunction));
     }
     if (!has_begun_) BeginFunction(dag_.module().LibraryFunction("f"));
+    if (ReadPersonalityLine(in_, declarations_, dag_.exceptions)) return;
     if (in_.AcceptWord("frame")) return declarations_.DescribeFrame();
     if (absl::StartsWith(in_.PeekWord(), "frame.")) return declarations_.DeclareFrameObject();
     if (absl::StartsWith(in_.PeekWord(), "bb.")) return ReadBlockHeader();
@@ -108,8 +110,10 @@ class Parser {
         dag_.block(id).label = declarations_.ReadSymbol(Symbol::Kind::kLabel);
       } else if (!dag_.block(id).jump_table && in_.AcceptWord("table")) {
         ReadJumpTable(id);
+      } else if (!dag_.block(id).invoke && in_.AcceptWord("invoke")) {
+        dag_.block(id).invoke = dag_.exceptions.AddClauses(ReadClauses(in_, declarations_));
       } else {
-        in_.Expected("source, label or table");
+        in_.Expected("source, label, table or invoke");
       }
     } while (in_.Accept(","));
     in_.Expect("}");

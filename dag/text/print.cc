@@ -10,6 +10,7 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "exceptions.h"
 #include "node_printer.h"
 #include "words.h"
 
@@ -90,6 +91,8 @@ std::string BlockHeader(const Dag& dag, BlockId id, SymbolSpeller& symbols) {
   Words details;
   if (block.source != id) details.push_back(absl::StrCat("source ", BlockName(block.source)));
   if (block.label) details.push_back(absl::StrCat("label ", symbols(block.label)));
+  if (block.invoke)
+    details.push_back("invoke " + ClausesText(dag.exceptions.clauses(block.invoke), symbols));
   if (block.jump_table) {
     const JumpTable& table = dag.jump_tables[*block.jump_table];
     Words entries;
@@ -119,7 +122,8 @@ std::string Body(const Dag& dag, NodePrinter& printer) {
 
   std::string text = "function";
   if (dag.function()) absl::StrAppend(&text, " ", printer.symbols(dag.function()));
-  absl::StrAppend(&text, "\n", FrameText(dag.frame));
+  absl::StrAppend(&text, "\n", PersonalityLine(dag.exceptions, printer.symbols),
+                  FrameText(dag.frame));
   const auto append = [&](const std::vector<NodeId>& nodes) {
     for (const NodeId id : nodes) {
       absl::StrAppend(&text, "  ", printer.Brief(id));
@@ -145,7 +149,7 @@ std::string Body(const Dag& dag, NodePrinter& printer) {
 std::string PrintDag(const Dag& dag, const TargetNames& names) {
   text::NodePrinter printer(dag, names);
   const std::string body = text::Body(dag, printer);
-  std::string head = absl::StrCat("dag ", kDagTextVersion, "\n");
+  std::string head = absl::StrCat("dag ", dag.exceptions.personality ? 2 : 1, "\n");
   for (const SymbolId id : printer.symbols.mentioned()) {
     const std::string spelling = printer.symbols(id);
     const bool is_numbered = absl::ascii_isdigit(spelling[1]);

@@ -35,6 +35,7 @@ class BlockMap {
 
   // Adds the builder's block when it is first asked for.
   BlockId IdOf(const llvm::BasicBlock* block);
+  void Bind(const llvm::BasicBlock& block, BlockId id) { states_[block.getNumber()].id = id; }
   // None if nothing has led there.
   BlockId Find(const llvm::BasicBlock& block) const { return StateOf(block).id; }
 

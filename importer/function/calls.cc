@@ -11,7 +11,7 @@ namespace {
 using llvm::Attribute;
 using Passing = Parameter::Passing;
 
-CallEffects EffectsOf(const llvm::CallInst& call, bool copies_argument) {
+CallEffects EffectsOf(const llvm::CallBase& call, bool copies_argument) {
   const llvm::ModRefInfo memory = call.getMemoryEffects().getModRef();
   return {.reads = llvm::isRefSet(memory) || copies_argument,
           .writes = llvm::isModSet(memory),
@@ -67,9 +67,20 @@ bool Calls::Import(const llvm::CallInst& call) {
   return false;
 }
 
-// `function` is null for a call through a pointer.
-bool Calls::ImportFunctionCall(const llvm::CallInst& call, const llvm::Function* function) {
-  Builder& builder = values_.builder();
+void Calls::ImportInvoke(const llvm::InvokeInst& invoke, const LandingPad& pad) {
+  values_.Require(CheckCall(invoke, values_.types().hooks()));
+  const auto* function = llvm::dyn_cast<llvm::Function>(invoke.getCalledOperand());
+  if (invoke.isInlineAsm()) return values_.Refuse("an invoke of inline assembly");
+  if (function != nullptr && (function->isIntrinsic() || IsMachineIntrinsic(*function, values_)))
+    return values_.Refuse("an invoke of an intrinsic");
+  const Builder::Callee callee = Prepare(invoke, function);
+  if (!values_.ok()) return;
+  CallEffects effects = EffectsOf(invoke, copies_argument_);
+  effects.may_not_return = true;
+  values_.SetAll(invoke, values_.builder().Invoke(callee, signature_, arguments_, pad, effects));
+}
+
+Builder::Callee Calls::Prepare(const llvm::CallBase& call, const llvm::Function* function) {
   values_.Require(DescribeCall(values_.types(), call, signature_));
   arguments_.clear();
   for (const llvm::Value* argument : call.args()) {
@@ -80,11 +91,18 @@ bool Calls::ImportFunctionCall(const llvm::CallInst& call, const llvm::Function*
   const SymbolId symbol = is_direct ? values_.symbols().Find(*function) : SymbolId();
   const Builder::Callee callee =
       symbol ? Builder::Callee(symbol) : Builder::Callee(values_.Get(call.getCalledOperand()));
-  if (!values_.ok()) return false;
+  if (!values_.ok()) return callee;
   // The copying of an argument is no part of what LLVM's analysis knows of the callee.
-  const bool copies_argument = llvm::any_of(
+  copies_argument_ = llvm::any_of(
       signature_.parameters, [](const Parameter& p) { return p.passing == Passing::kByValue; });
-  if (!copies_argument) memory_.NumberOperation(call);
+  if (!copies_argument_) memory_.NumberOperation(call);
+  return callee;
+}
+
+bool Calls::ImportFunctionCall(const llvm::CallInst& call, const llvm::Function* function) {
+  Builder& builder = values_.builder();
+  const Builder::Callee callee = Prepare(call, function);
+  if (!values_.ok()) return false;
 
   if (call.isMustTailCall()) {
     // A variadic caller would have to forward arguments that it never named.
@@ -92,9 +110,9 @@ bool Calls::ImportFunctionCall(const llvm::CallInst& call, const llvm::Function*
     values_.Refuse("a musttail call that cannot become a jump");
     return false;
   }
-  if (!copies_argument && MayBeTailCall(call) && TryTailCall(call, callee)) return true;
+  if (!copies_argument_ && MayBeTailCall(call) && TryTailCall(call, callee)) return true;
   values_.SetAll(call,
-                 builder.Call(callee, signature_, arguments_, EffectsOf(call, copies_argument)));
+                 builder.Call(callee, signature_, arguments_, EffectsOf(call, copies_argument_)));
   return false;
 }
 

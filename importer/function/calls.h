@@ -21,8 +21,12 @@ class Calls {
   // Of a function, an intrinsic or inline assembly. Returns whether it became a tail call, which
   // has ended the block.
   bool Import(const llvm::CallInst& call);
+  // The block goes on afterwards.
+  void ImportInvoke(const llvm::InvokeInst& invoke, const LandingPad& pad);
 
  private:
+  // Fills `signature_` and `arguments_`. `function` is null for a call through a pointer.
+  Builder::Callee Prepare(const llvm::CallBase& call, const llvm::Function* function);
   bool ImportFunctionCall(const llvm::CallInst& call, const llvm::Function* function);
   bool IsInTailPosition(const llvm::CallInst& call);
   bool MayBeTailCall(const llvm::CallInst& call);
@@ -36,6 +40,7 @@ class Calls {
   // Of the call in hand.
   Signature signature_;
   std::vector<Value> arguments_;
+  bool copies_argument_ = false;
 };
 
 }  // namespace chaindag::importer

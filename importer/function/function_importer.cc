@@ -100,6 +100,9 @@ absl::Status FunctionImporter::BeginFunction(llvm::Function& function) {
   FunctionOptions options =
       OptionsOf(function, llvm_alias_analysis_ ? &oracle_ : nullptr, position);
   options.handler = HandlerKindOf(function, types_.hooks());
+  const absl::StatusOr<SymbolId> personality = PersonalityOf(function, values_.symbols());
+  CHAINDAG_RETURN_IF_ERROR(personality.status());
+  options.personality = *personality;
   options.max_nodes = MaxNodes(num_instructions);
   options.describe_operation = [this](uint32_t operation) {
     return Spelling(oracle_.InstructionOf(operation));
@@ -160,7 +163,8 @@ void FunctionImporter::ImportInstruction(const llvm::Instruction& instruction) {
   using llvm::Instruction;
   Builder& builder = values_.builder();
   switch (instruction.getOpcode()) {
-    case Instruction::PHI:  // The first edge to arrive has made it.
+    case Instruction::PHI:  // The first edge to arrive has made these two.
+    case Instruction::LandingPad:
       return;
     case Instruction::Br:
       return branches_.ImportBranch(cast<llvm::BranchInst>(instruction));
@@ -204,8 +208,9 @@ void FunctionImporter::ImportInstruction(const llvm::Instruction& instruction) {
     case Instruction::InsertValue:
       return ImportInsertValue(values_, cast<llvm::InsertValueInst>(instruction));
     case Instruction::Invoke:
+      return exceptions_.ImportInvoke(cast<llvm::InvokeInst>(instruction));
     case Instruction::Resume:
-      return values_.Refuse("exception handling");
+      return exceptions_.ImportResume(cast<llvm::ResumeInst>(instruction));
     case Instruction::Add:
     case Instruction::ICmp:
       if (countdowns_.Import(instruction)) return;

@@ -13,6 +13,7 @@
 #include "function/branches.h"
 #include "function/calls.h"
 #include "function/countdowns.h"
+#include "function/exceptions.h"
 #include "function/memory.h"
 #include "function/phis.h"
 #include "function/source_lines.h"
@@ -65,6 +66,7 @@ class FunctionImporter {
   Branches branches_{values_, blocks_, phis_};
   Memory memory_{values_, oracle_};
   Calls calls_{values_, memory_, phis_};
+  Exceptions exceptions_{values_, blocks_, phis_, calls_};
 
   Signature signature_;
   bool has_positions_ = false;

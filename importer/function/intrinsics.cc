@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "function/exceptions.h"
 #include "function/lane_intrinsics.h"
 #include "function/late_constants.h"
 #include "function/math_intrinsics.h"
@@ -133,6 +134,8 @@ Value ImportAddressIntrinsic(ValueMap& values, const llvm::CallInst& call, intri
       const Value distance = builder.Load(i32, builder.Add(table, offset), {.invariant = true});
       return builder.Add(table, builder.Resize(Opcode::kSext, distance, table.type()));
     }
+    case intrinsic::eh_typeid_for:
+      return builder.TypeId(ExceptionType(values, *call.getArgOperand(0)));
     case intrinsic::stacksave:
       return builder.StackSave();
     case intrinsic::frameaddress:

@@ -30,9 +30,10 @@ Values Phis::PhisOf(const llvm::PHINode& phi) {
   return phis;
 }
 
-void Phis::Feed(const llvm::BasicBlock& predecessor) {
+void Phis::Feed(const llvm::BasicBlock& predecessor, const llvm::BasicBlock* only) {
   for (uint32_t i = first_inputs_[predecessor.getNumber()]; i != kNoInput; i = inputs_[i].next) {
     const Input& input = inputs_[i];
+    if (only != nullptr && input.phi->getParent() != only) continue;
     if (const llvm::ConstantInt* constant = blocks_.late_constants().Find(*input.phi)) {
       values_.Set(*input.phi, values_.Get(constant));
       continue;

@@ -21,8 +21,8 @@ class Phis {
   // This comes after the blocks have been ordered.
   void BeginFunction(const llvm::Function& function);
   // Gives the phis of the block's successors their inputs. This comes before its terminator, since
-  // a constant input may need instructions.
-  void Feed(const llvm::BasicBlock& predecessor);
+  // a constant input may need instructions. With `only`, it leaves out the other successors.
+  void Feed(const llvm::BasicBlock& predecessor, const llvm::BasicBlock* only = nullptr);
   const llvm::Value* InputOf(const llvm::PHINode& phi, const llvm::BasicBlock& predecessor) const;
   // The phi that Feed could not import, if any.
   const llvm::PHINode* at_fault() const { return at_fault_; }

@@ -85,7 +85,7 @@ absl::Status DescribeFunction(TypeMap& types, const llvm::Function& function,
   return absl::OkStatus();
 }
 
-absl::Status DescribeCall(TypeMap& types, const llvm::CallInst& call, Signature& signature) {
+absl::Status DescribeCall(TypeMap& types, const llvm::CallBase& call, Signature& signature) {
   const llvm::AttributeList attributes = call.getAttributes();
   const llvm::Function* callee = call.getCalledFunction();
   const llvm::AttributeList declared =

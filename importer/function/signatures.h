@@ -14,7 +14,7 @@ Parameter::Passing PassingOf(llvm::AttributeSet attributes);
 
 // Both overwrite `signature`, whose storage they reuse.
 absl::Status DescribeFunction(TypeMap& types, const llvm::Function& function, Signature& signature);
-absl::Status DescribeCall(TypeMap& types, const llvm::CallInst& call, Signature& signature);
+absl::Status DescribeCall(TypeMap& types, const llvm::CallBase& call, Signature& signature);
 
 }  // namespace chaindag::importer
 

@@ -9,7 +9,8 @@ from .platforms import AVR, RV32, THUMBV6M, THUMBV7M, Platform
 from .toolchain import Program
 
 _C = ("-std=gnu23",)
-_CXX = ("-std=gnu++14", "-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics", "-w")
+_CXX = ("-std=gnu++14", "-w")
+_BOARDS = (THUMBV6M, THUMBV7M, AVR, RV32)
 
 
 class Group(Enum):
@@ -72,7 +73,9 @@ CORPUS = {workload.name: workload for workload in [
     Workload(_DRIVERS / "rapidjson.cc", 300, (*_CXX, "-fdelayed-template-parsing"),
              group=Group.HELD_OUT, excluded_platforms=(AVR,)),
     Workload(_DRIVERS / "tinyobjloader.cc", 400, _CXX, group=Group.HELD_OUT,
-             excluded_platforms=(THUMBV6M, THUMBV7M, AVR, RV32)),
+             excluded_platforms=_BOARDS),
+    Workload(_DRIVERS / "calculator.cc", 40, _CXX, group=Group.HELD_OUT,
+             excluded_platforms=_BOARDS),
 ]}
 
 

@@ -117,7 +117,8 @@ def _cortex_m(name: str, cpu: str, machine: tuple[str, ...], device_address: int
         usual_filetype="obj",
         clang_flags=(f"-mcpu={cpu}", "-isystem", _PICOLIBC_HEADERS),
         # The templates of the C++ library serve, but its compiled part is made for newlib.
-        cxx_flags=("-isystem", _ARM_CXX_HEADERS, "-isystem", f"{_ARM_CXX_HEADERS}/arm-none-eabi"),
+        cxx_flags=("-isystem", _ARM_CXX_HEADERS, "-isystem", f"{_ARM_CXX_HEADERS}/arm-none-eabi",
+                   "-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics"),
         cxx_libraries=(),
         codegen_flags=(f"-mcpu={cpu}",),
         board=("qemu-system-arm", "-M", *machine, "-display", "none", "-monitor", "none"),

@@ -22,7 +22,12 @@ if(TARGET chaindag)
   add_test(NAME corpus.held_out
            COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-corpus ${options}
                    --configuration alias --configuration random-late
-                   stb_vorbis rapidjson tinyobjloader)
+                   stb_vorbis rapidjson tinyobjloader calculator)
+  foreach(platform s390x rv64)
+    add_test(NAME corpus.${platform}.exceptions
+             COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-corpus ${options} --platform ${platform}
+                     --configuration alias calculator)
+  endforeach()
   foreach(platform s390x thumbv6m thumbv7m)
     add_test(NAME corpus.${platform}.held_out
              COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-corpus ${options} --platform ${platform}

@@ -129,8 +129,8 @@ TEST_F(DagTextTest, ErrorsGiveLineAndColumn) {
   const auto in_block = [&](const char* lines) {
     return Reprinted(absl::StrCat("bb.0:\n a: i16 = CopyFromReg<$R0>\n", lines, "\n ret t0"));
   };
-  EXPECT_EQ(Reprinted("dag 2\nanything"),
-            "1:5: the text has format version 2, but this chaindag reads only up to version 1");
+  EXPECT_EQ(Reprinted("dag 3\nanything"),
+            "1:5: the text has format version 3, but this chaindag reads only up to version 2");
   EXPECT_THAT(Reprinted(""), StartsWith("1:1: the text has no block"));
   EXPECT_EQ(Reprinted("\n  bb.0:\n"), "2:3: bb.0 has no terminator");
   EXPECT_EQ(Reprinted("bb.0:\n br t0, bb.7"), "2:2: bb.7 is never defined");

@@ -11,6 +11,12 @@ if(TARGET chaindag)
                      --work-dir ${PROJECT_BINARY_DIR}/harness
                      --source ir-signatures --source c-signatures --count 80)
   endforeach()
+  foreach(platform x86_64 s390x rv64)
+    add_test(NAME fuzz.exceptions.${platform}
+             COMMAND ${fuzz} --chaindag $<TARGET_FILE:chaindag> --platform ${platform}
+                     --work-dir ${PROJECT_BINARY_DIR}/harness
+                     --source exceptions --count 17 --reduce 0)
+  endforeach()
   set(avr --chaindag $<TARGET_FILE:chaindag> --platform avr --work-dir ${PROJECT_BINARY_DIR}/harness)
   add_test(NAME fuzz.avr COMMAND ${fuzz} ${avr} --count 60 --reduce 0)
   add_test(NAME fuzz.signatures.avr COMMAND ${fuzz} ${avr} --source c-signatures --count 39)

@@ -21,7 +21,7 @@ from ..commands import CommandFailed, run, spell
 from ..comparison import first_difference
 from ..platforms import AVR, X86_64, Platform
 from ..toolchain import Toolchain
-from . import dense, ir, stress
+from . import dense, exceptions, ir, stress
 from .builds import Build, Builds
 
 _GENERATORS = {"dense": dense.generate, "stress": stress.generate}
@@ -34,6 +34,8 @@ def batch_size(source: str, platform: Platform) -> int:
     """Programs share a batch, and so a configuration, if their seeds agree when divided by this."""
     if source == "csmith":  # They may never end.
         return 1
+    if source == "exceptions":  # Each is long, and they need many configurations.
+        return 6
     return {"dense": 8, "stress": 4}[source] if platform is AVR else 50
 
 
@@ -75,8 +77,9 @@ class _Batch:
 
 
 class Judge:
-    def __init__(self, chaindag: Path, toolchain: Toolchain, work_dir: Path) -> None:
-        self._builds = self._for_own_programs = Builds(chaindag, toolchain)
+    def __init__(self, chaindag: Path, toolchain: Toolchain, work_dir: Path,
+                 throws: bool = False) -> None:
+        self._builds = self._for_own_programs = Builds(chaindag, toolchain, throws)
         self._cache = toolchain.cache
         self._work_dir = work_dir
         self._is_avr = toolchain.platform is AVR
@@ -98,6 +101,8 @@ class Judge:
         return sorted([*skipped, *results], key=lambda result: result.seed)
 
     def _generate(self, source: str, seed: int) -> str:
+        if source == "exceptions":
+            return exceptions.generate(seed)
         if source in _GENERATORS:
             return _GENERATORS[source](seed, has_double=not self._is_avr)
 

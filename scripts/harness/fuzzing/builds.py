@@ -11,6 +11,7 @@ from ..platforms import AVR, LLC, Platform
 from ..toolchain import Toolchain
 
 RUNTIME = ROOT / "tests/fuzz/runtime.c"
+_EXCEPTIONS = ROOT / "tests/fuzz/exceptions.cc"
 _BOARD_ATOMICS = ROOT / "tests/firmware/runtime/atomics.c"
 # In processor time, which a busy machine does not stretch.
 _REFERENCE_SECONDS = 1
@@ -52,12 +53,14 @@ def _options(seed: int, platform: Platform) -> list[str]:
 
 
 class Builds:
-    def __init__(self, chaindag: Path, toolchain: Toolchain) -> None:
-        self._chaindag = chaindag
+    def __init__(self, chaindag: Path, toolchain: Toolchain, throws: bool = False) -> None:
+        self._chaindag, self._throws = chaindag, throws
         self.platform: Platform = toolchain.platform
         sources = dict.fromkeys([RUNTIME, *[_BOARD_ATOMICS] * bool(self.platform.board),
                                  *self.platform.runtime])
         self._runtime = [toolchain.companion(source, ("-O2", "-std=gnu23")) for source in sources]
+        if throws:
+            self._runtime.append(toolchain.companion(_EXCEPTIONS, ("-O2",)))
         self._toolchain = toolchain
 
     def reference(self, level: int) -> Build:
@@ -73,8 +76,8 @@ class Builds:
     def ours(self, seed: int) -> Build:
         chance = random.Random(seed)
         relocation = chance.choice(list(self.platform.relocations))
-        # Where gcc assembles, the two kinds of output take different routes.
-        filetype = chance.choice(["asm", "obj"]) if self.platform.gcc else "obj"
+        # The two kinds of output take different routes where gcc assembles, and for exceptions.
+        filetype = chance.choice(["asm", "obj"]) if self.platform.gcc or self._throws else "obj"
         compiler: Command = [self._chaindag, "-O2", "--verify", *_options(seed, self.platform)]
         return self._build("ours", compiler, relocation, _OUR_SECONDS, filetype)
 
@@ -92,6 +95,7 @@ class Builds:
                      [*compiler, f"-mtriple={platform.triple}", *platform.codegen_flags,
                       f"-relocation-model={relocation}", f"-filetype={filetype}", "-o", code]),
             [*platform.linker, *platform.relocations[relocation].link_flags, code,
-             *self._runtime, *platform.libraries, "-o", name],
+             *self._runtime, *(platform.cxx_libraries if self._throws else ()),
+             *platform.libraries, "-o", name],
             _limited(seconds, [str(word) if word != Path(name) else f"./{name}"
                                for word in self._toolchain.run_command(Path(name))]))

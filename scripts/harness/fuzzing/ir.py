@@ -22,6 +22,15 @@ _DECLARATIONS = """\
 @results = external global [8192 x i8], align 16
 declare void @Run(i32, ptr addrspace("P"), i32)
 declare i32 @Disturb(ptr, i32)
+; Only programs that throw use the rest.
+@_ZTIi = external constant ptr
+@_ZTIj = external constant ptr
+@_ZTIl = external constant ptr
+@may_throw = external global ptr
+declare i32 @__gxx_personality_v0(...)
+declare i32 @MayThrow(i32)
+declare i32 @Take(ptr) nounwind
+declare void @Relay(ptr, i32)
 """
 
 

@@ -66,6 +66,8 @@ struct FunctionOptions {
   // from predecessors, so the builder need not. If that is untrue, anything may happen.
   // CompileOptions::verify clears it.
   bool assume_valid_ssa = false;
+  // The function that the unwinder asks what to do in this frame. Landing pads need one.
+  SymbolId personality;
 };
 
 class Builder {
@@ -287,6 +289,20 @@ class Builder {
   void ClearCache(Value begin, Value end);
   // Stops the program. The block goes on, usually to Unreachable.
   void Trap();
+
+  // ---- Exceptions ----
+
+  // Adds a block that only Invoke leads to. Begin it as any other.
+  LandingPad AddLandingPad(absl::Span<const Clause> clauses);
+  // As Call, and the block goes on if the callee returns. If it throws what one of the pad's
+  // clauses stops, control leaves for the pad from here: that sees memory and variables as they are
+  // now.
+  Values Invoke(Callee callee, const Signature& signature, absl::Span<const Value> arguments,
+                const LandingPad& pad, const CallEffects& effects = {});
+  // The selector with which Clause::Catch(type) enters any pad of this function.
+  Value TypeId(SymbolId type);
+  // Ends the block, and lets the exception go on to the callers.
+  void Resume(Value exception);
 
   // ---- Terminators ----
 

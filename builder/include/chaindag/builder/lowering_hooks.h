@@ -73,6 +73,10 @@ class LoweringHooks {
   virtual absl::Status Check(const Dag& /*dag*/, const FunctionOptions& /*options*/) const {
     return absl::OkStatus();
   }
+  // Where the unwinder leaves its values, if the machine has the Itanium ABI's exceptions. Its
+  // frames must then describe each saved register in their call frame information.
+  virtual std::optional<ExceptionRegisters> RegistersAtLandingPad() const { return std::nullopt; }
+
   // The word that canaries are copies of. The default reads __stack_chk_guard.
   virtual Value LoadStackGuard(Builder& builder) const;
 

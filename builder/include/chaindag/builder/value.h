@@ -168,6 +168,13 @@ struct CallEffects {
   bool returns_twice = false;
 };
 
+// From Builder::AddLandingPad. The two values may be used wherever the block dominates.
+struct LandingPad {
+  BlockId block;
+  Value exception;  // A pointer, for the language's runtime or for Builder::Resume.
+  Value selector;   // An i32 that tells which clause applied.
+};
+
 struct SwitchCase {
   int64_t value = 0;  // Sign-extended from the width of the operand.
   BlockId target;

@@ -19,6 +19,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/inlined_vector.h"
 #include "absl/types/span.h"
+#include "chaindag/dag/exceptions.h"
 #include "chaindag/dag/ids.h"
 #include "chaindag/dag/mem_operand.h"
 #include "chaindag/dag/module.h"
@@ -80,6 +81,7 @@ struct Block {
   BlockId source;
   SymbolId label;  // If its address is taken.
   std::optional<uint32_t> jump_table;
+  ClausesId invoke;  // If it ends in one: which exceptions take the unwind edge.
   absl::InlinedVector<Successor, 2> successors;  // Each at most once.
 };
 
@@ -260,6 +262,7 @@ class Dag {
   std::vector<PhiInput> phi_inputs;
   std::vector<JumpTable> jump_tables;
   std::vector<InlineAsm> asm_blocks;
+  ExceptionInfo exceptions;
   // For the order checker. Whatever makes one access of several plain ones says so here.
   std::vector<MergedAccess> merged_accesses;
   std::vector<Request> requests;  // Empty unless the builder was told to record them.

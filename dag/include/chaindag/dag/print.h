@@ -25,8 +25,8 @@ struct TargetNames {
   absl::Span<const TargetNodeDesc> nodes;
 };
 
-// Of the text that PrintDag writes. ParseDag reads every version up to this one.
-inline constexpr unsigned kDagTextVersion = 1;
+// ParseDag reads every version up to this one. PrintDag names the earliest that holds the function.
+inline constexpr unsigned kDagTextVersion = 2;
 
 // One node a line, with leaves in place:  t7: i16 = add t5, Constant:i16<1>
 std::string PrintDag(const Dag& dag, const TargetNames& names = {});

@@ -9,6 +9,8 @@
 
 namespace chaindag {
 
+class ExceptionTable;
+
 class FunctionWriter {
  public:
   // Where an instruction lies in last_text.
@@ -41,7 +43,8 @@ class FunctionWriter {
   uint64_t instructions() const { return instructions_; }
 
  private:
-  absl::Status WriteBlock(BlockId id);
+  // `exceptions` is null for a function without a personality.
+  absl::Status WriteBlock(BlockId id, ExceptionTable* exceptions);
   size_t TextOffset() const { return extents_ != nullptr ? out_.Text().size() - start_ : 0; }
   void WriteInstr(MachineOpcode opcode, absl::Span<const Operand> operands,
                   std::optional<Cond> predicate, const MachineBlock& block);

@@ -3,6 +3,7 @@
 #ifndef CHAINDAG_EMIT_MODULE_WRITER_H_
 #define CHAINDAG_EMIT_MODULE_WRITER_H_
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -51,6 +52,10 @@ class ModuleWriter {
   void DefineLabel(SymbolId label);
   // Read-only data that is kept or dropped with the function.
   void EnterTableSection(SymbolId function);
+  void EnterExceptionSection(SymbolId function);
+  // A word of this file that holds the symbol's address, for read-only tables that the loader
+  // cannot write. `module` is this writer's own, which gains a symbol for it.
+  SymbolId PointerTo(SymbolId target, Module& module);
 
   absl::Status DefineGlobal(SymbolId global, const Initializer& initializer,
                             const LinkerRules& rules);
@@ -104,6 +109,7 @@ class ModuleWriter {
   uint64_t asm_statements_ = 0;
   std::vector<Follower> followers_;
   std::vector<Structor> structors_;
+  std::map<SymbolId, SymbolId> pointers_;  // By their targets.
   IdVector<SymbolId, bool> is_defined_;
   absl::flat_hash_set<SymbolId> defined_names_;            // Each as the first symbol that has it.
   absl::flat_hash_map<SymbolId, SymbolId> alias_targets_;  // Likewise. They form no cycle.

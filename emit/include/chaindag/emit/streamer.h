@@ -112,6 +112,8 @@ class Streamer {
   // The size of these two is 1, 2, 4 or 8.
   virtual void Number(int64_t value, uint32_t size) = 0;
   virtual void Refer(const Reference& reference) = 0;
+  // As ULEB128. Both lie in one section, and no linker changes what is between them.
+  virtual void Distance(Label to, Label from) = 0;
 
   // ---- Code ----
 
@@ -125,6 +127,11 @@ class Streamer {
   virtual void BeginFrame() = 0;
   // `reg` is a register, or its number in DWARF.
   virtual void DescribeFrame(FrameRule rule, const Operand& reg, int64_t offset) = 0;
+  // How a frame names its exception table and its personality, as DW_EH_PE_ encodings.
+  static constexpr uint8_t kByDistance = 0x1b;
+  static constexpr uint8_t kThroughPointer = 0x9b;
+  // `pointer` holds the address of the personality function.
+  virtual void Personality(SymbolId pointer, Label table) = 0;
   virtual void EndFrame() = 0;
   // Only a debugger reads the file's frames, so they need not be loaded.
   virtual void KeepFramesForDebugger() = 0;

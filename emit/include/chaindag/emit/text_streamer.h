@@ -37,6 +37,7 @@ class TextStreamer final : public Streamer {
   void Zeros(uint64_t count) override;
   void Number(int64_t value, uint32_t size) override;
   void Refer(const Reference& reference) override;
+  void Distance(Label to, Label from) override;
 
   void SetCpu(const Target& target, const AsmSyntax& syntax) override;
   void BeginFunction(const MachineFunction& function) override { function_ = function.symbol(); }
@@ -44,6 +45,7 @@ class TextStreamer final : public Streamer {
 
   void BeginFrame() override { out_ << "\t.cfi_startproc\n"; }
   void DescribeFrame(FrameRule rule, const Operand& reg, int64_t offset) override;
+  void Personality(SymbolId pointer, Label table) override;
   void EndFrame() override { out_ << "\t.cfi_endproc\n"; }
   void KeepFramesForDebugger() override;
   void SourceFile(uint32_t number, absl::string_view path) override;

@@ -2,6 +2,8 @@
 //
 // Until emission each block ends in exactly one terminator. A conditional branch names the first
 // successor and otherwise goes to the second; the jump for that is added only if layout needs it.
+// An invoke is a call and then a jump to the first successor. If the call throws, control comes to
+// the second.
 //
 // Flags travel in virtual registers of a flags class. Those are never allocated, and always mean
 // their class's one register. They exist so that each reader names the writer that it expects.
@@ -57,6 +59,7 @@ struct MachineBlock {
   absl::InlinedVector<BlockId, 2> predecessors;
   SymbolId label;
   std::optional<uint32_t> jump_table;
+  ClausesId invoke;  // As in Block.
 
   // What FlowEstimator finds.
   float frequency = 1;  // Runs for each run of the function.
@@ -84,6 +87,8 @@ class MachineFunction {
   const MachineBlock& block(BlockId id) const { return blocks_[id]; }
   // Whether its terminator names its successors, as an indirect branch does not.
   bool HasDirectBranch(BlockId id) const;
+  // The call of the invoke that ends the block, or none.
+  InstrId InvokedCall(const MachineBlock& block) const;
   // Rebuilds the predecessors from the successors of the blocks in the layout.
   void UpdatePredecessors();
 
@@ -161,6 +166,7 @@ class MachineFunction {
   IdVector<MemOperandId, MemOperand> mem_operands;
   std::vector<JumpTable> jump_tables;
   std::vector<InlineAsm> asm_blocks;
+  ExceptionInfo exceptions;
   std::vector<MergedAccess> merged_accesses;
   // Instructions that stand just before a branch, and that are written into its delay slots.
   absl::flat_hash_set<InstrId> slot_fillers;

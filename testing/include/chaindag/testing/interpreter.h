@@ -69,6 +69,9 @@ class Interpreter {
   // text does. It gets the arguments in registers; the rest are at stack_pointer(). It may call
   // Run.
   void Define(absl::string_view name, Callback callback) { callbacks_[name] = std::move(callback); }
+  // For a callback to return. The exception goes to the nearest invoke that has a clause for it,
+  // and a Run that it leaves fails with this status. A type matches only itself.
+  absl::Status Throw(uint64_t exception, SymbolId type);
   uint64_t stack_pointer() const { return stack_pointer_; }
 
   // ---- Memory. These leave no trace. ----
@@ -105,6 +108,8 @@ class Interpreter {
   uint64_t stack_pointer_ = (LowBits(target_.pointer_type().bits()) >> 1) + 1;
   std::vector<Event> trace_;
   unsigned depth_ = 0;
+  absl::flat_hash_map<uint64_t, SymbolId> thrown_types_;
+  std::optional<uint64_t> unwinding_;  // The exception that is on its way to a landing pad.
 };
 
 }  // namespace chaindag::testing
