@@ -6,7 +6,7 @@ which call threw. tests/fuzz/exceptions.cc throws, and supplies frames of anothe
 """
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from .ir import PARAMETERS, Type, Value, Writer, integer, result_slots
@@ -150,7 +150,8 @@ class _Function(Writer):
 
     def _statements(self, depth: int) -> None:
         simple = [self._compute, self._compute, self._set, self._access, self._call, self._call]
-        nested = [self._branch, self._loop, self._try, self._try, self._clean_up, self._with_object]
+        nested: list[Callable[[int], None]] = [self._branch, self._loop, self._try, self._try,
+                                               self._clean_up, self._with_object]
         for _ in range(self._chance.randint(2, 4)):
             if depth and self._chance.random() < 0.45:
                 self._chance.choice(nested)(depth - 1)
