@@ -6,7 +6,7 @@ chaindag_layer(builder
           scalar/bit_operations.cc scalar/compares.cc scalar/constants.cc scalar/conversions.cc
           scalar/division.cc scalar/float_classes.cc scalar/float_conversions.cc
           scalar/float_extremes.cc scalar/floats.cc scalar/integers.cc scalar/maths.cc
-          scalar/saturation.cc scalar/wide_integers.cc
+          scalar/saturation.cc scalar/strict_floats.cc scalar/wide_integers.cc
           vector/arithmetic.cc vector/conversions.cc vector/lanes.cc vector/masks.cc
           vector/packed_vectors.cc vector/reductions.cc
           memory/accesses.cc memory/adjacent_accesses.cc memory/atomics.cc memory/block_memory.cc
@@ -14,6 +14,7 @@ chaindag_layer(builder
           memory/store_merging.cc
           calls/arguments.cc calls/assigned_signature.cc calls/assignment.cc calls/calls.cc
           calls/canary.cc calls/convention.cc calls/inline_asm.cc calls/pieces.cc
+          calls/builtin_jumps.cc calls/preserved_registers.cc calls/profiler.cc
           calls/wide_asm_operands.cc
           control/branches.cc control/dominators.cc control/exceptions.cc control/frontiers.cc
           control/phi_placement.cc control/phis.cc control/ssa_checks.cc control/switch.cc

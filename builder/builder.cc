@@ -9,6 +9,7 @@
 
 #include "absl/algorithm/container.h"
 #include "calls/calls.h"
+#include "calls/profiler.h"
 #include "control/control.h"
 #include "control/exceptions.h"
 #include "memory/memory.h"
@@ -143,6 +144,7 @@ void Builder::BeginFunction(SymbolId function, const Signature& signature,
   CheckBeginning(lowering, function);
   BeginBlock(AddBlock());
   LowerArguments(lowering);
+  if (options.profiler.function && status().ok()) CallProfiler(lowering);
   if (options.has_canary && status().ok()) PlantCanary(lowering);
 }
 

@@ -22,6 +22,7 @@ struct FunctionState {
   bool is_open = false;  // It was begun, and has not ended.
   // The front end's number for what is being built, by which an alias oracle knows an access.
   uint32_t operation_number = MemOperand::kNoOperation;
+  bool is_strict_float = false;  // Builder::StrictFloat is under way.
 
   // What it was called with.
   std::vector<Value> arguments;

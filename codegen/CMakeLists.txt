@@ -7,8 +7,9 @@ chaindag_layer(codegen
           blocks/jump_threading.cc blocks/tail_duplication.cc blocks/tail_sharing.cc
           blocks/unreachable_blocks.cc
           coverage/coverage.cc coverage/operations.cc coverage/prober.cc
-          frame/frame_lowering.cc frame/standard_frames.cc
-          place/asm_size.cc place/delay_slots.cc place/literal_reach.cc place/placement.cc
+          frame/frame_lowering.cc frame/stack_probes.cc frame/standard_frames.cc
+          place/asm_size.cc place/branch_targets.cc place/delay_slots.cc place/literal_reach.cc
+          place/placement.cc
           trace/annotator.cc trace/graphs.cc trace/listings.cc trace/loops.cc trace/tracer.cc
   PUBLIC chaindag::builder chaindag::emit chaindag::isel chaindag::object chaindag::sched
   PRIVATE chaindag::check chaindag::regalloc chaindag_llvm absl::str_format)

@@ -154,6 +154,15 @@ absl::Status Compiler::CompileDag(absl::string_view text, const FunctionOptions&
 
 int64_t Compiler::frame_size() const { return state_->current->frame_size(); }
 
+bool Compiler::has_dynamic_frame() const {
+  return state_->current->builder().dag().frame.has_dynamic_allocation;
+}
+
+absl::Status Compiler::ProtectControlFlow(ControlFlowProtection protection) {
+  CHAINDAG_RETURN_IF_ERROR(state_->ExpectNoFunction("ProtectControlFlow"));
+  return state_->Keep(state_->writer.Protect(protection));
+}
+
 absl::Status Compiler::DefineGlobal(SymbolId global, const Initializer& initializer,
                                     const LinkerRules& rules) {
   CHAINDAG_RETURN_IF_ERROR(state_->ExpectUnfinished("DefineGlobal"));

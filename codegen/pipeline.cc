@@ -12,6 +12,7 @@
 #include "chaindag/dag/status.h"
 #include "chaindag/target/essentials.h"
 #include "own_passes.h"
+#include "place/branch_targets.h"
 #include "place/delay_slots.h"
 #include "place/literal_reach.h"
 
@@ -26,6 +27,7 @@ void Pipeline::ListPasses() {
   const PostRaScheduling post_ra = PostRaSchedulingFor(options_, backend_.target());
   const Stage last_stage = post_ra == PostRaScheduling::kLate ? kPostRaSchedule : kPlace;
   const bool has_delay_slots = backend_.target().properties().delay_slot_nop != kNoOpcode;
+  const bool has_marks = backend_.emission().BranchTargetMark() != kNoOpcode;
   const bool* for_speed = &settings_.for_speed;
   const bool* shares_tails = &settings_.shares_tails;
   MachineFunction& code = function_;
@@ -48,9 +50,9 @@ void Pipeline::ListPasses() {
   Add(kLayout,     "duplicate-tails", kAllocated, [&] { DuplicateComputedGotos(code); }, for_speed);
   Add(kLayout,     "order-blocks",    kAllocated, [&] { block_order_.Run(!settings_.for_speed); });
 
-  Add(kFrame,      "lay-out-frame",   kFramed,    [&] { return frames_.LayOut(settings_.tables, settings_.naked); });
+  Add(kFrame,      "lay-out-frame",   kFramed,    [&] { return LayOutFrame(); });
   Add(kFrame,      "peephole",        kFramed,    [&] { peepholes_.Run(frames_.ReservedUnits(), frames_.first_added()); });
-  Add(kFrame,      "prologue",        kFramed,    [&] { frames_.AddPrologueAndEpilogues(); });
+  Add(kFrame,      "prologue",        kFramed,    [&] { AddPrologue(); });
 
   Add(kPredicate,  "predicate",       kFramed,    [&, predication] { Predicate(code, *predication); }).exists = predication != nullptr;
   Add(kPostRaSchedule, "post-ra-sched", kFramed, [&] { ScheduleAgain(kFramed); }).exists = post_ra == PostRaScheduling::kStandard;
@@ -59,6 +61,7 @@ void Pipeline::ListPasses() {
   Add(kPlace,      "rethread-jumps",  kFramed,    [&] { ThreadJumps(code); }, shares_tails);
   Add(kPlace,      "reorder-blocks",  kFramed,    [&] { block_order_.Run(/*optimize_for_size=*/true); }, shares_tails);
   Add(kPlace,      "remove-jumps",    kFramed,    [&] { jump_removal_.Run(); }, for_speed);
+  Add(kPlace,      "mark-targets",    kFramed,    [&] { MarkTargets(); }, &settings_.marks_branch_targets).exists = has_marks;
   Add(kPlace,      "resume-frames",   kFramed,    [&] { frames_.ResumeAfterEpilogues(); });
   Add(kPlace,      "relax-branches",  kPlaced,    [&] { return placement_.Run(); });
   Add(kPostRaSchedule, "post-ra-sched", kPlaced, [&] { ScheduleAgain(kPlaced); }).exists = post_ra == PostRaScheduling::kLate;
@@ -110,6 +113,23 @@ absl::Status Pipeline::Schedule() {
   return absl::OkStatus();
 }
 
+absl::Status Pipeline::LayOutFrame() {
+  return frames_.LayOut(settings_.tables, settings_.naked, settings_.builder.probe_interval);
+}
+
+void Pipeline::AddPrologue() {
+  frames_.AddPrologueAndEpilogues();
+  const auto [profiler, style] = settings_.builder.profiler;
+  if (!profiler) return;
+  const MachineOpcode call =
+      backend_.lowering().ProfilerCallFor(style).value_or(ProfilerCall()).before_prologue;
+  if (call != kNoOpcode) frames_.AddEntryCall(call, profiler);
+}
+
+void Pipeline::MarkTargets() {
+  MarkBranchTargets(function_, backend_.emission(), !settings_.builder.is_only_called_directly);
+}
+
 void Pipeline::ShareTails() {
   if (subject_.order) subject_.order->Freeze(function_);
   tails_.Run();
@@ -127,7 +147,8 @@ void Pipeline::ScheduleAgain(Form form) {
 
 absl::Status Pipeline::Emit() {
   const bool is_traced = subject_.tracer && options_.trace;
-  return writer_.Write({!settings_.for_speed, settings_.builder.position, settings_.tables},
+  return writer_.Write({!settings_.for_speed, settings_.builder.position, settings_.tables,
+                        settings_.builder.prefix},
                        is_traced ? &subject_.tracer->extents : nullptr);
 }
 

@@ -58,7 +58,10 @@ class Pipeline {
   absl::Status EndBuilding();
   absl::Status Select();
   absl::Status Schedule();
+  absl::Status LayOutFrame();
+  void AddPrologue();
   void ShareTails();
+  void MarkTargets();
   void ScheduleAgain(Form form);
   absl::Status Emit();
 

@@ -24,6 +24,7 @@ Settings SettingsFor(const FunctionOptions& function, const CompileOptions& opti
       .shares_tails =
           function.optimize_for_size && may_merge && !function.keep_calls_apart && !schedules_last,
       .naked = function.naked,
+      .marks_branch_targets = file.protection().branches,
       .tables = file.TablesFor(function.unwind_tables, static_cast<bool>(function.position))};
   settings.builder.may_merge = may_merge;
   settings.builder.record_requests |= options.verify || options.verify_order;

@@ -14,6 +14,7 @@ struct Settings {
   bool for_speed = true;    // Not for size.
   bool shares_tails = false;
   bool naked = false;
+  bool marks_branch_targets = false;
   FrameTables tables;
 };
 

@@ -42,6 +42,8 @@ absl::Status CheckGlobal(const Module& module, SymbolId global, const Initialize
 absl::Status CheckAlias(const Module& module, SymbolId alias, SymbolId target) {
   if (!module.Contains(alias)) return Unknown("DefineAlias: alias");
   if (!module.Contains(target)) return Unknown("DefineAlias: target");
+  if (module[alias].is_ifunc && module[target].kind != Symbol::Kind::kFunction)
+    return absl::InvalidArgumentError("DefineAlias: the target of an ifunc must be a function");
   return alias != target ? absl::OkStatus()
                          : absl::InvalidArgumentError("DefineAlias: target is the alias itself");
 }

@@ -43,6 +43,9 @@ struct Flags {
                  clEnumValN(Relocation::kPic, "pic", "Position-independent code"))};
   cl::opt<bool> function_sections{"function-sections", cl::desc("A section for each function")};
   cl::opt<bool> data_sections{"data-sections", cl::desc("A section for each variable")};
+  cl::opt<std::string> stack_usage{
+      "stack-usage-file", cl::value_desc("file"),
+      cl::desc("Write the size of each function's frame to this file")};
 
   cl::list<std::string> patterns{"patterns", cl::value_desc("file.td"),
                                  cl::desc("Add these instructions and patterns to the back end")};
@@ -179,6 +182,7 @@ absl::StatusOr<Invocation> ParseCommandLine(int argc, char** argv,
                            .cpu = flags.cpu,
                            .pattern_files = {flags.patterns.begin(), flags.patterns.end()},
                            .view = flags.view,
+                           .stack_usage = flags.stack_usage,
                            .compile = *std::move(compile),
                            .llvm_alias_analysis = flags.oracle == Oracle::kLlvm,
                            .print_statistics = flags.stats,

@@ -24,7 +24,8 @@ struct Invocation {
   std::optional<bool> position_independent;
 
   std::vector<std::string> pattern_files;
-  std::string view;  // The page to write.
+  std::string view;         // The page to write.
+  std::string stack_usage;  // The report to write.
   std::optional<SelfTestOptions> self_test;
 
   CompileOptions compile;

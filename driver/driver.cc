@@ -135,8 +135,11 @@ absl::Status Compile(llvm::Module& module, const MachineChoice& machine, const B
   const ImportOptions import = {.llvm_alias_analysis = invocation.llvm_alias_analysis,
                                 .position_independent = machine.options.position_independent};
   Compiler compiler(backend, invocation.compile);
+  std::string stack_usage;
+  ImportOptions reporting = import;
+  if (!invocation.stack_usage.empty()) reporting.stack_usage = &stack_usage;
   const absl::StatusOr<std::string> contents =
-      GenerateCode(module, compiler, invocation, import, timings);
+      GenerateCode(module, compiler, invocation, reporting, timings);
   CHAINDAG_RETURN_IF_ERROR(AboutInput(invocation, contents.status()));
   if (!invocation.view.empty()) {
     const absl::StatusOr<std::string> page =
@@ -144,6 +147,8 @@ absl::Status Compile(llvm::Module& module, const MachineChoice& machine, const B
     if (!page.ok()) return page.status();
     CHAINDAG_RETURN_IF_ERROR(Write(invocation.view, *page, activity));
   }
+  if (!invocation.stack_usage.empty())
+    CHAINDAG_RETURN_IF_ERROR(Write(invocation.stack_usage, stack_usage, activity));
   return Write(invocation.output, *contents, activity);
 }
 

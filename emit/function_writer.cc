@@ -28,8 +28,8 @@ absl::Status FunctionWriter::Write(const Options& options, std::vector<Extent>* 
   module_.SwitchCpu(target_, syntax_);
   start_ = out_.Text().size();
   const SymbolId symbol = function_.symbol();
-  CHAINDAG_RETURN_IF_ERROR(
-      module_.BeginFunction(symbol, syntax_.FunctionAlignment(options.optimize_for_size)));
+  CHAINDAG_RETURN_IF_ERROR(module_.BeginFunction(
+      symbol, syntax_.FunctionAlignment(options.optimize_for_size), options.prefix));
   out_.BeginFunction(function_);
   debug_ = options.position ? &module_.debug() : nullptr;
   if (debug_ != nullptr) debug_->BeginFunction(options.position);

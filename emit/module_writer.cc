@@ -103,11 +103,18 @@ absl::Status ModuleWriter::Define(SymbolId symbol) {
   return absl::OkStatus();
 }
 
-absl::Status ModuleWriter::BeginFunction(SymbolId function, uint32_t align) {
+absl::Status ModuleWriter::BeginFunction(SymbolId function, uint32_t align,
+                                         absl::string_view prefix) {
   const Symbol& symbol = module_[function];
   Enter(CodeSection(module_, function, options_.function_sections));
   CHAINDAG_RETURN_IF_ERROR(Define(function));
-  out_.Align(std::max(align, symbol.align));
+  // Code reads a prefix in words.
+  align = std::max({align, symbol.align, prefix.empty() ? 1U : 4U});
+  out_.Align(align);
+  if (!prefix.empty()) {
+    if (const uint64_t padding = -prefix.size() % align; padding != 0) out_.Zeros(padding);
+    out_.Bytes(prefix);
+  }
   out_.Define(function);
   return absl::OkStatus();
 }
@@ -282,6 +289,7 @@ void ModuleWriter::WriteArrayEntry(Section section, SymbolId function, SymbolId 
     const Symbol& symbol = module_[key];
     const bool is_weak = symbol.linkage == Symbol::Linkage::kWeak;
     section.group = symbol.comdat.empty() && is_weak ? symbol.name : symbol.comdat;
+    section.keeps_duplicates = symbol.keeps_duplicates;
   }
   Enter(section);
   const uint32_t size = target_.pointer_type().bytes();
@@ -341,6 +349,7 @@ absl::StatusOr<std::string> ModuleWriter::Finish() {
     debug_->Finish(*sections_);
     if (!has_unwind_tables_ && syntax_.HasCallFrameInformation()) out_.KeepFramesForDebugger();
   }
+  WritePropertyNote();
   sections_->EnterSpecial(".note.GNU-stack");
   CHAINDAG_RETURN_IF_ERROR(status_);
   return out_.Finish();

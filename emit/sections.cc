@@ -71,6 +71,7 @@ Section Specialized(Section section, const Module& module, SymbolId owner, bool 
     absl::StrAppend(&section.name, ".", module.DisplayName(owner));
   if (symbol.retained) section.flags += 'R';
   section.group = symbol.comdat;
+  section.keeps_duplicates = symbol.keeps_duplicates;
   return section;
 }
 

@@ -57,7 +57,7 @@ void TextStreamer::Enter(const Section& section) {
   if (section.kept_with) *section.kept_with ? out_ << ',' << *section.kept_with : out_ << ",0";
   if (!section.group.empty()) {
     WriteSectionName(out_ << ',', section.group);
-    out_ << ",comdat";
+    if (!section.keeps_duplicates) out_ << ",comdat";
   }
   if (section.variant != 0) out_ << ",unique," << section.variant;
   out_ << '\n';
@@ -78,9 +78,11 @@ void TextStreamer::Declare(SymbolId id, bool is_defined) {
     out_ << (symbol.visibility == Symbol::Visibility::kHidden ? "\t.hidden\t" : "\t.protected\t")
          << id << '\n';
   }
-  if (is_defined)
-    out_ << "\t.type\t" << id
-         << (symbol.kind == Symbol::Kind::kFunction ? ",%function\n" : ",%object\n");
+  if (!is_defined) return;
+  out_ << "\t.type\t" << id
+       << (symbol.is_ifunc                          ? ",%gnu_indirect_function\n"
+           : symbol.kind == Symbol::Kind::kFunction ? ",%function\n"
+                                                    : ",%object\n");
 }
 
 void TextStreamer::SetSize(SymbolId symbol, std::optional<uint64_t> size) {

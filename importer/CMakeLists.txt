@@ -8,7 +8,7 @@ chaindag_layer(importer
           function/memory.cc function/operators.cc function/phis.cc function/returned_conditions.cc
           function/signatures.cc
           function/source_lines.cc function/stack_protection.cc function/value_map.cc
-          function/lane_intrinsics.cc
+          function/entry_options.cc function/lane_intrinsics.cc function/strict_floats.cc
   PUBLIC chaindag::codegen
   PRIVATE chaindag::builder chaindag_llvm LLVMAnalysis LLVMCore absl::flat_hash_set)
 target_include_directories(chaindag_importer PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})

@@ -1,8 +1,10 @@
 #include "chaindag/importer/importer.h"
 
+#include "absl/strings/str_cat.h"
 #include "chaindag/dag/status.h"
 #include "function/function_importer.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Module.h"
 #include "module/globals.h"
 #include "module/symbol_table.h"
@@ -27,9 +29,30 @@ absl::Status ImportModuleFlags(const llvm::Module& module, Compiler& compiler) {
   return absl::OkStatus();
 }
 
+ControlFlowProtection ProtectionOf(const llvm::Module& module) {
+  const auto is_on = [&](llvm::StringRef name) {
+    const llvm::Metadata* flag = module.getModuleFlag(name);
+    const auto* number = llvm::mdconst::dyn_extract_or_null<llvm::ConstantInt>(flag);
+    return flag != nullptr && (number == nullptr || !number->isZero());
+  };
+  return {.branches = is_on("cf-protection-branch"), .returns = is_on("cf-protection-return")};
+}
+
+// Of the function that was compiled last.
+std::string StackUsageOf(const llvm::Function& function, const Compiler& compiler) {
+  const llvm::DISubprogram* source = function.getSubprogram();
+  const std::string place = source != nullptr
+                                ? absl::StrCat(source->getFilename().str(), ":", source->getLine())
+                                : function.getParent()->getSourceFileName();
+  return absl::StrCat(place, ":", function.getName().str(), "\t", compiler.frame_size(),
+                      compiler.has_dynamic_frame() ? "\tdynamic\n" : "\tstatic\n");
+}
+
 absl::Status Import(llvm::Module& module, Compiler& compiler, const ImportOptions& options) {
   CHAINDAG_RETURN_IF_ERROR(CheckModule(module, compiler.backend()));
   CHAINDAG_RETURN_IF_ERROR(ImportModuleFlags(module, compiler));
+  if (const ControlFlowProtection asked = ProtectionOf(module); asked.branches || asked.returns)
+    CHAINDAG_RETURN_IF_ERROR(compiler.ProtectControlFlow(asked));
   CHAINDAG_RETURN_IF_ERROR(CheckDataSize(module));
   SymbolTable symbols(compiler.module());
   CHAINDAG_RETURN_IF_ERROR(
@@ -41,6 +64,7 @@ absl::Status Import(llvm::Module& module, Compiler& compiler, const ImportOption
   for (llvm::Function& function : module) {
     if (function.isDeclarationForLinker() || IsCompilerDirective(function)) continue;
     CHAINDAG_RETURN_IF_ERROR(Within(function, functions.Import(function)));
+    if (options.stack_usage != nullptr) *options.stack_usage += StackUsageOf(function, compiler);
   }
   CHAINDAG_RETURN_IF_ERROR(ImportGlobals(module, symbols, compiler));
   if (options.warn) functions.warnings().Report();

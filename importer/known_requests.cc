@@ -28,9 +28,9 @@ List MakeList(std::initializer_list<Group> groups) {
 List Attributes() {
   return MakeList({
       {kImplemented,
-       "align byval elementtype memory minsize naked nomerge nonlazybind noredzone nosync nounwind "
-       "optnone optsize returns_twice signext sret ssp sspreq sspstrong uwtable willreturn "
-       "zeroext"},
+       "align byval elementtype memory minsize naked nocf_check nomerge nonlazybind noredzone "
+       "nosync nounwind optnone optsize returns_twice signext sret ssp sspreq sspstrong strictfp "
+       "uwtable willreturn zeroext"},
       // These are promises. Code that does not rely on one is right too.
       {kHarmless,
        "allocalign allockind allocptr allocsize byref captures dead_on_return dead_on_unwind "
@@ -49,13 +49,11 @@ List Attributes() {
        "sanitize_address sanitize_alloc_token sanitize_hwaddress sanitize_memory "
        "sanitize_numerical_stability sanitize_realtime sanitize_realtime_blocking sanitize_thread "
        "sanitize_type skipprofile"},
-      // It opts out of branch protection, which is itself refused.
-      {kHarmless, "nocf_check"},
       // On a parameter, alignstack is implemented.
       {kRefused,
        "alignstack fn_ret_thunk_extern hybrid_patchable inalloca inreg nest noimplicitfloat "
        "preallocated presplitcoroutine safestack sanitize_memtag shadowcallstack "
-       "speculative_load_hardening strictfp swiftasync swifterror swiftself"},
+       "speculative_load_hardening swiftasync swifterror swiftself"},
   });
 }
 
@@ -65,6 +63,8 @@ List StringAttributes() {
       {kImplemented,
        "disable-tail-calls dontcall-error dontcall-warn frame-pointer no-jump-tables "
        "stack-protector-buffer-size target-cpu target-features trap-func-name warn-stack-size"},
+      // Some values of these are refused where they are read.
+      {kImplemented, "fentry-call instrument-function-entry-inlined probe-stack stack-probe-size"},
       // These allow less exact arithmetic. Ours stays exact.
       {kHarmless,
        "approx-func-fp-math denormal-fp-math denormal-fp-math-f32 less-precise-fpmad "
@@ -78,19 +78,17 @@ List StringAttributes() {
       {kHarmless, "indirect-tls-seg-refs no-realign-stack no-stack-arg-probe nooutline"},
       // These only adjust something that is refused.
       {kHarmless,
-       "patchable-function-entry-section sign-return-address-key stack-probe-size "
-       "xray-ignore-loops "
+       "patchable-function-entry-section sign-return-address-key xray-ignore-loops "
        "xray-log-args xray-skip-entry xray-skip-exit"},
       {kRefused,
        "allow_direct_access_in_hot_patch_function backchain branch-protection-pauth-lr "
        "branch-target-enforcement bss-section cmse_nonsecure_call cmse_nonsecure_entry "
-       "data-section "
-       "fentry-call function-instrument guarded-control-stack implicit-section-name "
-       "instrument-function-entry instrument-function-entry-inlined instrument-function-exit "
+       "data-section function-instrument guarded-control-stack implicit-section-name "
+       "instrument-function-entry instrument-function-exit "
        "instrument-function-exit-inlined interrupt loader-replaceable "
        "marked_for_windows_hot_patching mnop-mcount mrecord-mcount no_callee_saved_registers "
        "no_caller_saved_registers packed-stack patchable-function patchable-function-entry "
-       "patchable-function-prefix probe-stack relro-section rodata-section save-fp "
+       "patchable-function-prefix relro-section rodata-section save-fp "
        "sign-return-address split-stack stackrealign thunk use-soft-float "
        "xray-instruction-threshold zero-call-used-regs"},
   });
@@ -115,14 +113,14 @@ Verdict VerdictOnStringAttribute(llvm::StringRef name) {
 
 Verdict VerdictOnAttachment(llvm::StringRef kind) {
   static const List kList = MakeList({
-      {kImplemented, "associated dbg exclude"},
+      {kImplemented, "associated dbg exclude func_sanitize"},
       // These inform the optimiser, which has run, or name a place for its messages.
       {kHarmless,
        "PGOFuncName PGOName annotation callback nosanitize prof srcloc thinlto_src_file "
        "thinlto_src_module type unsafe-stack-size vcall_visibility"},
       // It advises on which code and data are hot.
       {kHarmless, "section_prefix"},
-      {kRefused, "absolute_symbol func_sanitize implicit.ref kcfi_type pcsections"},
+      {kRefused, "absolute_symbol implicit.ref kcfi_type pcsections"},
   });
   return kList.lookup(kind);
 }
@@ -146,13 +144,13 @@ Verdict VerdictOnNamedMetadata(llvm::StringRef name) {
 Verdict VerdictOnModuleFlag(llvm::StringRef name) {
   static const List kList = [] {
     List list = MakeList({
-        {kImplemented, "RtLibUseGOT"},
+        {kImplemented, "RtLibUseGOT cf-protection-branch cf-protection-return"},
         // A back end whose linker checks these has taken them already.
         {kHarmless, "min_enum_size wchar_size"},
         // These repeat what the triple, or each function or global, says for itself.
         {kHarmless,
-         "SemanticInterposition direct-access-external-data frame-pointer riscv-isa target-abi "
-         "uwtable"},
+         "SemanticInterposition direct-access-external-data frame-pointer probe-stack riscv-isa "
+         "stack-probe-size target-abi uwtable"},
         // These allow what we never do.
         {kHarmless, "MaxTLSAlign SkipRaxSetup SmallDataLimit"},
         // These steer the optimiser, link-time optimisation or instrumentation.
@@ -165,10 +163,10 @@ Verdict VerdictOnModuleFlag(llvm::StringRef name) {
          "nosanitize_hwaddress nosanitize_memory nosanitize_thread openmp openmp-device"},
         {kRefused,
          "CodeView CodeViewGHash DWARF64 NumRegisterParameters branch-protection-pauth-lr "
-         "branch-target-enforcement cf-protection-branch cf-protection-return cfguard ehcontguard "
+         "branch-target-enforcement cfguard ehcontguard "
          "exception-model function_return_thunk_extern guarded-control-stack "
          "indirect_branch_cs_prefix kcfi kcfi-arity kcfi-hash kcfi-offset override-stack-alignment "
-         "probe-stack sign-return-address sign-return-address-all sign-return-address-with-bkey "
+         "sign-return-address sign-return-address-all sign-return-address-with-bkey "
          "stack-protector-guard stack-protector-guard-offset stack-protector-guard-reg "
          "stack-protector-guard-symbol"},
     });

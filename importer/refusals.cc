@@ -92,6 +92,7 @@ absl::Status CheckAttachments(const llvm::GlobalObject& object) {
     const bool is_for_variables =
         kind == llvm::LLVMContext::MD_associated || kind == llvm::LLVMContext::MD_exclude;
     if (!IsAccepted(VerdictOnAttachment(names[kind])) ||
+        (kind == llvm::LLVMContext::MD_func_sanitize && !llvm::isa<llvm::Function>(object)) ||
         (is_for_variables && !llvm::isa<llvm::GlobalVariable>(object))) {
       return Unsupported(absl::StrCat("the metadata !", OneLine(names[kind].str())));
     }
@@ -204,7 +205,10 @@ absl::Status CheckModuleFlag(const llvm::Module::ModuleFlagEntry& flag) {
 }
 
 absl::Status CheckGlobal(const llvm::GlobalValue& global, const Target& target) {
-  if (llvm::isa<llvm::GlobalIFunc>(global)) return Unsupported("ifunc");
+  if (llvm::isa<llvm::GlobalIFunc>(global) &&
+      global.getParent()->getTargetTriple().getOS() == llvm::Triple::UnknownOS) {
+    return Unsupported("ifunc without an operating system, whose loader would resolve it");
+  }
   if (!HasAddressSpace(global.getDataLayout(), target, global.getAddressSpace())) {
     return Unsupported(absl::StrCat("addrspace(", global.getAddressSpace(), ")"));
   }
@@ -212,8 +216,9 @@ absl::Status CheckGlobal(const llvm::GlobalValue& global, const Target& target) 
   if (global.isTagged()) return Unsupported("sanitize_memtag");
   if (global.hasAppendingLinkage()) return Unsupported("appending linkage");
   if (const llvm::Comdat* comdat = global.getComdat();
-      comdat != nullptr && comdat->getSelectionKind() != llvm::Comdat::Any) {
-    return Unsupported("a comdat selection other than any");
+      comdat != nullptr && comdat->getSelectionKind() != llvm::Comdat::Any &&
+      comdat->getSelectionKind() != llvm::Comdat::NoDeduplicate) {
+    return Unsupported("a comdat selection other than any and nodeduplicate");
   }
   if (const auto* object = llvm::dyn_cast<llvm::GlobalObject>(&global);
       object != nullptr && object->hasMetadata() &&
@@ -246,8 +251,6 @@ absl::Status CheckDefinition(const llvm::Function& function, const LoweringHooks
 }
 
 absl::Status CheckCall(const llvm::CallBase& call, const LoweringHooks& hooks) {
-  // The other attributes that are refused on a function ask nothing of its callers.
-  if (call.isStrictFP()) return Unsupported("the attribute strictfp");
   // The bundles of an assumption only state facts.
   if (call.hasOperandBundles() && call.getIntrinsicID() != llvm::Intrinsic::assume) {
     return Unsupported(

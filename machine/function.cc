@@ -7,6 +7,7 @@ namespace chaindag {
 void MachineFunction::Reset(SymbolId symbol) {
   slot_fillers.clear();
   symbol_ = symbol;
+  has_plain_writes_ = target_.num_units() <= 64;
   num_blocks_ = 0;
   instrs_.clear();
   operands_.clear();
@@ -25,6 +26,7 @@ void MachineFunction::Reset(SymbolId symbol) {
 void MachineFunction::Reset(const Dag& dag) {
   Reset(dag.function());
   frame = dag.frame;
+  has_plain_writes_ &= frame.call_clobbers.empty();
   mem_operands = dag.mem_operands();
   jump_tables = dag.jump_tables;
   asm_blocks = dag.asm_blocks;
@@ -113,8 +115,8 @@ std::optional<Cond> MachineFunction::PredicateOf(InstrId id) const {
 namespace {
 
 // Once these are inlined, the compiler drops the words of the mask that a caller does not use.
-[[gnu::always_inline]] inline UnitMask UnitsWritten(const MachineFunction& function, InstrId id) {
-  UnitMask units = function.desc(id).defs;
+[[gnu::always_inline]] inline UnitMask UnitsWritten(const MachineFunction& function, InstrId id,
+                                                    UnitMask units) {
   const absl::Span<const Operand> operands = function.operands(id);
   if (function.instr(id).opcode == kInlineAsm) [[unlikely]]
     units |= function.asm_blocks[operands[0].imm].clobbers;
@@ -126,7 +128,14 @@ namespace {
 
 // It stays apart, so that a machine with few registers does not save the ones that this needs.
 [[gnu::noinline]] UnitMask AllUnitsWritten(const MachineFunction& function, InstrId id) {
-  return UnitsWritten(function, id);
+  const InstrDesc& desc = function.desc(id);
+  if (desc.is_call) {
+    for (const MemOperandId memory : function.instr(id).memory) {
+      if (const unsigned number = memory ? function.mem_operands[memory].clobbers : 0)
+        return UnitsWritten(function, id, desc.own_defs | function.frame.call_clobbers[number - 1]);
+    }
+  }
+  return UnitsWritten(function, id, desc.defs);
 }
 
 [[gnu::always_inline]] inline UnitMask UnitsRead(const MachineFunction& function, InstrId id) {
@@ -140,15 +149,15 @@ namespace {
 }  // namespace
 
 UnitMask MachineFunction::Writes(InstrId id) const {
-  if (target_.num_units() <= 64) [[likely]]
-    return UnitsWritten(*this, id).first_word();
+  if (has_plain_writes_) [[likely]]
+    return UnitsWritten(*this, id, desc(id).defs).first_word();
   return AllUnitsWritten(*this, id);
 }
 
 UnitMask MachineFunction::Reads(InstrId id) const { return UnitsRead(*this, id); }
 
 FlagsMask MachineFunction::FlagsWritten(InstrId id) const {
-  return UnitsWritten(*this, id).first_word() & target_.flags_mask();
+  return UnitsWritten(*this, id, desc(id).defs).first_word() & target_.flags_mask();
 }
 
 FlagsMask MachineFunction::FlagsRead(InstrId id) const {

@@ -22,7 +22,7 @@ Effect EffectOf(const MachineFunction& function, InstrId id) {
                          function.Reads(id)};
   if (!function.IsExit(id)) return effect;
   return {0, effect.Before(function.frame.handler != 0 ? ~target.flags_units()
-                                                       : target.callee_saved_units())};
+                                                       : function.CalleeSaved())};
 }
 
 Effect EffectOf(const MachineFunction& function, const MachineBlock& block) {

@@ -104,7 +104,7 @@ llvm::MCSection* Replay::SectionOf(uint32_t index) {
   const SymbolId leader = section.kept_with.value_or(SymbolId());
   return sections_[index] = context_.getELFSection(
              section.name, TypeOf(section), FlagsOf(section), section.entry_size, section.group,
-             /*IsComdat=*/!section.group.empty(),
+             /*IsComdat=*/!section.group.empty() && !section.keeps_duplicates,
              section.variant != 0 ? section.variant : llvm::MCSection::NonUniqueID,
              leader ? static_cast<llvm::MCSymbolELF*>(SymbolOf(leader)) : nullptr);
 }
@@ -199,6 +199,7 @@ void Replay::Declare(SymbolId id, bool is_defined) {
   if (symbol.visibility == Symbol::Visibility::kHidden) give(llvm::MCSA_Hidden);
   if (symbol.visibility == Symbol::Visibility::kProtected) give(llvm::MCSA_Protected);
   if (!is_defined) return;
+  if (symbol.is_ifunc) return give(llvm::MCSA_ELF_TypeIndFunction);
   give(symbol.kind == Symbol::Kind::kFunction ? llvm::MCSA_ELF_TypeFunction
                                               : llvm::MCSA_ELF_TypeObject);
 }

@@ -22,13 +22,20 @@ AllocationChecker::AllocationChecker(MachineFunction& function)
       num_units_(function.target().num_units()),
       labels_(function.num_vregs()),
       physical_labels_(function.target().tables().registers.size()) {
-  for (const PassIn& list : function.target().convention().arguments) {
-    for (const PhysReg reg : list.registers) {
-      const Label label = physical_labels_[static_cast<size_t>(reg)] = Fresh();
-      for (const auto& [place, lane] : PlacesOf(Operand::Use(reg)))
-        at_entry_.emplace_back(place, label + lane);
-    }
-  }
+  const Target& target = function.target();
+  const auto arrives = [&](PhysReg reg) {
+    Label& label = physical_labels_[static_cast<size_t>(reg)];
+    if (label != Label()) return;
+    label = Fresh();
+    for (const auto& [place, lane] : PlacesOf(Operand::Use(reg)))
+      at_entry_.emplace_back(place, label + lane);
+  };
+  for (const PassIn& list : target.convention().arguments)
+    std::ranges::for_each(list.registers, arrives);
+  // A convention that preserves fewer registers may pass arguments in the others.
+  if (function.frame.callee_saved)
+    std::ranges::for_each(target.reg_class(target.ClassFor(target.pointer_type())).registers,
+                          arrives);
   std::ranges::sort(at_entry_);
   for (Label& label : labels_) label = Fresh();
   // The layout has definitions before their uses.

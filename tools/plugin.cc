@@ -25,6 +25,7 @@
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Target/TargetMachine.h"
 #include "machine_choice.h"
+#include "output.h"
 #include "plugin_options.h"
 
 namespace chaindag {
@@ -87,11 +88,17 @@ absl::StatusOr<std::string> Compile(llvm::Module& module, const llvm::TargetMach
     module.getContext().diagnose(llvm::DiagnosticInfoInlineAsm(0, message, llvm::DS_Warning));
   };
   Compiler compiler(**backend, std::move(compile));
-  CHAINDAG_RETURN_IF_ERROR(
-      ImportModule(module, compiler, {.position_independent = options.position_independent}));
+  const std::string& report = host.Options.StackUsageOutput;
+  std::string stack_usage;
+  CHAINDAG_RETURN_IF_ERROR(ImportModule(module, compiler,
+                                        {.position_independent = options.position_independent,
+                                         .stack_usage = report.empty() ? nullptr : &stack_usage}));
   for (const std::string& feature : driver::UnknownFeatures(*machine, **backend, module))
     Diagnose(module, absl::StrCat("ignoring the unknown feature '", feature, "'"), false);
-  return compiler.Finish();
+  absl::StatusOr<std::string> code = compiler.Finish();
+  if (code.ok() && !report.empty())
+    CHAINDAG_RETURN_IF_ERROR(driver::WriteOutput(report, stack_usage));
+  return code;
 }
 
 // False leaves the module to LLVM.

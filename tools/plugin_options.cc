@@ -3,6 +3,7 @@
 //
 // Implemented:
 //   by the compiler    DataSections FunctionSections DisableIntegratedAS MCNoExecStack
+//                      StackUsageOutput
 //   by the assembler,  MCOptions: AsSecureLogFile CompressDebugSections Crel IASSearchPaths
 //   which gets them    ImplicitMapSyms MCFatalWarnings MCNoDeprecatedWarn MCNoWarn MCSaveTempLabels
 //                      X86RelaxRelocations X86Sse2Avx
@@ -61,7 +62,9 @@ absl::Status CheckHostOptions(const llvm::TargetMachine& host, const llvm::Modul
   const llvm::MCTargetOptions& assembler = options.MCOptions;
   const llvm::Reloc::Model relocation = host.getRelocationModel();
   const bool has_debug_info = !module.debug_compile_units().empty();
-  const bool has_thread_locals =
+  // Only a shared library reaches them by a call.
+  const bool has_dynamic_thread_locals =
+      host.isPositionIndependent() && module.getPIELevel() == llvm::PIELevel::Default &&
       llvm::any_of(module.globals(), [](const auto& global) { return global.isThreadLocal(); });
   const bool has_named_sections =
       llvm::any_of(module.global_objects(), [](const auto& global) { return global.hasSection(); });
@@ -82,7 +85,7 @@ absl::Status CheckHostOptions(const llvm::TargetMachine& host, const llvm::Modul
       {options.GuaranteedTailCallOpt, "-tailcallopt"},
       {!HasUsualExceptions(host), "another model of exceptions than the target's"},
       {options.EmulatedTLS, "-femulated-tls"},
-      {options.EnableTLSDESC && has_thread_locals, "-mtls-dialect with descriptors"},
+      {options.EnableTLSDESC && has_dynamic_thread_locals, "-mtls-dialect with descriptors"},
       // Code
       {options.TrapUnreachable, "-trap-unreachable"},
       {options.Hotpatch, "-fms-hotpatch"},
@@ -97,7 +100,6 @@ absl::Status CheckHostOptions(const llvm::TargetMachine& host, const llvm::Modul
       {options.BBSections != llvm::BasicBlockSection::None, "-fbasic-block-sections"},
       // Reports and tables
       {options.EmitStackSizeSection, "-fstack-size-section"},
-      {!options.StackUsageOutput.empty(), "-fstack-usage"},
       {options.BBAddrMap, "-fbasic-block-address-map"},
       {options.EmitCallGraphSection, "-fexperimental-call-graph-section"},
       {options.ForceDwarfFrameSection, "-fforce-dwarf-frame"},

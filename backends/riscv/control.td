@@ -60,6 +60,12 @@ let IsTerminator = 1 in {
 }
 def UNIMP : Instr<(outs), (ins), "unimp", [(trap)]>, Fixed<0xc0001073>;
 
+// Stack probes.
+def PROBE : Instr<(outs), (ins), "sb\tzero, 0(sp)">, Alias<(SB X0, (address_at X2, 0))>;
+def PROBE_LOOP : Instr<(outs), (ins GPR:$limit, simm12:$step),
+                       "9990:\taddi\tsp, sp, $step\n\tsb\tzero, 0(sp)\n\tbne\tsp, $limit, 9990b">,
+      Steps<[(ADDI X2, X2, $step), (PROBE), (AnyBranch ne, X2, $limit, own_start)]>;
+
 // Where an unwinder finds the caller's frame, and the saved registers.
 def CFI_BASE : FrameRule<"def_cfa", GPR>;
 def CFI_SAVED : FrameRule<"offset", imm>;

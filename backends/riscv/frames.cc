@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "chaindag/codegen/stack_probes.h"
 #include "hooks.h"
 
 namespace chaindag::riscv {
@@ -28,8 +29,8 @@ class FrameWriter {
     return ForEachSaved([](PhysReg /*reg*/, int64_t /*depth*/) {});
   }
   int64_t FirstStep() const {
-    return FitsImmediate(layout_.size) ? layout_.size
-                                       : AlignUp(SavedDepth(), processor_.stack_align);
+    const bool is_one_step = FitsImmediate(layout_.size) && !layout_.needs_probes();
+    return is_one_step ? layout_.size : AlignUp(SavedDepth(), processor_.stack_align);
   }
 
   // Calls `visit(register, depth)`, and gives the last depth.
@@ -73,13 +74,18 @@ class FrameWriter {
   const FrameLayout& layout_;
 };
 
-void MoveStackPointer(int64_t distance, InstrSink& sink) {
-  if (distance == 0) return;
-  if (FitsImmediate(distance))
-    return sink.Add(ADDI, {Reg(kStackPointer), Reg(kStackPointer), Imm(distance)});
+void OffsetStackPointer(PhysReg to, int64_t distance, InstrSink& sink) {
+  if (FitsImmediate(distance)) return sink.Add(ADDI, {Reg(to), Reg(kStackPointer), Imm(distance)});
   AddConstant(kScratch, distance, sink);
-  sink.Add(ADD, {Reg(kStackPointer), Reg(kStackPointer), Reg(kScratch)});
+  sink.Add(ADD, {Reg(to), Reg(kStackPointer), Reg(kScratch)});
 }
+
+void MoveStackPointer(int64_t distance, InstrSink& sink) {
+  if (distance != 0) OffsetStackPointer(kStackPointer, distance, sink);
+}
+
+constexpr StackProbes kProbes = {OffsetStackPointer,   PROBE, PROBE_LOOP, CFI_BASE, kScratch,
+                                 /*longest_step=*/2048};
 
 }  // namespace
 
@@ -88,7 +94,8 @@ void Frames::Complete(FrameLayout& layout) const {
   constexpr int64_t kSavedAtMost = 1024;
   if (layout.has_frame_pointer)
     layout.saved.insert(layout.saved.end(), {kReturnAddress, kFramePointer});
-  if (layout.handler != 0 && !FitsImmediate(layout.size + kSavedAtMost))
+  if (layout.handler != 0 &&
+      (!FitsImmediate(layout.size + kSavedAtMost) || layout.probe_interval != 0))
     layout.saved.push_back(kScratch);
   // A handler that makes a call is told to save even the registers that this processor lacks.
   if (processor_.float_bytes == 0) std::erase_if(layout.saved, IsFloat);
@@ -110,7 +117,7 @@ void Frames::EmitPrologue(const FrameLayout& layout, InstrSink& sink) const {
   frame.MoveSaved(/*restores=*/false, sink);
   if (layout.has_frame_pointer)
     sink.Add(ADDI, {Reg(kFramePointer), Reg(kStackPointer), Imm(first_step - frame.Room())});
-  MoveStackPointer(first_step - layout.size, sink);
+  kProbes.Lower(layout, layout.size - first_step, first_step, sink);
   if (layout.has_frame_pointer || first_step != layout.size) frame.DescribeBody(sink);
 }
 

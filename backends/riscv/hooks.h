@@ -63,6 +63,14 @@ class Lowering final : public LoweringHooks, public SelectionHooks {
   const Convention& ConventionFor(const Signature& /*signature*/) const override {
     return convention_;
   }
+  std::optional<ProfilerCall> ProfilerCallFor(Profiler::Style style) const override {
+    if (style != Profiler::Style::kMcount) return std::nullopt;
+    return ProfilerCall{.passes_return_address = true};
+  }
+  void Prefetch(Builder& builder, Value address, PrefetchHint hint) const override {
+    if (processor_.Has("zicbop"))
+      builder.TargetNode(hint.for_write ? prefetch_w : prefetch_r, {address});
+  }
   Value FrameAddress(Builder& builder) const override;
   Value ReturnAddress(Builder& builder) const override;
   std::optional<ExceptionRegisters> RegistersAtLandingPad() const override { return {{X10, X11}}; }
@@ -88,6 +96,10 @@ class Frames final : public FrameHooks {
   explicit Frames(const Processor& processor) : processor_(processor) {}
 
   PhysReg FramePointer() const override { return kFramePointer; }
+  bool ProbesStack() const override { return true; }
+  int64_t FrameSize(const FrameLayout& layout, const Target& /*target*/) const override {
+    return layout.size;
+  }
   void Complete(FrameLayout& layout) const override;
   void EmitPrologue(const FrameLayout& layout, InstrSink& sink) const override;
   void EmitEpilogue(const FrameLayout& layout, InstrId exit, InstrSink& sink) const override;

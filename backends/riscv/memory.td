@@ -107,6 +107,15 @@ def READ_TP : Instr<(outs GPR:$d), (ins), "mv\t$d, tp">, Alias<(MV $d, X4)>;
 
 def : Moves<[GPR, JumpGPR, TailGPR, ShortGPR], MV, !if(Is64, LD, LW), !if(Is64, SD, SW)>;
 
+// Zicbop's prefetches are an ori whose result is dropped.
+foreach kind = ["r", "w"] in {
+  let HasSideEffects = 1, ReadsMemory = 0, WritesMemory = 0 in
+  def prefetch_#kind : TargetNode<[], Word>;
+  def PREFETCH_#kind : Instr<(outs), (ins GPR:$a), "prefetch." # kind # "\t0($a)",
+                             [(!cast<TargetNode>("prefetch_" # kind) GPR:$a)]>,
+      Alias<(ORI X0, $a, !if(!eq(kind, "r"), 1, 3))>;
+}
+
 // ---- A. The builder adds the fences, and calls the library where the processor lacks it. ----
 
 def FENCE : Instr<(outs), (ins), "fence\trw, rw", [(fence)]>, Fixed<0x0330000f>;

@@ -13,8 +13,11 @@ namespace {
 
 class SystemZBackend final : public Backend {
  public:
-  SystemZBackend(const std::string& cpu, bool position_independent)
-      : target_(Tables()), lowering_(position_independent), emission_(cpu) {}
+  SystemZBackend(const std::string& cpu, bool position_independent, bool has_back_chain)
+      : target_(Tables()),
+        lowering_(position_independent, has_back_chain),
+        frames_(has_back_chain),
+        emission_(cpu) {}
 
   const Target& target() const override { return target_; }
   const LoweringHooks& lowering() const override { return lowering_; }
@@ -22,6 +25,10 @@ class SystemZBackend final : public Backend {
   const FrameHooks& frames() const override { return frames_; }
   const EmissionHooks& emission() const override { return emission_; }
   const PeepholeHooks* peepholes() const override { return &peephole_; }
+  std::vector<MachinePass> passes() const override {
+    if (!frames_.has_back_chain()) return {};
+    return {{.name = "back-chain", .before = "lay-out-frame", .run = RelinkFrames}};
+  }
   std::unique_ptr<HazardRecognizer> MakeHazardRecognizer() const override {
     return std::make_unique<DecoderGroups>();
   }
@@ -65,8 +72,7 @@ std::string CpuForAssembler(absl::string_view cpu, const BackendOptions& options
 }
 
 // Each would change the ABI, or take away instructions that the tables use.
-constexpr absl::string_view kRefusedFeatures[] = {"+backchain",
-                                                  "+soft-float",
+constexpr absl::string_view kRefusedFeatures[] = {"+soft-float",
                                                   "-distinct-ops",
                                                   "-fast-serialization",
                                                   "-fp-extension",
@@ -93,7 +99,8 @@ absl::StatusOr<std::unique_ptr<Backend>> Create(const BackendOptions& options) {
       return absl::UnimplementedError(absl::StrCat("the feature ", refused, " is not supported"));
   }
   return std::make_unique<SystemZBackend>(CpuForAssembler(cpu, options),
-                                          options.position_independent);
+                                          options.position_independent,
+                                          options.Setting("backchain").value_or(false));
 }
 
 void InitializeAssembler() {

@@ -41,6 +41,21 @@ def BR_return : Op<2, (outs), (ins), "%r14", [(ret)]>;
 // It lands in its own second half, which is no instruction.
 def J_trap : Op<4, (outs), (ins), ".+2", [(trap)]>;
 
+// Calls of a profiler, before the prologue. Each callee preserves all that is live there.
+def CALL_MCOUNT : Instr<(outs), (ins symbol:$f),
+                        "stg\t%r14, 8(%r15)\n\tbrasl\t%r14, $f@PLT\n\tlg\t%r14, 8(%r15)"> {
+  let Size = 18;
+}
+def BRASL_fentry : Op<6, (outs), (ins symbol:$f), "%r0, $f@PLT">;
+
+// Stack probes.
+def MVI_probe : Op<4, (outs), (ins), "0(%r15), 0">;
+def PROBE_LOOP : Instr<(outs), (ins GR64:$limit, simm16:$step),
+                       "9990:\taghi\t%r15, $step\n\tmvi\t0(%r15), 0\n\tclgrjh\t%r15, $limit, 9990b"> {
+  let Defs = [CC];
+  let Size = 14;
+}
+
 // The registers between the two are implicit operands.
 def STMG : Op<6, (outs), (ins GR64:$first, GR64:$last, bd20:$m), "$first, $last, $m">;
 def LMG : Op<6, (outs GR64:$first, GR64:$last), (ins bd20:$m), "$first, $last, $m">;

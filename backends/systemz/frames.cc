@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "chaindag/codegen/stack_probes.h"
 #include "hooks.h"
 
 namespace chaindag::systemz {
@@ -28,6 +29,14 @@ PhysReg LowestSaved(const FrameLayout& layout) {
 void AddConstant(PhysReg reg, int64_t value, InstrSink& sink) {
   sink.Add(value == SignExtend(value, 16) ? AGHI : AGFI, {Reg(reg), Reg(reg), Imm(value)});
 }
+
+void OffsetStackPointer(PhysReg to, int64_t distance, InstrSink& sink) {
+  if (to != R15) sink.Add(LGR, {Reg(to), Reg(R15)});
+  AddConstant(to, distance, sink);
+}
+
+constexpr StackProbes kProbes = {OffsetStackPointer,      MVI_probe, PROBE_LOOP, CFI_BASE, R1,
+                                 /*longest_step=*/1 << 15};
 
 // The caller's stack pointer is `reg` + `depth`.
 void DescribeBase(const FrameLayout& layout, PhysReg reg, int64_t depth, InstrSink& sink) {
@@ -55,6 +64,22 @@ void MoveFloats(const FrameLayout& layout, MachineOpcode opcode, InstrSink& sink
 
 }  // namespace
 
+// A function that allocates dynamically has saved the caller's r15, which is the link.
+absl::Status RelinkFrames(MachineEditor& editor) {
+  MachineFunction& function = editor.function();
+  if (!function.frame.has_dynamic_allocation) return absl::OkStatus();
+  const FrameId link =
+      function.frame.objects.Add({.kind = FrameObject::Kind::kIncomingArgument,
+                                  .size = kWord,
+                                  .offset = kWord * DwarfNumber(R15) - CalleeArea()});
+  editor.ForEachInstr([&] {
+    if ((function.Writes(editor.id()) & function.target().units(R15)) == 0) return;
+    editor.InsertAfter(
+        MVC, {Reg(R15), Operand(), Imm(0), Operand::Frame(link), Operand(), Imm(0), Imm(kWord)});
+  });
+  return absl::OkStatus();
+}
+
 void Frames::Complete(FrameLayout& layout) const {
   layout.size = AlignUp(layout.size, kWord) + kWord * std::ranges::count_if(layout.saved, IsFloat);
   if (layout.size != 0 || layout.has_calls || layout.has_dynamic_allocation)
@@ -67,8 +92,11 @@ void Frames::EmitPrologue(const FrameLayout& layout, InstrSink& sink) const {
     for (int number = DwarfNumber(lowest); number <= DwarfNumber(R15); ++number)
       DescribeSaved(layout, number, kWord * number, sink);
   }
-  if (layout.size != 0) AddConstant(R15, -layout.size, sink);
+  const bool links = has_back_chain_ && layout.size != 0;
+  if (links) sink.Add(LGR, {Reg(R0), Reg(R15)});
+  kProbes.Lower(layout, layout.size, CalleeArea(), sink);
   if (layout.size != 0) DescribeBase(layout, R15, layout.size, sink);
+  if (links) sink.Add(STG, {Reg(R0), Reg(R15), Operand(), Imm(0)});
   if (layout.has_frame_pointer) sink.Add(LGR, {Reg(R11), Reg(R15)});
   if (Base(layout) == R11) DescribeBase(layout, R11, layout.size, sink);
   MoveFloats(layout, STD, sink);

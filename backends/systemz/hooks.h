@@ -44,12 +44,16 @@ class ElfConvention final : public Convention {
 
 class Lowering final : public LoweringHooks, public SelectionHooks {
  public:
-  explicit Lowering(bool position_independent) : position_independent_(position_independent) {}
+  Lowering(bool position_independent, bool has_back_chain)
+      : position_independent_(position_independent), has_back_chain_(has_back_chain) {}
 
   Value GlobalAddress(Builder& builder, SymbolId symbol) const override;
   // The fields of one object share its address, and each has a displacement from it.
   bool FoldsOffset(int64_t /*offset*/) const override { return false; }
   bool IsPositionIndependent() const override { return position_independent_; }
+  bool Satisfies(absl::string_view name) const override {
+    return name == "backchain" && has_back_chain_;
+  }
   absl::string_view MathSuffix(Type type) const override {
     return type == f128 ? "l" : LoweringHooks::MathSuffix(type);
   }
@@ -67,6 +71,12 @@ class Lowering final : public LoweringHooks, public SelectionHooks {
   std::optional<Values> Intrinsic(Builder& builder, absl::string_view name,
                                   absl::Span<const Value> arguments) const override;
   Value LoadStackGuard(Builder& builder) const override;
+  std::optional<ProfilerCall> ProfilerCallFor(Profiler::Style style) const override {
+    return {{.before_prologue = style == Profiler::Style::kMcount ? CALL_MCOUNT : BRASL_fentry}};
+  }
+  void Prefetch(Builder& builder, Value address, PrefetchHint hint) const override {
+    builder.TargetNode(hint.for_write ? prefetch_write : prefetch_read, {address});
+  }
   std::string SetAndJump(size_t operand, unsigned number, absl::string_view label) const override;
   std::optional<AsmConstraint> ResolveConstraint(absl::string_view code, Type type) const override;
   std::optional<PhysReg> RegisterNamed(const Target& target, absl::string_view name) const override;
@@ -77,6 +87,7 @@ class Lowering final : public LoweringHooks, public SelectionHooks {
 
  private:
   bool position_independent_;
+  bool has_back_chain_;
   ElfConvention convention_;
 };
 
@@ -85,9 +96,20 @@ void AddReaching(InstrId id, InstrSink& sink);
 // The same, but it first turns a pseudo-instruction into real ones.
 void AddExpanded(InstrId id, InstrSink& sink);
 
+// For -mbackchain: copies the link to the caller's frame wherever the body moves the stack pointer.
+absl::Status RelinkFrames(MachineEditor& editor);
+
 class Frames final : public FrameHooks {
  public:
+  explicit Frames(bool has_back_chain) : has_back_chain_(has_back_chain) {}
+
+  // Whether the word at the stack pointer always holds the caller's stack pointer.
+  bool has_back_chain() const { return has_back_chain_; }
   PhysReg FramePointer() const override { return R11; }
+  bool ProbesStack() const override { return true; }
+  int64_t FrameSize(const FrameLayout& layout, const Target& /*target*/) const override {
+    return layout.size;
+  }
   void Complete(FrameLayout& layout) const override;
   void EmitPrologue(const FrameLayout& layout, InstrSink& sink) const override;
   void EmitEpilogue(const FrameLayout& layout, InstrId exit, InstrSink& sink) const override;
@@ -98,6 +120,9 @@ class Frames final : public FrameHooks {
   void Improve(InstrId id, UnitMask /*live_flags*/, InstrSink& sink) const override {
     AddExpanded(id, sink);
   }
+
+ private:
+  bool has_back_chain_;
 };
 
 class Peephole final : public PeepholeHooks {

@@ -4,6 +4,7 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "chaindag/builder/builtin_jumps.h"
 #include "hooks.h"
 
 namespace chaindag::systemz {
@@ -36,6 +37,46 @@ Value ThreadOffset(Builder& builder, SymbolId symbol, Symbol::Tls tls) {
   const Value got = builder.Instruction(LARL_got, i64, {});
   return builder.Instruction(BRASL_tls, i64, {entry, got, leaf(kAddress)});
 }
+
+// Clang asks "test data class" for isnan and its kin under -frounding-math. From the lowest, the
+// bits of its mask stand for these. Nothing if the mask tells a NaN's two signs apart.
+std::optional<Values> TestDataClass(Builder& builder, Value value, Value mask) {
+  using Class = FloatClass;
+  constexpr uint32_t kClasses[] = {
+      Class::kSignalingNan,      Class::kSignalingNan,      Class::kQuietNan,
+      Class::kQuietNan,          Class::kNegativeInfinity,  Class::kPositiveInfinity,
+      Class::kNegativeSubnormal, Class::kPositiveSubnormal, Class::kNegativeNormal,
+      Class::kPositiveNormal,    Class::kNegativeZero,      Class::kPositiveZero};
+  constexpr int64_t kNegativeNans = 0b0101;
+  const std::optional<int64_t> bits = builder.AsConstant(mask);
+  if (!bits || ((*bits ^ *bits >> 1) & kNegativeNans) != 0) return std::nullopt;
+  uint32_t classes = 0;
+  for (size_t i = 0; i < std::size(kClasses); ++i)
+    classes |= (*bits >> i & 1) != 0 ? kClasses[i] : 0;
+  return Values{builder.Resize(Opcode::kZext, builder.IsInClass(value, classes), i32)};
+}
+
+// The buffer of __builtin_setjmp holds r11, where to resume, the back chain, r15 and r13. GCC's
+// code counts on the last.
+constexpr char kSetJump[] = R"(stg %r11, 0(%r2)
+	larl %r1, .LBB_resume${:uid}
+	stg %r1, 8(%r2)
+	mvc 16(8,%r2), 0(%r15)
+	stg %r15, 24(%r2)
+	lhi %r2, 0
+	j .LBB_done${:uid}
+.LBB_resume${:uid}:
+	lhi %r2, 1
+.LBB_done${:uid}:)";
+
+constexpr char kLongJump[] = R"(lg %r1, 8(%r2)
+	lg %r11, 0(%r2)
+	lg %r13, 32(%r2)
+	lg %r15, 24(%r2)
+	mvc 0(8,%r15), 16(%r2)
+	br %r1)";
+
+constexpr BuiltinJumps kJumps = {kSetJump, kLongJump, "{r2}", R11};
 
 }  // namespace
 
@@ -132,7 +173,10 @@ Value Lowering::ReturnAddress(Builder& builder) const {
 }
 
 std::optional<Values> Lowering::Intrinsic(Builder& builder, absl::string_view name,
-                                          absl::Span<const Value> /*arguments*/) const {
+                                          absl::Span<const Value> arguments) const {
+  if (std::optional<Values> results = kJumps.Lower(builder, name, arguments)) return results;
+  if (name == "s390.tdc" && arguments.size() == 2)
+    return TestDataClass(builder, arguments[0], arguments[1]);
   if (name == "thread.pointer") return Values{ThreadPointer(builder)};
   return std::nullopt;
 }

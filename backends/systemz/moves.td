@@ -85,6 +85,11 @@ def MVHHI : StoreConstant<(truncstorei16 (i32 simm16:$c), bd12:$m)>;
 def MVHI : StoreConstant<(store (i32 simm16:$c), bd12:$m)>;
 def MVGHI : StoreConstant<(store (i64 simm16:$c), bd12:$m)>;
 
+let HasSideEffects = 1, ReadsMemory = 0, WritesMemory = 0 in
+foreach name = ["prefetch_read", "prefetch_write"] in def name : TargetNode<[], [i64]>;
+def PFD_read : Op<6, (outs), (ins bdx20:$m), "1, $m", [(prefetch_read bdx20:$m)]>;
+def PFD_write : Op<6, (outs), (ins bdx20:$m), "2, $m", [(prefetch_write bdx20:$m)]>;
+
 def length : Immediate<1, 256>;
 def MVC : Op<6, (outs), (ins block12:$to, block12:$from, length:$n),
              "$to($n,${to:r}), $from(${from:r})",

@@ -78,6 +78,7 @@ absl::StatusOr<std::unique_ptr<Backend>> Create(const BackendOptions& options) {
   const auto has = [&](const char* name) { return absl::c_linear_search(*features, name); };
   const Platform platform = {.position_independent = options.position_independent,
                              .has_x87 = has("x87"),
+                             .has_write_prefetch = has("prfchw"),
                              .vector_bits = has("avx512f") ? 512U
                                             : has("avx")   ? 256U
                                                            : 128U,

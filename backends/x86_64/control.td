@@ -23,6 +23,29 @@ def TAILCALLr : Instr<(outs), (ins GRTail:$f), "jmpq\t*$f", [(tailcall GRTail:$f
 def RET : Instr<(outs), (ins), "retq", [(ret)]>, Encoded<(Bytes 0xc3)>;
 def UD2 : Instr<(outs), (ins), "ud2", [(trap)]>, Encoded<(Bytes 0x0f0b)>;
 
+// Under branch tracking, an indirect branch must land on an endbr64, unless it has this prefix.
+def ENDBR64 : Instr<(outs), (ins), "endbr64">, Encoded<(Bytes 0xf30f1efa)>;
+multiclass Untracked<string mnemonic, int digit> {
+  foreach form = ["r", "m"] in
+  def form#"_notrack" : Instr<(outs), (ins !if(!eq(form, "r"), GR64, addr):$to),
+                              "notrack "#mnemonic#"\t*$to"> {
+    let EncodedAs = [(Bytes 0x3e), (ModRm 0xff, digit, $to)];
+  }
+}
+let IsTerminator = 1 in defm JMP : Untracked<"jmpq", 4>;
+let IsCall = 1 in defm CALL : Untracked<"callq", 2>;
+
+// Stack probes.
+defvar Touch = Line<"movb\t$$0, (%rsp)", (ModRmImm !or(Byte.Code, 0xc6), 0, 0, (address_at RSP, 0))>;
+def PROBE : Instr<(outs), (ins), "">, Lines<[Touch]>;
+let Defs = [EFLAGS] in
+def PROBE_LOOP : Instr<(outs), (ins GR64:$limit, simm32:$step), "">, Lines<[
+  Line<"9990:\taddq\t$$$step, %rsp", (ModRmImm !or(Size64, 0x81), op_add.Code, $step, RSP)>,
+  Touch,
+  Line<"cmpq\t$limit, %rsp", (ModRm !or(Size64, 0x39), $limit, RSP)>,
+  Line<"jne\t9990b", (SkipIf ne, own_start)>
+]>;
+
 def PUSH : Instr<(outs), (ins GR64:$src), "pushq\t$src">, Encoded<(InOpcode 0x50, $src)>;
 def POP : Instr<(outs GR64:$dst), (ins), "popq\t$dst">, Encoded<(InOpcode 0x58, $dst)>;
 

@@ -20,6 +20,11 @@ constexpr unsigned kYmmBits = 256;
 // The order of the lists in x86_64.td.
 enum List : uint8_t { kGeneral, kXmm, kX87 };
 
+// preserve_none passes integers in these. Those narrower than 32 bits take the usual ones.
+constexpr PhysReg kPreserveNoneArguments[] = {R12, R13, R14, R15, RDI, RSI,
+                                              RDX, RCX, R8,  R9,  R11, RAX};
+constexpr unsigned kWidestPromoted = 16;
+
 // The registers that each kind of value may take.
 struct Registers {
   absl::Span<const PhysReg> general;
@@ -72,6 +77,25 @@ void AssignYmm(Type half, absl::Span<const PhysReg> registers, CallAssignment& o
   out.Add({.type = half, .offset = offset + kXmmBytes});
 }
 
+// Returns false for an argument that preserve_none passes as C does. Even an aggregate by value
+// takes a register, for its address.
+bool AssignUnderPreserveNone(const Parameter& argument, CallAssignment& out) {
+  const Type lane = PassedLane(argument.type);
+  const auto num_free =
+      std::ranges::count_if(kPreserveNoneArguments, [&](PhysReg reg) { return out.IsFree(reg); });
+  if (!lane.is_integer() || lane.bits() <= kWidestPromoted || num_free == 0) return false;
+  if (argument.passing == Parameter::Passing::kByValue) {
+    out.Begin(ValuePiece::Reference(argument.type));
+    out.AddRegisterOrStack(argument.type, kPreserveNoneArguments, kSlot, kSlot);
+    return true;
+  }
+  if (argument.type == i128 && num_free == 1)
+    out.Refuse("an i128 in the last register of preserve_nonecc");
+  for (unsigned i = 0; i < argument.type.lanes(); ++i)
+    AssignInteger(lane, kPreserveNoneArguments, out);
+  return true;
+}
+
 // `vector` is what Platform::PassedVector gave.
 void AssignVector(Type vector, const Platform& platform, const Registers& registers,
                   CallAssignment& out) {
@@ -102,10 +126,16 @@ void SystemV::AssignArguments(absl::Span<const Parameter> arguments, CallAssignm
   Registers registers = {lists[kGeneral].registers, lists[kXmm].registers};
   // A function with variable arguments saves only xmm registers. Even its named ones avoid ymm.
   if (!out.signature().is_vararg) registers.ymm = registers.xmm;
+  // LLVM's own callers and callees disagree on where those are.
+  if (preserves_ == Preserves::kNone && out.signature().is_vararg)
+    return out.Refuse("variable arguments under preserve_nonecc");
 
   for (const Parameter& argument : arguments) {
     const Type type = argument.type;
     const Type vector = type.is_vector() ? platform_.PassedVector(type) : Type();
+    if (preserves_ == Preserves::kNone && vector.is_none() &&
+        AssignUnderPreserveNone(argument, out))
+      continue;
     if (argument.passing == Parameter::Passing::kByValue) {
       AssignByTable(argument, lists, out);
     } else if (!vector.is_none()) {
@@ -147,6 +177,14 @@ void SystemV::AssignResults(absl::Span<const Parameter> results, CallAssignment&
       }
     }
   }
+}
+
+std::optional<UnitMask> SystemV::CalleeSaved(const Target& target) const {
+  if (preserves_ == Preserves::kUsual) return std::nullopt;
+  if (preserves_ == Preserves::kNone) return target.units(RBP);
+  UnitMask general = 0;
+  for (const PhysReg reg : target.reg_class(GR64).registers) general |= target.units(reg);
+  return general & ~target.units(R11);
 }
 
 // The ABI has xmm0 and xmm1 for floats. When those are taken, llc goes on with its rules for 32-bit

@@ -1,6 +1,7 @@
-// Operands in AT&T syntax.
+// Operands in AT&T syntax, and the marks of control-flow enforcement (CET).
 
 #include "hooks.h"
+#include "llvm/BinaryFormat/ELF.h"
 
 namespace chaindag::x86_64 {
 namespace {
@@ -30,6 +31,28 @@ bool PrintAsmRegister(AsmText& out, PhysReg reg, Type type, char modifier) {
 }
 
 }  // namespace
+
+std::optional<GnuProperty> Emission::PropertyFor(ControlFlowProtection protection) const {
+  GnuProperty property = {llvm::ELF::GNU_PROPERTY_X86_FEATURE_1_AND};
+  if (protection.branches) property.bits |= llvm::ELF::GNU_PROPERTY_X86_FEATURE_1_IBT;
+  if (protection.returns) property.bits |= llvm::ELF::GNU_PROPERTY_X86_FEATURE_1_SHSTK;
+  return property;
+}
+
+MachineOpcode Emission::UncheckedForm(MachineOpcode branch) const {
+  switch (branch) {
+    case JMPr:
+      return JMPr_notrack;
+    case JMPm:
+      return JMPm_notrack;
+    case CALLr:
+      return CALLr_notrack;
+    case CALLm:
+      return CALLm_notrack;
+    default:
+      return branch;
+  }
+}
 
 void Emission::PrintSymbol(AsmText& out, const Operand& symbol) const {
   static constexpr absl::string_view kSuffixes[] = {"", "@GOTPCREL", "@GOTTPOFF", "@TPOFF",

@@ -5,6 +5,9 @@
 // Nothing is kept below the stack pointer from one instruction of the tables to the next, so saving
 // the flags may push.
 
+#include <optional>
+
+#include "chaindag/codegen/stack_probes.h"
 #include "hooks.h"
 
 namespace chaindag::x86_64 {
@@ -24,7 +27,32 @@ void DescribeBase(const FrameLayout& layout, PhysReg reg, int64_t offset, InstrS
   if (layout.unwind_tables) sink.Add(CFI_BASE, {Reg(reg), Imm(offset)});
 }
 
+void OffsetStackPointer(PhysReg to, int64_t distance, InstrSink& sink) {
+  if (to == RSP) return sink.Add(SUB64ri, {Reg(RSP), Reg(RSP), Imm(-distance)});
+  sink.Add(LEA64, {Reg(to), Reg(RSP), Operand(), Imm(distance)});
+}
+
+void LowerWithProbes(FrameLayout layout, InstrSink& sink) {
+  // Realigning lowers the stack pointer further, so the probes go that far first.
+  const int64_t spare = layout.align > kStackAlign ? layout.align : 0;
+  layout.size += spare;
+  // preserve_most saves %r10, and preserve_none passes an argument in %r11.
+  const MachineFunction& function = sink.function();
+  const bool keeps_r10 = (function.CalleeSaved() & function.target().units(R10)) != 0;
+  const StackProbes probes = {
+      OffsetStackPointer,      PROBE, PROBE_LOOP, CFI_BASE, keeps_r10 ? R11 : R10,
+      /*longest_step=*/1 << 30};
+  probes.Lower(layout, layout.size,
+               layout.has_frame_pointer ? std::nullopt : std::optional(PushedSize(layout)), sink);
+  if (spare != 0) sink.Add(ADD64ri, {Reg(RSP), Reg(RSP), Imm(spare)});
+}
+
 }  // namespace
+
+// As LLVM counts it, the return address is the caller's.
+int64_t Frames::FrameSize(const FrameLayout& layout, const Target& /*target*/) const {
+  return PushedSize(layout) - kWord + layout.size;
+}
 
 void Frames::Complete(FrameLayout& layout) const {
   const bool aligns = layout.has_calls || layout.has_dynamic_allocation || layout.align > kWord;
@@ -50,8 +78,10 @@ void Frames::EmitPrologue(const FrameLayout& layout, InstrSink& sink) const {
   // A push makes one word of room in one byte.
   if (layout.size == kWord) {
     sink.Add(PUSH, {Reg(RAX)});
+  } else if (layout.probe_interval == 0) {
+    OffsetStackPointer(RSP, -layout.size, sink);
   } else {
-    sink.Add(SUB64ri, {Reg(RSP), Reg(RSP), Imm(layout.size)});
+    LowerWithProbes(layout, sink);
   }
   if (layout.align > kStackAlign)
     sink.Add(AND64ri, {Reg(RSP), Reg(RSP), Imm(-int64_t{layout.align})});

@@ -28,6 +28,7 @@ inline constexpr int64_t kSymbolReach = 1 << 24;
 struct Platform {
   bool position_independent = false;
   bool has_x87 = false;
+  bool has_write_prefetch = false;
   unsigned vector_bits = 128;
   bool guard_is_thread_local = false;  // The C library keeps the stack protector's word there.
 
@@ -40,20 +41,27 @@ PhysReg UpperHalf(PhysReg xmm);
 
 class SystemV final : public Convention {
  public:
-  explicit SystemV(const Platform& platform) : platform_(platform) {}
+  // Which registers a callee preserves: those of the ABI, or as preserve_most or preserve_none say.
+  enum class Preserves : uint8_t { kUsual, kMost, kNone };
+
+  SystemV(const Platform& platform, Preserves preserves)
+      : platform_(platform), preserves_(preserves) {}
 
   void AssignArguments(absl::Span<const Parameter> arguments, CallAssignment& out) const override;
   void AssignResults(absl::Span<const Parameter> results, CallAssignment& out) const override;
+  std::optional<UnitMask> CalleeSaved(const Target& target) const override;
+  UnitMask LostInLinking(const Target& target) const override { return target.units(R10); }
 
  private:
   void AssignFloatResult(Type type, CallAssignment& out) const;
 
   Platform platform_;
+  Preserves preserves_;
 };
 
 class Lowering final : public LoweringHooks, public SelectionHooks {
  public:
-  explicit Lowering(const Platform& platform) : platform_(platform), convention_(platform) {}
+  explicit Lowering(const Platform& platform) : platform_(platform) {}
 
   Value GlobalAddress(Builder& builder, SymbolId symbol) const override;
   bool FoldsOffset(int64_t offset) const override {
@@ -61,11 +69,19 @@ class Lowering final : public LoweringHooks, public SelectionHooks {
   }
   bool IsPositionIndependent() const override { return platform_.position_independent; }
   bool HasFloat(Type type) const override { return type != f80 || platform_.has_x87; }
-  bool Satisfies(absl::string_view name) const override { return name == "x86_64_sysvcc"; }
+  bool Satisfies(absl::string_view name) const override {
+    return name == "x86_64_sysvcc" || name == "preserve_mostcc" || name == "preserve_nonecc";
+  }
   absl::Status Check(const Dag& dag, const FunctionOptions& options) const override;
   Value LoadStackGuard(Builder& builder) const override;
-  const Convention& ConventionFor(const Signature& /*signature*/) const override {
-    return convention_;
+  std::optional<ProfilerCall> ProfilerCallFor(Profiler::Style style) const override {
+    return style == Profiler::Style::kFentry ? ProfilerCall{.before_prologue = CALL}
+                                             : ProfilerCall();
+  }
+  void Prefetch(Builder& builder, Value address, PrefetchHint hint) const override;
+  const Convention& ConventionFor(const Signature& signature) const override {
+    if (signature.convention == "preserve_mostcc") return preserve_most_;
+    return signature.convention == "preserve_nonecc" ? preserve_none_ : convention_;
   }
   Value Shuffle(Builder& builder, Value a, Value b, absl::Span<const int> lanes) const override;
   Value SaveVarArgs(Builder& builder, const VarArgs& state,
@@ -87,12 +103,16 @@ class Lowering final : public LoweringHooks, public SelectionHooks {
 
  private:
   Platform platform_;
-  SystemV convention_;
+  SystemV convention_{platform_, SystemV::Preserves::kUsual};
+  SystemV preserve_most_{platform_, SystemV::Preserves::kMost};
+  SystemV preserve_none_{platform_, SystemV::Preserves::kNone};
 };
 
 class Frames final : public FrameHooks {
  public:
   PhysReg FramePointer() const override { return RBP; }
+  bool ProbesStack() const override { return true; }
+  int64_t FrameSize(const FrameLayout& layout, const Target& target) const override;
   void Complete(FrameLayout& layout) const override;
   void EmitPrologue(const FrameLayout& layout, InstrSink& sink) const override;
   void EmitEpilogue(const FrameLayout& layout, InstrId exit, InstrSink& sink) const override;
@@ -112,6 +132,9 @@ class Emission final : public EmissionHooks {
     return optimize_for_size ? 1 : 16;
   }
   uint32_t LoopAlignment() const override { return 16; }
+  std::optional<GnuProperty> PropertyFor(ControlFlowProtection protection) const override;
+  MachineOpcode BranchTargetMark() const override { return ENDBR64; }
+  MachineOpcode UncheckedForm(MachineOpcode branch) const override;
   absl::string_view PltSuffix() const override { return "@PLT"; }
   void PrintAddress(AsmText& out, uint8_t mode, absl::Span<const Operand> address) const override;
   void PrintSymbol(AsmText& out, const Operand& symbol) const override;

@@ -1,6 +1,7 @@
 // The intrinsics that reach the machine's own state.
 
 #include "absl/strings/match.h"
+#include "chaindag/builder/builtin_jumps.h"
 #include "hooks.h"
 #include "sse_intrinsics.h"
 
@@ -46,7 +47,47 @@ Value FrameOfCaller(Builder& builder, absl::Span<const Value> arguments) {
   return frame;
 }
 
+// The buffer of __builtin_setjmp holds %rbp, where to resume, %rsp, and the pointer of the shadow
+// stack. That is 0 where none is in use, since rdssp then does nothing.
+constexpr char kSetJump[] = R"(movq %rbp, (%rax)
+	leaq .LBB_resume${:uid}(%rip), %rcx
+	movq %rcx, 8(%rax)
+	movq %rsp, 16(%rax)
+	xorl %ecx, %ecx
+	rdsspq %rcx
+	movq %rcx, 24(%rax)
+	xorl %eax, %eax
+	jmp .LBB_done${:uid}
+.LBB_resume${:uid}:
+	endbr64
+	movl $$1, %eax
+.LBB_done${:uid}:)";
+
+// It first pops the shadow stack back to where it was.
+constexpr char kLongJump[] = R"(movl $$1, %edx
+.LBB_pop${:uid}:
+	xorl %ecx, %ecx
+	rdsspq %rcx
+	jrcxz .LBB_jump${:uid}
+	cmpq 24(%rax), %rcx
+	jae .LBB_jump${:uid}
+	incsspq %rdx
+	jmp .LBB_pop${:uid}
+.LBB_jump${:uid}:
+	movq 8(%rax), %rcx
+	movq (%rax), %rbp
+	movq 16(%rax), %rsp
+	jmpq *%rcx)";
+
+constexpr BuiltinJumps kJumps = {kSetJump, kLongJump, "{rax}", RBP};
+
 }  // namespace
+
+void Lowering::Prefetch(Builder& builder, Value address, PrefetchHint hint) const {
+  constexpr int kForWrite = PrefetchHint::kMaxLocality + 1;
+  const int kind = hint.for_write && platform_.has_write_prefetch ? kForWrite : hint.locality;
+  builder.TargetNode(prefetch_node, {address, builder.Constant(i32, kind)});
+}
 
 std::optional<Values> Lowering::Intrinsic(Builder& builder, absl::string_view name,
                                           absl::Span<const Value> arguments) const {
@@ -55,6 +96,7 @@ std::optional<Values> Lowering::Intrinsic(Builder& builder, absl::string_view na
     if (name == barrier) return Barrier(builder, text, arguments);
   }
   if (name == "x86.rdtsc" || name == "readcyclecounter") return Values{TimeStamp(builder)};
+  if (std::optional<Values> results = kJumps.Lower(builder, name, arguments)) return results;
   if (name == "thread.pointer") return Values{builder.Instruction(THREAD_POINTER, i64, {})};
   if (name == "frameaddress") return Values{FrameOfCaller(builder, arguments)};
   if (name == "returnaddress") {

@@ -142,6 +142,20 @@ defm _64 : LockedCounts<Quad, i64>;
 
 def MFENCE : Instr<(outs), (ins), "mfence", [(fence)]>, Encoded<(Bytes 0x0faef0)>;
 
+// ---- Prefetches ----
+
+// Its second operand is a locality, or 4 for a write.
+let HasSideEffects = 1, ReadsMemory = 0, WritesMemory = 0 in
+def prefetch_node : TargetNode<[], [i64, i32]>;
+class Prefetch<int kind, int opcode, int digit>
+    : Instr<(outs), (ins addr:$m), !tolower(NAME)#"\t$m", [(prefetch_node addr:$m, kind)]>,
+      Encoded<(ModRm opcode, digit, $m)>;
+def PREFETCHNTA : Prefetch<0, 0x0f18, 0>;
+def PREFETCHT2 : Prefetch<1, 0x0f18, 3>;
+def PREFETCHT1 : Prefetch<2, 0x0f18, 2>;
+def PREFETCHT0 : Prefetch<3, 0x0f18, 1>;
+def PREFETCHW : Prefetch<4, 0x0f0d, 1>;
+
 // ---- Thread-local storage ----
 
 class FromThread<int offset>

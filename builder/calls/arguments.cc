@@ -5,6 +5,7 @@
 
 #include "calls/assigned_signature.h"
 #include "calls/calls.h"
+#include "calls/preserved_registers.h"
 #include "memory/memory.h"
 
 namespace chaindag {
@@ -116,6 +117,7 @@ void LowerArguments(Lowering& lowering) {
       lowering.function.arguments.push_back(lowering.builder.Undef(parameter.type));
     return;
   }
+  lowering.dag.frame.callee_saved = OwnCalleeSaved(lowering, assigned);
   PieceCursor cursor(assigned.arguments());
   if (assigned.returns_in_memory())
     lowering.function.hidden_result =

@@ -11,6 +11,7 @@
 #include <bit>
 
 #include "calls/assigned_signature.h"
+#include "calls/preserved_registers.h"
 #include "control/exceptions.h"
 #include "memory/memory.h"
 #include "request_scope.h"
@@ -77,6 +78,8 @@ class OutgoingCall {
         std::max(dag.frame.outgoing_align, assigned_.arguments().stack_align());
     dag.frame.has_call_that_returns_twice |= effects.returns_twice;
     effects.kind = MemOperand::Kind::kCall;
+    if (!signature_.convention.empty())
+      effects.clobbers = NumberClobbers(lowering_, assigned_, /*is_invoke=*/static_cast<bool>(pad));
     effects.synchronizes |= assigned_.returns_in_memory() || passes_copy_;
     if (!by_value_.empty()) CopyByValue();
     ValueId before = lowering_.ChainFor(effects);
@@ -316,15 +319,17 @@ Values EmitRequestedCall(Lowering& lowering, ValueId callee, const Signature& si
                    .may_trap = true,
                    .may_not_return = effects.may_not_return,
                    .synchronizes = effects.synchronizes && (effects.reads || effects.writes),
-                   .returns_twice = effects.returns_twice},
+                   .returns_twice = effects.returns_twice,
+                   .is_unchecked = effects.is_unchecked},
                   pad);
 }
 
 // Whether the callee's arguments outlast this function's frame, and the epilogue leaves them alone.
 bool ArgumentsAllowTailCall(const Lowering& lowering, const CallAssignment& arguments) {
+  const UnitMask restored =
+      lowering.dag.frame.callee_saved.value_or(lowering.target.callee_saved_units());
   const auto is_restored = [&](const Location& location) {
-    return location.reg != PhysReg::kNone &&
-           (lowering.target.units(location.reg) & lowering.target.callee_saved_units()) != 0;
+    return location.reg != PhysReg::kNone && (lowering.target.units(location.reg) & restored) != 0;
   };
   return arguments.stack_size() <= lowering.function.incoming_size &&
          std::ranges::none_of(arguments.pieces(), &ValuePiece::by_reference) &&
@@ -429,7 +434,8 @@ bool Builder::TryTailCall(Callee callee, const Signature& signature,
   if (dag().frame.handler != 0) return false;
   const AssignedSignature assigned(*lowering_, signature);
   if (!assigned.ok() || !ArgumentsAllowTailCall(*lowering_, assigned.arguments()) ||
-      !ResultsAllowTailCall(*lowering_, assigned, arguments))
+      !ResultsAllowTailCall(*lowering_, assigned, arguments) ||
+      !PreservesEnoughForTailCall(*lowering_, assigned))
     return false;
   OutgoingCall(*lowering_, assigned, arguments).EmitTailCall(address);
   return true;

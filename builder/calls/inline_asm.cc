@@ -10,6 +10,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "calls/pieces.h"
+#include "calls/preserved_registers.h"
 #include "calls/wide_asm_operands.h"
 #include "memory/memory.h"
 #include "request_scope.h"
@@ -52,6 +53,10 @@ class AsmLowering {
     block_.clobbers = target_.flags_units();
     effects_.is_volatile = statement.has_side_effects;
     effects_.reads = effects_.writes = statement.has_side_effects && !statement.touches_no_memory;
+    if (statement.returns_twice) {
+      effects_.returns_twice = lowering.dag.frame.has_call_that_returns_twice = true;
+      block_.clobbers = AllocatableUnits(target_) & ~target_.units(statement.survivor);
+    }
   }
 
   Values Run() {
@@ -398,6 +403,8 @@ Values Builder::Asm(const AsmStatement& statement) {
   const CallCheck check = Accept(*lowering_, "Asm");
   for (size_t i = 0; i < statement.operands.size(); ++i)
     CheckOperand(check, i, statement.operands[i]);
+  check.That(static_cast<size_t>(statement.survivor) < target().tables().registers.size(),
+             "survivor is no register of this machine");
   if (!check) return Values(statement.operands.size() + 1);
   if (statement.uses_float_state) SplitBlock(*lowering_);
   Values results = LowerAsm(*lowering_, statement);

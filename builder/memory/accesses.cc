@@ -258,6 +258,15 @@ Value Builder::Load(Type type, Value address, const Access& given) {
   });
 }
 
+void Builder::Prefetch(Value address, const PrefetchHint& hint) {
+  if (Accept(*lowering_, "Prefetch")
+          .Address("address", address)
+          .That(hint.locality <= PrefetchHint::kMaxLocality, "hint.locality is ",
+                int{hint.locality}, ", expected at most ", int{PrefetchHint::kMaxLocality})) {
+    lowering_->hooks.Prefetch(*this, address, hint);
+  }
+}
+
 void Builder::Store(Value value, Value address, const Access& given) {
   if (!Accept(*lowering_, "Store")
            .Operand("value", value)

@@ -1,8 +1,11 @@
 // Stack memory, and the registers that point at it.
 
 #include <algorithm>
+#include <bit>
+#include <utility>
 
 #include "absl/algorithm/container.h"
+#include "control/control.h"
 #include "memory/memory.h"
 
 namespace chaindag {
@@ -48,6 +51,36 @@ bool ReadsAsPointer(const Target& target, PhysReg reg) {
   return true;
 }
 
+// Moves the stack pointer from `top` down to `bottom` in steps, and reads the stack after each. It
+// counts what is left, so that a size which wraps around the address space meets the guard too.
+void LowerWithProbes(Lowering& lowering, Value top, Value bottom) {
+  Builder& builder = lowering.builder;
+  const ExpansionBlocks expansion(lowering);
+  const OperationScope own_accesses(lowering.function);
+  const uint32_t interval = std::max(std::bit_floor(lowering.function.options.probe_interval),
+                                     lowering.target.convention().stack_align);
+  // The order checker is not to take the probes for the program's own accesses.
+  const bool records = std::exchange(lowering.function.options.record_requests, false);
+  const auto probe = [&](Value address) { builder.Pin(builder.Load(i8, address)); };
+  // The frame may end with some bytes that nothing has touched.
+  probe(top);
+  const BlockId loop = builder.AddBlock();
+  const BlockId done = builder.AddBlock();
+  const Value left = builder.Phi(loop, top.type());
+  builder.AddIncoming(left, builder.current_block(), builder.Sub(top, bottom));
+  builder.Branch(loop);
+
+  builder.BeginBlock(loop);
+  const Value rest = builder.Binary(kUSubSat, left, interval);
+  const Value reached = builder.Add(bottom, rest);
+  builder.StackRestore(reached);
+  probe(reached);
+  builder.AddIncoming(left, loop, rest);
+  builder.Branch(builder.Compare(Cond::kNe, rest, builder.Constant(rest.type(), 0)), loop, done);
+  builder.BeginBlock(done);
+  lowering.function.options.record_requests = records;
+}
+
 }  // namespace
 
 // The stack pointer itself is never realigned. An object that wants more than the stack offers gets
@@ -91,12 +124,18 @@ Value Builder::DynamicAlloca(Value size, uint64_t align) {
     lowering.function.stack_mask = lowering.dag.Placeholder(pointer_type());
   }
   const Value outgoing = lowering.Wrap(lowering.function.outgoing_size);
-  const Value top = Add(StackSave(), outgoing);
+  const Value stack_pointer = StackSave();
+  const Value top = Add(stack_pointer, outgoing);
   Value address = And(Sub(top, Resize(kZext, size, pointer_type())),
                       lowering.Wrap(lowering.function.stack_mask));
   if (align > target().convention().stack_align)
     address = Binary(kAnd, address, -static_cast<int64_t>(align));
-  StackRestore(Sub(address, outgoing));
+  const Value bottom = Sub(address, outgoing);
+  if (options().probe_interval != 0) {
+    LowerWithProbes(lowering, stack_pointer, bottom);
+  } else {
+    StackRestore(bottom);
+  }
   return address;
 }
 

@@ -119,6 +119,16 @@ Value FloatToUnsignedWord(Builder& builder, Value value, Type type) {
   return builder.Select(builder.Compare(Cond::kFOge, value, half), large, small);
 }
 
+// The same with one conversion, since the one that is not chosen could raise an exception.
+Value StrictFloatToUnsignedWord(Builder& builder, Value value, Type type) {
+  const Value half = PowerOfTwo(builder, value.type(), builder.Constant(type, type.bits() - 1));
+  const Value is_large = builder.Compare(Cond::kFOge, value, half);
+  const Value excess = builder.Select(is_large, half, builder.ConstantBits(value.type(), {0, 0}));
+  const Value reduced = builder.Convert(kFpToSint, builder.Binary(kFSub, value, excess), type);
+  const Value top = builder.Binary(kShl, builder.Resize(kZext, is_large, type), type.bits() - 1);
+  return builder.Xor(reduced, top);
+}
+
 // With only the signed instruction: a value with its top bit set is halved, rounding to odd.
 Value UnsignedWordToFloat(Builder& builder, Value value, Type type) {
   const Value is_large = builder.Compare(Cond::kSlt, value, builder.Constant(value.type(), 0));
@@ -129,11 +139,22 @@ Value UnsignedWordToFloat(Builder& builder, Value value, Type type) {
 }
 
 // The same for a float that holds every value: one that was read as negative is 2^n short.
-Value UnsignedWordToWideFloat(Builder& builder, Value value, Type type) {
+Value UnsignedWordToWideFloat(Lowering& lowering, Value value, Type type) {
+  Builder& builder = lowering.builder;
   const Value converted = builder.Convert(kSintToFp, value, type);
   const Value modulus = PowerOfTwo(builder, type, builder.Constant(i32, value.type().bits()));
   const Value is_large = builder.Compare(Cond::kSlt, value, builder.Constant(value.type(), 0));
+  if (lowering.function.is_strict_float) {  // The sum that is not chosen could be inexact.
+    const Value zero = builder.ConstantBits(type, {0, 0});
+    return builder.Binary(kFAdd, converted, builder.Select(is_large, modulus, zero));
+  }
   return builder.Select(is_large, builder.Binary(kFAdd, converted, modulus), converted);
+}
+
+// The expansions for integers that the library lacks take no notice of the rounding mode.
+void RefuseIfStrict(Lowering& lowering, Type integer) {
+  if (lowering.function.is_strict_float)
+    lowering.Fail(absl::StrCat("unsupported: a strict conversion of floats and ", integer.name()));
 }
 
 Value FloatToInteger(Lowering& lowering, Opcode opcode, Value value, Type type) {
@@ -146,10 +167,14 @@ Value FloatToInteger(Lowering& lowering, Opcode opcode, Value value, Type type) 
       return builder.Resize(kAnyExt, result, type);
   }
   if (lowering.IsLegal(type) && lowering.target.IsLegal(kFpToSint, type, value.type())) {
-    return FloatToUnsignedWord(builder, value, type);
+    return lowering.function.is_strict_float ? StrictFloatToUnsignedWord(builder, value, type)
+                                             : FloatToUnsignedWord(builder, value, type);
   }
   const Type integer = LibraryInteger(lowering, type.bits());
-  if (integer.is_none()) return FloatToHugeInteger(builder, value, type);
+  if (integer.is_none()) {
+    RefuseIfStrict(lowering, type);
+    return FloatToHugeInteger(builder, value, type);
+  }
   const std::string name =
       absl::StrCat(is_signed ? "__fix" : "__fixuns", ModeName(value.type()), ModeName(integer));
   return builder.Resize(kAnyExt, LibraryCall(lowering, name, integer, {value}), type);
@@ -171,11 +196,12 @@ Value IntegerToFloat(Lowering& lowering, Opcode opcode, Value value, Type type) 
   const int64_t precision = FloatFormat(type).fraction_bits + 1;
   if (lowering.IsLegal(from) && lowering.IsLegal(type) &&
       lowering.target.IsLegal(kSintToFp, type, from)) {
-    if (from.bits() <= precision) return UnsignedWordToWideFloat(builder, value, type);
+    if (from.bits() <= precision) return UnsignedWordToWideFloat(lowering, value, type);
     if (from.bits() >= precision + 3) return UnsignedWordToFloat(builder, value, type);
   }
   const Type integer = LibraryInteger(lowering, from.bits());
   if (integer.is_none()) {
+    RefuseIfStrict(lowering, from);
     const Type narrow =
         LibraryInteger(lowering, 2 * std::max(32U, lowering.widest_integer().bits()));
     if (narrow.bits() >= precision + 2)

@@ -23,7 +23,9 @@ bool MayShare(const MachineFunction& function, InstrId id) {
 bool HaveSameEffects(const MachineFunction& function, InstrId a, InstrId b) {
   const auto effects = [&](MemOperandId id) {
     const MemOperand access = id ? function.mem_operands[id] : MemOperand();
-    return std::tuple(static_cast<bool>(id), access.kind, access.is_volatile, access.ordering);
+    return std::tuple(static_cast<bool>(id), access.kind, access.is_volatile, access.ordering,
+                      static_cast<bool>(access.is_unchecked),
+                      static_cast<uint8_t>(access.clobbers));
   };
   return std::ranges::equal(function.instr(a).memory, function.instr(b).memory, {}, effects,
                             effects);

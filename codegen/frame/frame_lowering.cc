@@ -36,10 +36,7 @@ UnitMask FrameLowering::ReservedUnits() const {
          (NeedsBasePointer() ? target.units(hooks_.BasePointer()) : 0);
 }
 
-int64_t FrameLowering::frame_size() const {
-  const int64_t slot = function_.target().convention().slot_size;
-  return layout_.size + layout_.argument_room + slot * static_cast<int64_t>(layout_.saved.size());
-}
+int64_t FrameLowering::frame_size() const { return hooks_.FrameSize(layout_, function_.target()); }
 
 void FrameLowering::Survey() {
   objects_.clear();
@@ -59,14 +56,16 @@ void FrameLowering::Survey() {
   }
   layout_.written = written;
   written &= ~ReservedUnits();
+  if (function_.frame.callee_saved) written &= *function_.frame.callee_saved;
   for (const PhysReg reg : function_.target().convention().callee_saved) {
     if ((written & function_.target().units(reg)) != 0) layout_.saved.push_back(reg);
   }
-  if (layout_.handler != 0) SaveForHandler(written & ~function_.target().callee_saved_units());
+  if (layout_.handler != 0 || function_.frame.callee_saved)
+    SaveOthers(written & ~function_.target().callee_saved_units());
 }
 
 // Where registers overlap, the widest is saved.
-void FrameLowering::SaveForHandler(UnitMask unsaved) {
+void FrameLowering::SaveOthers(UnitMask unsaved) {
   const Target& target = function_.target();
   std::vector<const RegisterClassDesc*> classes;
   for (const RegisterClassDesc& desc : target.tables().classes) classes.push_back(&desc);
@@ -122,7 +121,9 @@ void FrameLowering::ResolveAddresses(MachineBlock& block) {
   block.instrs = rewritten_;
 }
 
-absl::Status FrameLowering::LayOut(const FrameTables& tables, bool naked) {
+absl::Status FrameLowering::LayOut(const FrameTables& tables, bool naked, uint32_t probe_interval) {
+  if (probe_interval != 0 && !hooks_.ProbesStack())
+    return absl::UnimplementedError("unsupported: stack probes (probe-stack) on this machine");
   layout_.saved.clear();
   layout_ = {.saved = std::move(layout_.saved),
              .has_frame_pointer = NeedsFramePointer(),
@@ -130,7 +131,8 @@ absl::Status FrameLowering::LayOut(const FrameTables& tables, bool naked) {
              .has_base_pointer = NeedsBasePointer(),
              .unwind_tables = tables.call_frame_information,
              .unwind_entry = tables.entry == FrameTables::Entry::kUnwinds,
-             .handler = function_.frame.handler};
+             .handler = function_.frame.handler,
+             .probe_interval = probe_interval};
   Survey();
   const bool realigns =
       function_.frame.outgoing_align > function_.target().convention().stack_align;
@@ -181,6 +183,13 @@ void FrameLowering::AddPrologueAndEpilogues() {
     function_.SetPositions(first_new, function_.PositionOf(exit));
     Pin(function_, absl::MakeConstSpan(instrs).subspan(body_size));
   }
+}
+
+void FrameLowering::AddEntryCall(MachineOpcode call, SymbolId profiler) {
+  const InstrId id = function_.AddInstr(call, {Operand::Symbol(profiler)});
+  Pin(function_, {id});
+  std::vector<InstrId>& entry = function_.block(function_.layout[0]).instrs;
+  entry.insert(entry.begin(), id);
 }
 
 void FrameLowering::ResumeAfterEpilogues() {

@@ -21,8 +21,10 @@ class FrameLowering {
   UnitMask ReservedUnits() const;
 
   // The passes, in their order. The last waits until the order of the blocks is final.
-  absl::Status LayOut(const FrameTables& tables, bool naked);
+  absl::Status LayOut(const FrameTables& tables, bool naked, uint32_t probe_interval = 0);
   void AddPrologueAndEpilogues();
+  // Puts an instruction that calls a profiler before the prologue.
+  void AddEntryCall(MachineOpcode call, SymbolId profiler);
   void ResumeAfterEpilogues();
 
   // LayOut added the instructions from this one on, to reach objects that are too far for an
@@ -35,7 +37,7 @@ class FrameLowering {
   bool NeedsFramePointer() const;
   bool NeedsBasePointer() const;
   void Survey();
-  void SaveForHandler(UnitMask unsaved);
+  void SaveOthers(UnitMask unsaved);
   void PlaceObjects();
   void ResolveAddresses(MachineBlock& block);
 

@@ -115,6 +115,10 @@ void Declarations::DescribeFrame() {
       dag_.frame.outgoing_align = static_cast<int64_t>(in_.PowerOfTwo(kMaxAlign));
     } else if (in_.AcceptWord("handler")) {
       dag_.frame.handler = static_cast<uint8_t>(in_.Unsigned(UINT8_MAX));
+    } else if (in_.AcceptWord("callee_saved")) {
+      dag_.frame.callee_saved = in_.Units();
+    } else if (in_.AcceptWord("call_clobbers")) {
+      dag_.frame.call_clobbers.push_back(in_.Units());
     } else if (LookUp(kFrameFlags, in_.PeekWord(), flag)) {
       in_.TakeWord();
       dag_.frame.*flag = true;

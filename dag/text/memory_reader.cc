@@ -24,6 +24,7 @@ bool SetFlag(absl::string_view word, MemOperand& operand) {
   if (word == "may_not_return") return operand.may_not_return = true;
   if (word == "synchronizes") return operand.synchronizes = true;
   if (word == "returns_twice") return operand.returns_twice = true;
+  if (word == "unchecked") return operand.is_unchecked = true;
   return LookUp(kGuards, word, operand.guards) || LookUp(kOrderings, word, operand.ordering);
 }
 
@@ -101,6 +102,9 @@ bool NodeReader::ReadMemoryWord(Memory& memory) {
   } else if (word == "at") {
     operand.base = in_.AtNumber() ? MemOperand::kObjectStart : Typed(ReadOperand(), pointer_type_);
     operand.offset = in_.AtNumber() ? in_.Integer() : 0;
+  } else if (word == "clobbers") {
+    const size_t last = std::min<size_t>(dag_.frame.call_clobbers.size(), MemOperand::kMaxClobbers);
+    operand.clobbers = static_cast<uint8_t>(std::min<uint64_t>(in_.Unsigned(last), last));
   } else if (word == "op") {
     operand.operation = static_cast<uint32_t>(in_.Unsigned(UINT32_MAX));
   } else if (word == "from") {

@@ -191,6 +191,8 @@ void NodePrinter::DescribeMemory(const Node& node, const MemOperand& operand,
   if (operand.may_not_return) words.emplace_back("may_not_return");
   if (operand.synchronizes) words.emplace_back("synchronizes");
   if (operand.returns_twice) words.emplace_back("returns_twice");
+  if (operand.is_unchecked) words.emplace_back("unchecked");
+  if (operand.clobbers != 0) words.push_back(absl::StrCat("clobbers ", int{operand.clobbers}));
   if (operand.base && operand.base != MemOperand::kObjectStart) {
     words.push_back(absl::StrCat("at ", Operand(operand.base), OffsetText(operand.offset)));
   } else if (operand.base && !operand.object.is_identified()) {

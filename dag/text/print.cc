@@ -66,6 +66,9 @@ std::string FrameText(const Frame& frame) {
   for (const auto& [word, flag] : kFrameFlags) {
     if (frame.*flag) words.emplace_back(word);
   }
+  if (frame.callee_saved) words.push_back("callee_saved " + frame.callee_saved->ToHex());
+  for (const UnitMask& units : frame.call_clobbers)
+    words.push_back("call_clobbers " + units.ToHex());
   std::string text = Listed("frame: ", words, "\n");
   for (const FrameId id : frame.objects.ids()) {
     const FrameObject& object = frame.objects[id];

@@ -69,11 +69,10 @@ inline constexpr Word<Symbol::Tls> kTlsModels[] = {{"tls_dynamic", Symbol::Tls::
                                                    {"tls_initial_exec", Symbol::Tls::kInitialExec},
                                                    {"tls_local_exec", Symbol::Tls::kLocalExec}};
 inline constexpr Word<bool Symbol::*> kSymbolFlags[] = {
-    {"dso_local", &Symbol::dso_local},
-    {"constant", &Symbol::is_constant},
-    {"alias", &Symbol::is_alias},
-    {"unnamed_addr", &Symbol::address_is_insignificant},
-    {"retained", &Symbol::retained}};
+    {"dso_local", &Symbol::dso_local}, {"constant", &Symbol::is_constant},
+    {"alias", &Symbol::is_alias},      {"unnamed_addr", &Symbol::address_is_insignificant},
+    {"retained", &Symbol::retained},   {"nodeduplicate", &Symbol::keeps_duplicates},
+    {"ifunc", &Symbol::is_ifunc}};
 
 inline constexpr Word<FrameObject::Kind> kFrameObjectKinds[] = {
     {"incoming", FrameObject::Kind::kIncomingArgument},

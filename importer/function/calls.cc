@@ -3,6 +3,7 @@
 #include "function/inline_asm.h"
 #include "function/intrinsics.h"
 #include "function/signatures.h"
+#include "llvm/IR/InstIterator.h"
 #include "refusals.h"
 
 namespace chaindag::importer {
@@ -11,13 +12,23 @@ namespace {
 using llvm::Attribute;
 using Passing = Parameter::Passing;
 
-CallEffects EffectsOf(const llvm::CallBase& call, bool copies_argument) {
+CallEffects EffectsOf(const llvm::CallBase& call, bool copies_argument, bool is_unchecked) {
   const llvm::ModRefInfo memory = call.getMemoryEffects().getModRef();
   return {.reads = llvm::isRefSet(memory) || copies_argument,
           .writes = llvm::isModSet(memory),
           .synchronizes = !call.hasFnAttr(Attribute::NoSync),
           .may_not_return = !call.hasFnAttr(Attribute::WillReturn) || !call.doesNotThrow(),
-          .returns_twice = call.hasFnAttr(Attribute::ReturnsTwice)};
+          .returns_twice = call.hasFnAttr(Attribute::ReturnsTwice),
+          .is_unchecked = is_unchecked};
+}
+
+// A later jump may come back into its frame. LLVM does not count __builtin_setjmp as such a call.
+bool MayBeResumed(const llvm::Function& function) {
+  return llvm::any_of(llvm::instructions(function), [](const llvm::Instruction& instruction) {
+    const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+    return call != nullptr && (call->hasFnAttr(Attribute::ReturnsTwice) ||
+                               call->getIntrinsicID() == llvm::Intrinsic::eh_sjlj_setjmp);
+  });
 }
 
 // Passes over what loses its meaning once the function has returned.
@@ -75,7 +86,7 @@ void Calls::ImportInvoke(const llvm::InvokeInst& invoke, const LandingPad& pad) 
     return values_.Refuse("an invoke of an intrinsic");
   const Builder::Callee callee = Prepare(invoke, function);
   if (!values_.ok()) return;
-  CallEffects effects = EffectsOf(invoke, copies_argument_);
+  CallEffects effects = EffectsOf(invoke, copies_argument_, invoke.doesNoCfCheck());
   effects.may_not_return = true;
   values_.SetAll(invoke, values_.builder().Invoke(callee, signature_, arguments_, pad, effects));
 }
@@ -104,15 +115,20 @@ bool Calls::ImportFunctionCall(const llvm::CallInst& call, const llvm::Function*
   const Builder::Callee callee = Prepare(call, function);
   if (!values_.ok()) return false;
 
+  // A tail call has no effects that could say so.
+  const bool is_unchecked = !callee.symbol && call.doesNoCfCheck();
   if (call.isMustTailCall()) {
     // A variadic caller would have to forward arguments that it never named.
-    if (!function_->isVarArg() && builder.TryTailCall(callee, signature_, arguments_)) return true;
+    if (!function_->isVarArg() && !is_unchecked &&
+        builder.TryTailCall(callee, signature_, arguments_))
+      return true;
     values_.Refuse("a musttail call that cannot become a jump");
     return false;
   }
-  if (!copies_argument_ && MayBeTailCall(call) && TryTailCall(call, callee)) return true;
-  values_.SetAll(call,
-                 builder.Call(callee, signature_, arguments_, EffectsOf(call, copies_argument_)));
+  if (!copies_argument_ && !is_unchecked && MayBeTailCall(call) && TryTailCall(call, callee))
+    return true;
+  values_.SetAll(call, builder.Call(callee, signature_, arguments_,
+                                    EffectsOf(call, copies_argument_, is_unchecked)));
   return false;
 }
 
@@ -142,7 +158,7 @@ bool Calls::MayBeTailCall(const llvm::CallInst& call) {
   if (!allows_tail_calls_) {
     allows_tail_calls_ =
         function_->getFnAttribute("disable-tail-calls").getValueAsString() != "true" &&
-        !function_->callsFunctionThatReturnsTwice();
+        !MayBeResumed(*function_);
   }
   const Passing promised = PassingOf(function_->getAttributes().getRetAttrs());
   return *allows_tail_calls_ &&

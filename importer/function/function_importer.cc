@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "chaindag/dag/status.h"
+#include "function/entry_options.h"
 #include "function/operators.h"
 #include "function/signatures.h"
 #include "function/stack_protection.h"
@@ -73,11 +74,15 @@ absl::Status FunctionImporter::Import(llvm::Function& function) {
 }
 
 absl::Status FunctionImporter::ChooseCpu(const llvm::Function& function) {
-  const std::pair own(function.getFnAttribute("target-cpu"),
-                      function.getFnAttribute("target-features"));
+  // Clang writes the last as an attribute of its own, and LLVM takes it as a feature.
+  const std::array own = {function.getFnAttribute("target-cpu"),
+                          function.getFnAttribute("target-features"),
+                          function.getFnAttribute("backchain")};
   if (std::exchange(cpu_and_features_, own) == own) return absl::OkStatus();
-  CHAINDAG_RETURN_IF_ERROR(
-      compiler_.SetCpu(own.first.getValueAsString().str(), own.second.getValueAsString().str()));
+  const auto& [cpu, features, back_chain] = own;
+  CHAINDAG_RETURN_IF_ERROR(compiler_.SetCpu(
+      cpu.getValueAsString().str(),
+      absl::StrCat(features.getValueAsString().str(), back_chain.isValid() ? ",+backchain" : "")));
   types_.SetHooks(compiler_.backend().lowering());
   return absl::OkStatus();
 }
@@ -103,6 +108,8 @@ absl::Status FunctionImporter::BeginFunction(llvm::Function& function) {
   const absl::StatusOr<SymbolId> personality = PersonalityOf(function, values_.symbols());
   CHAINDAG_RETURN_IF_ERROR(personality.status());
   options.personality = *personality;
+  options.is_only_called_directly = signature_.is_private;
+  CHAINDAG_RETURN_IF_ERROR(AddEntryOptions(function, compiler_.module(), prefix_, options));
   options.max_nodes = MaxNodes(num_instructions);
   options.describe_operation = [this](uint32_t operation) {
     return Spelling(oracle_.InstructionOf(operation));

@@ -4,6 +4,7 @@
 #ifndef CHAINDAG_IMPORTER_FUNCTION_FUNCTION_IMPORTER_H_
 #define CHAINDAG_IMPORTER_FUNCTION_FUNCTION_IMPORTER_H_
 
+#include <array>
 #include <optional>
 #include <utility>
 
@@ -51,7 +52,7 @@ class FunctionImporter {
 
   Compiler& compiler_;
   bool llvm_alias_analysis_;
-  std::optional<std::pair<llvm::Attribute, llvm::Attribute>> cpu_and_features_;  // The last set.
+  std::optional<std::array<llvm::Attribute, 3>> cpu_and_features_;  // The last set.
   TypeMap types_;
   Positions positions_;
   LlvmOracle oracle_;
@@ -69,6 +70,7 @@ class FunctionImporter {
   Exceptions exceptions_{values_, blocks_, phis_, calls_};
 
   Signature signature_;
+  std::string prefix_;
   bool has_positions_ = false;
   bool has_pc_sections_ = false;
   bool ended_by_tail_call_ = false;  // Of the block in hand.

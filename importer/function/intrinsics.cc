@@ -6,6 +6,7 @@
 #include "function/lane_intrinsics.h"
 #include "function/late_constants.h"
 #include "function/math_intrinsics.h"
+#include "function/strict_floats.h"
 #include "refusals.h"
 
 namespace chaindag::importer {
@@ -25,6 +26,17 @@ void ImportTrap(ValueMap& values, const llvm::CallInst& call) {
     signature.parameters.push_back({arguments.back().type(), Parameter::Passing::kZeroExtended});
   }
   builder.Call(builder.dag().module().LibraryFunction(name.str()), signature, arguments);
+}
+
+// One of code, or in another address space, is dropped.
+void ImportPrefetch(ValueMap& values, const llvm::CallInst& call) {
+  const auto number = [&](unsigned index) {
+    return llvm::cast<llvm::ConstantInt>(call.getArgOperand(index))->getZExtValue();
+  };
+  if (number(3) == 0 || call.getArgOperand(0)->getType()->getPointerAddressSpace() != 0) return;
+  values.builder().Prefetch(
+      values.Argument(call, 0),
+      {.for_write = number(1) != 0, .locality = static_cast<uint8_t>(number(2))});
 }
 
 bool ImportEffectIntrinsic(ValueMap& values, Memory& memory, const llvm::CallInst& call,
@@ -68,6 +80,9 @@ bool ImportEffectIntrinsic(ValueMap& values, Memory& memory, const llvm::CallIns
       builder.ClearCache(begin, values.Argument(call, 1));
       return true;
     }
+    case intrinsic::prefetch:
+      ImportPrefetch(values, call);
+      return true;
     case intrinsic::trap:
     case intrinsic::ubsantrap:
       ImportTrap(values, call);
@@ -82,7 +97,6 @@ bool ImportEffectIntrinsic(ValueMap& values, Memory& memory, const llvm::CallIns
     case intrinsic::experimental_noalias_scope_decl:
     case intrinsic::fake_use:
     case intrinsic::invariant_end:
-    case intrinsic::prefetch:
     case intrinsic::pseudoprobe:
     case intrinsic::sideeffect:
     case intrinsic::vaend:
@@ -179,6 +193,17 @@ void CheckResults(ValueMap& values, const llvm::CallInst& call, llvm::StringRef 
                                      "), not ", Spelling(*call.getType())));
 }
 
+// One of the machine's own intrinsics may round them. Returns whether there are any.
+bool PinFloats(Builder& builder, Values& arguments) {
+  bool has_floats = false;
+  for (Value& argument : arguments) {
+    if (!argument.type().is_float()) continue;
+    argument = builder.Pin(argument);
+    has_floats = true;
+  }
+  return has_floats;
+}
+
 // One whose arguments are all scalars or vectors: maths, lanes, or the machine's own.
 bool ImportComputation(ValueMap& values, const llvm::CallInst& call, intrinsic::ID id) {
   Values arguments;
@@ -199,9 +224,12 @@ bool ImportComputation(ValueMap& values, const llvm::CallInst& call, intrinsic::
     llvm::StringRef name = id != intrinsic::not_intrinsic ? intrinsic::getBaseName(id)
                                                           : call.getCalledOperand()->getName();
     name.consume_front("llvm.");
-    const std::optional<Values> own =
-        values.builder().Intrinsic({name.data(), name.size()}, arguments);
+    const bool is_strict = call.isStrictFP() && PinFloats(values.builder(), arguments);
+    std::optional<Values> own = values.builder().Intrinsic({name.data(), name.size()}, arguments);
     if (!own) return false;
+    if (is_strict) {
+      for (Value& result : *own) result = values.builder().Pin(result);
+    }
     results = JoinResults(values, call, *own);
     CheckResults(values, call, name, results);
     if (!values.ok()) return true;
@@ -219,6 +247,8 @@ void ImportIntrinsic(ValueMap& values, Memory& memory, const llvm::CallInst& cal
   if (const Value address = ImportAddressIntrinsic(values, call, id))
     return values.Set(call, address);
   if (ImportComputation(values, call, id)) return;
+  if (const auto* strict = llvm::dyn_cast<llvm::ConstrainedFPIntrinsic>(&call))
+    return values.Set(call, ImportConstrained(values, *strict));
   values.Refuse(absl::StrCat("the intrinsic ", call.getCalledOperand()->getName().str()));
 }
 

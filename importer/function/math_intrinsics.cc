@@ -124,8 +124,11 @@ Values ImportPair(ValueMap& values, const llvm::CallInst& call, intrinsic::ID id
   }
 }
 
-Value ImportSingle(ValueMap& values, const llvm::CallInst& call, intrinsic::ID id,
-                   absl::Span<const Value> in) {
+}  // namespace
+
+// Without a `result`, it is the call's.
+Value ImportMathFunction(ValueMap& values, const llvm::CallInst& call, intrinsic::ID id,
+                         Type result, absl::Span<const Value> in) {
   Builder& builder = values.builder();
   if (const std::optional<Opcode> opcode = UnaryOpcode(id)) return builder.Unary(*opcode, in[0]);
   if (const std::optional<Opcode> opcode = BinaryOpcode(id))
@@ -133,7 +136,7 @@ Value ImportSingle(ValueMap& values, const llvm::CallInst& call, intrinsic::ID i
   if (const std::optional<Opcode> opcode = ReductionOpcode(id))
     return builder.Reduce(*opcode, in.back(), in.size() == 2 ? in[0] : Value());
 
-  const auto type = [&] { return values.TypeOf(call.getType()); };
+  const auto type = [&] { return result.is_none() ? values.TypeOf(call.getType()) : result; };
   const auto immediate = [&] {
     return llvm::cast<llvm::ConstantInt>(call.getArgOperand(1))->getZExtValue();
   };
@@ -176,12 +179,10 @@ Value ImportSingle(ValueMap& values, const llvm::CallInst& call, intrinsic::ID i
   return name.empty() ? Value() : builder.MathCall(name, type(), in);
 }
 
-}  // namespace
-
 Values ImportMathIntrinsic(ValueMap& values, const llvm::CallInst& call, intrinsic::ID id,
                            absl::Span<const Value> arguments) {
   if (call.getType()->isStructTy()) return ImportPair(values, call, id, arguments);
-  const Value result = ImportSingle(values, call, id, arguments);
+  const Value result = ImportMathFunction(values, call, id, Type(), arguments);
   return result ? Values{result} : Values();
 }
 

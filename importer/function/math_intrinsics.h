@@ -11,6 +11,9 @@ namespace chaindag::importer {
 // Gives the results, or none for an intrinsic of another kind.
 Values ImportMathIntrinsic(ValueMap& values, const llvm::CallInst& call, llvm::Intrinsic::ID id,
                            absl::Span<const Value> arguments);
+// One with a single result, which has this type whatever the call's is: one of its lanes, say.
+Value ImportMathFunction(ValueMap& values, const llvm::CallInst& call, llvm::Intrinsic::ID id,
+                         Type result, absl::Span<const Value> in);
 
 }  // namespace chaindag::importer
 

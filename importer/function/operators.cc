@@ -195,6 +195,8 @@ Value ImportShuffle(ValueMap& values, const llvm::Operator& shuffle) {
 
 }  // namespace
 
+std::optional<Cond> ImportPredicate(CmpInst::Predicate predicate) { return CondOf(predicate); }
+
 Value ImportOperator(ValueMap& values, const llvm::Operator& op) {
   Builder& builder = values.builder();
   if (const std::optional<Opcode> opcode = BinaryOpcode(op.getOpcode())) {

@@ -13,6 +13,9 @@ namespace chaindag::importer {
 // An instruction or a constant expression that gives a scalar or a vector.
 Value ImportOperator(ValueMap& values, const llvm::Operator& op);
 
+// Nothing for the two predicates that are constant.
+std::optional<Cond> ImportPredicate(llvm::CmpInst::Predicate predicate);
+
 // These may give aggregates, so they set their results themselves.
 void ImportSelect(ValueMap& values, const llvm::SelectInst& select);
 void ImportFreeze(ValueMap& values, const llvm::FreezeInst& freeze);

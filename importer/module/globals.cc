@@ -92,6 +92,8 @@ absl::Status ImportGlobals(const llvm::Module& module, SymbolTable& symbols, Com
   for (const llvm::GlobalAlias& alias : module.aliases()) {
     CHAINDAG_RETURN_IF_ERROR(Within(alias, ImportAlias(alias, symbols, compiler)));
   }
+  for (const llvm::GlobalIFunc& ifunc : module.ifuncs())
+    compiler.DefineAlias(symbols.Find(ifunc), symbols.Find(*ifunc.getResolverFunction()), 0);
   return ImportCommandLines(module, compiler);
 }
 

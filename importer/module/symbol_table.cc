@@ -70,16 +70,20 @@ absl::StatusOr<Symbol> Describe(const llvm::GlobalValue& global, const Target& t
                    .tls = TlsOf(global, shared_library),
                    .dso_local = IsReachedDirectly(global, shared_library),
                    .is_constant = variable != nullptr && variable->isConstant(),
-                   .is_alias = llvm::isa<llvm::GlobalAlias>(global),
+                   .is_alias = llvm::isa<llvm::GlobalAlias, llvm::GlobalIFunc>(global),
                    .address_is_insignificant = global.hasGlobalUnnamedAddr(),
                    .align = static_cast<uint32_t>(align),
-                   .address_space = static_cast<uint8_t>(global.getAddressSpace())};
+                   .address_space = static_cast<uint8_t>(global.getAddressSpace()),
+                   .is_ifunc = llvm::isa<llvm::GlobalIFunc>(global)};
   if (type->isSized() && !type->isScalableTy()) {
     symbol.size = global.getDataLayout().getTypeAllocSize(type).getFixedValue();
   }
   if (!symbol.is_alias) {
     symbol.section = global.getSection().str();
-    if (global.hasComdat()) symbol.comdat = global.getComdat()->getName().str();
+    if (const llvm::Comdat* comdat = global.getComdat()) {
+      symbol.comdat = comdat->getName().str();
+      symbol.keeps_duplicates = comdat->getSelectionKind() == llvm::Comdat::NoDeduplicate;
+    }
   }
   return symbol;
 }

@@ -21,6 +21,7 @@
 #include <string>
 #include <utility>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
 #include "absl/types/span.h"
@@ -50,6 +51,14 @@ struct FunctionOptions {
   std::function<std::string(uint32_t)> describe_operation;
   // It calls __stack_chk_fail instead of returning, if an array overflowed.
   bool has_canary = false;
+  // If not 0, the stack grows by at most so many bytes between two accesses to it, so that no frame
+  // or dynamic allocation can step over a guard page of this size.
+  uint32_t probe_interval = 0;
+  // No pointer leads to it, so under Compiler::ProtectControlFlow its entry needs no mark.
+  bool is_only_called_directly = false;
+  Profiler profiler;
+  // Bytes that lie directly before its entry. They must last until the function is compiled.
+  absl::string_view prefix;
   bool avoid_plt = false;  // Library functions that lowering calls are reached by their addresses.
   // Where it opens, in the module's debug_info. Without this a debugger is told nothing of it.
   PositionId position;
@@ -192,6 +201,14 @@ class Builder {
   Value Canonicalize(Value value);
   // The i32 that C calls FLT_ROUNDS.
   Value RoundingMode();
+  // For a program that changes the rounding mode, or reads the exception flags. `operation` makes
+  // one call of the builder's on the operands, for a value of the type. That is then computed
+  // exactly here, among the calls and the assembly with side effects, and raises only its own
+  // exceptions. For vectors, `operation` may be given each lane in turn.
+  using FloatOperation = absl::FunctionRef<Value(Type type, absl::Span<const Value> operands)>;
+  Value StrictFloat(Type type, absl::Span<const Value> operands, FloatOperation operation);
+  // The same for Compare. A quiet NaN raises "invalid" exactly if it `signals`.
+  Value StrictCompare(Cond cond, Value a, Value b, bool signals);
 
   // ---- Vectors ----
 
@@ -248,6 +265,8 @@ class Builder {
   // success and failure.
   std::pair<Value, Value> CompareExchange(Value address, Value expected, Value desired,
                                           const Access& access);
+  // Asks for the address to be brought into the cache. It never faults, and may do nothing.
+  void Prefetch(Value address, const PrefetchHint& hint = {});
   // A fence for the same thread binds only the compiler.
   void Fence(Ordering ordering, bool same_thread = false);
 

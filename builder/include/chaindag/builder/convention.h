@@ -14,6 +14,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -128,6 +129,13 @@ class Convention {
   virtual void AssignArguments(absl::Span<const Parameter> arguments, CallAssignment& out) const;
   // If any result gets a place on the stack, or is by reference, all go through memory instead.
   virtual void AssignResults(absl::Span<const Parameter> results, CallAssignment& out) const;
+  // What a callee preserves, apart from its results. Nothing for the description's CalleeSaved. A
+  // convention with its own must have a name.
+  virtual std::optional<UnitMask> CalleeSaved(const Target& /*target*/) const {
+    return std::nullopt;
+  }
+  // Those of them that a caller cannot count on, since the dynamic linker may overwrite them.
+  virtual UnitMask LostInLinking(const Target& /*target*/) const { return 0; }
 };
 
 // ---- Steps that several conventions share ----

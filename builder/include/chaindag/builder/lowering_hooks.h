@@ -42,6 +42,14 @@ struct AsmOperandPart {
   char modifier = 0;   // How to print that one.
 };
 
+// How a machine calls a Profiler. By default, as a C function without arguments.
+struct ProfilerCall {
+  bool passes_return_address = false;
+  // In place of an ordinary call: an instruction that stands before the prologue, and preserves all
+  // arguments. Its one operand is the function's symbol.
+  MachineOpcode before_prologue = kNoOpcode;
+};
+
 // Each default either suits a simple machine, or reports the feature as unsupported.
 class LoweringHooks {
  public:
@@ -79,10 +87,16 @@ class LoweringHooks {
 
   // The word that canaries are copies of. The default reads __stack_chk_guard.
   virtual Value LoadStackGuard(Builder& builder) const;
+  // Nothing if the machine has no profiler of this style.
+  virtual std::optional<ProfilerCall> ProfilerCallFor(Profiler::Style /*style*/) const {
+    return std::nullopt;
+  }
+  virtual void Prefetch(Builder& /*builder*/, Value /*address*/, PrefetchHint /*hint*/) const {}
 
   // The convention of a function or a call, which must outlive the builder. The default is the
   // description's. Every register that any convention passes an argument in must be in one of the
-  // description's Arguments lists. Satisfies admits the names of conventions other than fastcc.
+  // description's Arguments lists, unless it has its own CalleeSaved. Satisfies admits the names of
+  // conventions other than fastcc.
   virtual const Convention& ConventionFor(const Signature& signature) const;
 
   // `a` and `b` have one legal vector type. Each lane of the result is one of theirs, counted

@@ -87,6 +87,22 @@ struct MaskedAccess {
   bool is_dense = false;  // Only the lanes that are switched on take up room in memory.
 };
 
+struct PrefetchHint {
+  static constexpr uint8_t kMaxLocality = 3;
+
+  bool for_write = false;
+  uint8_t locality = kMaxLocality;  // How long the data is worth keeping: 0 if it is used once.
+};
+
+// A function that another calls each time that it is entered, as for gprof.
+struct Profiler {
+  // Each machine's ABI says how these two are called. The second comes before any frame exists.
+  enum class Style : uint8_t { kMcount, kFentry };
+
+  SymbolId function;  // None for no call.
+  Style style = Style::kMcount;
+};
+
 // The bits of a set of classes, for Builder::IsInClass. They are those of llvm.is.fpclass.
 struct FloatClass {
   static constexpr uint32_t kSignalingNan = 1 << 0;
@@ -166,6 +182,8 @@ struct CallEffects {
   bool synchronizes = true;    // It may act as a fence, if it touches memory at all.
   bool may_not_return = true;  // Or may unwind.
   bool returns_twice = false;
+  // Under Compiler::ProtectControlFlow: the callee's entry may lack its mark.
+  bool is_unchecked = false;
 };
 
 // From Builder::AddLandingPad. The two values may be used wherever the block dominates.
@@ -206,6 +224,10 @@ struct AsmStatement {
   bool touches_no_memory = false;
   // It sets or reads the state that float arithmetic uses, so no arithmetic moves across it.
   bool uses_float_state = false;
+  // A later jump may come back into it, as to setjmp. It then clobbers every register that can be
+  // allocated, except `survivor`: the frame pointer, which that jump restores.
+  bool returns_twice = false;
+  PhysReg survivor = PhysReg::kNone;
 
   // One that stays in order with every access.
   static AsmStatement Barrier(absl::string_view text) {

@@ -23,6 +23,7 @@
 #include "chaindag/builder/builder.h"
 #include "chaindag/codegen/backend.h"
 #include "chaindag/codegen/trace.h"
+#include "chaindag/emit/control_flow_protection.h"
 #include "chaindag/emit/linker_rules.h"
 
 namespace chaindag {
@@ -139,6 +140,12 @@ class Compiler {
 
   // The bytes of stack that the last function takes, without dynamic allocations.
   int64_t frame_size() const;
+  // Whether it has any of those.
+  bool has_dynamic_frame() const;
+
+  // Makes the whole module fit for these checks, as -fcf-protection does, and tells the linker so.
+  // It must come before any definition, and fails on a machine that lacks them.
+  absl::Status ProtectControlFlow(ControlFlowProtection protection);
 
   // The symbol gives the size, alignment and section.
   absl::Status DefineGlobal(SymbolId global, const Initializer& initializer,

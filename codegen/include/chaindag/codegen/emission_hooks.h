@@ -7,13 +7,19 @@
 
 namespace chaindag {
 
-// AsmSyntax has all the hooks but the one that placement asks.
+// AsmSyntax has all the hooks but those that passes ask.
 class EmissionHooks : public AsmSyntax {
  public:
   // At most, in bytes, where its registers make that less than the Size that it declares.
   virtual uint32_t SizeOf(const MachineFunction& function, InstrId id) const {
     return function.desc(id).size;
   }
+
+  // These two are for a machine whose PropertyFor offers the protection of branches. The first is
+  // the instruction on which an indirect branch may land, which has no operands.
+  virtual MachineOpcode BranchTargetMark() const { return kNoOpcode; }
+  // The form of an indirect jump or call that may land anywhere. It has the same operands.
+  virtual MachineOpcode UncheckedForm(MachineOpcode branch) const { return branch; }
 };
 
 }  // namespace chaindag

@@ -34,7 +34,10 @@ struct FrameLayout {
   bool unwind_tables = false;  // The frame describes itself with .cfi directives.
   bool unwind_entry = false;   // It describes itself for the machine's own unwind tables.
   bool reads_stack_arguments = false;
-  uint8_t handler = 0;  // The kind of interrupt handler, as in FunctionOptions.
+  uint8_t handler = 0;          // The kind of interrupt handler, as in FunctionOptions.
+  uint32_t probe_interval = 0;  // As in FunctionOptions. See stack_probes.h.
+
+  bool needs_probes() const { return probe_interval != 0 && size > probe_interval / 2; }
 };
 
 class FrameHooks {
@@ -48,6 +51,14 @@ class FrameHooks {
   // For a machine that cannot reach objects from a frame pointer that names the frame record. It is
   // not allocated in a function that asks for a frame pointer and also allocates dynamically.
   virtual PhysReg BasePointer() const { return PhysReg::kNone; }
+  // Whether the prologue obeys FrameLayout::probe_interval. If not, asking for probes is an error.
+  virtual bool ProbesStack() const { return false; }
+  // The bytes of stack that the prologue takes, for reports. The default suits a machine that
+  // pushes the saved registers, and leaves them out of `size`.
+  virtual int64_t FrameSize(const FrameLayout& layout, const Target& target) const {
+    return layout.size + layout.argument_room +
+           target.convention().slot_size * static_cast<int64_t>(layout.saved.size());
+  }
   // Adds padding to `size`, or registers to `saved`, before anything is emitted.
   virtual void Complete(FrameLayout& layout) const = 0;
   virtual void EmitPrologue(const FrameLayout& layout, InstrSink& sink) const = 0;

@@ -35,6 +35,9 @@ class StandardFrames : public FrameHooks {
 
   absl::Status Check() const override;
   PhysReg FramePointer() const override { return options_.frame_pointer; }
+  int64_t FrameSize(const FrameLayout& layout, const Target& /*target*/) const override {
+    return layout.size;
+  }
   void Complete(FrameLayout& layout) const override;
   void EmitPrologue(const FrameLayout& layout, InstrSink& sink) const override;
   void EmitEpilogue(const FrameLayout& layout, InstrId exit, InstrSink& sink) const override;

@@ -112,6 +112,10 @@ struct Frame {
   bool needs_frame_pointer = false;
   bool has_call_that_returns_twice = false;
   uint8_t handler = 0;  // As in FunctionOptions: if not 0, it must preserve every register.
+  // These two are for conventions that preserve other registers than the description's: what this
+  // function must preserve, and what such calls overwrite. MemOperand::clobbers counts from 1.
+  std::optional<UnitMask> callee_saved;
+  std::vector<UnitMask> call_clobbers;
 };
 
 // A block of inline assembly, with its constraints resolved.

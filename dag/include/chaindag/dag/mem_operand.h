@@ -53,6 +53,7 @@ struct MemOperand {
   // As a `base`: the offset counts from the start of `object`.
   static constexpr ValueId kObjectStart = ValueId(0);
   static constexpr uint32_t kNoOperation = UINT32_MAX;
+  static constexpr uint8_t kMaxClobbers = 7;
 
   Kind kind = Kind::kAccess;
   Ordering ordering = Ordering::kNotAtomic;
@@ -67,6 +68,8 @@ struct MemOperand {
   bool returns_twice : 1 = false;
   bool ends_lifetime : 1 = false;     // Otherwise a lifetime marker starts one.
   bool is_separate : 1 = false;       // Its address space shares no byte with any other.
+  bool is_unchecked : 1 = false;      // As in CallEffects.
+  uint8_t clobbers : 3 = 0;           // Of a call. If not 0, it counts in Frame::call_clobbers.
   Guards guards = Guards::kUnstated;  // On a volatile operation, from the chain policy.
   uint8_t log2_align = 0;
   uint8_t address_space = 0;

@@ -42,6 +42,9 @@ struct Symbol {
   std::string section;
   std::string comdat;  // The group, of which the linker keeps one copy.
   uint8_t address_space = 0;
+  bool keeps_duplicates = false;  // The linker keeps each object's copy of the group after all.
+  // It is defined as an alias of a resolver, which the loader calls for the function's address.
+  bool is_ifunc = false;
 
   bool is_internal() const { return linkage == Linkage::kInternal || linkage == Linkage::kPrivate; }
   bool binds_locally() const { return dso_local || is_internal(); }

@@ -4,7 +4,10 @@
 #ifndef CHAINDAG_EMIT_ASM_SYNTAX_H_
 #define CHAINDAG_EMIT_ASM_SYNTAX_H_
 
+#include <optional>
+
 #include "chaindag/emit/asm_text.h"
+#include "chaindag/emit/control_flow_protection.h"
 #include "chaindag/machine/function.h"
 
 namespace chaindag {
@@ -24,6 +27,10 @@ class AsmSyntax {
   virtual bool TakeModuleFlag(AsmText& /*out*/, absl::string_view /*name*/,
                               int64_t /*value*/) const {
     return false;
+  }
+  // What tells the linker of this protection. Nothing if the machine does not offer it.
+  virtual std::optional<GnuProperty> PropertyFor(ControlFlowProtection /*protection*/) const {
+    return std::nullopt;
   }
   // What follows a function's name in data, to mean its entry in the PLT. Empty if nothing does.
   virtual absl::string_view PltSuffix() const { return ""; }

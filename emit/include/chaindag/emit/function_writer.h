@@ -24,6 +24,7 @@ class FunctionWriter {
     bool optimize_for_size = false;
     PositionId position;  // Where the function opens. None if a debugger is told nothing of it.
     FrameTables tables;
+    absl::string_view prefix;  // As in FunctionOptions.
   };
 
   FunctionWriter(MachineFunction& function, const AsmSyntax& syntax, ModuleWriter& module)

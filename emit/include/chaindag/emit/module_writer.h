@@ -47,8 +47,12 @@ class ModuleWriter {
   // A number that no other statement of inline assembly in the file has.
   uint64_t NumberAsmStatement() { return ++asm_statements_; }
 
-  // Up to and including the label.
-  absl::Status BeginFunction(SymbolId function, uint32_t align);
+  // It fails if the machine lacks it, or if anything has been defined.
+  absl::Status Protect(ControlFlowProtection protection);
+  ControlFlowProtection protection() const { return protection_; }
+
+  // Up to and including the label, which directly follows `prefix`.
+  absl::Status BeginFunction(SymbolId function, uint32_t align, absl::string_view prefix = {});
   void DefineLabel(SymbolId label);
   // Read-only data that is kept or dropped with the function.
   void EnterTableSection(SymbolId function);
@@ -94,6 +98,7 @@ class ModuleWriter {
   absl::Status WriteData(const Symbol& symbol, const Initializer& initializer);
   absl::Status DeclareUndefined();
   void AddMissingUnwindEntries();
+  void WritePropertyNote();
 
   const Target& target_;
   const AsmSyntax& syntax_;
@@ -103,6 +108,8 @@ class ModuleWriter {
   std::unique_ptr<SectionSwitcher> sections_;
   std::unique_ptr<DebugWriter> debug_;
   const AsmSyntax* current_cpu_;
+  ControlFlowProtection protection_;
+  std::optional<GnuProperty> property_;
   bool has_unwind_tables_ = false;
   bool has_unwind_entries_ = false;
   std::vector<size_t> missing_entries_;  // Places in the text.

@@ -61,6 +61,7 @@ struct Section {
   std::optional<SymbolId> kept_with;  // See LinkerRules.
   uint32_t variant = 0;               // Tells it from others of its name, if that is not 0.
   uint32_t index = 0;                 // Sections are numbered in the order of their first use.
+  bool keeps_duplicates = false;      // Of its group. See Symbol.
 };
 
 struct SourceLine {

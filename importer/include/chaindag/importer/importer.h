@@ -3,6 +3,8 @@
 #ifndef CHAINDAG_IMPORTER_IMPORTER_H_
 #define CHAINDAG_IMPORTER_IMPORTER_H_
 
+#include <string>
+
 #include "absl/status/status.h"
 #include "chaindag/codegen/compiler.h"
 
@@ -20,6 +22,8 @@ struct ImportOptions {
   // Whether the warnings that the IR asks for, such as -Wframe-larger-than's, go to the diagnostic
   // handler of the module's context once all has compiled. LLVM's default handler prints them.
   bool warn = true;
+  // If set, a line is added to it for each function, as in the file that -fstack-usage writes.
+  std::string* stack_usage = nullptr;
 };
 
 // Hands everything in the module to the compiler, which is then ready to Finish. The module must

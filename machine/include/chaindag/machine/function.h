@@ -141,6 +141,8 @@ class MachineFunction {
   // The flags among them, for less.
   FlagsMask FlagsWritten(InstrId id) const;
   FlagsMask FlagsRead(InstrId id) const;
+  // What this function must preserve, by its own convention.
+  UnitMask CalleeSaved() const { return frame.callee_saved.value_or(target_.callee_saved_units()); }
 
   // ---- Virtual registers ----
 
@@ -177,6 +179,8 @@ class MachineFunction {
   const Target& target_;
   Module& module_;
   SymbolId symbol_;
+  // Writes may take its short way: units fit one word, and each call clobbers what it declares.
+  bool has_plain_writes_ = false;
   IdVector<BlockId, MachineBlock> blocks_;  // Spare ones follow, to keep their storage.
   size_t num_blocks_ = 0;
   IdVector<InstrId, Instr> instrs_;

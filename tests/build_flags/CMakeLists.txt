@@ -1,0 +1,5 @@
+set(parameters chaindag=$<TARGET_FILE:chaindag>)
+if(TARGET chaindag-plugin)
+  list(APPEND parameters plugin=$<TARGET_FILE:chaindag-plugin>)
+endif()
+chaindag_lit_test(build_flags ${parameters})
