@@ -19,6 +19,7 @@ chaindag_layer(builder
           control/branches.cc control/dominators.cc control/exceptions.cc control/frontiers.cc
           control/phi_placement.cc control/phis.cc control/ssa_checks.cc control/switch.cc
           control/variables.cc
+          debug/debug_types.cc debug/notes.cc
           custom/hooks.cc custom/target_nodes.cc
   PUBLIC chaindag::alias chaindag::target
   PRIVATE chaindag_llvm)

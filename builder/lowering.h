@@ -14,6 +14,7 @@
 //     calls/      arguments, calls and inline assembly
 //     control/    branches, phis and variables
 //     custom/     the nodes, lowerings and combines that a back end adds
+//     debug/      what a debugger is told of types and variables
 
 #ifndef CHAINDAG_BUILDER_LOWERING_H_
 #define CHAINDAG_BUILDER_LOWERING_H_

@@ -7,7 +7,10 @@ chaindag_layer(codegen
           blocks/jump_threading.cc blocks/tail_duplication.cc blocks/tail_sharing.cc
           blocks/unreachable_blocks.cc
           coverage/coverage.cc coverage/operations.cc coverage/prober.cc
-          frame/frame_lowering.cc frame/stack_probes.cc frame/standard_frames.cc
+          debug/definitions.cc debug/displaced_stores.cc debug/local_values.cc
+          debug/location_walk.cc debug/locator.cc debug/value_places.cc debug/variable_tracker.cc
+          frame/debugger_rules.cc frame/frame_lowering.cc frame/stack_probes.cc
+          frame/standard_frames.cc
           place/asm_size.cc place/branch_targets.cc place/delay_slots.cc place/literal_reach.cc
           place/placement.cc
           trace/annotator.cc trace/graphs.cc trace/listings.cc trace/loops.cc trace/tracer.cc

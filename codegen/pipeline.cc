@@ -42,7 +42,7 @@ void Pipeline::ListPasses() {
   Add(kSchedule,   "hoist",           kSsa,       [&] { hoisting_.Run(); }, for_speed);
 
   Add(kShareSlots, "slots",           kSsa,       [&] { slots_.Run(); });
-  Add(kAllocate,   "regalloc",        kAllocated, [&] { return allocator_.Run(frames_.ReservedUnits()); });
+  Add(kAllocate,   "regalloc",        kAllocated, [&] { return Allocate(); });
 
   Add(kLayout,     "redundant-moves", kAllocated, [&] { redundant_moves_.Run(); });
   Add(kLayout,     "thread-jumps",    kAllocated, [&] { ThreadJumps(code); });
@@ -62,7 +62,7 @@ void Pipeline::ListPasses() {
   Add(kPlace,      "reorder-blocks",  kFramed,    [&] { block_order_.Run(/*optimize_for_size=*/true); }, shares_tails);
   Add(kPlace,      "remove-jumps",    kFramed,    [&] { jump_removal_.Run(); }, for_speed);
   Add(kPlace,      "mark-targets",    kFramed,    [&] { MarkTargets(); }, &settings_.marks_branch_targets).exists = has_marks;
-  Add(kPlace,      "resume-frames",   kFramed,    [&] { frames_.ResumeAfterEpilogues(); });
+  Add(kPlace,      "resume-frames",   kFramed,    [&] { ResumeFrames(); });
   Add(kPlace,      "relax-branches",  kPlaced,    [&] { return placement_.Run(); });
   Add(kPostRaSchedule, "post-ra-sched", kPlaced, [&] { ScheduleAgain(kPlaced); }).exists = post_ra == PostRaScheduling::kLate;
   Add(last_stage,  "delay-slots",     kPlaced,    [&] { FillDelaySlots(code); }).exists = has_delay_slots;
@@ -87,7 +87,11 @@ absl::Status Pipeline::EndBuilding() {
   CHAINDAG_RETURN_IF_ERROR(builder_.EndFunction());
   ++functions_;
   nodes_ += builder_.dag().num_nodes();
-  return absl::OkStatus();
+  function_.is_described = static_cast<bool>(settings_.builder.position);
+  if (!function_.is_described) return absl::OkStatus();
+  debugger_rules_.BeginFunction();
+  return variables_.AfterBuilding(options_.chain == ChainKind::kSerial &&
+                                  options_.chain_policy == nullptr && !settings_.builder.may_merge);
 }
 
 // From the last block to the first, since a node is selected only if a user has asked for it.
@@ -113,17 +117,31 @@ absl::Status Pipeline::Schedule() {
   return absl::OkStatus();
 }
 
+absl::Status Pipeline::Allocate() {
+  if (!function_.is_described) return allocator_.Run(frames_.ReservedUnits());
+  CHAINDAG_RETURN_IF_ERROR(
+      allocator_.Run(frames_.ReservedUnits(), variables_.BeforeAllocation(selector_.registers())));
+  variables_.AfterAllocation();
+  return absl::OkStatus();
+}
+
 absl::Status Pipeline::LayOutFrame() {
   return frames_.LayOut(settings_.tables, settings_.naked, settings_.builder.probe_interval);
 }
 
 void Pipeline::AddPrologue() {
   frames_.AddPrologueAndEpilogues();
+  if (settings_.tables.is_for_debugger) debugger_rules_.TakeOut();
   const auto [profiler, style] = settings_.builder.profiler;
   if (!profiler) return;
   const MachineOpcode call =
       backend_.lowering().ProfilerCallFor(style).value_or(ProfilerCall()).before_prologue;
   if (call != kNoOpcode) frames_.AddEntryCall(call, profiler);
+}
+
+void Pipeline::ResumeFrames() {
+  frames_.ResumeAfterEpilogues();
+  if (settings_.tables.is_for_debugger) debugger_rules_.TakeOut();
 }
 
 void Pipeline::MarkTargets() {
@@ -147,8 +165,11 @@ void Pipeline::ScheduleAgain(Form form) {
 
 absl::Status Pipeline::Emit() {
   const bool is_traced = subject_.tracer && options_.trace;
+  if (settings_.tables.is_for_debugger) debugger_rules_.PutBack();
+  const VariableLocations* variables =
+      function_.is_described ? &variables_.Locate(settings_.builder.may_merge) : nullptr;
   return writer_.Write({!settings_.for_speed, settings_.builder.position, settings_.tables,
-                        settings_.builder.prefix},
+                        settings_.builder.prefix, variables},
                        is_traced ? &subject_.tracer->extents : nullptr);
 }
 
@@ -255,6 +276,8 @@ Pipeline::Pipeline(const Backend& backend, const CompileOptions& options, Module
       tails_(function_),
       jump_removal_(function_),
       placement_(function_, backend.emission()),
+      debugger_rules_(function_),
+      variables_(builder_.dag(), function_, slots_, frames_),
       writer_(function_, backend.emission(), file),
       subject_{options, settings_, builder_.dag(), function_, writer_} {
   if (options.verify || options.verify_order) subject_.order.emplace(backend.target());

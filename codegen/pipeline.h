@@ -19,6 +19,8 @@
 #include "chaindag/regalloc/allocator.h"
 #include "chaindag/sched/post_ra_scheduler.h"
 #include "chaindag/sched/scheduler.h"
+#include "debug/variable_tracker.h"
+#include "frame/debugger_rules.h"
 #include "frame/frame_lowering.h"
 #include "pass_scope.h"
 #include "place/placement.h"
@@ -58,8 +60,10 @@ class Pipeline {
   absl::Status EndBuilding();
   absl::Status Select();
   absl::Status Schedule();
+  absl::Status Allocate();
   absl::Status LayOutFrame();
   void AddPrologue();
+  void ResumeFrames();
   void ShareTails();
   void MarkTargets();
   void ScheduleAgain(Form form);
@@ -91,6 +95,8 @@ class Pipeline {
   TailSharing tails_;
   JumpRemoval jump_removal_;
   Placement placement_;
+  DebuggerRules debugger_rules_;
+  VariableTracker variables_;
   FunctionWriter writer_;
   PassSubject subject_;
 

@@ -62,6 +62,8 @@ void Dag::Reset(SymbolId function) {
   exceptions.Clear();
   merged_accesses.clear();
   requests.clear();
+  debug_notes.clear();
+  debug_operands.clear();
   if (!spellings.nodes.empty()) spellings = {};
   Append(Opcode::kEntryToken, {Type::Chain()}, {}, {}, BlockId());
 }
@@ -207,6 +209,7 @@ void Dag::ReplaceUses(const IdVector<ValueId, ValueId>& replacements) {
   };
   for (PhiInput& input : phi_inputs) replace(input.value);
   for (ValueId& operand : operands_) replace(operand);
+  for (DebugNote::Operand& operand : debug_operands) replace(operand.value);
   // Patterns look for a constant on the right.
   for (const Node& node : nodes_) {
     if (!Commutes(node.opcode)) continue;

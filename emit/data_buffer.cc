@@ -17,6 +17,15 @@ void DataBuffer::AddUnsigned(uint64_t value) {
   bytes_.append(encoded.begin(), encoded.begin() + llvm::encodeULEB128(value, encoded.data()));
 }
 
+void DataBuffer::Signed(int64_t value) {
+  std::array<uint8_t, 10> encoded;
+  bytes_.append(encoded.begin(), encoded.begin() + llvm::encodeSLEB128(value, encoded.data()));
+}
+
+void DataBuffer::Overwrite(size_t offset, uint64_t value, uint32_t size) {
+  WriteNumber(&bytes_[offset], size, big_endian_, value);
+}
+
 void DataBuffer::String(absl::string_view text) {
   text = text.substr(0, text.find('\0'));
   bytes_.append(text.data(), text.size()).push_back('\0');

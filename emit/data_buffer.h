@@ -22,10 +22,16 @@ class DataBuffer {
   void Unsigned(Numbers... numbers) {
     (AddUnsigned(static_cast<uint64_t>(numbers)), ...);
   }
+  void Signed(int64_t value);  // As SLEB128.
+  void Bytes(absl::string_view bytes) { bytes_.append(bytes.data(), bytes.size()); }
   // Up to its first zero, and then a zero.
   void String(absl::string_view text);
   void Define(Label label) { marks_.push_back({bytes_.size(), {.plus = label}}); }
   void Refer(const Reference& reference) { marks_.push_back({bytes_.size(), reference}); }
+
+  // These two count only the bytes that are no references.
+  size_t size() const { return bytes_.size(); }
+  void Overwrite(size_t offset, uint64_t value, uint32_t size);
 
   void WriteTo(Streamer& out) const;
 

@@ -10,7 +10,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "chaindag/dag/status.h"
-#include "debug_writer.h"
+#include "dwarf/debug_writer.h"
 #include "exception_table.h"
 #include "operands.h"
 
@@ -32,7 +32,8 @@ absl::Status FunctionWriter::Write(const Options& options, std::vector<Extent>* 
       symbol, syntax_.FunctionAlignment(options.optimize_for_size), options.prefix));
   out_.BeginFunction(function_);
   debug_ = options.position ? &module_.debug() : nullptr;
-  if (debug_ != nullptr) debug_->BeginFunction(options.position);
+  if (debug_ != nullptr)
+    debug_->BeginFunction(function_, syntax_, options.position, options.variables);
   if (tables.entry != FrameTables::Entry::kNone) {
     syntax_.OpenUnwindEntry(out_.Text(), tables.entry == FrameTables::Entry::kUnwinds);
   } else {

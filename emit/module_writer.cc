@@ -10,7 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "chaindag/dag/status.h"
-#include "debug_writer.h"
+#include "dwarf/debug_writer.h"
 #include "sections.h"
 
 namespace chaindag {
@@ -51,6 +51,7 @@ FrameTables ModuleWriter::TablesFor(std::optional<bool> unwind_tables, bool has_
   has_unwind_tables_ |= unwinds && by_cfi;
   FrameTables tables = {.call_frame_information = syntax_.HasCallFrameInformation() &&
                                                   ((unwinds && by_cfi) || has_debug_info)};
+  tables.is_for_debugger = tables.call_frame_information && !(unwinds && by_cfi);
   // An entry covers all the code up to the next one, so from the first on each function has one.
   has_unwind_entries_ |= unwinds && !by_cfi;
   if (has_unwind_entries_)
@@ -345,10 +346,9 @@ absl::StatusOr<std::string> ModuleWriter::Finish() {
   CHAINDAG_RETURN_IF_ERROR(DeclareUndefined());
   for (const Section& section : sections_->used()) syntax_.UseSection(out_.Text(), section.name);
   if (has_unwind_entries_) AddMissingUnwindEntries();
-  if (debug_->has_functions()) {
-    debug_->Finish(*sections_);
-    if (!has_unwind_tables_ && syntax_.HasCallFrameInformation()) out_.KeepFramesForDebugger();
-  }
+  CHAINDAG_RETURN_IF_ERROR(debug_->Finish(*sections_));
+  if (debug_->has_functions() && !has_unwind_tables_ && syntax_.HasCallFrameInformation())
+    out_.KeepFramesForDebugger();
   WritePropertyNote();
   sections_->EnterSpecial(".note.GNU-stack");
   CHAINDAG_RETURN_IF_ERROR(status_);

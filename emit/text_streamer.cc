@@ -113,10 +113,13 @@ void TextStreamer::Number(int64_t value, uint32_t size) {
 }
 
 void TextStreamer::Refer(const Reference& reference) {
-  const auto& [size, plus, minus, addend, variant, uses_plt, counts_words] = reference;
-  out_ << DataDirective(size);
+  const auto& [size, plus, minus, addend, variant, uses_plt, counts_words, is_thread_offset] =
+      reference;
+  out_ << (size == Reference::kLeb128 ? "\t.uleb128\t" : DataDirective(size));
   if (variant != 0) {
     syntax_->PrintSymbol(out_, Operand::Symbol(SymbolId(plus.id), addend, variant));
+  } else if (is_thread_offset) {
+    Write(plus) << syntax_->ThreadOffsetSuffix();
   } else if (counts_words) {
     out_ << (minus ? "" : syntax_->CodeAddressOperator()) << '(';
     Write(plus) << (minus ? "-" : "");
@@ -234,6 +237,10 @@ void TextStreamer::Personality(SymbolId pointer, Label table) {
 
 void TextStreamer::KeepFramesForDebugger() {
   out_.text().insert(0, "\t.cfi_sections\t.debug_frame\n");
+}
+
+void TextStreamer::MainFile(absl::string_view directory, absl::string_view path) {
+  ((out_ << "\t.file\t0 ").Quoted(directory) << ' ').Quoted(path) << '\n';
 }
 
 void TextStreamer::SourceFile(uint32_t number, absl::string_view path) {

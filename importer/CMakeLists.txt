@@ -1,7 +1,8 @@
 chaindag_layer(importer
   SOURCES importer.cc known_requests.cc llvm_oracle.cc refusals.cc size_limits.cc type_map.cc
           warnings.cc
-          module/globals.cc module/initializer.cc module/positions.cc module/symbol_table.cc
+          debug/entries.cc debug/formulas.cc debug/positions.cc debug/records.cc debug/types.cc
+          module/globals.cc module/initializer.cc module/symbol_table.cc
           function/block_map.cc function/branches.cc function/calls.cc function/countdowns.cc
           function/exceptions.cc function/function_importer.cc function/inline_asm.cc
           function/intrinsics.cc function/late_constants.cc function/math_intrinsics.cc

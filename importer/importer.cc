@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "chaindag/dag/status.h"
+#include "debug/entries.h"
 #include "function/function_importer.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -59,7 +60,8 @@ absl::Status Import(llvm::Module& module, Compiler& compiler, const ImportOption
       symbols.DeclareAll(module, compiler.target(), options.position_independent));
   if (!module.getModuleInlineAsm().empty()) compiler.AppendAssembly(module.getModuleInlineAsm());
 
-  FunctionImporter functions(module.getDataLayout(), symbols, compiler,
+  Entries entries(module, compiler.module().debug_info);
+  FunctionImporter functions(module.getDataLayout(), symbols, entries, compiler,
                              options.llvm_alias_analysis);
   for (llvm::Function& function : module) {
     if (function.isDeclarationForLinker() || IsCompilerDirective(function)) continue;
@@ -67,6 +69,7 @@ absl::Status Import(llvm::Module& module, Compiler& compiler, const ImportOption
     if (options.stack_usage != nullptr) *options.stack_usage += StackUsageOf(function, compiler);
   }
   CHAINDAG_RETURN_IF_ERROR(ImportGlobals(module, symbols, compiler));
+  entries.Finish(symbols);
   if (options.warn) functions.warnings().Report();
   return absl::OkStatus();
 }

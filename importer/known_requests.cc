@@ -170,13 +170,13 @@ Verdict VerdictOnModuleFlag(llvm::StringRef name) {
          "stack-protector-guard stack-protector-guard-offset stack-protector-guard-reg "
          "stack-protector-guard-symbol"},
     });
-    for (const char* flag : {"Code Model", "Debug Info Version", "PIC Level", "PIE Level"})
+    for (const char* flag :
+         {"Code Model", "Debug Info Version", "Dwarf Version", "PIC Level", "PIE Level"})
       list[flag] = kImplemented;
     // These steer link-time optimisation, or advise the linker on the order of functions.
     for (const char* flag : {"CFI Canonical Jump Tables", "CG Profile", "Cross-DSO CFI",
                              "Unique Source File Identifier", "Virtual Function Elim"})
       list[flag] = kHarmless;
-    list["Dwarf Version"] = kHarmless;         // We write version 4, which every debugger reads.
     list["Large Data Threshold"] = kHarmless;  // It adjusts code models that are refused.
     return list;
   }();

@@ -30,6 +30,8 @@ class Selector::Walk {
 
   const Counters& counters() const { return counters_; }
 
+  absl::Span<const VReg> registers() const { return emitter_.registers(); }
+
   void BeginFunction() {
     function_.Reset(dag_);
     uses_.Count(dag_);
@@ -86,7 +88,8 @@ class Selector::Walk {
       units_[node] = static_cast<uint32_t>(out.units.size() - 1);
       const size_t first_instr = function_.num_instrs();
       SelectNode(node);
-      function_.SetPositions(first_instr, dag_.PositionOf(node));
+      if (const PositionId position = dag_.PositionOf(node); position || function_.is_described)
+        function_.SetOrigins(first_instr, {position, node});
       TakeEmitted(node);
       is_glued = static_cast<bool>(dag_.GlueIn(dag_.node(node)));
     }
@@ -400,6 +403,8 @@ void Selector::BeginFunction(const SourceMap& source, SelectionReport& report) {
 absl::Status Selector::Select(BlockId block, SelectedBlock& selected) {
   return walk_->Select(block, selected);
 }
+
+absl::Span<const VReg> Selector::registers() const { return walk_->registers(); }
 
 const Selector::Counters& Selector::counters() const { return walk_->counters(); }
 

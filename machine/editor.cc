@@ -52,7 +52,7 @@ void MachineEditor::ForEachInstr(absl::FunctionRef<void()> visit) {
       after_.clear();
       const size_t first_new = function_.num_instrs();
       visit();
-      function_.SetPositions(first_new, function_.PositionOf(id_));
+      function_.InheritOrigin(first_new, id_);
       if (kept_) edited_.push_back(kept_);
       edited_.insert(edited_.end(), after_.begin(), after_.end());
     }

@@ -11,7 +11,7 @@ void MachineFunction::Reset(SymbolId symbol) {
   num_blocks_ = 0;
   instrs_.clear();
   operands_.clear();
-  positions_.clear();
+  origins_.clear();
   layout.clear();
   vreg_classes.clear();
   frame.objects.clear();
@@ -89,11 +89,18 @@ InstrId MachineFunction::AddInstr(MachineOpcode opcode, absl::Span<const Operand
   return InstrId(instrs_.size() - 1);
 }
 
+void MachineFunction::SetOrigins(size_t first, const Origin& origin) {
+  origins_.resize(instrs_.size());
+  for (const InstrId id : IdRange<InstrId>(first, instrs_.size())) {
+    if (origins_[id] == Origin()) origins_[id] = origin;
+  }
+}
+
 InstrId MachineFunction::Replace(InstrId old, MachineOpcode opcode,
                                  absl::Span<const Operand> operands) {
   const InstrId id = AddInstr(opcode, operands);
   instrs_[id].memory = instrs_[old].memory;
-  SetPositions(id.index(), PositionOf(old));
+  InheritOrigin(id.index(), old);
   if (replacements != nullptr) replacements->emplace_back(old, id);
   instrs_[id].pinned = instrs_[old].pinned;
   return id;

@@ -153,7 +153,8 @@ void ObjectStreamer::Number(int64_t value, uint32_t size) {
 
 void ObjectStreamer::Refer(const Reference& reference) {
   // Only the assembler knows what the back end's operators mean.
-  const bool has_operator = reference.variant != 0 || reference.counts_words;
+  const bool has_operator =
+      reference.variant != 0 || reference.counts_words || reference.is_thread_offset;
   Reference recorded = reference;
   recorded.plus = Recorded(reference.plus, has_operator ? Use::kByName : Use::kByFixup);
   recorded.minus = Recorded(reference.minus, has_operator ? Use::kByName : Use::kByFixup);
@@ -293,6 +294,11 @@ void ObjectStreamer::Personality(SymbolId pointer, Label table) {
        .label_kind = table.kind,
        .id = table.id,
        .value = Recorded(pointer, Use::kByFixup).id});
+}
+
+void ObjectStreamer::MainFile(absl::string_view directory, absl::string_view path) {
+  SourceFile(0, path);
+  recording_.paths.emplace_back(directory);
 }
 
 void ObjectStreamer::SourceFile(uint32_t number, absl::string_view path) {

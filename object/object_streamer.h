@@ -66,6 +66,7 @@ class ObjectStreamer final : public Streamer {
   void Personality(SymbolId pointer, Label table) override;
   void EndFrame() override { Add({Item::Kind::kEndFrame}); }
   void KeepFramesForDebugger() override { frames_are_for_debugger_ = true; }
+  void MainFile(absl::string_view directory, absl::string_view path) override;
   void SourceFile(uint32_t number, absl::string_view path) override;
   void Line(const SourceLine& line) override;
 

@@ -44,7 +44,7 @@ struct Item {
     kRule,         // detail: the FrameRule; id: the register; value: the offset
     kPersonality,  // label: the table; value: the symbol that points to the function
     kEndFrame,     //
-    kFile,         // id; value: an index into `paths`
+    kFile,         // id; value: an index into `paths`, where the directory follows file 0
     kLine,         // value: an index into `lines`
   };
 

@@ -219,7 +219,9 @@ void Replay::Refer(const Reference& reference) {
     if (!known) context_.reportError({}, "the assembler does not know " + suffix);
     specifier = known.value_or(0);
   }
-  out_.emitValue(Sum(reference.plus, specifier, reference.minus, reference.addend), reference.size);
+  const llvm::MCExpr* value = Sum(reference.plus, specifier, reference.minus, reference.addend);
+  reference.size == Reference::kLeb128 ? out_.emitULEB128Value(value)
+                                       : out_.emitValue(value, reference.size);
 }
 
 void Replay::Perform(const Item& item) {
@@ -282,6 +284,12 @@ void Replay::Perform(const Item& item) {
     case Kind::kEndFrame:
       return out_.emitCFIEndProc();
     case Kind::kFile:
+      if (item.id == 0) {
+        context_.setDwarfVersion(5);
+        return out_.emitDwarfFile0Directive(recording_.paths[item.value + 1],
+                                            recording_.paths[item.value], std::nullopt,
+                                            std::nullopt);
+      }
       if (auto added = out_.tryEmitDwarfFileDirective(item.id, "", recording_.paths[item.value]);
           !added)
         context_.reportError({}, llvm::toString(added.takeError()));

@@ -5,6 +5,7 @@
 #include "checker.h"
 #include "coalescer.h"
 #include "invokes.h"
+#include "live_ins.h"
 #include "live_ranges.h"
 #include "rewriter.h"
 #include "ssa_destruction.h"
@@ -36,16 +37,21 @@ RegisterAllocator::RegisterAllocator(MachineFunction& function, AllocationOption
 
 RegisterAllocator::~RegisterAllocator() = default;
 
-absl::Status RegisterAllocator::Run(UnitMask reserved) {
+absl::Status RegisterAllocator::Run(UnitMask reserved, std::vector<LiveIn>* live_ins) {
   Passes& passes = *passes_;
   std::optional<AllocationChecker> checker;
   if (passes.check) checker.emplace(passes.function);
   const InvokesAsTerminators invokes(passes.function);
   passes.destruction.Run();
   passes.ranges.Compute(passes.destruction.values());
+  if (live_ins != nullptr) ListLiveIns(passes.function, passes.ranges, *live_ins);
   passes.coalescer.Run();
   CHAINDAG_RETURN_IF_ERROR(passes.assigner.Run(reserved));
   passes.rewriter.Rewrite(passes.assigner);
+  if (live_ins != nullptr) {
+    PlaceLiveIns(passes.ranges, passes.destruction.values(), passes.coalescer.leaders(),
+                 passes.assigner.assignment(), passes.rewriter.slots(), *live_ins);
+  }
   if (checker) CHAINDAG_RETURN_IF_ERROR(checker->Check());
   passes.rewriter.ExpandPseudos();
   return absl::OkStatus();

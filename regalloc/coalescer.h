@@ -17,6 +17,8 @@ class Coalescer {
 
   // Renames the operands, and leaves each merged range with the register that remains.
   void Run();
+  // That register, for each that there was.
+  const IdVector<VReg, VReg>& leaders() const { return leaders_; }
 
  private:
   void FindCallsThatReturnTwice();

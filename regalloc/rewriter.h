@@ -32,6 +32,8 @@ class Rewriter {
   void Rewrite(const Assigner& assigner);
   // Turns them into the target's instructions.
   void ExpandPseudos();
+  // None for a register that was never on the stack.
+  const IdVector<VReg, FrameId>& slots() const { return slots_; }
 
  private:
   // A change of place, before the instruction at `position`. kNone stands for the stack slot.

@@ -17,10 +17,10 @@
 //                                MCRelaxAll StackSymbolOrdering SupportsDefaultOutlining
 //   steer LLVM's own passes      EnableCFIFixup EnableFastISel EnableGlobalISel GlobalISelAbort
 //                                MisExpect VerifyArgABICompliance
-//   tune debug information,      DebuggerTuning DwarfVersion EmitCallSiteInfo
-//   EnableDebugEntryValues of which ours is plain       MCUseDwarfDirectory
-//   SupportsDebugEntryValues DWARF 4                      ValueTrackingVariableLocations only style
-//   assembly text     AsmVerbose BinutilsVersion InstPrinterOptions PreserveAsmComments
+//   tune debug information       DebuggerTuning DwarfVersion EmitCallSiteInfo
+//                                EnableDebugEntryValues MCUseDwarfDirectory
+//                                SupportsDebugEntryValues ValueTrackingVariableLocations
+//   only style assembly text     AsmVerbose BinutilsVersion InstPrinterOptions PreserveAsmComments
 //                                ShowMCEncoding ShowMCInst
 //   adjust what is refused       BBSectionsFuncListBuf Dwarf64 NoTrapAfterNoreturn
 //                                UniqueBasicBlockSectionNames XRayFunctionIndex

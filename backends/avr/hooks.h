@@ -114,6 +114,7 @@ class Emission final : public EmissionHooks {
   absl::string_view CommentPrefix() const override { return ";"; }
   void BeginFile(AsmText& out) const override;
   void UseSection(AsmText& out, absl::string_view name) const override;
+  uint8_t NewestDwarf() const override { return 4; }
   uint32_t CodeWordSize() const override { return 2; }
   absl::string_view CodeAddressOperator() const override { return "gs"; }
   // The linker puts this first in flash, where lpm reaches it.

@@ -106,6 +106,7 @@ void Frames::Complete(FrameLayout& layout) const {
   layout.saved.erase(std::ranges::unique(layout.saved).begin(), layout.saved.end());
   layout.size =
       AlignUp(layout.size + FrameWriter(processor_, layout).SavedDepth(), processor_.stack_align);
+  layout.depth = layout.size;
 }
 
 void Frames::EmitPrologue(const FrameLayout& layout, InstrSink& sink) const {

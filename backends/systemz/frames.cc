@@ -84,6 +84,7 @@ void Frames::Complete(FrameLayout& layout) const {
   layout.size = AlignUp(layout.size, kWord) + kWord * std::ranges::count_if(layout.saved, IsFloat);
   if (layout.size != 0 || layout.has_calls || layout.has_dynamic_allocation)
     layout.size += CalleeArea();
+  layout.depth = layout.size;
 }
 
 void Frames::EmitPrologue(const FrameLayout& layout, InstrSink& sink) const {

@@ -140,6 +140,7 @@ class Emission final : public EmissionHooks {
   uint32_t FunctionAlignment(bool optimize_for_size) const override {
     return optimize_for_size ? 2 : 16;
   }
+  absl::string_view ThreadOffsetSuffix() const override { return "@DTPOFF"; }
   void PrintModified(AsmText& out, const Operand& operand, char modifier) const override;
   void PrintAddress(AsmText& out, uint8_t mode, absl::Span<const Operand> address) const override;
   void PrintSymbol(AsmText& out, const Operand& symbol) const override;

@@ -45,11 +45,11 @@ PhysReg BottomOf(const FrameLayout& layout) {
   return layout.has_base_pointer ? R6 : layout.has_dynamic_allocation ? R7 : SP;
 }
 
-// Tells a debugger how far the prologue has come.
+// Tells a debugger how far the prologue or an epilogue has come.
 class FrameDescription {
  public:
-  FrameDescription(const FrameLayout& layout, InstrSink& sink)
-      : is_wanted_(layout.unwind_tables), sink_(sink) {}
+  FrameDescription(const FrameLayout& layout, InstrSink& sink, int64_t depth = 0)
+      : is_wanted_(layout.unwind_tables), sink_(sink), depth_(depth) {}
 
   void Grown(int64_t bytes) {
     depth_ += bytes;
@@ -67,7 +67,7 @@ class FrameDescription {
  private:
   bool is_wanted_;
   InstrSink& sink_;
-  int64_t depth_ = 0;
+  int64_t depth_;
 };
 
 }  // namespace
@@ -93,13 +93,14 @@ void Frames::Complete(FrameLayout& layout) const {
   if (writes_link || may_jump_far || !layout.saved.empty()) Save(layout, LR);
   if (!layout.has_calls && !layout.has_dynamic_allocation && layout.align <= kWord) {
     layout.size = AlignUp(layout.size, kWord);
-    return;
+  } else {
+    // One more register in the list is shorter than moving sp for padding alone.
+    for (const PhysReg spare : {R4, R5, R6, R7}) {
+      if (layout.size == 0 && PushedSize(layout) % kStackAlign != 0) Save(layout, spare);
+    }
+    layout.size = AlignUp(layout.size + PushedSize(layout), kStackAlign) - PushedSize(layout);
   }
-  // One more register in the list is shorter than moving sp for padding alone.
-  for (const PhysReg spare : {R4, R5, R6, R7}) {
-    if (layout.size == 0 && PushedSize(layout) % kStackAlign != 0) Save(layout, spare);
-  }
-  layout.size = AlignUp(layout.size + PushedSize(layout), kStackAlign) - PushedSize(layout);
+  layout.depth = PushedSize(layout) + layout.size;
 }
 
 void Frames::MoveStackPointer(int64_t distance, InstrSink& sink) const {
@@ -157,18 +158,28 @@ void Frames::EmitPrologue(const FrameLayout& layout, InstrSink& sink) const {
 }
 
 void Frames::EmitEpilogue(const FrameLayout& layout, InstrId exit, InstrSink& sink) const {
-  if (layout.has_dynamic_allocation) sink.Add(MOVr, {Reg(SP), Reg(BottomOf(layout))});
+  FrameDescription description(layout, sink, PushedSize(layout) + layout.size);
+  const auto pop = [&](int64_t list) {
+    sink.Add(POP, {Imm(list)});
+    description.Grown(-kWord * std::popcount<uint64_t>(list));
+  };
+  if (layout.has_dynamic_allocation) {
+    sink.Add(MOVr, {Reg(SP), Reg(BottomOf(layout))});
+    description.BasedOn(SP);
+  }
   MoveStackPointer(layout.size, sink);
+  description.Grown(-layout.size);
   const int64_t second = SecondPush(layout);
   const int64_t first = ListOf(layout) & ~second;
-  if (is_thumb2_ && second != 0) sink.Add(POP, {Imm(second)});
+  if (is_thumb2_ && second != 0) pop(second);
   for (const PhysReg high : {R8, R9, R10, R11}) {
     if (is_thumb2_ || (second >> NumberOf(high) & 1) == 0) continue;
-    sink.Add(POP, {Imm(1 << NumberOf(R4))});
+    pop(1 << NumberOf(R4));
     sink.Add(MOVr, {Reg(high), Reg(R4)});
   }
   if (first != 0 && layout.argument_room == 0 && sink.function().instr(exit).opcode == RET) {
     sink.Add(POP, {Imm((first & ~kLinkList) | kPcList)});
+    ResumeFrame(layout, sink);  // The block no longer ends in an exit, so no one else will.
     sink.Add(kUnreachable);
     return;
   }
@@ -180,9 +191,15 @@ void Frames::EmitEpilogue(const FrameLayout& layout, InstrId exit, InstrSink& si
     sink.Add(MOVr, {Reg(LR), Reg(R4)});
     rest += kWord;
   }
-  if (first != 0) sink.Add(POP, {Imm(is_thumb2_ ? first : first & kLowList)});
+  if (first != 0) pop(is_thumb2_ ? first : first & kLowList);
   MoveStackPointer(rest, sink);
+  description.Grown(-rest);
   sink.Add(exit);
+}
+
+void Frames::ResumeFrame(const FrameLayout& layout, InstrSink& sink) const {
+  const int64_t depth = PushedSize(layout) + layout.size;
+  if (depth != 0) FrameDescription(layout, sink, depth).BasedOn(BottomOf(layout));
 }
 
 void Frames::ResolveFrameAddress(const FrameLayout& layout, InstrId id, unsigned position,

@@ -100,6 +100,7 @@ class Frames final : public FrameHooks {
   void Complete(FrameLayout& layout) const override;
   void EmitPrologue(const FrameLayout& layout, InstrSink& sink) const override;
   void EmitEpilogue(const FrameLayout& layout, InstrId exit, InstrSink& sink) const override;
+  void ResumeFrame(const FrameLayout& layout, InstrSink& sink) const override;
   void ResolveFrameAddress(const FrameLayout& layout, InstrId id, unsigned position,
                            InstrSink& sink) const override;
 
@@ -130,6 +131,7 @@ class Emission final : public EmissionHooks, public PredicationHooks {
       : unaligned_access_(unaligned_access), directive_(std::move(directive)) {}
 
   absl::string_view CommentPrefix() const override { return "@"; }
+  absl::string_view ThreadOffsetSuffix() const override { return "(TLSLDO)"; }
   void BeginFile(AsmText& out) const override;
   void SwitchCpu(AsmText& out) const override { out << '\t' << directive_ << '\n'; }
   bool TakeModuleFlag(AsmText& out, absl::string_view name, int64_t value) const override;

@@ -58,6 +58,7 @@ void Frames::Complete(FrameLayout& layout) const {
   const bool aligns = layout.has_calls || layout.has_dynamic_allocation || layout.align > kWord;
   layout.size =
       AlignUp(layout.size + PushedSize(layout), aligns ? kStackAlign : kWord) - PushedSize(layout);
+  layout.depth = PushedSize(layout) + layout.size;
 }
 
 void Frames::EmitPrologue(const FrameLayout& layout, InstrSink& sink) const {

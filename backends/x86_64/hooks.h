@@ -135,6 +135,7 @@ class Emission final : public EmissionHooks {
   std::optional<GnuProperty> PropertyFor(ControlFlowProtection protection) const override;
   MachineOpcode BranchTargetMark() const override { return ENDBR64; }
   MachineOpcode UncheckedForm(MachineOpcode branch) const override;
+  absl::string_view ThreadOffsetSuffix() const override { return "@DTPOFF"; }
   absl::string_view PltSuffix() const override { return "@PLT"; }
   void PrintAddress(AsmText& out, uint8_t mode, absl::Span<const Operand> address) const override;
   void PrintSymbol(AsmText& out, const Operand& symbol) const override;

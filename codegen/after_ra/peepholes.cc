@@ -19,7 +19,7 @@ void Peepholes::Run(UnitMask reserved, InstrId first_final) {
       } else {
         frames_.Improve(id, live_.flags(), sink);
       }
-      function_.SetPositions(first_new, function_.PositionOf(id));
+      function_.InheritOrigin(first_new, id);
     }
     function_.block(block).instrs = rewritten_;
   }

@@ -17,6 +17,7 @@ bool IsLifetime(const MemOperand& operand) { return operand.kind == MemOperand::
 }  // namespace
 
 void SlotSharing::Run() {
+  objects_.clear();
   if (function_.frame.objects.empty() || std::ranges::none_of(function_.mem_operands, IsLifetime)) {
     return;
   }

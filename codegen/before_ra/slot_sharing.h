@@ -25,6 +25,10 @@ class SlotSharing {
   explicit SlotSharing(MachineFunction& function) : function_(function) {}
 
   void Run();
+  // In the last function: the owner of the slot that the object shares, or none.
+  FrameId SharedSlotOf(FrameId object) const {
+    return object.index() < objects_.size() ? objects_[object].slot : FrameId();
+  }
   // How many objects have taken another's slot, over all runs.
   uint64_t shared() const { return shared_; }
 

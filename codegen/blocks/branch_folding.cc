@@ -55,6 +55,7 @@ void BranchFolding::Run() {
     }
     replacement_[*id] = twins_[slot];
     function_.block(twins_[slot]).frequency += block.frequency;
+    for (const InstrId kept : function_.block(twins_[slot]).instrs) function_.MarkShared(kept);
   }
   for (const BlockId id : function_.layout) redirect(function_.block(id));
 }

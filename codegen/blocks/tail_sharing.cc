@@ -42,6 +42,7 @@ PositionId CommonPosition(DebugInfo& info, PositionId a, PositionId b) {
     return a;
   }
   common.line = common.column = 0;
+  if (common.block != other.block) common.block = DebugEntryId();
   return info.positions.Add(common);
 }
 
@@ -151,7 +152,8 @@ void TailSharing::MergePositions(const Cut& cut) {
     if (const PositionId common =
             CommonPosition(function_.module().debug_info, function_.PositionOf(kept),
                            function_.PositionOf(dropped)))
-      function_.SetPosition(kept, common);
+      function_.SetOrigin(kept, {.position = common, .instr = function_.OriginOf(kept).instr});
+    function_.MarkShared(kept);
     tail = tails_[tail].rest;
   }
 }

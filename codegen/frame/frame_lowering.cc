@@ -114,7 +114,7 @@ void FrameLowering::ResolveAddresses(MachineBlock& block) {
       if (function_.operands(id)[position].kind != Operand::Kind::kFrame) continue;
       const size_t first_new = function_.num_instrs();
       hooks_.ResolveFrameAddress(layout_, id, position, sink);
-      function_.SetPositions(first_new, function_.PositionOf(id));
+      function_.InheritOrigin(first_new, id);
     }
     sink.Add(id);
   }
@@ -180,7 +180,7 @@ void FrameLowering::AddPrologueAndEpilogues() {
     const size_t first_new = function_.num_instrs();
     InstrSink tail(function_, instrs);
     hooks_.EmitEpilogue(layout_, exit, tail);
-    function_.SetPositions(first_new, function_.PositionOf(exit));
+    function_.InheritOrigin(first_new, exit);
     Pin(function_, absl::MakeConstSpan(instrs).subspan(body_size));
   }
 }

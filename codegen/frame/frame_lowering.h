@@ -4,6 +4,7 @@
 #ifndef CHAINDAG_CODEGEN_FRAME_FRAME_LOWERING_H_
 #define CHAINDAG_CODEGEN_FRAME_FRAME_LOWERING_H_
 
+#include <optional>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -32,6 +33,10 @@ class FrameLowering {
   InstrId first_added() const { return first_added_; }
   // The bytes of stack that the last function's prologue takes.
   int64_t frame_size() const;
+  // See FrameLayout::depth.
+  std::optional<int64_t> depth() const { return layout_.depth; }
+  // The objects that have a place in the frame.
+  absl::Span<const FrameId> objects() const { return objects_; }
 
  private:
   bool NeedsFramePointer() const;

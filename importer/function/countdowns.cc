@@ -77,6 +77,16 @@ Value Countdowns::StartOf(const llvm::PHINode& phi) {
                                   static_cast<int64_t>(counter.before_first));
 }
 
+std::optional<Countdowns::Recovery> Countdowns::Recover(const llvm::Value& value) const {
+  const auto found = counters_.find(&value);
+  if (found == counters_.end() || &value == found->second.compare) return std::nullopt;
+  const Counter& counter = found->second;
+  const llvm::Value* limit = counter.compare->getOperand(1);
+  const uint64_t addend = counter.compare->getOperand(0) == counter.sum ? 0 : counter.step;
+  if (&value == counter.phi || !values_.Find(value).empty()) return Recovery{limit, &value, addend};
+  return Recovery{limit, counter.phi, addend + counter.step};
+}
+
 // The step is taken at the compare, wherever the sum stands, so that its flags are fresh. The only
 // other user of the sum is the phi, on the back edge.
 bool Countdowns::Import(const llvm::Instruction& instruction) {

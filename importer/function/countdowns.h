@@ -34,6 +34,16 @@ class Countdowns {
   // Imports a counter's sum or compare. False for any other instruction.
   bool Import(const llvm::Instruction& instruction);
 
+  // For a debugger: the counter's phi or its sum is `addend` + `limit` - what `left` was imported
+  // as.
+  struct Recovery {
+    const llvm::Value* limit;
+    const llvm::Value* left;
+    uint64_t addend;
+  };
+  // Nothing for any other value.
+  std::optional<Recovery> Recover(const llvm::Value& value) const;
+
  private:
   struct Counter {
     const llvm::PHINode* phi;

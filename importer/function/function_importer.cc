@@ -123,6 +123,7 @@ absl::Status FunctionImporter::BeginFunction(llvm::Function& function) {
   phis_.BeginFunction(function);
   memory_.BeginFunction(options.has_canary);
   calls_.BeginFunction(function);
+  records_.BeginFunction();
   return absl::OkStatus();
 }
 
@@ -140,10 +141,14 @@ absl::Status FunctionImporter::ImportBlock(const llvm::BasicBlock& block) {
   Builder& builder = values_.builder();
   if (!block.isEntryBlock()) builder.BeginBlock(blocks_.Find(block));
   values_.BeginBlock();
+  if (has_positions_) records_.BeginBlock();
   ended_by_tail_call_ = false;
   for (const llvm::Instruction& instruction : block) {
     builder.SetOperation(MemOperand::kNoOperation);  // Only memory instructions get a number.
-    if (has_positions_) builder.SetPosition(positions_.Find(instruction.getDebugLoc().get()));
+    if (has_positions_) {
+      if (positions_.has_variables()) records_.Import(instruction);
+      builder.SetPosition(positions_.Find(instruction.getDebugLoc().get()));
+    }
     if (has_pc_sections_ && HasPcSections(instruction)) values_.Refuse("the metadata !pcsections");
     ImportInstruction(instruction);
     if (const absl::Status& status = builder.status(); !status.ok()) {

@@ -10,6 +10,8 @@
 
 #include "absl/status/status.h"
 #include "chaindag/codegen/compiler.h"
+#include "debug/positions.h"
+#include "debug/records.h"
 #include "function/block_map.h"
 #include "function/branches.h"
 #include "function/calls.h"
@@ -20,7 +22,6 @@
 #include "function/source_lines.h"
 #include "function/value_map.h"
 #include "llvm_oracle.h"
-#include "module/positions.h"
 #include "module/symbol_table.h"
 #include "type_map.h"
 #include "warnings.h"
@@ -30,12 +31,12 @@ namespace chaindag::importer {
 // One serves a whole module, so that its storage is reused.
 class FunctionImporter {
  public:
-  FunctionImporter(const llvm::DataLayout& layout, SymbolTable& symbols, Compiler& compiler,
-                   bool llvm_alias_analysis)
+  FunctionImporter(const llvm::DataLayout& layout, SymbolTable& symbols, Entries& entries,
+                   Compiler& compiler, bool llvm_alias_analysis)
       : compiler_(compiler),
         llvm_alias_analysis_(llvm_alias_analysis),
         types_(layout, compiler.target(), compiler.backend().lowering()),
-        positions_(compiler.module().debug_info),
+        positions_(entries),
         values_(types_, symbols) {}
 
   // Compiles it. An error names the instruction, if one is at fault, but not the function.
@@ -63,6 +64,7 @@ class FunctionImporter {
   ValueMap values_;
   BlockMap blocks_{values_};
   Countdowns countdowns_{values_};
+  Records records_{values_, positions_, countdowns_};
   Phis phis_{values_, blocks_, countdowns_};
   Branches branches_{values_, blocks_, phis_};
   Memory memory_{values_, oracle_};

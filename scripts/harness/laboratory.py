@@ -72,9 +72,10 @@ class Laboratory:
         return best_in_turn([self.compile_command(each, module, suffix) for each in generators],
                             self.turns)
 
-    def build_seconds(self, workload: Workload, generators: Sequence[Generator]) -> list[float]:
+    def build_seconds(self, workload: Workload, generators: Sequence[Generator],
+                      flags: tuple[str, ...]) -> list[float]:
         """Times clang from source to an object, with each generator as its back end."""
-        return best_in_turn([self.toolchain.build_command(each.plugin, workload.program(),
+        return best_in_turn([self.toolchain.build_command(each.plugin, workload.program(flags),
                                                           self._output(each, ".o"))
                              for each in generators], self.turns)
 

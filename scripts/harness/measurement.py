@@ -1,5 +1,6 @@
 """Measures commands against each other on a machine whose speed drifts."""
 
+import json
 import re
 import subprocess
 import time
@@ -54,6 +55,16 @@ def section_bytes(code: Path, family: str) -> int:
 def code_bytes(code: Path) -> int:
     """On AVR this includes the tables in flash."""
     return section_bytes(code, "text") + section_bytes(code, "progmem")
+
+
+def variable_coverage(code: Path) -> tuple[float, float]:
+    """Returns the per cent of their scopes' bytes in which variables have a location, and the same
+    without the locations that need a caller to say what it passed."""
+    figures = json.loads(run(["llvm-dwarfdump-22", "--statistics", code]))
+    scopes, located, at_entry = (
+        figures[f"sum_all_variables(#bytes in parent scope{which})"]
+        for which in ("", " covered by DW_AT_location", " covered by DW_OP_entry_value"))
+    return 100 * located / scopes, 100 * (located - at_entry) / scopes
 
 
 def count_instructions(command: Command, scratch: Path) -> Counter[str]:

@@ -132,6 +132,16 @@ class Builder {
   // What was set last on the way to this point.
   Value Get(Variable variable);
 
+  // ---- Variables of the source, for a debugger. These calls never change the code. ----
+
+  // From here on the local has this value, or what the formula makes of these. Where paths that
+  // disagree join, it is optimised out until it is described again.
+  void DescribeValue(LocalId local, absl::Span<const Value> operands,
+                     const DebugFormula& formula = {});
+  // The same for the whole function. By default the operand is the local's address.
+  void DescribeHome(LocalId local, absl::Span<const Value> operands,
+                    const DebugFormula& formula = {.gives = DebugFormula::Gives::kAddress});
+
   // ---- Constants and addresses ----
 
   // An integer, sign-extended or truncated to the type. A vector gets it in every lane.

@@ -3,6 +3,7 @@
 #ifndef CHAINDAG_CODEGEN_FRAME_HOOKS_H_
 #define CHAINDAG_CODEGEN_FRAME_HOOKS_H_
 
+#include <optional>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -25,6 +26,9 @@ struct FrameLayout {
   uint32_t align = 1;  // The most that one of the objects, or the outgoing area, needs.
   // Room to make directly below the incoming arguments, for those that came in registers.
   int64_t argument_room = 0;
+  // From the canonical frame address, where the incoming arguments must begin, down to the bottom
+  // of `size`. Unless FrameHooks::Complete sets it, a debugger finds no variable in the frame.
+  std::optional<int64_t> depth;
   UnitMask written = 0;
   int64_t code_size = 0;  // At most, before the frame is added, with every branch short.
   bool has_frame_pointer = false;

@@ -270,6 +270,8 @@ class Dag {
   // For the order checker. Whatever makes one access of several plain ones says so here.
   std::vector<MergedAccess> merged_accesses;
   std::vector<Request> requests;  // Empty unless the builder was told to record them.
+  std::vector<DebugNote> debug_notes;
+  std::vector<DebugNote::Operand> debug_operands;
 
   // What the text that it was parsed from calls things. Empty if it was built.
   struct Spellings {

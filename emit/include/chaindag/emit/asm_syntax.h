@@ -46,6 +46,11 @@ class AsmSyntax {
   virtual absl::string_view JumpTableSection() const { return ""; }
   // Whether the assembler can be told where a prologue ends, for a debugger.
   virtual bool MarksPrologueEnd() const { return true; }
+  // The newest version of DWARF that the machine's assembler and linker know.
+  virtual uint8_t NewestDwarf() const { return 5; }
+  // What follows a thread-local variable's name in data, to mean its offset among its module's.
+  // Empty if nothing does.
+  virtual absl::string_view ThreadOffsetSuffix() const { return ""; }
   // Follows a function's last instruction.
   virtual void EndFunction(AsmText& /*out*/, const MachineFunction& /*function*/) const {}
   // In bytes.

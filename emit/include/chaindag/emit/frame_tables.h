@@ -12,6 +12,7 @@ struct FrameTables {
 
   bool call_frame_information = false;  // .cfi directives.
   Entry entry = Entry::kNone;           // In the machine's own tables.
+  bool is_for_debugger = false;         // Only a debugger wants the directives.
 };
 
 }  // namespace chaindag

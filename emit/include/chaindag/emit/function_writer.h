@@ -10,6 +10,7 @@
 namespace chaindag {
 
 class ExceptionTable;
+struct VariableLocations;
 
 class FunctionWriter {
  public:
@@ -25,6 +26,7 @@ class FunctionWriter {
     PositionId position;  // Where the function opens. None if a debugger is told nothing of it.
     FrameTables tables;
     absl::string_view prefix;  // As in FunctionOptions.
+    const VariableLocations* variables = nullptr;
   };
 
   FunctionWriter(MachineFunction& function, const AsmSyntax& syntax, ModuleWriter& module)

@@ -43,13 +43,17 @@ struct Label {
 
 // So many bytes of data, which hold plus - minus + addend.
 struct Reference {
+  // As a size: that of the value as ULEB128. No linker may change the distance.
+  static constexpr uint32_t kLeb128 = 16;
+
   uint32_t size = 0;
   Label plus;
   Label minus;  // Optional.
   int64_t addend = 0;
-  uint8_t variant = 0;        // The back end's, if `plus` is a symbol.
-  bool uses_plt = false;      // `plus` stands for its entry in the PLT.
-  bool counts_words = false;  // The result and the addend count the machine's words of code.
+  uint8_t variant = 0;            // The back end's, if `plus` is a symbol.
+  bool uses_plt = false;          // `plus` stands for its entry in the PLT.
+  bool counts_words = false;      // The result and the addend count the machine's words of code.
+  bool is_thread_offset = false;  // See AsmSyntax::ThreadOffsetSuffix.
 };
 
 struct Section {
@@ -136,6 +140,8 @@ class Streamer {
   virtual void EndFrame() = 0;
   // Only a debugger reads the file's frames, so they need not be loaded.
   virtual void KeepFramesForDebugger() = 0;
+  // Asks for the line table of DWARF 5, which names these. It comes before any SourceFile.
+  virtual void MainFile(absl::string_view directory, absl::string_view path) = 0;
   // Files are numbered from 1.
   virtual void SourceFile(uint32_t number, absl::string_view path) = 0;
   // Of the instructions that follow.

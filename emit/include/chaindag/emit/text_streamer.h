@@ -48,6 +48,7 @@ class TextStreamer final : public Streamer {
   void Personality(SymbolId pointer, Label table) override;
   void EndFrame() override { out_ << "\t.cfi_endproc\n"; }
   void KeepFramesForDebugger() override;
+  void MainFile(absl::string_view directory, absl::string_view path) override;
   void SourceFile(uint32_t number, absl::string_view path) override;
   void Line(const SourceLine& line) override;
 

@@ -56,6 +56,8 @@ class Selector {
   // If no pattern fits a node, the error lists the nearest ones and the check that each failed.
   absl::Status Select(BlockId block, SelectedBlock& selected);
 
+  // By ValueId, once all blocks are selected: the register of each value that was given one.
+  absl::Span<const VReg> registers() const;
   const Counters& counters() const;
 
  private:

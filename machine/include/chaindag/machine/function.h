@@ -45,6 +45,16 @@ struct Instr {
 };
 static_assert(sizeof(Instr) == 24);
 
+// What an instruction stands for, as far as a debugger cares.
+struct Origin {
+  PositionId position;
+  NodeId node;             // The one that it was selected for.
+  InstrId instr;           // A mark that passes to whatever replaces or copies the instruction.
+  bool is_shared = false;  // It does the work of other instructions too, on other paths.
+
+  bool operator==(const Origin&) const = default;
+};
+
 // On the way to a successor, its phi `to` takes the value of `from`.
 struct PhiMove {
   uint32_t successor;
@@ -99,19 +109,22 @@ class MachineFunction {
   // A copy with another opcode and other operands, which performs the same memory operations.
   InstrId Replace(InstrId old, MachineOpcode opcode, absl::Span<const Operand> operands);
   InstrId Clone(InstrId id);
+  Origin OriginOf(InstrId id) const {
+    return id.index() < origins_.size() ? origins_[id] : Origin();
+  }
+  void SetOrigin(InstrId id, const Origin& origin) {
+    if (origins_.size() <= id.index()) origins_.resize(id.index() + 1);
+    origins_[id] = origin;
+  }
+  // These two are for the instructions from the `first` that was added onwards, if they have none.
+  void SetOrigins(size_t first, const Origin& origin);
+  void InheritOrigin(size_t first, InstrId from) {
+    if (from.index() < origins_.size()) SetOrigins(first, Origin(origins_[from]));
+  }
   // Where in the source it comes from, or none.
-  PositionId PositionOf(InstrId id) const {
-    return id.index() < positions_.size() ? positions_[id] : PositionId();
-  }
-  void SetPosition(InstrId id, PositionId position) {
-    if (positions_.size() <= id.index()) positions_.resize(id.index() + 1);
-    positions_[id] = position;
-  }
-  // Gives the position to every instruction from the `first` that was added onwards.
-  void SetPositions(size_t first, PositionId position) {
-    if (!position) return;
-    positions_.resize(first);
-    positions_.resize(instrs_.size(), position);
+  PositionId PositionOf(InstrId id) const { return OriginOf(id).position; }
+  void MarkShared(InstrId id) {
+    if (is_described) SetOrigin(id, {PositionOf(id), NodeId(), OriginOf(id).instr, true});
   }
   size_t num_instrs() const { return instrs_.size(); }
   Instr& instr(InstrId id) { return instrs_[id]; }
@@ -165,6 +178,7 @@ class MachineFunction {
   IdVector<VReg, ClassId> vreg_classes;
   Frame frame;
   bool optimize_for_size = false;
+  bool is_described = false;  // To a debugger.
   IdVector<MemOperandId, MemOperand> mem_operands;
   std::vector<JumpTable> jump_tables;
   std::vector<InlineAsm> asm_blocks;
@@ -185,7 +199,7 @@ class MachineFunction {
   size_t num_blocks_ = 0;
   IdVector<InstrId, Instr> instrs_;
   std::vector<Operand> operands_;
-  IdVector<InstrId, PositionId> positions_;  // It ends with the last that has one.
+  IdVector<InstrId, Origin> origins_;  // It ends with the last that has one.
 };
 
 // Room for the operands of most instructions.

@@ -11,6 +11,7 @@
 
 #include <bitset>
 #include <memory>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "chaindag/machine/function.h"
@@ -25,6 +26,16 @@ struct AllocationOptions {
   bool check = false;
   // By AddressMode: it cannot address the stack, so no reload folds into it.
   std::bitset<256> frameless_modes;
+};
+
+// Where a value that is live into a block lies as that begins.
+struct LiveIn {
+  BlockId block;
+  VReg value;  // A copy goes by its source.
+  // It is what an edge hands to the phi `value`, and so is that phi only in the phi's own block.
+  bool is_phi_input = false;
+  PhysReg reg = PhysReg::kNone;
+  FrameId slot;  // If it has no register.
 };
 
 class RegisterAllocator {
@@ -42,8 +53,8 @@ class RegisterAllocator {
   ~RegisterAllocator();
 
   // The function is in SSA form, with its layout and frequencies from FlowEstimator. Registers
-  // that overlap `reserved` are left alone.
-  absl::Status Run(UnitMask reserved = 0);
+  // that overlap `reserved` are left alone. `live_ins` is filled, if it is given.
+  absl::Status Run(UnitMask reserved = 0, std::vector<LiveIn>* live_ins = nullptr);
 
   const Counters& counters() const;
 
