@@ -52,7 +52,6 @@ LocalValues::LocalValues(const Dag& dag, const SlotSharing& slots)
   CutLocals();
   ListNotes();
   ListLifetimes(slots);
-  std::ranges::stable_sort(events_, {}, &Event::before);
   FindScopeEnds();
   FindConstantFacts();
   Solve();
@@ -117,6 +116,7 @@ void LocalValues::AddEvents(uint32_t index, uint32_t meaning, IdVector<SliceId, 
 }
 
 void LocalValues::ListLifetimes(const SlotSharing& slots) {
+  std::vector<Event> lifetimes;
   for (const NodeId id : IdRange<NodeId>(0, dag_.num_nodes())) {
     const Node& node = dag_.node(id);
     if (node.opcode != Opcode::kMarker) continue;
@@ -125,8 +125,11 @@ void LocalValues::ListLifetimes(const SlotSharing& slots) {
     if (marker.kind != MemOperand::Kind::kLifetime || !slots.SharedSlotOf(object)) continue;
     SliceId& slice = object_slices_[object];
     if (!slice) slice = slices_.Add({.object = object});
-    events_.push_back({id, slice, marker.ends_lifetime ? kNothing : 0});
+    lifetimes.push_back({id, slice, marker.ends_lifetime ? kNothing : 0});
   }
+  std::vector<Event> all(events_.size() + lifetimes.size());
+  std::ranges::merge(events_, lifetimes, all.begin(), {}, &Event::before, &Event::before);
+  events_ = std::move(all);
 }
 
 void LocalValues::FindScopeEnds() {

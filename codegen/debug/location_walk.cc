@@ -45,6 +45,8 @@ void DescribeArguments(const Dag& dag, const MachineFunction& function, InstrId 
                        VariableLocations::Moment moment, Locator& locator, VariableLocations& out) {
   const NodeId call = IsCall(function.desc(id)) ? function.OriginOf(id).node : NodeId();
   if (!call) return;
+  const PositionId position = function.PositionOf(id);
+  locator.is_inlined = !position || dag.module().debug_info.positions[position].inlined_at;
   for (ValueId glue = dag.GlueIn(dag.node(call)); glue && dag.Is(glue, Opcode::kCopyToReg);
        glue = dag.GlueIn(dag.Def(glue))) {
     const int reg = function.target().reg(dag.Def(glue).reg()).dwarf_number;
@@ -171,6 +173,8 @@ void LocationWalk::Locate(Index index) {
   };
   locator_.expression.clear();
   locator_.consulted.clear();
+  const DebugInfo& info = dag_.module().debug_info;
+  locator_.is_inlined = static_cast<bool>(info.positions[info.locals[local.id].scope].inlined_at);
   DwarfExpression out(locator_.expression);
   const size_t num_slices = local.bounds.size() - 1;
   bool has_any = false;

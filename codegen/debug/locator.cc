@@ -139,7 +139,7 @@ bool Locator::PushFrom(Place place, uint32_t bytes) {
 
 // A debugger asks the caller, whose call site may say what it passed.
 bool Locator::PushArgument(const Node& node) {
-  if (node.num_operands != 0 || node.block != BlockId(0)) return false;
+  if (is_inlined || node.num_operands != 0 || node.block != BlockId(0)) return false;
   const int number = target_.reg(node.reg()).dwarf_number;
   if (number < 0) return false;
   std::string reg;

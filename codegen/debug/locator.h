@@ -42,6 +42,9 @@ class Locator {
   // If `is_piece`, they are not all that the local has, and it ends them with a piece.
   bool Locate(const DebugNote& note, uint32_t first, uint32_t bytes, bool is_piece);
 
+  // Set while it describes inlined code. There gdb 13 looks for an argument's value in the wrong
+  // frame, so none is left to the caller.
+  bool is_inlined = false;
   std::string expression;
   std::vector<NameId> consulted;  // The expression holds until one of these moves.
 

@@ -134,7 +134,8 @@ void DebugWriter::EnterScope(ScopeId scope) {
   }
 }
 
-// An instruction is under way from its last byte, since that is where a debugger looks for a caller.
+// An instruction is under way from its last byte, since that is where a debugger looks for a
+// caller.
 void DebugWriter::TakeChanges(VariableLocations::Moment moment) {
   const std::vector<VariableLocations::Change>& all = variables_->changes;
   while (changes_.size() < all.size() && all[changes_.size()].moment <= moment)
@@ -205,14 +206,18 @@ void DebugWriter::EndFunction(SymbolId function) {
   end = Here();
   const Label base = linker_relaxes_ ? Label() : begin;
 
-  std::ranges::stable_sort(changes_, {}, [](const Change& change) { return change.what->local; });
+  std::ranges::sort(changes_, {}, [](const Change& change) {
+    return std::pair(change.what->local, change.what);
+  });
   for (size_t first = 0, last = 0; first < changes_.size(); first = last) {
     while (last < changes_.size() && changes_[last].what->local == changes_[first].what->local)
       ++last;
     AddLocal({&changes_[first], last - first}, base, end);
   }
   dwarf::FunctionCode& code = functions_.back();
-  std::ranges::stable_sort(code.locals, {}, &dwarf::FunctionCode::Local::scope);
+  std::ranges::sort(code.locals, {}, [](const dwarf::FunctionCode::Local& local) {
+    return std::pair(local.scope, local.entry);
+  });
   code.symbol = function;
   code.scopes = scopes_.scopes();
   for (const Ranges& ranges : ranges_) code.extents.push_back(ExtentOf(ranges, base));

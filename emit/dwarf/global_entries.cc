@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -62,8 +63,8 @@ absl::Status LocateGlobals(const Module& module, bool has_thread_offsets, Unit& 
                       : !global.formula.expression.empty())
       parts.push_back(&global);
   }
-  std::ranges::stable_sort(parts, {}, [](const Global* part) {
-    return std::pair(part->entry, part->formula.first_byte);
+  std::ranges::sort(parts, {}, [](const Global* part) {
+    return std::tuple(part->entry, part->formula.first_byte, part);
   });
   for (size_t first = 0, last = 0; first < parts.size(); first = last) {
     while (last < parts.size() && parts[last]->entry == parts[first]->entry) ++last;

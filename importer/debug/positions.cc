@@ -50,8 +50,9 @@ void Positions::Declare(Variables& variables) {
   std::erase_if(variables, [&](const llvm::DILocalVariable* variable) {
     return static_cast<bool>(info_.entries.ParentOf(entries_.EntryOf(variable)));
   });
-  std::ranges::stable_sort(
-      variables, {}, [](const llvm::DILocalVariable* variable) { return variable->getArg() - 1; });
+  std::ranges::sort(variables, {}, [&](const llvm::DILocalVariable* variable) {
+    return std::pair(variable->getArg() - 1, entries_.EntryOf(variable));
+  });
   for (const llvm::DILocalVariable* variable : variables) {
     const DebugEntryId entry = entries_.EntryOf(variable);
     if (info_.entries.ParentOf(entry)) continue;
