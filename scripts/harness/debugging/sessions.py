@@ -75,7 +75,8 @@ def check(chaindag: Path, toolchain: Toolchain, source: Path, version: int,
     """Returns the difference, if there is one."""
     module = _module(toolchain, source, version, scratch)
     transcripts = []
-    for tool, flags in {LLC: [], str(chaindag): ["--verify"]}.items():
+    for tool in (LLC, str(chaindag)):
+        flags: list[str] = [] if tool == LLC else ["--verify"]
         executable = scratch / Path(tool).name
         code = executable.with_suffix(".o")
         command = toolchain.codegen_command(tool, module, code, [*flags, "-filetype=obj"])
