@@ -39,9 +39,9 @@ void LowerWithProbes(FrameLayout layout, InstrSink& sink) {
   // preserve_most saves %r10, and preserve_none passes an argument in %r11.
   const MachineFunction& function = sink.function();
   const bool keeps_r10 = (function.CalleeSaved() & function.target().units(R10)) != 0;
-  const StackProbes probes = {
-      OffsetStackPointer,      PROBE, PROBE_LOOP, CFI_BASE, keeps_r10 ? R11 : R10,
-      /*longest_step=*/1 << 30};
+  const StackProbes probes = {OffsetStackPointer,      PROBE, PROBE_LOOP, CFI_BASE,
+                              keeps_r10 ? R11 : R10,
+                              /*longest_step=*/1 << 30};
   probes.Lower(layout, layout.size,
                layout.has_frame_pointer ? std::nullopt : std::optional(PushedSize(layout)), sink);
   if (spare != 0) sink.Add(ADD64ri, {Reg(RSP), Reg(RSP), Imm(spare)});
