@@ -117,6 +117,7 @@ class Job {
   // Nothing is written until all of it has been made.
   absl::Status Run(const Invocation& invocation) {
     CHAINDAG_RETURN_IF_ERROR(invocation.links ? Link(invocation) : Translate(invocation));
+    if (!invocation.stack_usage.empty()) outputs_.push_back({invocation.stack_usage, stack_usage_});
     for (const auto& [path, contents] : outputs_) {
       activity_.subject = absl::StrCat("cannot write '", path, "': ");
       CHAINDAG_RETURN_IF_ERROR(WriteOutput(path, contents));
@@ -192,8 +193,10 @@ class Job {
                                   .position_independent = machine_.options.position_independent};
     Compiler& compiler = *new Compiler(*backend_, invocation.compile);
     llvm::BuryPointer(&compiler);  // Like the IR, it is left to the exit.
+    ImportOptions reporting = import;
+    if (!invocation.stack_usage.empty()) reporting.stack_usage = &stack_usage_;
     absl::StatusOr<std::string> contents =
-        GenerateCode(**module, compiler, invocation, import, timings_);
+        GenerateCode(**module, compiler, invocation, reporting, timings_);
     CHAINDAG_RETURN_IF_ERROR(AboutInput(invocation, contents.status()));
     if (invocation.view.empty()) return contents;
     absl::StatusOr<std::string> page = timings_.Measure(
@@ -290,6 +293,7 @@ class Job {
   Timings& timings_;
   MachineChoice machine_;
   std::unique_ptr<Backend> backend_;
+  std::string stack_usage_;  // Of all the inputs.
   std::vector<OutputFile> outputs_;
 };
 

@@ -10,7 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "chaindag/dag/status.h"
-#include "debug_writer.h"
+#include "dwarf/debug_writer.h"
 #include "sections.h"
 
 namespace chaindag {
@@ -51,6 +51,7 @@ FrameTables ModuleWriter::TablesFor(std::optional<bool> unwind_tables, bool has_
   has_unwind_tables_ |= unwinds && by_cfi;
   FrameTables tables = {.call_frame_information = syntax_.HasCallFrameInformation() &&
                                                   ((unwinds && by_cfi) || has_debug_info)};
+  tables.is_for_debugger = tables.call_frame_information && !(unwinds && by_cfi);
   // An entry covers all the code up to the next one, so from the first on each function has one.
   has_unwind_entries_ |= unwinds && !by_cfi;
   if (has_unwind_entries_)
@@ -106,11 +107,18 @@ absl::Status ModuleWriter::Define(SymbolId symbol) {
   return absl::OkStatus();
 }
 
-absl::Status ModuleWriter::BeginFunction(SymbolId function, uint32_t align) {
+absl::Status ModuleWriter::BeginFunction(SymbolId function, uint32_t align,
+                                         absl::string_view prefix) {
   const Symbol& symbol = module_[function];
   Enter(CodeSection(module_, function, options_.function_sections));
   CHAINDAG_RETURN_IF_ERROR(Define(function));
-  out_.Align(std::max(align, symbol.align));
+  // Code reads a prefix in words.
+  align = std::max({align, symbol.align, prefix.empty() ? 1U : 4U});
+  out_.Align(align);
+  if (!prefix.empty()) {
+    if (const uint64_t padding = -prefix.size() % align; padding != 0) out_.Zeros(padding);
+    out_.Bytes(prefix);
+  }
   out_.Define(function);
   return absl::OkStatus();
 }
@@ -119,6 +127,27 @@ void ModuleWriter::EnterTableSection(SymbolId function) {
   const absl::string_view own = syntax_.JumpTableSection();
   const absl::string_view home = own.empty() ? SectionOfSpace(target_.jump_table_space()) : own;
   Enter(TableSection(module_, function, home, options_.function_sections));
+}
+
+void ModuleWriter::EnterExceptionSection(SymbolId function) {
+  Enter(TableSection(module_, function, ".gcc_except_table", options_.function_sections));
+}
+
+// All compilers give the pointer to a personality function one name, so a program keeps one copy.
+SymbolId ModuleWriter::PointerTo(SymbolId target, Module& module) {
+  SymbolId& known = pointers_[target];
+  if (known) return known;
+  const uint32_t size = target_.pointer_type().bytes();
+  Symbol pointer = {.linkage = Symbol::Linkage::kPrivate, .align = size, .size = size};
+  const std::string name = "DW.ref." + module[target].name;
+  if (module[target].kind == Symbol::Kind::kFunction && !module[target].is_internal() &&
+      !module.Find(name)) {
+    pointer.name = pointer.comdat = name;
+    pointer.linkage = Symbol::Linkage::kWeak;
+    pointer.visibility = Symbol::Visibility::kHidden;
+  }
+  pointer.is_constant = options_.position_independent;  // Otherwise the loader may write it.
+  return known = module.Add(std::move(pointer));
 }
 
 absl::Status ModuleWriter::WriteRelocation(const Initializer::Relocation& relocation) {
@@ -264,6 +293,7 @@ void ModuleWriter::WriteArrayEntry(Section section, SymbolId function, SymbolId 
     const Symbol& symbol = module_[key];
     const bool is_weak = symbol.linkage == Symbol::Linkage::kWeak;
     section.group = symbol.comdat.empty() && is_weak ? symbol.name : symbol.comdat;
+    section.keeps_duplicates = symbol.keeps_duplicates;
   }
   Enter(section);
   const uint32_t size = target_.pointer_type().bytes();
@@ -300,6 +330,11 @@ absl::Status ModuleWriter::DeclareUndefined() {
 absl::StatusOr<std::string> ModuleWriter::Finish() {
   SwitchCpu(target_, syntax_);  // The last directives give the file's attributes.
   CHAINDAG_RETURN_IF_ERROR(WriteFollowers());
+  for (const auto& [target, pointer] : pointers_) {
+    const Initializer address = {
+        .relocations = {{.size = target_.pointer_type().bytes(), .plus = target}}};
+    CHAINDAG_RETURN_IF_ERROR(WriteGlobal(pointer, address, {}));
+  }
   // These lists run in the opposite order to the arrays that they stand for.
   for (auto entry = structors_.rbegin(); entry != structors_.rend(); ++entry)
     WriteArrayEntry({entry->section, "a"}, entry->function, entry->key);
@@ -314,10 +349,10 @@ absl::StatusOr<std::string> ModuleWriter::Finish() {
   CHAINDAG_RETURN_IF_ERROR(DeclareUndefined());
   for (const Section& section : sections_->used()) syntax_.UseSection(out_.Text(), section.name);
   AddMissingUnwindEntries();
-  if (debug_->has_functions()) {
-    debug_->Finish(*sections_);
-    if (!has_unwind_tables_ && syntax_.HasCallFrameInformation()) out_.KeepFramesForDebugger();
-  }
+  CHAINDAG_RETURN_IF_ERROR(debug_->Finish(*sections_));
+  if (debug_->has_functions() && !has_unwind_tables_ && syntax_.HasCallFrameInformation())
+    out_.KeepFramesForDebugger();
+  WritePropertyNote();
   sections_->EnterSpecial(".note.GNU-stack");
   CHAINDAG_RETURN_IF_ERROR(status_);
   return out_.Finish();

@@ -57,7 +57,7 @@ void TextStreamer::Enter(const Section& section) {
   if (section.kept_with) *section.kept_with ? out_ << ',' << *section.kept_with : out_ << ",0";
   if (!section.group.empty()) {
     WriteSectionName(out_ << ',', section.group);
-    out_ << ",comdat";
+    if (!section.keeps_duplicates) out_ << ",comdat";
   }
   if (section.variant != 0) out_ << ",unique," << section.variant;
   out_ << '\n';
@@ -78,9 +78,11 @@ void TextStreamer::Declare(SymbolId id, bool is_defined) {
     out_ << (symbol.visibility == Symbol::Visibility::kHidden ? "\t.hidden\t" : "\t.protected\t")
          << id << '\n';
   }
-  if (is_defined)
-    out_ << "\t.type\t" << id
-         << (symbol.kind == Symbol::Kind::kFunction ? ",%function\n" : ",%object\n");
+  if (!is_defined) return;
+  out_ << "\t.type\t" << id
+       << (symbol.is_ifunc                          ? ",%gnu_indirect_function\n"
+           : symbol.kind == Symbol::Kind::kFunction ? ",%function\n"
+                                                    : ",%object\n");
 }
 
 void TextStreamer::SetSize(SymbolId symbol, std::optional<uint64_t> size) {
@@ -111,10 +113,13 @@ void TextStreamer::Number(int64_t value, uint32_t size) {
 }
 
 void TextStreamer::Refer(const Reference& reference) {
-  const auto& [size, plus, minus, addend, variant, uses_plt, counts_words] = reference;
-  out_ << DataDirective(size);
+  const auto& [size, plus, minus, addend, variant, uses_plt, counts_words, is_thread_offset] =
+      reference;
+  out_ << (size == Reference::kLeb128 ? "\t.uleb128\t" : DataDirective(size));
   if (variant != 0) {
     syntax_->PrintSymbol(out_, Operand::Symbol(SymbolId(plus.id), addend, variant));
+  } else if (is_thread_offset) {
+    Write(plus) << syntax_->ThreadOffsetSuffix();
   } else if (counts_words) {
     out_ << (minus ? "" : syntax_->CodeAddressOperator()) << '(';
     Write(plus) << (minus ? "-" : "");
@@ -127,6 +132,12 @@ void TextStreamer::Refer(const Reference& reference) {
     (minus ? Write(minus) << ')' : out_).Offset(addend);
   }
   out_ << '\n';
+}
+
+void TextStreamer::Distance(Label to, Label from) {
+  out_ << "\t.uleb128\t";
+  Write(to) << '-';
+  Write(from) << '\n';
 }
 
 // ---- Code ----
@@ -219,8 +230,18 @@ void TextStreamer::DescribeFrame(FrameRule rule, const Operand& reg, int64_t off
   (reg.is_physical() ? out_ << reg.phys() : out_ << reg.imm) << ", " << offset << '\n';
 }
 
+void TextStreamer::Personality(SymbolId pointer, Label table) {
+  out_ << "\t.cfi_personality " << int{kThroughPointer} << ", " << pointer << '\n';
+  out_ << "\t.cfi_lsda " << int{kByDistance} << ", ";
+  Write(table) << '\n';
+}
+
 void TextStreamer::KeepFramesForDebugger() {
   out_.text().insert(0, "\t.cfi_sections\t.debug_frame\n");
+}
+
+void TextStreamer::MainFile(absl::string_view directory, absl::string_view path) {
+  ((out_ << "\t.file\t0 ").Quoted(directory) << ' ').Quoted(path) << '\n';
 }
 
 void TextStreamer::SourceFile(uint32_t number, absl::string_view path) {

@@ -30,6 +30,8 @@ class Selector::Walk {
 
   const Counters& counters() const { return counters_; }
 
+  absl::Span<const VReg> registers() const { return emitter_.registers(); }
+
   void BeginFunction() {
     function_.Reset(dag_);
     uses_.Count(dag_);
@@ -86,7 +88,8 @@ class Selector::Walk {
       units_[node] = static_cast<uint32_t>(out.units.size() - 1);
       const size_t first_instr = function_.num_instrs();
       SelectNode(node);
-      function_.SetPositions(first_instr, dag_.PositionOf(node));
+      if (const PositionId position = dag_.PositionOf(node); position || function_.is_described)
+        function_.SetOrigins(first_instr, {position, node});
       TakeEmitted(node);
       is_glued = static_cast<bool>(dag_.GlueIn(dag_.node(node)));
     }
@@ -211,6 +214,8 @@ class Selector::Walk {
       case Opcode::kUnreachable:
         emitter_.EmitPseudo(kUnreachable, {});
         break;
+      case Opcode::kBr:
+        return dag_.GlueIn(node) ? SelectJumpOfInvoke() : SelectByPattern(id);
       case Opcode::kLoad:
         // An unused plain load only passes its chain on.
         if (!RegisterOf(node.first_result) && dag_.mem_operand(memory).is_plain() && !Updates(node))
@@ -220,6 +225,23 @@ class Selector::Walk {
         return SelectByPattern(id);
     }
     Follow(dag_.ChainIn(node));
+  }
+
+  // The call, which is selected next, writes the registers that either successor may read.
+  void SelectJumpOfInvoke() {
+    emitter_.emitted.push_back(
+        function_.AddInstr(function_.target().jump(), {Operand::Successor(kReturnEdge)}));
+    const auto define = [&](PhysReg reg) {
+      if (std::ranges::count(glued_registers_, reg, &Operand::phys) == 0)
+        glued_registers_.push_back(Operand::Def(reg).AsImplicit());
+    };
+    define(dag_.exceptions.registers.exception);
+    define(dag_.exceptions.registers.selector);
+    const Block& next = dag_.block(dag_.block(out_->block).successors[kReturnEdge].block);
+    for (const NodeId id : IdRange<NodeId>(next.first.index(), next.terminator.index())) {
+      const Node& node = dag_.node(id);
+      if (node.opcode == Opcode::kCopyFromReg && node.num_operands == 0) define(node.reg());
+    }
   }
 
   void SelectByPattern(NodeId id) {
@@ -383,6 +405,8 @@ void Selector::BeginFunction(const SourceMap& source, SelectionReport& report) {
 absl::Status Selector::Select(BlockId block, SelectedBlock& selected) {
   return walk_->Select(block, selected);
 }
+
+absl::Span<const VReg> Selector::registers() const { return walk_->registers(); }
 
 const Selector::Counters& Selector::counters() const { return walk_->counters(); }
 

@@ -7,10 +7,11 @@ namespace chaindag {
 void MachineFunction::Reset(SymbolId symbol) {
   slot_fillers.clear();
   symbol_ = symbol;
+  has_plain_writes_ = target_.num_units() <= 64;
   num_blocks_ = 0;
   instrs_.clear();
   operands_.clear();
-  positions_.clear();
+  origins_.clear();
   layout.clear();
   vreg_classes.clear();
   frame.objects.clear();
@@ -18,21 +19,25 @@ void MachineFunction::Reset(SymbolId symbol) {
   mem_operands.clear();
   jump_tables.clear();
   asm_blocks.clear();
+  exceptions.Clear();
   merged_accesses.clear();
 }
 
 void MachineFunction::Reset(const Dag& dag) {
   Reset(dag.function());
   frame = dag.frame;
+  has_plain_writes_ &= frame.call_clobbers.empty();
   mem_operands = dag.mem_operands();
   jump_tables = dag.jump_tables;
   asm_blocks = dag.asm_blocks;
+  if (dag.exceptions.personality) exceptions = dag.exceptions;
   merged_accesses = dag.merged_accesses;
   for (const BlockId id : IdRange<BlockId>(0, dag.num_blocks())) {
     MachineBlock& copy = block(AddBlock());
     copy.successors = dag.block(id).successors;
     copy.label = dag.block(id).label;
     copy.jump_table = dag.block(id).jump_table;
+    copy.invoke = dag.block(id).invoke;
   }
   layout.assign(dag.block_order().begin(), dag.block_order().end());
   UpdatePredecessors();
@@ -48,6 +53,7 @@ BlockId MachineFunction::AddBlock() {
   fresh.predecessors.clear();
   fresh.label = SymbolId();
   fresh.jump_table.reset();
+  fresh.invoke = ClausesId();
   fresh.frequency = 1;
   fresh.loop = BlockId();
   return id;
@@ -57,6 +63,13 @@ bool MachineFunction::HasDirectBranch(BlockId id) const {
   return std::ranges::any_of(operands(blocks_[id].instrs.back()), [](const Operand& operand) {
     return operand.kind == Operand::Kind::kSuccessor;
   });
+}
+
+InstrId MachineFunction::InvokedCall(const MachineBlock& block) const {
+  for (auto id = block.instrs.rbegin(); block.invoke && id != block.instrs.rend(); ++id) {
+    if (desc(*id).is_call) return *id;
+  }
+  return {};
 }
 
 void MachineFunction::UpdatePredecessors() {
@@ -76,11 +89,18 @@ InstrId MachineFunction::AddInstr(MachineOpcode opcode, absl::Span<const Operand
   return InstrId(instrs_.size() - 1);
 }
 
+void MachineFunction::SetOrigins(size_t first, const Origin& origin) {
+  origins_.resize(instrs_.size());
+  for (const InstrId id : IdRange<InstrId>(first, instrs_.size())) {
+    if (origins_[id] == Origin()) origins_[id] = origin;
+  }
+}
+
 InstrId MachineFunction::Replace(InstrId old, MachineOpcode opcode,
                                  absl::Span<const Operand> operands) {
   const InstrId id = AddInstr(opcode, operands);
   instrs_[id].memory = instrs_[old].memory;
-  SetPositions(id.index(), PositionOf(old));
+  InheritOrigin(id.index(), old);
   if (replacements != nullptr) replacements->emplace_back(old, id);
   instrs_[id].pinned = instrs_[old].pinned;
   return id;
@@ -102,8 +122,8 @@ std::optional<Cond> MachineFunction::PredicateOf(InstrId id) const {
 namespace {
 
 // Once these are inlined, the compiler drops the words of the mask that a caller does not use.
-[[gnu::always_inline]] inline UnitMask UnitsWritten(const MachineFunction& function, InstrId id) {
-  UnitMask units = function.desc(id).defs;
+[[gnu::always_inline]] inline UnitMask UnitsWritten(const MachineFunction& function, InstrId id,
+                                                    UnitMask units) {
   const absl::Span<const Operand> operands = function.operands(id);
   if (function.instr(id).opcode == kInlineAsm) [[unlikely]]
     units |= function.asm_blocks[operands[0].imm].clobbers;
@@ -115,7 +135,14 @@ namespace {
 
 // It stays apart, so that a machine with few registers does not save the ones that this needs.
 [[gnu::noinline]] UnitMask AllUnitsWritten(const MachineFunction& function, InstrId id) {
-  return UnitsWritten(function, id);
+  const InstrDesc& desc = function.desc(id);
+  if (desc.is_call) {
+    for (const MemOperandId memory : function.instr(id).memory) {
+      if (const unsigned number = memory ? function.mem_operands[memory].clobbers : 0)
+        return UnitsWritten(function, id, desc.own_defs | function.frame.call_clobbers[number - 1]);
+    }
+  }
+  return UnitsWritten(function, id, desc.defs);
 }
 
 [[gnu::always_inline]] inline UnitMask UnitsRead(const MachineFunction& function, InstrId id) {
@@ -129,15 +156,15 @@ namespace {
 }  // namespace
 
 UnitMask MachineFunction::Writes(InstrId id) const {
-  if (target_.num_units() <= 64) [[likely]]
-    return UnitsWritten(*this, id).first_word();
+  if (has_plain_writes_) [[likely]]
+    return UnitsWritten(*this, id, desc(id).defs).first_word();
   return AllUnitsWritten(*this, id);
 }
 
 UnitMask MachineFunction::Reads(InstrId id) const { return UnitsRead(*this, id); }
 
 FlagsMask MachineFunction::FlagsWritten(InstrId id) const {
-  return UnitsWritten(*this, id).first_word() & target_.flags_mask();
+  return UnitsWritten(*this, id, desc(id).defs).first_word() & target_.flags_mask();
 }
 
 FlagsMask MachineFunction::FlagsRead(InstrId id) const {

@@ -177,13 +177,20 @@ void ObjectStreamer::Number(int64_t value, uint32_t size) {
 
 void ObjectStreamer::Refer(const Reference& reference) {
   // Only the assembler knows what the back end's operators mean.
-  const bool has_operator = reference.variant != 0 || reference.counts_words;
+  const bool has_operator =
+      reference.variant != 0 || reference.counts_words || reference.is_thread_offset;
   Reference recorded = reference;
   recorded.plus = Recorded(reference.plus, has_operator ? Use::kByName : Use::kByFixup);
   recorded.minus = Recorded(reference.minus, has_operator ? Use::kByName : Use::kByFixup);
   if (has_operator) return Printer().Refer(reference);
   Add({.kind = Kind::kReference, .value = std::ssize(recording_.references)});
   recording_.references.push_back(recorded);
+}
+
+void ObjectStreamer::Distance(Label to, Label from) {
+  Add({.kind = Kind::kDistance, .value = std::ssize(recording_.references)});
+  recording_.references.push_back(
+      {.plus = Recorded(to, Use::kByFixup), .minus = Recorded(from, Use::kByFixup)});
 }
 
 // ---- Code ----
@@ -304,6 +311,18 @@ void ObjectStreamer::DescribeFrame(FrameRule rule, const Operand& reg, int64_t o
        .detail = static_cast<uint8_t>(rule),
        .id = static_cast<uint32_t>(number),
        .value = offset});
+}
+
+void ObjectStreamer::Personality(SymbolId pointer, Label table) {
+  Add({.kind = Kind::kPersonality,
+       .label_kind = table.kind,
+       .id = table.id,
+       .value = Recorded(pointer, Use::kByFixup).id});
+}
+
+void ObjectStreamer::MainFile(absl::string_view directory, absl::string_view path) {
+  SourceFile(0, path);
+  recording_.paths.emplace_back(directory);
 }
 
 void ObjectStreamer::SourceFile(uint32_t number, absl::string_view path) {

@@ -108,7 +108,7 @@ llvm::MCSection* Replay::SectionOf(uint32_t index) {
   const unsigned flags = FlagsOf(section);
   llvm::MCSectionELF* found = context_.getELFSection(
       section.name, TypeOf(section), flags, section.entry_size, section.group,
-      /*IsComdat=*/!section.group.empty(),
+      /*IsComdat=*/!section.group.empty() && !section.keeps_duplicates,
       section.variant != 0 ? section.variant : llvm::MCSection::NonUniqueID,
       leader ? static_cast<llvm::MCSymbolELF*>(SymbolOf(leader)) : nullptr);
   // Inline assembly may have opened it first.
@@ -211,6 +211,7 @@ void Replay::Declare(SymbolId id, bool is_defined) {
   if (symbol.visibility == Symbol::Visibility::kHidden) give(llvm::MCSA_Hidden);
   if (symbol.visibility == Symbol::Visibility::kProtected) give(llvm::MCSA_Protected);
   if (!is_defined) return;
+  if (symbol.is_ifunc) return give(llvm::MCSA_ELF_TypeIndFunction);
   give(symbol.kind == Symbol::Kind::kFunction ? llvm::MCSA_ELF_TypeFunction
                                               : llvm::MCSA_ELF_TypeObject);
 }
@@ -230,7 +231,9 @@ void Replay::Refer(const Reference& reference) {
     if (!known) context_.reportError({}, "the assembler does not know " + suffix);
     specifier = known.value_or(0);
   }
-  out_.emitValue(Sum(reference.plus, specifier, reference.minus, reference.addend), reference.size);
+  const llvm::MCExpr* value = Sum(reference.plus, specifier, reference.minus, reference.addend);
+  reference.size == Reference::kLeb128 ? out_.emitULEB128Value(value)
+                                       : out_.emitValue(value, reference.size);
 }
 
 void Replay::Perform(const Item& item) {
@@ -277,6 +280,13 @@ void Replay::Perform(const Item& item) {
       return out_.emitZeros(item.value);
     case Kind::kReference:
       return Refer(recording_.references[item.value]);
+    case Kind::kDistance: {
+      const Reference& distance = recording_.references[item.value];
+      return out_.emitULEB128Value(Sum(distance.plus, 0, distance.minus, 0));
+    }
+    case Kind::kPersonality:
+      out_.emitCFIPersonality(SymbolOf(SymbolId(item.value)), Streamer::kThroughPointer);
+      return out_.emitCFILsda(SymbolOf(item.label()), Streamer::kByDistance);
     case Kind::kBeginFrame:
       return out_.emitCFIStartProc(/*IsSimple=*/false);
     case Kind::kRule:
@@ -286,6 +296,12 @@ void Replay::Perform(const Item& item) {
     case Kind::kEndFrame:
       return out_.emitCFIEndProc();
     case Kind::kFile:
+      if (item.id == 0) {
+        context_.setDwarfVersion(5);
+        return out_.emitDwarfFile0Directive(recording_.paths[item.value + 1],
+                                            recording_.paths[item.value], std::nullopt,
+                                            std::nullopt);
+      }
       if (auto added = out_.tryEmitDwarfFileDirective(item.id, "", recording_.paths[item.value]);
           !added)
         context_.reportError({}, llvm::toString(added.takeError()));

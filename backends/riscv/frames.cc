@@ -9,6 +9,7 @@
 #include <iterator>
 #include <tuple>
 
+#include "chaindag/codegen/stack_probes.h"
 #include "hooks.h"
 
 namespace chaindag::riscv {
@@ -29,8 +30,8 @@ class FrameWriter {
     return ForEachSaved([](PhysReg /*reg*/, int64_t /*depth*/) {});
   }
   int64_t FirstStep() const {
-    return FitsImmediate(layout_.size) ? layout_.size
-                                       : AlignUp(SavedDepth(), processor_.stack_align);
+    const bool is_one_step = FitsImmediate(layout_.size) && !layout_.needs_probes();
+    return is_one_step ? layout_.size : AlignUp(SavedDepth(), processor_.stack_align);
   }
 
   // Calls `visit(register, depth)`, and gives the last depth.
@@ -74,13 +75,18 @@ class FrameWriter {
   const FrameLayout& layout_;
 };
 
-void MoveStackPointer(int64_t distance, InstrSink& sink) {
-  if (distance == 0) return;
-  if (FitsImmediate(distance))
-    return sink.Add(ADDI, {Reg(kStackPointer), Reg(kStackPointer), Imm(distance)});
+void OffsetStackPointer(PhysReg to, int64_t distance, InstrSink& sink) {
+  if (FitsImmediate(distance)) return sink.Add(ADDI, {Reg(to), Reg(kStackPointer), Imm(distance)});
   AddConstant(kScratch, distance, sink);
-  sink.Add(ADD, {Reg(kStackPointer), Reg(kStackPointer), Reg(kScratch)});
+  sink.Add(ADD, {Reg(to), Reg(kStackPointer), Reg(kScratch)});
 }
+
+void MoveStackPointer(int64_t distance, InstrSink& sink) {
+  if (distance != 0) OffsetStackPointer(kStackPointer, distance, sink);
+}
+
+constexpr StackProbes kProbes = {OffsetStackPointer,   PROBE, PROBE_LOOP, CFI_BASE, kScratch,
+                                 /*longest_step=*/2048};
 
 }  // namespace
 
@@ -89,7 +95,8 @@ void Frames::Complete(FrameLayout& layout) const {
   constexpr int64_t kSavedAtMost = 1024;
   if (layout.has_frame_pointer)
     layout.saved.insert(layout.saved.end(), {kReturnAddress, kFramePointer});
-  if (layout.handler != 0 && !FitsImmediate(layout.size + kSavedAtMost))
+  if (layout.handler != 0 &&
+      (!FitsImmediate(layout.size + kSavedAtMost) || layout.probe_interval != 0))
     layout.saved.push_back(kScratch);
   // Where the ABI's floats are narrower than the registers, a callee preserves none of them whole.
   if (layout.handler != 0 && layout.has_calls &&
@@ -105,6 +112,7 @@ void Frames::Complete(FrameLayout& layout) const {
   layout.saved.erase(std::ranges::unique(layout.saved).begin(), layout.saved.end());
   layout.size =
       AlignUp(layout.size + FrameWriter(processor_, layout).SavedDepth(), processor_.stack_align);
+  layout.depth = layout.size;
 }
 
 void Frames::EmitPrologue(const FrameLayout& layout, InstrSink& sink) const {
@@ -116,7 +124,7 @@ void Frames::EmitPrologue(const FrameLayout& layout, InstrSink& sink) const {
   frame.MoveSaved(/*restores=*/false, sink);
   if (layout.has_frame_pointer)
     sink.Add(ADDI, {Reg(kFramePointer), Reg(kStackPointer), Imm(first_step - frame.Room())});
-  MoveStackPointer(first_step - layout.size, sink);
+  kProbes.Lower(layout, layout.size - first_step, first_step, sink);
   if (layout.has_frame_pointer || first_step != layout.size) frame.DescribeBody(sink);
 }
 

@@ -23,7 +23,9 @@ bool MayShare(const MachineFunction& function, InstrId id) {
 bool HaveSameEffects(const MachineFunction& function, InstrId a, InstrId b) {
   const auto effects = [&](MemOperandId id) {
     const MemOperand access = id ? function.mem_operands[id] : MemOperand();
-    return std::tuple(static_cast<bool>(id), access.kind, access.is_volatile, access.ordering);
+    return std::tuple(static_cast<bool>(id), access.kind, access.is_volatile, access.ordering,
+                      static_cast<bool>(access.is_unchecked),
+                      static_cast<uint8_t>(access.clobbers));
   };
   return std::ranges::equal(function.instr(a).memory, function.instr(b).memory, {}, effects,
                             effects);
@@ -40,6 +42,7 @@ PositionId CommonPosition(DebugInfo& info, PositionId a, PositionId b) {
     return a;
   }
   common.line = common.column = 0;
+  if (common.block != other.block) common.block = DebugEntryId();
   return info.positions.Add(common);
 }
 
@@ -114,7 +117,7 @@ void TailSharing::FindEntrances(BlockId id) {
 void TailSharing::Visit(BlockId id) {
   const MachineBlock& block = function_.block(id);
   const auto& ways = block.successors;
-  if (ways.size() > 2 || (!ways.empty() && !function_.HasDirectBranch(id))) return;
+  if (ways.size() > 2 || block.invoke || (!ways.empty() && !function_.HasDirectBranch(id))) return;
   FindEntrances(id);
   const bool jumps = function_.instr(block.instrs.back()).opcode == function_.target().jump();
   TailId rest = ways.empty() ? TailId() : TailAt(ways[0].block);
@@ -149,7 +152,8 @@ void TailSharing::MergePositions(const Cut& cut) {
     if (const PositionId common =
             CommonPosition(function_.module().debug_info, function_.PositionOf(kept),
                            function_.PositionOf(dropped)))
-      function_.SetPosition(kept, common);
+      function_.SetOrigin(kept, {.position = common, .instr = function_.OriginOf(kept).instr});
+    function_.MarkShared(kept);
     tail = tails_[tail].rest;
   }
 }

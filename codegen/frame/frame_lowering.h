@@ -4,6 +4,7 @@
 #ifndef CHAINDAG_CODEGEN_FRAME_FRAME_LOWERING_H_
 #define CHAINDAG_CODEGEN_FRAME_FRAME_LOWERING_H_
 
+#include <optional>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -21,8 +22,10 @@ class FrameLowering {
   UnitMask ReservedUnits() const;
 
   // The passes, in their order. The last waits until the order of the blocks is final.
-  absl::Status LayOut(const FrameTables& tables, bool naked);
+  absl::Status LayOut(const FrameTables& tables, bool naked, uint32_t probe_interval = 0);
   void AddPrologueAndEpilogues();
+  // Puts an instruction that calls a profiler before the prologue.
+  void AddEntryCall(MachineOpcode call, SymbolId profiler);
   void ResumeAfterEpilogues();
 
   // LayOut added the instructions from this one on, to reach objects that are too far for an
@@ -30,12 +33,16 @@ class FrameLowering {
   InstrId first_added() const { return first_added_; }
   // The bytes of stack that the last function's prologue takes.
   int64_t frame_size() const;
+  // See FrameLayout::depth.
+  std::optional<int64_t> depth() const { return layout_.depth; }
+  // The objects that have a place in the frame.
+  absl::Span<const FrameId> objects() const { return objects_; }
 
  private:
   bool NeedsFramePointer() const;
   bool NeedsBasePointer() const;
   void Survey();
-  void SaveForHandler(UnitMask unsaved);
+  void SaveOthers(UnitMask unsaved);
   void PlaceObjects();
   void ResolveAddresses(MachineBlock& block);
 

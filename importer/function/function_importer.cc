@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "chaindag/dag/status.h"
+#include "function/entry_options.h"
 #include "function/operators.h"
 #include "function/signatures.h"
 #include "function/stack_protection.h"
@@ -73,11 +74,15 @@ absl::Status FunctionImporter::Import(llvm::Function& function) {
 }
 
 absl::Status FunctionImporter::ChooseCpu(const llvm::Function& function) {
-  const std::pair own(function.getFnAttribute("target-cpu"),
-                      function.getFnAttribute("target-features"));
+  // Clang writes the last as an attribute of its own, and LLVM takes it as a feature.
+  const std::array own = {function.getFnAttribute("target-cpu"),
+                          function.getFnAttribute("target-features"),
+                          function.getFnAttribute("backchain")};
   if (std::exchange(cpu_and_features_, own) == own) return absl::OkStatus();
-  CHAINDAG_RETURN_IF_ERROR(
-      compiler_.SetCpu(own.first.getValueAsString().str(), own.second.getValueAsString().str()));
+  const auto& [cpu, features, back_chain] = own;
+  CHAINDAG_RETURN_IF_ERROR(compiler_.SetCpu(
+      cpu.getValueAsString().str(),
+      absl::StrCat(features.getValueAsString().str(), back_chain.isValid() ? ",+backchain" : "")));
   types_.SetHooks(compiler_.backend().lowering());
   return absl::OkStatus();
 }
@@ -100,6 +105,11 @@ absl::Status FunctionImporter::BeginFunction(llvm::Function& function) {
   FunctionOptions options =
       OptionsOf(function, llvm_alias_analysis_ ? &oracle_ : nullptr, position);
   options.handler = HandlerKindOf(function, types_.hooks());
+  const absl::StatusOr<SymbolId> personality = PersonalityOf(function, values_.symbols());
+  CHAINDAG_RETURN_IF_ERROR(personality.status());
+  options.personality = *personality;
+  options.is_only_called_directly = signature_.is_private;
+  CHAINDAG_RETURN_IF_ERROR(AddEntryOptions(function, compiler_.module(), prefix_, options));
   options.max_nodes = MaxNodes(num_instructions);
   options.describe_operation = [this](uint32_t operation) {
     return Spelling(oracle_.InstructionOf(operation));
@@ -113,6 +123,7 @@ absl::Status FunctionImporter::BeginFunction(llvm::Function& function) {
   phis_.BeginFunction(function);
   memory_.BeginFunction(options.has_canary);
   calls_.BeginFunction(function);
+  records_.BeginFunction();
   return absl::OkStatus();
 }
 
@@ -130,10 +141,14 @@ absl::Status FunctionImporter::ImportBlock(const llvm::BasicBlock& block) {
   Builder& builder = values_.builder();
   if (!block.isEntryBlock()) builder.BeginBlock(blocks_.Find(block));
   values_.BeginBlock();
+  if (has_positions_) records_.BeginBlock();
   ended_by_tail_call_ = false;
   for (const llvm::Instruction& instruction : block) {
     builder.SetOperation(MemOperand::kNoOperation);  // Only memory instructions get a number.
-    if (has_positions_) builder.SetPosition(positions_.Find(instruction.getDebugLoc().get()));
+    if (has_positions_) {
+      if (positions_.has_variables()) records_.Import(instruction);
+      builder.SetPosition(positions_.Find(instruction.getDebugLoc().get()));
+    }
     if (has_pc_sections_ && HasPcSections(instruction)) values_.Refuse("the metadata !pcsections");
     ImportInstruction(instruction);
     if (const absl::Status& status = builder.status(); !status.ok()) {
@@ -160,7 +175,8 @@ void FunctionImporter::ImportInstruction(const llvm::Instruction& instruction) {
   using llvm::Instruction;
   Builder& builder = values_.builder();
   switch (instruction.getOpcode()) {
-    case Instruction::PHI:  // The first edge to arrive has made it.
+    case Instruction::PHI:  // The first edge to arrive has made these two.
+    case Instruction::LandingPad:
       return;
     case Instruction::Br:
       return branches_.ImportBranch(cast<llvm::BranchInst>(instruction));
@@ -204,8 +220,9 @@ void FunctionImporter::ImportInstruction(const llvm::Instruction& instruction) {
     case Instruction::InsertValue:
       return ImportInsertValue(values_, cast<llvm::InsertValueInst>(instruction));
     case Instruction::Invoke:
+      return exceptions_.ImportInvoke(cast<llvm::InvokeInst>(instruction));
     case Instruction::Resume:
-      return values_.Refuse("exception handling");
+      return exceptions_.ImportResume(cast<llvm::ResumeInst>(instruction));
     case Instruction::Add:
     case Instruction::ICmp:
       if (countdowns_.Import(instruction)) return;

@@ -21,6 +21,7 @@
 #include <string>
 #include <utility>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
 #include "absl/types/span.h"
@@ -50,6 +51,14 @@ struct FunctionOptions {
   std::function<std::string(uint32_t)> describe_operation;
   // It calls __stack_chk_fail instead of returning, if an array overflowed.
   bool has_canary = false;
+  // If not 0, the stack grows by at most so many bytes between two accesses to it, so that no frame
+  // or dynamic allocation can step over a guard page of this size.
+  uint32_t probe_interval = 0;
+  // No pointer leads to it, so under Compiler::ProtectControlFlow its entry needs no mark.
+  bool is_only_called_directly = false;
+  Profiler profiler;
+  // Bytes that lie directly before its entry. They must last until the function is compiled.
+  absl::string_view prefix;
   bool avoid_plt = false;  // Library functions that lowering calls are reached by their addresses.
   // Where it opens, in the module's debug_info. Without this a debugger is told nothing of it.
   PositionId position;
@@ -66,6 +75,8 @@ struct FunctionOptions {
   // from predecessors, so the builder need not. If that is untrue, anything may happen.
   // CompileOptions::verify clears it.
   bool assume_valid_ssa = false;
+  // The function that the unwinder asks what to do in this frame. Landing pads need one.
+  SymbolId personality;
 };
 
 class Builder {
@@ -120,6 +131,16 @@ class Builder {
   void Set(Variable variable, Value value);
   // What was set last on the way to this point.
   Value Get(Variable variable);
+
+  // ---- Variables of the source, for a debugger. These calls never change the code. ----
+
+  // From here on the local has this value, or what the formula makes of these. Where paths that
+  // disagree join, it is optimised out until it is described again.
+  void DescribeValue(LocalId local, absl::Span<const Value> operands,
+                     const DebugFormula& formula = {});
+  // The same for the whole function. By default the operand is the local's address.
+  void DescribeHome(LocalId local, absl::Span<const Value> operands,
+                    const DebugFormula& formula = {.gives = DebugFormula::Gives::kAddress});
 
   // ---- Constants and addresses ----
 
@@ -190,6 +211,14 @@ class Builder {
   Value Canonicalize(Value value);
   // The i32 that C calls FLT_ROUNDS.
   Value RoundingMode();
+  // For a program that changes the rounding mode, or reads the exception flags. `operation` makes
+  // one call of the builder's on the operands, for a value of the type. That is then computed
+  // exactly here, among the calls and the assembly with side effects, and raises only its own
+  // exceptions. For vectors, `operation` may be given each lane in turn.
+  using FloatOperation = absl::FunctionRef<Value(Type type, absl::Span<const Value> operands)>;
+  Value StrictFloat(Type type, absl::Span<const Value> operands, FloatOperation operation);
+  // The same for Compare. A quiet NaN raises "invalid" exactly if it `signals`.
+  Value StrictCompare(Cond cond, Value a, Value b, bool signals);
 
   // ---- Vectors ----
 
@@ -246,6 +275,8 @@ class Builder {
   // success and failure.
   std::pair<Value, Value> CompareExchange(Value address, Value expected, Value desired,
                                           const Access& access);
+  // Asks for the address to be brought into the cache. It never faults, and may do nothing.
+  void Prefetch(Value address, const PrefetchHint& hint = {});
   // A fence for the same thread binds only the compiler.
   void Fence(Ordering ordering, bool same_thread = false);
 
@@ -287,6 +318,20 @@ class Builder {
   void ClearCache(Value begin, Value end);
   // Stops the program. The block goes on, usually to Unreachable.
   void Trap();
+
+  // ---- Exceptions ----
+
+  // Adds a block that only Invoke leads to. Begin it as any other.
+  LandingPad AddLandingPad(absl::Span<const Clause> clauses);
+  // As Call, and the block goes on if the callee returns. If it throws what one of the pad's
+  // clauses stops, control leaves for the pad from here: that sees memory and variables as they are
+  // now.
+  Values Invoke(Callee callee, const Signature& signature, absl::Span<const Value> arguments,
+                const LandingPad& pad, const CallEffects& effects = {});
+  // The selector with which Clause::Catch(type) enters any pad of this function.
+  Value TypeId(SymbolId type);
+  // Ends the block, and lets the exception go on to the callers.
+  void Resume(Value exception);
 
   // ---- Terminators ----
 

@@ -3,6 +3,7 @@
 #ifndef CHAINDAG_CODEGEN_FRAME_HOOKS_H_
 #define CHAINDAG_CODEGEN_FRAME_HOOKS_H_
 
+#include <optional>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -25,6 +26,9 @@ struct FrameLayout {
   uint32_t align = 1;  // The most that one of the objects, or the outgoing area, needs.
   // Room to make directly below the incoming arguments, for those that came in registers.
   int64_t argument_room = 0;
+  // From the canonical frame address, where the incoming arguments must begin, down to the bottom
+  // of `size`. Unless FrameHooks::Complete sets it, a debugger finds no variable in the frame.
+  std::optional<int64_t> depth;
   UnitMask written = 0;
   int64_t code_size = 0;  // At most, before the frame is added, with every branch short.
   bool has_frame_pointer = false;
@@ -34,7 +38,10 @@ struct FrameLayout {
   bool unwind_tables = false;  // The frame describes itself with .cfi directives.
   bool unwind_entry = false;   // It describes itself for the machine's own unwind tables.
   bool reads_stack_arguments = false;
-  uint8_t handler = 0;  // The kind of interrupt handler, as in FunctionOptions.
+  uint8_t handler = 0;          // The kind of interrupt handler, as in FunctionOptions.
+  uint32_t probe_interval = 0;  // As in FunctionOptions. See stack_probes.h.
+
+  bool needs_probes() const { return probe_interval != 0 && size > probe_interval / 2; }
 };
 
 class FrameHooks {
@@ -48,6 +55,14 @@ class FrameHooks {
   // For a machine that cannot reach objects from a frame pointer that names the frame record. It is
   // not allocated in a function that asks for a frame pointer and also allocates dynamically.
   virtual PhysReg BasePointer() const { return PhysReg::kNone; }
+  // Whether the prologue obeys FrameLayout::probe_interval. If not, asking for probes is an error.
+  virtual bool ProbesStack() const { return false; }
+  // The bytes of stack that the prologue takes, for reports. The default suits a machine that
+  // pushes the saved registers, and leaves them out of `size`.
+  virtual int64_t FrameSize(const FrameLayout& layout, const Target& target) const {
+    return layout.size + layout.argument_room +
+           target.convention().slot_size * static_cast<int64_t>(layout.saved.size());
+  }
   // Adds padding to `size`, or registers to `saved`, before anything is emitted.
   virtual void Complete(FrameLayout& layout) const = 0;
   virtual void EmitPrologue(const FrameLayout& layout, InstrSink& sink) const = 0;

@@ -4,7 +4,10 @@
 #ifndef CHAINDAG_EMIT_ASM_SYNTAX_H_
 #define CHAINDAG_EMIT_ASM_SYNTAX_H_
 
+#include <optional>
+
 #include "chaindag/emit/asm_text.h"
+#include "chaindag/emit/control_flow_protection.h"
 #include "chaindag/machine/function.h"
 
 namespace chaindag {
@@ -25,6 +28,10 @@ class AsmSyntax {
                               int64_t /*value*/) const {
     return false;
   }
+  // What tells the linker of this protection. Nothing if the machine does not offer it.
+  virtual std::optional<GnuProperty> PropertyFor(ControlFlowProtection /*protection*/) const {
+    return std::nullopt;
+  }
   // What follows a function's name in data, to mean its entry in the PLT. Empty if nothing does.
   virtual absl::string_view PltSuffix() const { return ""; }
   // Where a pointer to code counts words: the bytes in one, and the assembler's operator that gives
@@ -39,6 +46,11 @@ class AsmSyntax {
   virtual absl::string_view JumpTableSection() const { return ""; }
   // Whether the assembler can be told where a prologue ends, for a debugger.
   virtual bool MarksPrologueEnd() const { return true; }
+  // The newest version of DWARF that the machine's assembler and linker know.
+  virtual uint8_t NewestDwarf() const { return 5; }
+  // What follows a thread-local variable's name in data, to mean its offset among its module's.
+  // Empty if nothing does.
+  virtual absl::string_view ThreadOffsetSuffix() const { return ""; }
   // Follows a function's last instruction.
   virtual void EndFunction(AsmText& /*out*/, const MachineFunction& /*function*/) const {}
   // In bytes.

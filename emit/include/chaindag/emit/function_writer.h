@@ -9,6 +9,9 @@
 
 namespace chaindag {
 
+class ExceptionTable;
+struct VariableLocations;
+
 class FunctionWriter {
  public:
   // Where an instruction lies in last_text.
@@ -22,6 +25,8 @@ class FunctionWriter {
     bool optimize_for_size = false;
     PositionId position;  // Where the function opens. None if a debugger is told nothing of it.
     FrameTables tables;
+    absl::string_view prefix;  // As in FunctionOptions.
+    const VariableLocations* variables = nullptr;
   };
 
   FunctionWriter(MachineFunction& function, const AsmSyntax& syntax, ModuleWriter& module)
@@ -42,7 +47,8 @@ class FunctionWriter {
   uint64_t instructions() const { return instructions_; }
 
  private:
-  absl::Status WriteBlock(BlockId id);
+  // `exceptions` is null for a function without a personality.
+  absl::Status WriteBlock(BlockId id, ExceptionTable* exceptions);
   size_t TextOffset() const { return extents_ != nullptr ? out_.Text().size() - start_ : 0; }
   void WriteInstr(MachineOpcode opcode, absl::Span<const Operand> operands,
                   std::optional<Cond> predicate, const MachineBlock& block);

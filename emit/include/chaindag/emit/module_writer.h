@@ -3,6 +3,7 @@
 #ifndef CHAINDAG_EMIT_MODULE_WRITER_H_
 #define CHAINDAG_EMIT_MODULE_WRITER_H_
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -46,11 +47,19 @@ class ModuleWriter {
   // A number that no other statement of inline assembly in the file has.
   uint64_t NumberAsmStatement() { return ++asm_statements_; }
 
-  // Up to and including the label.
-  absl::Status BeginFunction(SymbolId function, uint32_t align);
+  // It fails if the machine lacks it, or if anything has been defined.
+  absl::Status Protect(ControlFlowProtection protection);
+  ControlFlowProtection protection() const { return protection_; }
+
+  // Up to and including the label, which directly follows `prefix`.
+  absl::Status BeginFunction(SymbolId function, uint32_t align, absl::string_view prefix = {});
   void DefineLabel(SymbolId label);
   // Read-only data that is kept or dropped with the function.
   void EnterTableSection(SymbolId function);
+  void EnterExceptionSection(SymbolId function);
+  // A word of this file that holds the symbol's address, for read-only tables that the loader
+  // cannot write. `module` is this writer's own, which gains a symbol for it.
+  SymbolId PointerTo(SymbolId target, Module& module);
 
   absl::Status DefineGlobal(SymbolId global, const Initializer& initializer,
                             const LinkerRules& rules);
@@ -89,6 +98,7 @@ class ModuleWriter {
   absl::Status WriteData(const Symbol& symbol, const Initializer& initializer);
   absl::Status DeclareUndefined();
   void AddMissingUnwindEntries();
+  void WritePropertyNote();
 
   const Target& target_;
   const AsmSyntax& syntax_;
@@ -98,12 +108,15 @@ class ModuleWriter {
   std::unique_ptr<SectionSwitcher> sections_;
   std::unique_ptr<DebugWriter> debug_;
   const AsmSyntax* current_cpu_;
+  ControlFlowProtection protection_;
+  std::optional<GnuProperty> property_;
   bool has_unwind_tables_ = false;
   bool has_unwind_entries_ = false;
   std::vector<size_t> missing_entries_;  // Places in the text.
   uint64_t asm_statements_ = 0;
   std::vector<Follower> followers_;
   std::vector<Structor> structors_;
+  std::map<SymbolId, SymbolId> pointers_;  // By their targets.
   IdVector<SymbolId, bool> is_defined_;
   absl::flat_hash_set<SymbolId> defined_names_;            // Each as the first symbol that has it.
   absl::flat_hash_map<SymbolId, SymbolId> alias_targets_;  // Likewise. They form no cycle.

@@ -43,13 +43,17 @@ struct Label {
 
 // So many bytes of data, which hold plus - minus + addend.
 struct Reference {
+  // As a size: that of the value as ULEB128. No linker may change the distance.
+  static constexpr uint32_t kLeb128 = 16;
+
   uint32_t size = 0;
   Label plus;
   Label minus;  // Optional.
   int64_t addend = 0;
-  uint8_t variant = 0;        // The back end's, if `plus` is a symbol.
-  bool uses_plt = false;      // `plus` stands for its entry in the PLT.
-  bool counts_words = false;  // The result and the addend count the machine's words of code.
+  uint8_t variant = 0;            // The back end's, if `plus` is a symbol.
+  bool uses_plt = false;          // `plus` stands for its entry in the PLT.
+  bool counts_words = false;      // The result and the addend count the machine's words of code.
+  bool is_thread_offset = false;  // See AsmSyntax::ThreadOffsetSuffix.
 };
 
 struct Section {
@@ -61,6 +65,7 @@ struct Section {
   std::optional<SymbolId> kept_with;  // See LinkerRules.
   uint32_t variant = 0;               // Tells it from others of its name, if that is not 0.
   uint32_t index = 0;                 // Sections are numbered in the order of their first use.
+  bool keeps_duplicates = false;      // Of its group. See Symbol.
 };
 
 struct SourceLine {
@@ -112,6 +117,8 @@ class Streamer {
   // The size of these two is 1, 2, 4 or 8.
   virtual void Number(int64_t value, uint32_t size) = 0;
   virtual void Refer(const Reference& reference) = 0;
+  // As ULEB128. Both lie in one section, and no linker changes what is between them.
+  virtual void Distance(Label to, Label from) = 0;
 
   // ---- Code ----
 
@@ -125,9 +132,16 @@ class Streamer {
   virtual void BeginFrame() = 0;
   // `reg` is a register, or its number in DWARF.
   virtual void DescribeFrame(FrameRule rule, const Operand& reg, int64_t offset) = 0;
+  // How a frame names its exception table and its personality, as DW_EH_PE_ encodings.
+  static constexpr uint8_t kByDistance = 0x1b;
+  static constexpr uint8_t kThroughPointer = 0x9b;
+  // `pointer` holds the address of the personality function.
+  virtual void Personality(SymbolId pointer, Label table) = 0;
   virtual void EndFrame() = 0;
   // Only a debugger reads the file's frames, so they need not be loaded.
   virtual void KeepFramesForDebugger() = 0;
+  // Asks for the line table of DWARF 5, which names these. It comes before any SourceFile.
+  virtual void MainFile(absl::string_view directory, absl::string_view path) = 0;
   // Files are numbered from 1.
   virtual void SourceFile(uint32_t number, absl::string_view path) = 0;
   // Of the instructions that follow.
