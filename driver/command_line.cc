@@ -1,6 +1,7 @@
 #include "command_line.h"
 
 #include <algorithm>
+#include <memory>
 
 #include "absl/strings/str_cat.h"
 #include "chaindag/dag/status.h"
@@ -10,6 +11,7 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
 #include "llvm/TargetParser/Host.h"
+#include "output.h"
 #include "self_test.h"
 
 namespace chaindag::driver {
@@ -193,7 +195,27 @@ absl::Status ReadFiles(const Flags& flags, Invocation& invocation) {
       inputs.empty() || (invocation.links && flags.self_test.wanted) ? "-" : inputs.back();
   if (invocation.output.empty())
     invocation.output = disassembles ? "-" : DefaultOutput(invocation.input, flags.file_type);
-  return flags.image.Read(kind, invocation);
+  CHAINDAG_RETURN_IF_ERROR(flags.image.Read(kind, invocation));
+  std::vector<std::string> read = inputs;
+  read.insert(read.end(), flags.patterns.begin(), flags.patterns.end());
+  return CheckPaths(read, {invocation.output, invocation.view, invocation.image.map,
+                           invocation.image.data_image});
+}
+
+std::vector<std::string> OptionsForIr(const Flags& flags) {
+  const cl::Option* const options[] = {
+      &flags.level,         &flags.relocation,     &flags.function_sections,
+      &flags.data_sections, &flags.chain,          &flags.oracle,
+      &flags.post_ra,       &flags.print_pipeline, std::addressof(flags.print_after),
+      &flags.print_dot,     &flags.explain,        &flags.function,
+      &flags.stats,         &flags.verify,         &flags.verify_order,
+      &flags.seed,          &flags.max_registers};
+  std::vector<std::string> given;
+  for (const cl::Option* option : options) {
+    if (option->getNumOccurrences() != 0)
+      given.push_back((option == &flags.level ? "-" : "--") + option->ArgStr.str());
+  }
+  return given;
 }
 
 }  // namespace
@@ -227,15 +249,13 @@ absl::StatusOr<Invocation> ParseCommandLine(int argc, char** argv,
                            .pattern_files = {flags.patterns.begin(), flags.patterns.end()},
                            .view = flags.view,
                            .compile = *std::move(compile),
+                           .options_for_ir = OptionsForIr(flags),
                            .llvm_alias_analysis = flags.oracle == Oracle::kLlvm,
                            .print_statistics = flags.stats,
                            .print_pipeline = flags.print_pipeline,
                            .print_coverage = flags.coverage};
   if (flags.coverage) CHAINDAG_RETURN_IF_ERROR(CheckCoverage(flags, invocation));
   CHAINDAG_RETURN_IF_ERROR(ReadFiles(flags, invocation));
-  if (invocation.view == invocation.output) {
-    return absl::InvalidArgumentError("--view and -o need different files");
-  }
   if (flags.relocation.getNumOccurrences() > 0) {
     invocation.position_independent = flags.relocation == Relocation::kPic;
   }

@@ -20,6 +20,8 @@ struct ImageRequest {
   ImageLayout layout;
   std::string map;  // These two are files to write.
   std::string data_image;
+  bool names_format = false;  // Whether options gave these, for the disassembler.
+  bool names_address = false;
 };
 
 // What the user asked for. The module decides whatever is empty.
@@ -37,6 +39,7 @@ struct Invocation {
   std::optional<SelfTestOptions> self_test;
 
   CompileOptions compile;
+  std::vector<std::string> options_for_ir;  // Those given that bear on nothing else.
   bool llvm_alias_analysis = true;
   bool print_statistics = false;
   bool print_pipeline = false;

@@ -117,10 +117,11 @@ class Job {
   // Nothing is written until all of it has been made.
   absl::Status Run(const Invocation& invocation) {
     CHAINDAG_RETURN_IF_ERROR(invocation.links ? Link(invocation) : Translate(invocation));
-    for (const auto& [path, contents] : outputs_) {
-      activity_.subject = absl::StrCat("cannot write '", path, "': ");
-      CHAINDAG_RETURN_IF_ERROR(WriteOutput(path, contents));
+    if (invocation.reads_input() && !has_compiled_) {
+      for (const std::string& option : invocation.options_for_ir)
+        llvm::errs() << "warning: ignoring " << option << ", since no input is IR\n";
     }
+    CHAINDAG_RETURN_IF_ERROR(WriteOutputs(outputs_, activity_.subject));
     if (invocation.compile.time_stages && invocation.reads_input()) timings_.Print();
     return absl::OkStatus();
   }
@@ -185,6 +186,7 @@ class Job {
   }
 
   absl::StatusOr<std::string> Compile(const Invocation& invocation, File file) {
+    has_compiled_ = true;
     const absl::StatusOr<llvm::Module*> module = Load(invocation, std::move(file));
     if (!module.ok()) return AboutInput(invocation, module.status());
     CHAINDAG_RETURN_IF_ERROR(Choose(invocation, **module));
@@ -291,6 +293,7 @@ class Job {
   MachineChoice machine_;
   std::unique_ptr<Backend> backend_;
   std::vector<OutputFile> outputs_;
+  bool has_compiled_ = false;
 };
 
 absl::Status Run(int argc, char** argv, absl::Span<const BackendEntry> entries,

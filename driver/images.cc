@@ -1,6 +1,5 @@
 #include "images.h"
 
-#include <algorithm>
 #include <memory>
 #include <utility>
 
@@ -67,21 +66,9 @@ absl::Status ReadLayout(const ImageFlags& flags, ImageLayout& layout) {
 }
 
 Kind KindOfFile(const std::string& path) {
-  const llvm::StringRef extension = llvm::sys::path::extension(path);
+  const std::string extension = llvm::sys::path::extension(path).lower();
   if (extension == ".hex" || extension == ".ihex") return Kind::kIntelHex;
   return extension == ".mem" || extension == ".memh" ? Kind::kReadmemh : Kind::kBinary;
-}
-
-absl::Status CheckPaths(const Invocation& invocation, const ImageRequest& request) {
-  std::vector<std::string> paths = {invocation.output, request.map, request.data_image,
-                                    invocation.view};
-  std::erase(paths, "");
-  for (const std::string& path : paths) {
-    if (std::ranges::count(paths, path) > 1 ||
-        (path != "-" && std::ranges::count(request.inputs, path) != 0))
-      return absl::InvalidArgumentError(absl::StrCat("'", path, "' is named for two purposes"));
-  }
-  return absl::OkStatus();
 }
 
 }  // namespace
@@ -106,10 +93,19 @@ absl::Status ImageFlags::Read(std::optional<Kind> kind, Invocation& invocation) 
                     word_bits};
   if (IsGiven(word_bits) && request.format.kind != Kind::kReadmemh)
     return absl::InvalidArgumentError("--word-bits needs -filetype=memh");
+  for (const Text* file : {&map, &data_image}) {
+    if (IsGiven(*file) && file->empty())
+      return absl::InvalidArgumentError(
+          absl::StrCat("--", file->ArgStr.str(), " needs a file's name"));
+  }
+  request.names_format = kind || IsGiven(word_bits);
+  request.names_address = IsGiven(code);
   request.map = map;
   request.data_image = data_image;
   CHAINDAG_RETURN_IF_ERROR(ReadLayout(*this, request.layout));
-  return links ? CheckPaths(invocation, request) : absl::OkStatus();
+  if (disassemble && request.layout.code.size)
+    return absl::InvalidArgumentError("with --disassemble, --code takes an address and no size");
+  return absl::OkStatus();
 }
 
 absl::StatusOr<std::vector<OutputFile>> MakeImage(const Invocation& invocation,
@@ -136,10 +132,17 @@ absl::StatusOr<std::vector<OutputFile>> MakeImage(const Invocation& invocation,
 
 absl::StatusOr<std::string> Disassemble(const Invocation& invocation, const ObjectTarget& machine,
                                         const std::string& file) {
-  if (absl::StartsWith(file, "\177ELF")) return DisassembleObject(machine, file);
-  ImageFormat format = invocation.image.format;
+  const ImageRequest& request = invocation.image;
+  const bool is_object = !request.names_format && absl::StartsWith(file, "\177ELF");
+  if (request.names_address && (is_object || request.format.kind == Kind::kIntelHex)) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("--code is for an image without addresses, but this is ",
+                     is_object ? "an object" : "Intel HEX"));
+  }
+  if (is_object) return DisassembleObject(machine, file);
+  ImageFormat format = request.format;
   format.big_endian = machine.target.properties().big_endian;
-  const absl::StatusOr<Image> image = ReadImage(file, format, invocation.image.layout.code.address);
+  const absl::StatusOr<Image> image = ReadImage(file, format, request.layout.code.address);
   if (!image.ok()) return image.status();
   return DisassembleImage(machine, *image);
 }

@@ -11,6 +11,7 @@
 #include "chaindag/image/linker.h"
 #include "command_line.h"
 #include "llvm/Support/CommandLine.h"
+#include "output.h"
 
 namespace chaindag::driver {
 
@@ -39,11 +40,6 @@ struct ImageFlags {
       llvm::cl::desc("The width of a line of -filetype=memh (default: 8)")};
   llvm::cl::opt<bool> disassemble{"disassemble",
                                   llvm::cl::desc("Print an object or an image as assembly text")};
-};
-
-struct OutputFile {
-  std::string path;
-  std::string contents;
 };
 
 // The image comes last, after any map and any image of data.

@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "chaindag/dag/status.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/DebugInfo.h"
@@ -55,7 +56,9 @@ constexpr Language kLanguages[] = {
      "#include <[a-z_]+>|(template|namespace|class|using)[ <]",
      "make that with `clang++-22 -O2 -emit-llvm -c`"},
     {"Rust source", "rs", "(pub )?fn |use [a-z]+::", "make that with `rustc -O --emit=llvm-bc`"},
-    {"assembly", "s|S|asm", "[ \t]*[.](text|file|globl|section|syntax)([ \t]|$)",
+    {"assembly for the C preprocessor", "S", "#if(n?def)? .*__ASSEMBLER__",
+     "preprocess it into a .s file with `clang-22 -E -P`, or rename it to .s if it needs none"},
+    {"assembly", "s|asm", "[ \t]*[.](text|file|globl|section|syntax)([ \t]|$)",
      "-filetype=obj assembles a file whose name ends in .s"},
     {"C source", "c|h|i", "#(include|define)|(int|void|char|long|static|extern|typedef|struct) ",
      "make that with `clang-22 -O2 -emit-llvm -c`"}};
@@ -114,6 +117,24 @@ std::string FirstFault(const std::string& report) {
   return fault;
 }
 
+// One in a block comment does not count.
+bool HasLineOfIr(llvm::StringRef text) {
+  const llvm::Regex typical("^(target (triple|datalayout) =|define .*@.*[(])");
+  bool is_in_comment = false;
+  for (const llvm::StringRef line : llvm::split(text, '\n')) {
+    if (!is_in_comment && (line.starts_with("target ") || line.starts_with("define ")) &&
+        typical.match(line))
+      return true;
+    // In IR, those characters may stand in a string or after a semicolon.
+    const llvm::StringRef code = is_in_comment ? line : line.substr(0, line.find_first_of(";\""));
+    const size_t start = code.rfind("/*");
+    if (start != llvm::StringRef::npos) is_in_comment = true;
+    if (line.substr(start != llvm::StringRef::npos ? start : 0).contains("*/"))
+      is_in_comment = false;
+  }
+  return false;
+}
+
 }  // namespace
 
 void LeaveVerificationToUs() {
@@ -136,7 +157,7 @@ InputKind KindOf(llvm::MemoryBufferRef buffer) {
   // `clang -S -emit-llvm` may be told to write IR under such a name.
   const bool is_ir =
       (bytes.size() >= 4 && llvm::isBitcode(bytes.bytes_begin(), bytes.bytes_end())) ||
-      llvm::Regex("^(target (triple|datalayout) =|define .*@)", llvm::Regex::Newline).match(bytes);
+      HasLineOfIr(bytes);
   return is_ir ? InputKind::kIr : InputKind::kAssembly;
 }
 

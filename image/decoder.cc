@@ -157,8 +157,10 @@ bool Decoder::DecodeField(const FieldDesc& field, uint64_t value, Decoded& decod
     }
     case kTarget: {
       const FixupDesc& fixup = PlainFixupOf(target_, field);
+      // A bias that only rounds a high part gives the same bits for the round number.
+      const bool rounds = fixup.is_part && int64_t{fixup.bias} >> fixup.shift == 0;
       const auto undone = [&](uint64_t held) {
-        return static_cast<int64_t>((held << fixup.shift) - fixup.bias);
+        return static_cast<int64_t>((held << fixup.shift) - (rounds ? 0 : fixup.bias));
       };
       const bool is_plain = !fixup.is_relative && Reaches(fixup, undone(value));
       operand = Operand::Immediate(undone(is_plain ? value : Signed(field, value)));

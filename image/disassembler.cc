@@ -1,14 +1,17 @@
 #include "chaindag/image/disassembler.h"
 
+#include <algorithm>
 #include <map>
 #include <utility>
 #include <vector>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "chaindag/dag/status.h"
 #include "chaindag/emit/text_streamer.h"
 #include "chaindag/image/linker.h"
+#include "chaindag/object/described.h"
 #include "elf_object.h"
 #include "listing.h"
 
@@ -43,7 +46,10 @@ Section HeadingOf(const ElfSection& section) {
 class ObjectPrinter {
  public:
   ObjectPrinter(const ObjectTarget& machine, const ElfObject& object)
-      : object_(object), lister_(machine, module_), out_(machine.target, machine.syntax, module_) {}
+      : object_(object),
+        comment_(machine.syntax.CommentPrefix()),
+        lister_(machine, module_),
+        out_(machine.target, machine.syntax, module_) {}
 
   absl::StatusOr<std::string> Run() {
     for (const ElfSection& section : object_.sections) {
@@ -76,13 +82,25 @@ class ObjectPrinter {
   }
 
  private:
+  // To the assembler, `.` is the current address, and a name that starts with .L is local.
+  std::string NameInText(const ElfSymbol& symbol) {
+    std::string name(symbol.name);
+    if (name != "." && (symbol.binding == elf::STB_LOCAL || !absl::StartsWith(name, ".L")))
+      return name;
+    do name = absl::StrCat("_", name);
+    while (std::ranges::count(object_.symbols, name, &ElfSymbol::name) != 0);
+    out_.Text() << absl::StrCat(comment_, " `", name, "` stands for `", symbol.name,
+                                "`, which is no name that text can give it.\n");
+    return name;
+  }
+
   SymbolId Name(const ElfSymbol& symbol) {
     const bool is_placed = symbol.kind == Kind::kInSection;
     if (symbol.name.empty() || symbol.type == elf::STT_FILE ||
         (is_placed && !object_.sections[symbol.section].is_loaded))
       return {};
     const SymbolId id =
-        module_.Add({.name = std::string(symbol.name),
+        module_.Add({.name = NameInText(symbol),
                      .linkage = symbol.binding == elf::STB_LOCAL ? Symbol::Linkage::kInternal
                                                                  : Symbol::Linkage::kExternal});
     if (is_placed && symbol.value <= sections_[symbol.section].size)
@@ -123,6 +141,7 @@ class ObjectPrinter {
   }
 
   const ElfObject& object_;
+  const std::string comment_;
   Module module_;
   Lister lister_;
   TextStreamer out_;
@@ -147,18 +166,33 @@ absl::StatusOr<std::string> DisassembleImage(const ObjectTarget& machine, const 
   Module module;
   image::Lister lister(machine, module);
   std::string text;
-  for (const Segment& segment : image) {
-    image::ListedSection section = {.bytes = segment.bytes,
-                                    .size = segment.bytes.size(),
-                                    .is_code = true,
-                                    .address = segment.address,
+  std::string options;
+  bool has_text = false;
+  const auto list = [&](uint64_t address, absl::string_view bytes, bool is_code) {
+    if (bytes.empty()) return;
+    if (is_code && !std::exchange(has_text, true)) {
+      absl::StrAppendFormat(&options, " --code=%#x", address);
+      text += "\n\t.text\n";
+    } else {
+      absl::StrAppendFormat(&options, " --place=.at_%x=%#x", address, address);
+      absl::StrAppendFormat(&text, "\n\t.section\t.at_%x,\"%s\"\n", address, is_code ? "ax" : "a");
+    }
+    image::ListedSection section = {.bytes = bytes,
+                                    .size = bytes.size(),
+                                    .is_code = is_code,
+                                    .address = address,
                                     .label_prefix = "L"};
-    absl::StrAppend(&text, text.empty()
-                               ? "\t.text\n"
-                               : absl::StrFormat("\n\t.section\t.at_%x,\"ax\"\n", segment.address));
     text += lister.List(section);
+  };
+  for (const Segment& segment : image.segments) {
+    // Code cannot start at any address, so the bytes before the first that it can are data.
+    const absl::string_view bytes = segment.bytes;
+    const uint64_t odd = -segment.address % object::InstructionAlignment(machine);
+    list(segment.address, bytes.substr(0, odd), /*is_code=*/false);
+    list(segment.address + odd, absl::ClippedSubstr(bytes, odd), /*is_code=*/true);
   }
-  return text;
+  if (text.empty()) return text;
+  return absl::StrCat(machine.syntax.CommentPrefix(), " Link with", options, text);
 }
 
 }  // namespace chaindag

@@ -2,9 +2,11 @@
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
@@ -19,6 +21,8 @@ namespace {
 
 // A wider gap in a binary file is surely the one between ROM and RAM.
 constexpr uint64_t kWidestGap = uint64_t{16} << 20;
+// In text for Verilog, a gap up to this wide is filled, and a wider one is skipped.
+constexpr uint64_t kWidestPadding = 64;
 constexpr uint32_t kWidestWord = 1024;
 
 constexpr size_t kBytesInRecord = 16;
@@ -27,11 +31,19 @@ enum RecordType : uint8_t { kData, kEnd, kParagraph, kParagraphStart, kUpperAddr
 
 uint64_t EndOf(const Segment& segment) { return segment.address + segment.bytes.size(); }
 
+uint64_t OriginOf(const Image& image) {
+  return image.origin.value_or(image.segments.empty() ? 0 : image.segments[0].address);
+}
+
 absl::Status CheckOrder(const Image& image) {
-  for (size_t i = 1; i < image.size(); ++i) {
-    if (image[i].address < EndOf(image[i - 1]))
-      return absl::InvalidArgumentError(
-          absl::StrFormat("the bytes at %#x overlap others", image[i].address));
+  uint64_t end = OriginOf(image);
+  for (const Segment& segment : image.segments) {
+    if (segment.address < end) {
+      return absl::InvalidArgumentError(absl::StrFormat(
+          "the bytes at %#x %s", segment.address,
+          &segment == image.segments.data() ? "lie before the origin" : "overlap others"));
+    }
+    end = EndOf(segment);
   }
   return absl::OkStatus();
 }
@@ -47,8 +59,8 @@ absl::Status CheckWord(const ImageFormat& format) {
 
 absl::StatusOr<std::string> WriteBinary(const Image& image) {
   std::string file;
-  for (const Segment& segment : image) {
-    const uint64_t offset = segment.address - image[0].address;
+  for (const Segment& segment : image.segments) {
+    const uint64_t offset = segment.address - OriginOf(image);
     if (offset - file.size() > kWidestGap) {
       return absl::OutOfRangeError(absl::StrFormat(
           "a binary image would have %d bytes of padding before %#x; load the data after the code, "
@@ -78,7 +90,7 @@ void AddRecord(std::string& file, RecordType type, uint64_t address, absl::strin
 absl::StatusOr<std::string> WriteIntelHex(const Image& image) {
   std::string file;
   uint64_t page = 0;
-  for (const Segment& segment : image) {
+  for (const Segment& segment : image.segments) {
     if (EndOf(segment) > kPage * kPage)
       return absl::OutOfRangeError(
           absl::StrFormat("Intel HEX cannot reach the address %#x", EndOf(segment) - 1));
@@ -100,11 +112,15 @@ absl::StatusOr<std::string> WriteIntelHex(const Image& image) {
 
 std::string WriteReadmemh(const Image& image, const ImageFormat& format) {
   const uint64_t size = format.word_bits / 8;
-  Image runs;  // Each starts at a whole word, counted from the image's start.
-  for (const Segment& segment : image) {
-    const uint64_t offset = segment.address - image[0].address;
-    if (runs.empty() || offset / size > (EndOf(runs.back()) + size - 1) / size)
+  const uint64_t origin = OriginOf(image) / size * size;
+  std::vector<Segment> runs;  // Each starts at a whole word, counted from there.
+  for (const Segment& segment : image.segments) {
+    const uint64_t offset = segment.address - origin;
+    if (runs.empty()) {
+      runs.push_back({offset <= kWidestGap ? 0 : offset / size * size});
+    } else if (offset - EndOf(runs.back()) > std::max(kWidestPadding, 2 * size)) {
       runs.push_back({offset / size * size});
+    }
     runs.back().bytes.resize(offset - runs.back().address);
     runs.back().bytes += segment.bytes;
   }
@@ -125,8 +141,9 @@ std::string WriteReadmemh(const Image& image, const ImageFormat& format) {
 
 void Append(Image& image, uint64_t address, absl::string_view bytes) {
   if (bytes.empty()) return;
-  if (image.empty() || EndOf(image.back()) != address) image.push_back({address});
-  absl::StrAppend(&image.back().bytes, bytes);
+  std::vector<Segment>& segments = image.segments;
+  if (segments.empty() || EndOf(segments.back()) != address) segments.push_back({address});
+  absl::StrAppend(&segments.back().bytes, bytes);
 }
 
 std::optional<std::string> FromHex(absl::string_view digits) {
@@ -142,11 +159,13 @@ absl::Status BadLine(int number, absl::string_view expected) {
 absl::Status ReadIntelHex(absl::string_view file, Image& image) {
   constexpr size_t kHeader = 4;
   uint64_t base = 0;
+  bool has_ended = false;
   int number = 0;
   for (absl::string_view line : absl::StrSplit(file, '\n')) {
     ++number;
     line = absl::StripAsciiWhitespace(line);
-    if (line.empty()) continue;
+    if (line.empty() || (has_ended && line == "\x1a")) continue;  // Old tools end a file so.
+    if (has_ended) return BadLine(number, "nothing after the record that ends the file");
     const std::string record = absl::ConsumePrefix(&line, ":") ? FromHex(line).value_or("") : "";
     if (record.empty() || record.size() != kHeader + static_cast<uint8_t>(record[0]) + 1 ||
         SumOf(record) != 0)
@@ -154,8 +173,9 @@ absl::Status ReadIntelHex(absl::string_view file, Image& image) {
     const absl::string_view bytes =
         absl::string_view(record).substr(kHeader, record.size() - kHeader - 1);
     const auto type = static_cast<uint8_t>(record[3]);
-    if (type == kEnd) return absl::OkStatus();
-    if (type == kData) {
+    if (type == kEnd) {
+      has_ended = true;
+    } else if (type == kData) {
       Append(image, base + ReadNumber(&record[1], 2, /*big_endian=*/true), bytes);
     } else if ((type == kParagraph || type == kUpperAddress) && bytes.size() == 2) {
       base = ReadNumber(bytes.data(), 2, /*big_endian=*/true) << (type == kParagraph ? 4 : 16);
@@ -163,28 +183,50 @@ absl::Status ReadIntelHex(absl::string_view file, Image& image) {
       return BadLine(number, "a record of data or of an address");
     }
   }
-  return BadLine(number, "the record that ends the file");
+  return has_ended ? absl::OkStatus() : BadLine(number, "the record that ends the file");
+}
+
+// The words of a line, without Verilog's two kinds of comment.
+std::vector<std::string> WordsOf(absl::string_view line, bool& is_in_comment) {
+  std::string text;
+  while (!line.empty() && (is_in_comment || !absl::StartsWith(line, "//"))) {
+    if (absl::ConsumePrefix(&line, is_in_comment ? "*/" : "/*")) {
+      is_in_comment = !is_in_comment;
+      text += ' ';
+      continue;
+    }
+    if (!is_in_comment && line[0] != '_') text += line[0];
+    line.remove_prefix(1);
+  }
+  return absl::StrSplit(text, absl::ByAnyChar(" \t\r\f"), absl::SkipEmpty());
 }
 
 absl::Status ReadReadmemh(absl::string_view file, const ImageFormat& format, uint64_t start,
                           Image& image) {
   const uint64_t size = format.word_bits / 8;
+  start -= start % size;
   uint64_t index = 0;
   int number = 0;
+  bool is_in_comment = false;
   for (const absl::string_view line : absl::StrSplit(file, '\n')) {
     ++number;
-    for (absl::string_view digits : absl::StrSplit(line.substr(0, line.find("//")),
-                                                   absl::ByAnyChar(" \t\r"), absl::SkipEmpty())) {
-      if (absl::ConsumePrefix(&digits, "@") && absl::SimpleHexAtoi(digits, &index)) continue;
+    for (std::string& digits : WordsOf(line, is_in_comment)) {
+      if (digits[0] == '@') {
+        if (!absl::SimpleHexAtoi(digits.substr(1), &index) || index >= (UINT64_MAX - start) / size)
+          return BadLine(number, "an address in hexadecimal after the @");
+        continue;
+      }
+      if (digits.size() < 2 * size) digits.insert(0, 2 * size - digits.size(), '0');
       std::optional<std::string> word = FromHex(digits);
       if (!word || word->size() != size)
-        return BadLine(number,
-                       absl::StrCat("a word of ", format.word_bits, " bits, in hexadecimal"));
+        return BadLine(
+            number, absl::StrCat("a word of ", format.word_bits, " bits, in hexadecimal",
+                                 digits.size() > 2 * size ? "; --word-bits sets the width" : ""));
       if (!format.big_endian) std::ranges::reverse(*word);
       Append(image, start + size * index++, *word);
     }
   }
-  return absl::OkStatus();
+  return is_in_comment ? BadLine(number, "the end of a comment") : absl::OkStatus();
 }
 
 }  // namespace
@@ -208,7 +250,7 @@ absl::StatusOr<Image> ReadImage(absl::string_view file, const ImageFormat& forma
   CHAINDAG_RETURN_IF_ERROR(format.kind == ImageFormat::Kind::kIntelHex
                                ? ReadIntelHex(file, image)
                                : ReadReadmemh(file, format, address, image));
-  std::ranges::sort(image, {}, &Segment::address);
+  std::ranges::sort(image.segments, {}, &Segment::address);
   CHAINDAG_RETURN_IF_ERROR(CheckOrder(image));
   return image;
 }

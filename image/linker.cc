@@ -1,10 +1,12 @@
 #include "chaindag/image/linker.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "chaindag/dag/status.h"
 #include "chaindag/emit/code_bytes.h"
 #include "chaindag/object/described.h"
@@ -17,8 +19,6 @@ namespace chaindag {
 namespace image {
 namespace {
 
-// A gap up to this wide is padding, and does not start a new segment.
-constexpr uint64_t kWidestPadding = 64;
 // A first section that lies further into the memory is in another, such as RAM.
 constexpr uint64_t kWidestOpening = 0x10000;
 
@@ -64,6 +64,7 @@ class Linker {
         placement_(placement) {}
 
   absl::StatusOr<Program> Run(const ImageLayout& layout) const {
+    CHAINDAG_RETURN_IF_ERROR(CheckDefined());
     Program program = {.map = WriteMap(objects_, table_, placement_)};
     std::vector<OutputSection> sections = placement_.sections;
     std::ranges::sort(sections, {}, &OutputSection::load_address);
@@ -86,21 +87,47 @@ class Linker {
   }
 
  private:
+  // The error has a line for each symbol that has no address, with its first use.
+  absl::Status CheckDefined() const {
+    std::set<std::string> names;
+    std::vector<std::string> lines;
+    for (const OutputSection& section : placement_.sections) {
+      for (const auto& [number, index] : section.inputs) {
+        const ElfObject& object = objects_[number];
+        for (const Relocation& relocation : object.sections[index].relocations) {
+          const absl::Status found = AddressOf({number, relocation.symbol}).status();
+          if (found.ok() || !names.insert(NameOf(object, relocation)).second) continue;
+          lines.push_back(absl::StrCat(DescribePlace(object, index, relocation.offset), ": ",
+                                       NameOf(object, relocation), " ", found.message()));
+        }
+      }
+    }
+    return lines.empty() ? absl::OkStatus() : absl::NotFoundError(absl::StrJoin(lines, "\n"));
+  }
+
   // A file without addresses must begin where its memory does, whatever the alignment of the first
   // section there.
   static char* Room(Image& image, uint64_t memory_start, const OutputSection& section) {
     const uint64_t address = section.load_address;
-    if (image.empty()) {
-      const bool opens_memory = !section.is_placed && address >= memory_start &&
-                                address - memory_start < kWidestOpening &&
-                                section.address == address;
-      image.push_back({opens_memory ? memory_start : address});
-    } else if (address - image.back().address - image.back().bytes.size() > kWidestPadding) {
-      image.push_back({address});
-    }
-    std::string& bytes = image.back().bytes;
-    bytes.resize(address - image.back().address + section.size);
+    std::vector<Segment>& segments = image.segments;
+    if (segments.empty() && !section.is_placed && address >= memory_start &&
+        address - memory_start < kWidestOpening && section.address == address)
+      image.origin = memory_start;
+    if (segments.empty() || address != segments.back().address + segments.back().bytes.size())
+      segments.push_back({address});
+    std::string& bytes = segments.back().bytes;
+    bytes.resize(bytes.size() + section.size);
     return bytes.data() + bytes.size() - section.size;
+  }
+
+  // Sums of addresses wrap round. That holds for a distance, for a whole pointer, and for a field
+  // that the machine extends by its sign, but not for any narrow number.
+  bool MayWrap(const FixupDesc& fixup, uint64_t address, int64_t addend) const {
+    const unsigned bits = machine_.target.pointer_type().bits();
+    const bool is_whole = (fixup.max | fixup.zero_bits) >= MaskOf(bits) / 2;
+    const bool is_signed = fixup.min < 0 && fixup.max + fixup.min < 0;
+    return (fixup.is_relative || is_whole || is_signed) && address <= MaskOf(bits) &&
+           llvm::isIntN(bits + 1, addend) && machine_.syntax.CodeWordSize() == 1;
   }
 
   // The error is a cause that follows the symbol's name.
@@ -118,6 +145,9 @@ class Linker {
                                                                                       : own->second;
       } else if (symbol->binding == elf::STB_WEAK) {
         return 0;
+      } else if (symbol->name == "__stack_top") {
+        return absl::NotFoundError(
+            "is not defined: give the variables' memory a size, with --data=ADDRESS,SIZE");
       }
     }
     if (symbol->kind == ElfSymbol::Kind::kAbsolute) return symbol->value;
@@ -134,11 +164,9 @@ class Linker {
     const uint64_t here = placement_.addresses[input.object][input.section] + relocation.offset;
     auto value =
         static_cast<int64_t>(*address + relocation.addend - (fixup.is_relative ? here : 0));
-    // Sums of addresses wrap round.
-    const unsigned bits = machine_.target.pointer_type().bits();
-    const int64_t wrapped = llvm::SignExtend64(value, bits);
-    if (!Reaches(fixup, value) && Reaches(fixup, wrapped) && *address <= MaskOf(bits) &&
-        machine_.syntax.CodeWordSize() == 1)
+    const int64_t wrapped = llvm::SignExtend64(value, machine_.target.pointer_type().bits());
+    if (!Reaches(fixup, value) && Reaches(fixup, wrapped) &&
+        MayWrap(fixup, *address, relocation.addend))
       value = wrapped;
     // A program calls a weak function only if that is there, so such a call may lead anywhere.
     const ElfSymbol& symbol = objects_[input.object].symbols[relocation.symbol];

@@ -111,6 +111,7 @@ class Lister::Pass {
       const uint64_t room = NextLabel(at) - at;
       uint64_t size = std::min<uint64_t>(step - at % step, room);
       for (const Decoded& decoded : lister_.decoder_.Candidates(section_.bytes.substr(at, room))) {
+        if (at % step != 0) break;  // The assembler takes no instruction there.
         const std::optional<Line> line = Spell(decoded, at);
         if (!line) continue;
         found[at] = {decoded, slack += line->slack};

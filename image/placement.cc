@@ -1,11 +1,13 @@
 #include "placement.h"
 
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <tuple>
 #include <utility>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
@@ -24,11 +26,51 @@ using DataLoad = ImageLayout::DataLoad;
 constexpr absl::string_view kLists[] = {".preinit_array", ".init_array", ".fini_array", ".ctors",
                                         ".dtors"};
 constexpr absl::string_view kFamilies[] = {".text", ".rodata", ".data", ".bss", ".noinit"};
+// How the names of sections start that are for tools, and not for the machine.
+constexpr absl::string_view kForTools[] = {".debug",       ".zdebug",       ".stab",    ".comment",
+                                           ".note",        ".gnu",          ".GCC.",    ".llvm",
+                                           ".stack_sizes", ".pseudo_probe", ".eh_frame"};
 // An image is built in memory.
 constexpr uint64_t kMostBytes = uint64_t{1} << 30;
 
 bool IsOfFamily(absl::string_view name, absl::string_view family) {
   return absl::ConsumePrefix(&name, family) && (name.empty() || name[0] == '.');
+}
+
+// The error is a cause that follows the section's place.
+absl::Status CheckSection(const ElfSection& section) {
+  const auto starts_name = [&](absl::string_view start) {
+    return absl::StartsWith(section.name, start);
+  };
+  if ((section.flags & elf::SHF_ALLOC) == 0 && section.size != 0 &&
+      (section.type == elf::SHT_PROGBITS || section.is_zeros()) &&
+      std::ranges::none_of(kForTools, starts_name)) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "the section lacks the flag \"a\", so no image would hold it; write `.section ",
+        section.name, ",\"a\"` for constants, \"ax\" for code or \"aw\" for variables"));
+  }
+  if (!section.is_loaded) return absl::OkStatus();
+  if ((section.flags & elf::SHF_TLS) != 0)
+    return absl::UnimplementedError("an image has no thread-local storage");
+  if (IsOfFamily(section.name, ".noinit") &&
+      (section.bytes.find_first_not_of('\0') != absl::string_view::npos ||
+       !section.relocations.empty()))
+    return absl::InvalidArgumentError("nothing initialises this section, so it can hold no values");
+  return absl::OkStatus();
+}
+
+Kind KindOf(const ElfSection& section) {
+  if (IsOfFamily(section.name, ".noinit")) return Kind::kUninitialized;
+  if (section.is_code()) return Kind::kCode;
+  if (section.is_zeros()) return Kind::kZeros;
+  return (section.flags & elf::SHF_WRITE) != 0 ? Kind::kData : Kind::kConstants;
+}
+
+// Of a section that holds both. Nothing for code and variables, which lie in different memories.
+std::optional<Kind> Joined(Kind a, Kind b) {
+  if (a == b) return a;
+  if (std::min(a, b) != Kind::kCode) return Kind::kData;
+  return std::max(a, b) == Kind::kConstants ? std::optional(Kind::kCode) : std::nullopt;
 }
 
 // It stays at the greatest number, which no memory reaches, instead of wrapping round.
@@ -44,6 +86,12 @@ struct Extent {
   std::optional<ImageLayout::Memory> memory;  // That it must lie within.
 };
 
+absl::Status Overlap(const Extent& a, const Extent& b) {
+  return absl::InvalidArgumentError(
+      absl::StrFormat("%s, from %#x to %#x, overlaps %s, from %#x to %#x", a.name, a.begin, a.end,
+                      b.name, b.begin, b.end));
+}
+
 class Placer {
  public:
   Placer(const ObjectTarget& machine, const std::vector<ElfObject>& objects,
@@ -54,7 +102,8 @@ class Placer {
         word_(machine.target.pointer_type().bytes()) {}
 
   absl::StatusOr<Placement> Run() {
-    CHAINDAG_RETURN_IF_ERROR(Gather());
+    CHAINDAG_RETURN_IF_ERROR(FindKinds());
+    Gather();
     CHAINDAG_RETURN_IF_ERROR(CheckLayout());
     for (OutputSection& section : placed_.sections) {
       if (!section.is_placed) continue;
@@ -71,6 +120,8 @@ class Placer {
     PlaceData(end);
     DefineBounds();
     CHAINDAG_RETURN_IF_ERROR(CheckExtents());
+    CHAINDAG_RETURN_IF_ERROR(CheckStartUpRange("data", "the data that start-up code copies"));
+    CHAINDAG_RETURN_IF_ERROR(CheckStartUpRange("bss", "what start-up code clears"));
     return std::move(placed_);
   }
 
@@ -79,12 +130,32 @@ class Placer {
     return objects_[input.object].sections[input.section];
   }
 
+  // Sections of one name are of one kind, whatever each input says.
+  absl::Status FindKinds() {
+    for (const ElfObject& object : objects_) {
+      for (uint32_t index = 0; index < object.sections.size(); ++index) {
+        const ElfSection& section = object.sections[index];
+        const auto refuse = [&](absl::StatusCode code, absl::string_view cause) {
+          return absl::Status(code, absl::StrCat(DescribePlace(object, index, 0), ": ", cause));
+        };
+        if (const absl::Status status = CheckSection(section); !status.ok())
+          return refuse(status.code(), status.message());
+        if (!section.is_loaded || section.size == 0) continue;
+        Kind& kind = kinds_.try_emplace(section.name, KindOf(section)).first->second;
+        const std::optional<Kind> joined = Joined(kind, KindOf(section));
+        if (!joined)
+          return refuse(absl::StatusCode::kInvalidArgument,
+                        "sections of this name hold both code and variables");
+        kind = *joined;
+      }
+    }
+    return absl::OkStatus();
+  }
+
   // The output section that it belongs to, without inputs.
   OutputSection HomeOf(const ElfSection& section) const {
-    OutputSection home = {section.name, section.is_code()                       ? Kind::kCode
-                                        : section.is_zeros()                    ? Kind::kZeros
-                                        : (section.flags & elf::SHF_WRITE) != 0 ? Kind::kData
-                                                                                : Kind::kConstants};
+    const auto known = kinds_.find(section.name);
+    OutputSection home = {section.name, known != kinds_.end() ? known->second : KindOf(section)};
     const auto is_placed = [&] { return layout_.sections.contains(std::string(home.name)); };
     for (const absl::string_view family : kFamilies) {
       if (!is_placed() && IsOfFamily(section.name, family)) home.name = family;
@@ -92,7 +163,6 @@ class Placer {
     for (const absl::string_view list : kLists) {
       if (IsOfFamily(section.name, list)) home = {list, Kind::kConstants};
     }
-    if (section.is_zeros() && home.name == ".noinit") home.kind = Kind::kUninitialized;
     // The constants of another address space stay with the code, as tables in flash do.
     const auto holds = [&](const AddressSpaceDesc& space) {
       return !space.section.empty() && IsOfFamily(section.name, space.section);
@@ -104,7 +174,7 @@ class Placer {
     return home;
   }
 
-  absl::Status Gather() {
+  void Gather() {
     std::map<std::tuple<absl::string_view, Kind, bool>, size_t> by_name;
     for (const ElfObject& object : objects_) placed_.addresses.emplace_back(object.sections.size());
     // Every object has a .text, and an empty one must not decide what comes first.
@@ -113,10 +183,6 @@ class Placer {
         for (uint32_t index = 0; index < objects_[object].sections.size(); ++index) {
           const ElfSection& section = SectionOf({object, index});
           if (!section.is_loaded || (section.size == 0 && !takes_empty)) continue;
-          if ((section.flags & elf::SHF_TLS) != 0) {
-            return absl::UnimplementedError(absl::StrCat(DescribePlace(objects_[object], index, 0),
-                                                         ": an image has no thread-local storage"));
-          }
           const OutputSection home = HomeOf(section);
           const auto [entry, is_new] =
               by_name.try_emplace({home.name, home.kind, home.is_in_data}, placed_.sections.size());
@@ -131,7 +197,6 @@ class Placer {
     for (OutputSection& section : placed_.sections) {
       if (std::ranges::count(kLists, section.name) != 0) SortByPriority(section);
     }
-    return absl::OkStatus();
   }
 
   // An entry without a number runs last. .ctors and .dtors lie the other way round.
@@ -151,6 +216,11 @@ class Placer {
   absl::Status CheckLayout() const {
     const auto refuse = absl::InvalidArgumentError;
     for (const auto& [name, address] : layout_.sections) {
+      for (const absl::string_view list : kLists) {
+        if (name != list && IsOfFamily(name, list))
+          return refuse(absl::StrCat(name, " is part of the list ", list,
+                                     ", which can be placed only as a whole"));
+      }
       if (std::ranges::count(placed_.sections, name, &OutputSection::name) != 1)
         return refuse(absl::StrCat("there is no one section ", name, " to place"));
     }
@@ -159,7 +229,12 @@ class Placer {
                                  object::InstructionAlignment(machine_)));
     if (layout_.data_load == DataLoad::kAfterCode && !layout_.data && !layout_.separate_data)
       return refuse("data that is loaded after the code needs an address of its own to run at");
+    const bool has_load_address = layout_.data_load == DataLoad::kAtAddress;
+    if (has_load_address && layout_.data_load_address % word_ != 0)
+      return refuse(absl::StrCat("the data's load address must be a multiple of ", word_));
     if (!layout_.separate_data) return absl::OkStatus();
+    if (has_load_address && layout_.data_load_address < layout_.code.address)
+      return refuse("the data's load address lies before the code's memory");
     if (!layout_.data) return refuse("a separate data memory needs an address");
     for (const OutputSection& section : placed_.sections) {
       const bool is_empty = std::ranges::all_of(
@@ -223,8 +298,9 @@ class Placer {
       if (section.is_in_data && !section.is_placed && section.has_bytes())
         section.load_address += load - start;
     }
-    extents_.push_back({"the first values of data", false, load, Sum(load, size),
-                        follows_code ? std::optional(layout_.code) : std::nullopt});
+    extents_.push_back(
+        {"the first values of data", false, load, Sum(load, size),
+         follows_code || layout_.separate_data ? std::optional(layout_.code) : std::nullopt});
   }
 
   void DefineBounds() {
@@ -255,19 +331,36 @@ class Placer {
     return std::min(limit, Sum(extent.memory->address, *extent.memory->size));
   }
 
+  absl::Status CheckFits(const Extent& extent) const {
+    const uint64_t limit = LimitOf(extent);
+    if (extent.end <= limit) return absl::OkStatus();
+    return absl::OutOfRangeError(
+        absl::StrFormat("the image is too large: %s, from %#x to %#x, goes %d bytes past the "
+                        "end of memory at %#x%s",
+                        extent.name, extent.begin, extent.end, extent.end - limit, limit,
+                        FirstPast(extent.name, limit)));
+  }
+
+  // Start-up code writes to the whole range, with the padding between and after its sections.
+  absl::Status CheckStartUpRange(absl::string_view symbol, const char* name) const {
+    const Extent range = {name, true, placed_.symbols.at(absl::StrCat("__", symbol, "_start")),
+                          placed_.symbols.at(absl::StrCat("__", symbol, "_end")),
+                          layout_.data.value_or(layout_.code)};
+    if (range.begin == range.end) return absl::OkStatus();
+    for (const Extent& other : extents_) {
+      // What is in the data's memory and not placed belongs there.
+      const bool may_intrude = other.is_in_data ? !other.memory : !layout_.separate_data;
+      if (may_intrude && other.begin < range.end && range.begin < other.end)
+        return Overlap(other, range);
+    }
+    return CheckFits(range);
+  }
+
   absl::Status CheckExtents() {
     std::erase_if(extents_, [](const Extent& extent) {
       return extent.begin == extent.end && extent.end != UINT64_MAX;
     });
-    for (const Extent& extent : extents_) {
-      if (const uint64_t limit = LimitOf(extent); extent.end > limit) {
-        return absl::OutOfRangeError(
-            absl::StrFormat("the image is too large: %s, from %#x to %#x, goes %d bytes past the "
-                            "end of memory at %#x%s",
-                            extent.name, extent.begin, extent.end, extent.end - limit, limit,
-                            FirstPast(extent.name, limit)));
-      }
-    }
+    for (const Extent& extent : extents_) CHAINDAG_RETURN_IF_ERROR(CheckFits(extent));
     const auto memory_of = [&](const Extent& extent) {
       return layout_.separate_data && extent.is_in_data;
     };
@@ -277,10 +370,7 @@ class Placer {
     for (size_t i = 1; i < extents_.size(); ++i) {
       const Extent& a = extents_[i - 1];
       const Extent& b = extents_[i];
-      if (memory_of(a) != memory_of(b) || a.end <= b.begin) continue;
-      return absl::InvalidArgumentError(
-          absl::StrFormat("%s, from %#x to %#x, overlaps %s, from %#x to %#x", a.name, a.begin,
-                          a.end, b.name, b.begin, b.end));
+      if (memory_of(a) == memory_of(b) && a.end > b.begin) return Overlap(a, b);
     }
     for (const OutputSection& section : placed_.sections) {
       if (section.has_bytes() && section.size > kMostBytes)
@@ -307,6 +397,7 @@ class Placer {
   const std::vector<ElfObject>& objects_;
   const ImageLayout& layout_;
   const uint64_t word_;
+  std::map<absl::string_view, Kind> kinds_;
   Placement placed_;
   std::vector<Extent> extents_;
 };

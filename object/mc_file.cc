@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "chaindag/dag/status.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/MC/MCInst.h"
 #include "llvm/MC/MCParser/MCAsmParser.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -76,8 +77,10 @@ McFile::McFile(const McMachine& machine, const ObjectOptions& options, absl::str
 }
 
 void McFile::Report(const llvm::SMDiagnostic& diagnostic) {
-  const std::string cause = diagnostic.getMessage().str();
+  std::string cause = diagnostic.getMessage().str();
   const llvm::StringRef line = diagnostic.getLineContents().trim();
+  if (cause == "invalid character in input" && !llvm::isASCII(line))
+    cause += "; put a name that is not plain ASCII in double quotes";
   const std::string quoted = line.empty() ? "" : absl::StrCat(", at `", line.str(), "`");
   const std::string place =
       absl::StrCat(diagnostic.getFilename().str(), ":", diagnostic.getLineNo(), ": ");

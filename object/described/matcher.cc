@@ -87,13 +87,24 @@ class Matcher {
       end = Skip(text_, end);
     const absl::string_view found = text_.substr(furthest_, end - furthest_);
     const absl::Span<const std::string> all = expected_;
-    return OperandError(text_, found,
-                        absl::StrCat("expected ", absl::StrJoin(all.first(all.size() - 1), ", "),
-                                     all.size() > 1 ? " or " : "", all.back(), ", but found ",
-                                     found.empty() ? "nothing" : absl::StrCat("`", found, "`")));
+    return OperandError(
+        text_, found,
+        absl::StrCat("expected ", absl::StrJoin(all.first(all.size() - 1), ", "),
+                     all.size() > 1 ? " or " : "", all.back(), ", but found ",
+                     found.empty() ? "nothing" : absl::StrCat("`", found, "`"),
+                     HasNoEncoding(found) ? ", a register that has no HWEncoding" : ""));
   }
 
  private:
+  // Whether the text starts with the name of such a register.
+  bool HasNoEncoding(absl::string_view text) const {
+    return std::ranges::any_of(grammar_.target().tables().registers, [&](const RegisterDesc& reg) {
+      const size_t size = reg.asm_name.size();
+      return reg.encoding == kNoEncoding && size != 0 &&
+             absl::StartsWithIgnoreCase(text, reg.asm_name) && EndOfWord(text, size) == size;
+    });
+  }
+
   size_t AfterSpaces(size_t at) const {
     return std::min(text_.find_first_not_of(" \t", at), text_.size());
   }

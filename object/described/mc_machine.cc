@@ -109,6 +109,16 @@ class ElfStreamer final : public llvm::MCELFStreamer {
     if (describes_frames_) MCELFStreamer::emitCFISections(unwinding, debug, /*SFrame=*/false);
   }
 
+  // LLVM makes the bytes of a .fill at once, before the layout is checked.
+  using MCELFStreamer::emitFill;
+  void emitFill(const llvm::MCExpr& count, int64_t size, int64_t value,
+                llvm::SMLoc place) override {
+    if (int64_t number = 0; size > 0 && count.evaluateAsAbsolute(number, getAssemblerPtr()) &&
+                            std::cmp_greater(number, kMostBytesInSection / size))
+      return getContext().reportError(place, "this is too large for a section");
+    MCELFStreamer::emitFill(count, size, value, place);
+  }
+
   void emitValueImpl(const llvm::MCExpr* value, unsigned size, llvm::SMLoc place) override {
     const auto* marked = llvm::dyn_cast<llvm::MCSpecifierExpr>(value);
     if (marked == nullptr) return MCELFStreamer::emitValueImpl(value, size, place);

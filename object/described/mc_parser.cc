@@ -6,8 +6,10 @@
 
 #include <algorithm>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
+#include <system_error>
 #include <utility>
 #include <vector>
 
@@ -20,6 +22,7 @@
 #include "llvm/MC/MCExpr.h"
 #include "llvm/MC/MCInstrInfo.h"
 #include "llvm/MC/MCParser/MCAsmParser.h"
+#include "llvm/Support/VirtualFileSystem.h"
 #include "mc_file.h"
 
 namespace chaindag::object {
@@ -101,6 +104,41 @@ class Phrase {
   std::map<std::pair<const char*, size_t>, const llvm::MCExpr*> expressions_;
 };
 
+constexpr int kDeepestInclude = 64;
+
+// Gives files without their byte order marks.
+class TextFiles final : public llvm::vfs::ProxyFileSystem {
+ public:
+  using ProxyFileSystem::ProxyFileSystem;
+
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(
+      const llvm::Twine& path) override {
+    const auto file = getUnderlyingFS().getBufferForFile(path);
+    if (!file) return file.getError();
+    llvm::StringRef text = (*file)->getBuffer();
+    text.consume_front("\xEF\xBB\xBF");
+    return std::make_unique<Text>(text);
+  }
+
+ private:
+  class Text final : public llvm::vfs::File {
+   public:
+    explicit Text(llvm::StringRef text) : text_(text) {}
+
+    llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const llvm::Twine& name,
+                                                                 int64_t /*size*/,
+                                                                 bool /*needs_terminator*/,
+                                                                 bool /*is_volatile*/) override {
+      return llvm::MemoryBuffer::getMemBufferCopy(text_, name);
+    }
+    llvm::ErrorOr<llvm::vfs::Status> status() override { return std::errc::not_supported; }
+    std::error_code close() override { return {}; }
+
+   private:
+    const std::string text_;
+  };
+};
+
 // LLVM's parser keeps a reference to one of these, and asks it nothing.
 struct NoInstructions {
   llvm::MCInstrInfo instructions = {};
@@ -111,7 +149,8 @@ class Parser final : private NoInstructions, public llvm::MCTargetAsmParser {
   Parser(const ObjectTarget& machine, McFile& file, llvm::MCAsmParser& parser)
       : MCTargetAsmParser(file.options(), file.subtarget(), instructions),
         machine_(machine),
-        reader_(machine) {
+        reader_(machine),
+        files_(parser.getSourceManager().getVirtualFileSystem()) {
     const Target& target = machine.target;
     parser.getLexer().setAllowAtInIdentifier(false);
     parser.addAliasForDirective(".word", absl::StrCat(".", target.pointer_type().bytes(), "byte"));
@@ -128,6 +167,23 @@ class Parser final : private NoInstructions, public llvm::MCTargetAsmParser {
                {AsmToken::Percent, AsmToken::Star, AsmToken::LBrac, AsmToken::LParen}, kind);
   }
 
+  // It only prepares for the directives that read files, which LLVM then carries out.
+  llvm::ParseStatus parseDirective(AsmToken directive) override {
+    llvm::SourceMgr& sources = getParser().getSourceManager();
+    if (directive.getString().equals_insensitive(".incbin")) sources.setVirtualFileSystem(files_);
+    if (!directive.getString().equals_insensitive(".include")) return llvm::ParseStatus::NoMatch;
+    sources.setVirtualFileSystem(llvm::makeIntrusiveRefCnt<TextFiles>(files_));
+    // The parser goes on after an error, and a file may include itself more than once.
+    int depth = 0;
+    for (llvm::SMLoc place = directive.getLoc(); place.isValid() && !is_too_deep_;
+         place = sources.getParentIncludeLoc(sources.FindBufferContainingLoc(place)))
+      is_too_deep_ = ++depth > kDeepestInclude;
+    if (!is_too_deep_) return llvm::ParseStatus::NoMatch;
+    return Error(directive.getLoc(), "files are included more than " +
+                                         llvm::Twine(kDeepestInclude) +
+                                         " deep; does one include itself?");
+  }
+
   bool parseInstruction(llvm::ParseInstructionInfo& /*info*/, llvm::StringRef /*name*/,
                         AsmToken first, llvm::OperandVector& /*operands*/) override {
     Phrase phrase(getParser());
@@ -140,6 +196,7 @@ class Parser final : private NoInstructions, public llvm::MCTargetAsmParser {
     const ParsedForm* shortest = nullptr;
     for (const InstructionReader::Form& form : llvm::reverse(*forms))
       shortest = Keep(form, shortest, phrase, first.getLoc());
+    StartInstruction(getStreamer(), first.getLoc());
     getStreamer().emitInstruction(shortest->AsInstruction(), getSTI());
     return parseEOL();
   }
@@ -246,6 +303,8 @@ class Parser final : private NoInstructions, public llvm::MCTargetAsmParser {
 
   const ObjectTarget& machine_;
   const InstructionReader reader_;
+  const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files_;
+  bool is_too_deep_ = false;
   bool is_algebraic_ = false;  // Its instructions look like `r1 = r2 + r3`.
 };
 

@@ -18,6 +18,12 @@ std::unique_ptr<llvm::MCTargetAsmParser> MakeDescribedParser(const ObjectTarget&
                                                              McFile& file,
                                                              llvm::MCAsmParser& parser);
 
+// An object is built in memory.
+inline constexpr uint64_t kMostBytesInSection = uint64_t{1} << 30;
+
+// Says that an instruction comes next. Once the layout is known, a misaligned one is an error.
+void StartInstruction(llvm::MCStreamer& streamer, llvm::SMLoc place);
+
 inline llvm::MCFixupKind KindOf(FixupId id) { return llvm::FirstTargetFixupKind + id; }
 
 // In data, the specifier of an expression is one of the back end's variants, or else this.

@@ -58,11 +58,12 @@ class RoundTripTest : public ::testing::TestWithParam<std::string> {
     const absl::StatusOr<std::string> object = Assemble(machine(), text);
     if (!object.ok()) return std::string(object.status().message());
     const absl::StatusOr<Program> program = Link(machine(), {{"test.o", *object}});
-    return program.ok() ? program->image.at(0).bytes : std::string(program.status().message());
+    return program.ok() ? program->image.segments.at(0).bytes
+                        : std::string(program.status().message());
   }
 
   std::string Disassembled(const std::string& bytes) const {
-    return DisassembleImage(machine(), {{0, bytes}}).value_or("");
+    return DisassembleImage(machine(), {.segments = {{0, bytes}}}).value_or("");
   }
 
   // Of any width, and often at the edge of one.
@@ -182,6 +183,13 @@ TEST_P(RoundTripTest, ADamagedObjectGivesAnImageOrAnError) {
     EXPECT_FALSE(Link(machine(), {{"short.o", whole.substr(0, at)}}).ok());
   }
   EXPECT_GT(refused, 50);
+}
+
+TEST_P(RoundTripTest, AnOffsetBeyondAllAddressesDoesNotWrapRound) {
+  if (syntax_ != &toy16_) GTEST_SKIP() << "It needs narrow pointers.";
+  EXPECT_THAT(Assembled("x: .word x + 0x7fff0"), HasSubstr("is out of reach"));
+  EXPECT_EQ(Assembled("x: .word x - 2"), "\xfe\xff");
+  EXPECT_THAT(Assembled(".zero 0x10001"), HasSubstr("65537 bytes, and may have 65536"));
 }
 
 INSTANTIATE_TEST_SUITE_P(Machines, RoundTripTest, ::testing::Values("toy16", "odd32", "odd64"),

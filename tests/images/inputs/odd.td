@@ -4,6 +4,7 @@
 foreach n = 0...11 in def R#n : Register<"r"#n, n> { let HWEncoding = n; }
 def LR : Register<"lr", 14> { let HWEncoding = 14; }
 def SP : Register<"sp", 15> { let HWEncoding = 15; }
+def PC : Register<"pc", 16>;
 def GR : RegisterClass<[Word], [R0, R1, R2, R3, R4, R5, R6, R7, R8, R9, R10, R11]>;
 
 def simm4 : SignedImmediate<4>;

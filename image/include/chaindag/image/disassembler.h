@@ -17,7 +17,8 @@ absl::StatusOr<std::string> DisassembleObject(const ObjectTarget& machine,
                                               const std::string& object);
 
 // The targets of branches get labels. The first segment is the section .text, and each other has a
-// section that is named for its address, such as .at_8000.
+// section that is named for its address, such as .at_8000. The first line is a comment with the
+// options that link them at those addresses again.
 absl::StatusOr<std::string> DisassembleImage(const ObjectTarget& machine, const Image& image);
 
 }  // namespace chaindag

@@ -4,6 +4,7 @@
 #define CHAINDAG_IMAGE_IMAGE_H_
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,14 +20,18 @@ struct Segment {
   bool operator==(const Segment&) const = default;
 };
 
-// In order of address. None is empty, and none overlaps another.
-using Image = std::vector<Segment>;
+struct Image {
+  // In order of address. None is empty, and none overlaps another. Nothing lies between them.
+  std::vector<Segment> segments;
+  // Where a file without addresses begins, if that is before the first segment.
+  std::optional<uint64_t> origin;
+};
 
 struct ImageFormat {
   enum class Kind : uint8_t {
-    kBinary,    // From the first address to the last, with zeros in the gaps.
+    kBinary,    // From the origin to the last, with zeros in the gaps.
     kIntelHex,  // With its addresses.
-    kReadmemh,  // For Verilog: a word on each line, counted from the first address.
+    kReadmemh,  // For Verilog: a word on each line, from the word that holds the origin.
   };
 
   Kind kind = Kind::kBinary;
