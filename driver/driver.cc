@@ -118,10 +118,11 @@ class Job {
   absl::Status Run(const Invocation& invocation) {
     CHAINDAG_RETURN_IF_ERROR(invocation.links ? Link(invocation) : Translate(invocation));
     if (!invocation.stack_usage.empty()) outputs_.push_back({invocation.stack_usage, stack_usage_});
-    for (const auto& [path, contents] : outputs_) {
-      activity_.subject = absl::StrCat("cannot write '", path, "': ");
-      CHAINDAG_RETURN_IF_ERROR(WriteOutput(path, contents));
+    if (invocation.reads_input() && !has_compiled_) {
+      for (const std::string& option : invocation.options_for_ir)
+        llvm::errs() << "warning: ignoring " << option << ", since no input is IR\n";
     }
+    CHAINDAG_RETURN_IF_ERROR(WriteOutputs(outputs_, activity_.subject));
     if (invocation.compile.time_stages && invocation.reads_input()) timings_.Print();
     return absl::OkStatus();
   }
@@ -186,6 +187,7 @@ class Job {
   }
 
   absl::StatusOr<std::string> Compile(const Invocation& invocation, File file) {
+    has_compiled_ = true;
     const absl::StatusOr<llvm::Module*> module = Load(invocation, std::move(file));
     if (!module.ok()) return AboutInput(invocation, module.status());
     CHAINDAG_RETURN_IF_ERROR(Choose(invocation, **module));
@@ -295,6 +297,7 @@ class Job {
   std::unique_ptr<Backend> backend_;
   std::string stack_usage_;  // Of all the inputs.
   std::vector<OutputFile> outputs_;
+  bool has_compiled_ = false;
 };
 
 absl::Status Run(int argc, char** argv, absl::Span<const BackendEntry> entries,
