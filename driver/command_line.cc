@@ -202,7 +202,7 @@ absl::Status ReadFiles(const Flags& flags, Invocation& invocation) {
   std::vector<std::string> read = inputs;
   read.insert(read.end(), flags.patterns.begin(), flags.patterns.end());
   return CheckPaths(read, {invocation.output, invocation.view, invocation.image.map,
-                           invocation.image.data_image});
+                           invocation.image.data_image, invocation.stack_usage});
 }
 
 std::vector<std::string> OptionsForIr(const Flags& flags) {

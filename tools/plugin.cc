@@ -96,8 +96,10 @@ absl::StatusOr<std::string> Compile(llvm::Module& module, const llvm::TargetMach
   for (const std::string& feature : driver::UnknownFeatures(*machine, **backend, module))
     Diagnose(module, absl::StrCat("ignoring the unknown feature '", feature, "'"), false);
   absl::StatusOr<std::string> code = compiler.Finish();
-  if (code.ok() && !report.empty())
-    CHAINDAG_RETURN_IF_ERROR(driver::WriteOutput(report, stack_usage));
+  if (code.ok() && !report.empty()) {
+    std::string subject;
+    CHAINDAG_RETURN_IF_ERROR(driver::WriteOutputs({{report, stack_usage}}, subject));
+  }
   return code;
 }
 
