@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "chaindag/dag/status.h"
 #include "chaindag/sched/schedule_priority.h"
@@ -99,12 +100,17 @@ absl::StatusOr<std::unique_ptr<Compiler>> CompileProbes(const Subject& subject,
   while (true) {
     auto compiler = std::make_unique<Compiler>(subject.backend, options);
     CHAINDAG_RETURN_IF_ERROR(DefineAreas(subject, tests, *compiler));
+    absl::Status wrong;  // An instruction that cannot be encoded is a fault of the description.
     const auto fails = [&](PatternTest& test) {
       for (Probe& probe : test.probes) {
         *current = &probe;
         const absl::Status status = compiler->CompileDag(probe.dag, {.unwind_tables = false});
         *current = nullptr;
         if (status.ok()) continue;
+        if (absl::StrContains(status.message(), "cannot encode ")) {
+          wrong.Update(absl::InvalidArgumentError(absl::StrCat(
+              Describe(subject.target, *test.pattern), ": ", probe.text, ": ", status.message())));
+        }
         result.untested.push_back(
             {Describe(subject.target, *test.pattern),
              absl::StrCat(probe.text, " does not compile: ", status.message())});
@@ -115,6 +121,7 @@ absl::StatusOr<std::unique_ptr<Compiler>> CompileProbes(const Subject& subject,
     std::vector<PatternTest> compiled;
     for (PatternTest& test : tests) {
       if (!fails(test)) compiled.push_back(std::move(test));
+      CHAINDAG_RETURN_IF_ERROR(wrong);
     }
     const bool is_complete = compiled.size() == tests.size();
     tests = std::move(compiled);

@@ -80,16 +80,21 @@ let EncodedAs = [(J 2)] in def J_trap : Op<4, (outs), (ins), ".+2", [(trap)]>;
 // Calls of a profiler, before the prologue. Each callee preserves all that is live there.
 def CALL_MCOUNT : Instr<(outs), (ins symbol:$f),
                         "stg\t%r14, 8(%r15)\n\tbrasl\t%r14, $f@PLT\n\tlg\t%r14, 8(%r15)"> {
-  let Size = 18;
+  let EncodedAs = [(STG R14, (address_at R15, 8)), (BRASL $f), (LG R14, (address_at R15, 8))];
 }
-def BRASL_fentry : Op<6, (outs), (ins symbol:$f), "%r0, $f@PLT">;
+def BRASL_fentry : Op<6, (outs), (ins symbol:$f), "%r0, $f@PLT"> {
+  bits<33> f;
+  bits<48> Inst = {0b1100000000000101, f{32-1}};
+  let Fixups = [(Distance<32, 0, "@PLT"> $f)];
+}
 
 // Stack probes.
+let EncodedAs = [(MVI 0, (address_at R15, 0))] in
 def MVI_probe : Op<4, (outs), (ins), "0(%r15), 0">;
 def PROBE_LOOP : Instr<(outs), (ins GR64:$limit, simm16:$step),
                        "9990:\taghi\t%r15, $step\n\tmvi\t0(%r15), 0\n\tclgrjh\t%r15, $limit, 9990b"> {
   let Defs = [CC];
-  let Size = 14;
+  let EncodedAs = [(AGHI R15, R15, $step), (MVI_probe), (CLGRJ R15, $limit, ugt, own_start)];
 }
 
 // The registers between the two are implicit operands.

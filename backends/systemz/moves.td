@@ -113,8 +113,10 @@ def XC_bytes : OnBlocks<0xd7>;
 
 let HasSideEffects = 1, ReadsMemory = 0, WritesMemory = 0 in
 foreach name = ["prefetch_read", "prefetch_write"] in def name : TargetNode<[], [i64]>;
-def PFD_read : Op<6, (outs), (ins bdx20:$m), "1, $m", [(prefetch_read bdx20:$m)]>;
-def PFD_write : Op<6, (outs), (ins bdx20:$m), "2, $m", [(prefetch_write bdx20:$m)]>;
+def PFD_read : Op<6, (outs), (ins bdx20:$m), "1, $m", [(prefetch_read bdx20:$m)]>,
+    RXY<0xe336, 1>;
+def PFD_write : Op<6, (outs), (ins bdx20:$m), "2, $m", [(prefetch_write bdx20:$m)]>,
+    RXY<0xe336, 2>;
 
 def length : Immediate<1, 256>;
 let EncodedAs = [(MVC_bytes $to, $from, (WithOffset<-1> $n))] in

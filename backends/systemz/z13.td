@@ -33,9 +33,10 @@ def : Timing<"LGR LG[HF]I LLI[LH]F IILF LAY? LARL.* CALLER_FRAME L?LG[BCHF]R LRV
 def : Timing<"WIDE_CONSTANT", [2], [FXa]>;
 def : Timing<"LG(RL)? LLG[CHF](RL)? LGRL_literal LDY? VL", [4], [LSU]>;
 def : Timing<"LG[BHF](RL)? LRVG?", [5], [FXa, LSU]>;
-def : Timing<"ST[CHED]?Y? STG ST[HG]?RL STRVG? MVIY? MV[HG]?HI VST", [1], [FXb, LSU]>;
+def : Timing<"ST[CHED]?Y? STG ST[HG]?RL STRVG? MVI(Y|_probe)? MV[HG]?HI VST", [1], [FXb, LSU]>;
 def : Timing<"LOCG?(R|HI.*)", [2], [FXa]>;
 def : AfterLoad<"LOCG?", 6, [FXa]>;
+def : Timing<"PFD_.*", [1], [LSU]>;
 def : Timing<"IPM", [3], [FXa]>;
 def : Timing<"EAR_.*", [3], [LSU]>;
 def : Alone<"MVC", 1, [FXb, Busy<LSU, 3>]>;

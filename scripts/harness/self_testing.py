@@ -35,8 +35,9 @@ def coverage(report: str) -> tuple[int, int]:
 
 
 def points_at_instruction(errors: str) -> bool:
-    """Returns whether an assembler quoted an instruction that it refused, or gave its line."""
-    return re.search(r"error: assembler: .*, at `|\.s:\d+: Error: ", errors) is not None
+    """Returns whether the encoder or an assembler named an instruction that it refused."""
+    refusal = r"error: .*cannot encode |error: assembler: .*, at `|\.s:\d+: Error: "
+    return re.search(refusal, errors) is not None
 
 
 def build(toolchain: Toolchain, tool: Command, flags: Sequence[str],

@@ -100,10 +100,11 @@ TEST(Z13ModelTest, EachInstructionHasTheSlotsAndLatencyThatLlvmMcaReports) {
     const InstrDesc& desc = target.instr(opcode);
     const std::string text = SampleText(**backend, desc);
     // Pseudo instructions, directives and pairs of instructions have no one row to compare.
-    if (text.empty() || text[0] == '.' || absl::StartsWith(desc.name, "SELECT_")) continue;
+    if (text.empty() || text[0] == '.' || text.find('\n') != std::string::npos) continue;
     opcodes.push_back(opcode);
     // llvm-mca crashes on a brasl that lacks the optional marker.
-    absl::StrAppend(&assembly, text, opcode == BRASL ? ":tls_gdcall:somewhere\n" : "\n");
+    absl::StrAppend(&assembly, text,
+                    opcode == BRASL || opcode == BRASL_fentry ? ":tls_gdcall:somewhere\n" : "\n");
   }
   const std::vector<std::pair<int, int>> rows = AskLlvmMca(assembly);
   ASSERT_EQ(rows.size(), opcodes.size());
