@@ -33,8 +33,12 @@ class SourceOrder final : public SchedulePriority {
   }
 };
 
-bool HasResult(const Pattern& pattern) {
+bool HasResult(const Target& target, const Pattern& pattern) {
   using enum Opcode;
+  if (pattern.root == kTarget) {
+    const TargetNodeDesc& node = target.tables().nodes[pattern.match[0].min];
+    return !node.results.empty() || node.writes;  // A prefetch, say, has neither.
+  }
   const bool only_controls = (IsTerminator(pattern.root) && pattern.root != kBrCC) ||
                              pattern.root == kCall || pattern.root == kTrap;
   return !only_controls || std::ranges::count(pattern.match, kLoad, &MatchStep::opcode) != 0;
@@ -71,7 +75,7 @@ std::vector<PatternTest> FindTests(const Subject& subject, const SelfTestOptions
     const std::string name = NameOf(target, pattern);
     Family& family = families.try_emplace(name, Family{families.size()}).first->second;
     if (family.number % options.parts + 1 != options.part) continue;
-    if (!HasResult(pattern)) {
+    if (!HasResult(target, pattern)) {
       result.without_result.push_back(Describe(target, pattern));
     } else if (auto probes = search.Find(pattern, !family.has_test, seed); probes.ok()) {
       tests.push_back({name, &pattern, *std::move(probes)});
