@@ -25,7 +25,8 @@ void DisplacedStores::EnterBlock(BlockId block) {
       const MemOperand& access = function_.mem_operands[id];
       if (access.object.kind == MemObject::Kind::kFrame) {
         stores_.push_back({node, index, FrameId(access.object.id)});
-        if (first_parts_[id]) stores_.push_back({first_parts_[id], index, FrameId(access.object.id)});
+        if (first_parts_[id])
+          stores_.push_back({first_parts_[id], index, FrameId(access.object.id)});
       } else if (access.kind == MemOperand::Kind::kCall) {
         stores_.push_back({node, index});
       }

@@ -26,7 +26,9 @@ struct Arithmetic {
 };
 // With two bases, a catch of the second must adjust the pointer.
 struct DivisionByZero : std::domain_error, Arithmetic {
-  explicit DivisionByZero(int64_t dividend) : domain_error("division by zero") { operand = dividend; }
+  explicit DivisionByZero(int64_t dividend) : domain_error("division by zero") {
+    operand = dividend;
+  }
 };
 struct Break {
   int64_t value;

@@ -21,14 +21,20 @@ __attribute__((target_clones("avx2", "sse4.2", "default")))
 #elif defined(__riscv)
 __attribute__((target_clones("arch=+zbb", "default")))
 #endif
-int Cloned(int x) { return __builtin_popcount(x); }
+int Cloned(int x) {
+  return __builtin_popcount(x);
+}
 #else
 int JumpsToOwn(int);
 extern int (*volatile own_in_data)(int);
 
 #ifdef __riscv
-// The resolver asks these, which this libgcc lacks. They say that the processor has every extension.
-struct { unsigned length; unsigned long long bits[2]; } __riscv_feature_bits = {2, {-1, -1}};
+// The resolver asks these, which this libgcc lacks. They say that the processor has every
+// extension.
+struct {
+  unsigned length;
+  unsigned long long bits[2];
+} __riscv_feature_bits = {2, {-1, -1}};
 void __init_riscv_feature_bits(void* unused) {}
 #endif
 

@@ -36,7 +36,8 @@ DESCEND(ManyPages, volatile char room[50000])
 DESCEND(WholeStack, volatile char room[200000])
 DESCEND(Aligned, _Alignas(16384) volatile char room[16])
 DESCEND(Dynamic, volatile char* room = __builtin_alloca(dynamic_size))
-DESCEND(Both, volatile char fixed[30000]; fixed[dynamic_size % 2] = 0; volatile char room[dynamic_size])
+DESCEND(Both, volatile char fixed[30000]; fixed[dynamic_size % 2] = 0;
+        volatile char room[dynamic_size])
 
 __attribute__((noinline)) static void Start(void) {
   descend();
@@ -71,7 +72,9 @@ static void Try(const char* name, void (*function)(void), unsigned long size) {
     setcontext(&context);
   }
   printf("%s: %s\n", name,
-         missed_guard ? "steps over the guard" : lost_caller ? "cannot be unwound" : "stops");
+         missed_guard  ? "steps over the guard"
+         : lost_caller ? "cannot be unwound"
+                       : "stops");
 }
 
 int main(void) {

@@ -14,7 +14,8 @@ typedef Word Words __attribute__((vector_size(16)));
 static const int kModes[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
 static volatile const double kReals[] = {0, -0.0, 1, 3, -0.1, 2.5, 1e18, 1e-310, INFINITY, NAN};
 static volatile const double kInRange[] = {0, 0.5, 3, 1e18, 0x1p63, 0x1.8p63};
-static volatile const Word kWords[] = {0, 1, 0x1000001, 0x20000000000001, -1UL / 2, -1UL / 2 + 2, -1};
+static volatile const Word kWords[] = {0, 1, 0x1000001, 0x20000000000001, -1UL / 2, -1UL / 2 + 2,
+                                       -1};
 static unsigned hash;
 
 __attribute__((noinline)) static void Note(long double result) {
@@ -30,22 +31,24 @@ __attribute__((noinline)) static void Note(long double result) {
 
 #define EACH(i, list) for (unsigned i = 0; i < sizeof list / sizeof *list; ++i)
 // The operands do not change from one mode to the next, so the operation looks invariant.
-#define TRY(type, list, expression)                             \
-  hash = 0;                                                     \
-  EACH(i, list) EACH(j, list) {                                 \
-    const type a = list[i], b = list[j];                        \
-    feclearexcept(FE_ALL_EXCEPT);                               \
+#define TRY(type, list, expression)                                \
+  hash = 0;                                                        \
+  EACH(i, list) EACH(j, list) {                                    \
+    const type a = list[i], b = list[j];                           \
+    feclearexcept(FE_ALL_EXCEPT);                                  \
     EACH(mode, kModes) fesetround(kModes[mode]), Note(expression); \
-    fesetround(FE_TONEAREST);                                   \
-  }                                                             \
+    fesetround(FE_TONEAREST);                                      \
+  }                                                                \
   printf("%08x %s: %s\n", hash, #type, #expression);
 
-#define TRY_TYPE(type)                                                                          \
-  TRY(type, kReals, a + b) TRY(type, kReals, a - b) TRY(type, kReals, a * b)                     \
-  TRY(type, kReals, a / b) TRY(type, kReals, (float)a) TRY(type, kReals, a == b)                 \
-  TRY(type, kReals, a < b) TRY(type, kReals, !(a >= b)) \
-  TRY(type, kReals, islessgreater(a, b)) TRY(type, kInRange, (Word)a) TRY(Word, kWords, (type)a) \
-  TRY(Word, kWords, (type)(long)a) TRY(Word, kWords, (type)((__int128)a * (long)b))
+#define TRY_TYPE(type)                                                               \
+  TRY(type, kReals, a + b)                                                           \
+  TRY(type, kReals, a - b) TRY(type, kReals, a* b) TRY(type, kReals, a / b)          \
+      TRY(type, kReals, (float)a) TRY(type, kReals, a == b) TRY(type, kReals, a < b) \
+          TRY(type, kReals, !(a >= b)) TRY(type, kReals, islessgreater(a, b))        \
+              TRY(type, kInRange, (Word)a) TRY(Word, kWords, (type)a)                \
+                  TRY(Word, kWords, (type)(long)a)                                   \
+                      TRY(Word, kWords, (type)((__int128)a * (long)b))
 
 // In one block, where nothing but the calls holds the three divisions apart.
 __attribute__((noinline)) static void Bracket(double a, double b) {

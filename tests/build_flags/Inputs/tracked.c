@@ -38,12 +38,24 @@ WATCHED static void TailCallsUnchecked(void) { unchecked(); }
 
 WATCHED void Switches(int which) {
   switch (which) {
-    case 0: sink += 3; break;
-    case 1: sink *= 5; break;
-    case 2: sink ^= 7; break;
-    case 3: sink >>= 1; break;
-    case 4: sink = 0; break;
-    case 5: sink /= 9; break;
+    case 0:
+      sink += 3;
+      break;
+    case 1:
+      sink *= 5;
+      break;
+    case 2:
+      sink ^= 7;
+      break;
+    case 3:
+      sink >>= 1;
+      break;
+    case 4:
+      sink = 0;
+      break;
+    case 5:
+      sink /= 9;
+      break;
   }
 }
 

@@ -34,8 +34,8 @@ namespace {
   return static_cast<long>(x * y * 8) + progress;
 }
 
-[[gnu::noinline]] long double TakeMany(const Step* step, Large large, long a, long b, long c, long d,
-                                       long e, long f, long g, long h) {
+[[gnu::noinline]] long double TakeMany(const Step* step, Large large, long a, long b, long c,
+                                       long d, long e, long f, long g, long h) {
   return NEXT(step) + large.words[4] + a + b + c + d + e + f + g + h + 0.5L;
 }
 
@@ -62,7 +62,9 @@ namespace {
 
 // It lies in a comdat, with its table. Each compiler has its own.
 template <long (*kSide)(const Step*)>
-[[gnu::noinline]] long Filter(const Step* step) throw(int) { return NEXT(step) + 1; }
+[[gnu::noinline]] long Filter(const Step* step) throw(int) {
+  return NEXT(step) + 1;
+}
 
 // Unoptimised, each file has a copy of this.
 inline long Destroy(const Step* step) {
