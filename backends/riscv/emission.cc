@@ -1,5 +1,9 @@
 // Operands in the GNU assembler's syntax, and the attributes by which a linker checks objects.
 
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "hooks.h"
 
 namespace chaindag::riscv {
@@ -14,6 +18,19 @@ void Emission::BeginFile(AsmText& out) const {
 void Emission::SwitchCpu(AsmText& out) const {
   out << "\t.option\tarch, " << processor_.isa << '\n';
   out << "\t.option\t" << (processor_.lets_linker_relax ? "relax\n" : "norelax\n");
+}
+
+// LLVM's `call` takes no quotes, which a dollar within a name, as in a lambda's, can do without.
+void Emission::PrintSymbol(AsmText& out, const Operand& symbol) const {
+  const std::string name = LinkName(out.module(), symbol.symbol());
+  const auto is_plain = [](char c) {
+    return absl::ascii_isalnum(c) || absl::StrContains("_$.", c);
+  };
+  const bool starts_plain = absl::ascii_isalpha(name[0]) || name[0] == '_';
+  if (!starts_plain || !std::ranges::all_of(name, is_plain))
+    return EmissionHooks::PrintSymbol(out, symbol);
+  out.Mention(symbol.symbol());
+  (out << name).Offset(symbol.imm);
 }
 
 void Emission::PrintAddress(AsmText& out, uint8_t mode, absl::Span<const Operand> address) const {

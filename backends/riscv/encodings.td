@@ -37,10 +37,7 @@ def tprel_lo : Part<9, "R_RISCV_TPREL_LO12_I">;
 def TprelAdd : Part<0, "R_RISCV_TPREL_ADD"> { let Size = 4; }
 def call_plt : Part<0, "fixup_riscv_call_plt", 1>;
 
-class Distance<string llvm> : Fixup</*is_relative=*/1> {
-  let Llvm = llvm;
-  let IsRelaxable = 1;
-}
+class Distance<string llvm> : Fixup</*is_relative=*/1> { let Llvm = llvm; let IsRelaxable = 1; }
 
 // ---- Formats ----
 
@@ -147,5 +144,4 @@ def JUMP_16 : Piece<(outs), (ins bb:$to)> {
 // encoding.cc makes these. It offers the five above in turn, from the shortest.
 def AnyBranch : Format<4>;  // condition, register, register, target
 def AnyJump : Format<1>;    // target
-// register, symbol: an add that the linker may drop.
-def AddThreadPointer : Format<2>;
+def AddThreadPointer : Format<2>;  // register, symbol: an add that the linker may drop

@@ -125,6 +125,7 @@ class Emission final : public EmissionHooks {
   uint32_t FunctionAlignment(bool /*optimize_for_size*/) const override {
     return processor_.has_zca ? 2 : 4;
   }
+  void PrintSymbol(AsmText& out, const Operand& symbol) const override;
   void PrintAddress(AsmText& out, uint8_t mode, absl::Span<const Operand> address) const override;
   bool PrintAsmOperand(AsmText& out, absl::Span<const Operand> operand, Type type,
                        char modifier) const override;
