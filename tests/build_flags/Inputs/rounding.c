@@ -41,14 +41,20 @@ __attribute__((noinline)) static void Note(long double result) {
   }                                                                \
   printf("%08x %s: %s\n", hash, #type, #expression);
 
-#define TRY_TYPE(type)                                                               \
-  TRY(type, kReals, a + b)                                                           \
-  TRY(type, kReals, a - b) TRY(type, kReals, a* b) TRY(type, kReals, a / b)          \
-      TRY(type, kReals, (float)a) TRY(type, kReals, a == b) TRY(type, kReals, a < b) \
-          TRY(type, kReals, !(a >= b)) TRY(type, kReals, islessgreater(a, b))        \
-              TRY(type, kInRange, (Word)a) TRY(Word, kWords, (type)a)                \
-                  TRY(Word, kWords, (type)(long)a)                                   \
-                      TRY(Word, kWords, (type)((__int128)a * (long)b))
+#define TRY_TYPE(type)                    \
+  TRY(type, kReals, a + b);               \
+  TRY(type, kReals, a - b);               \
+  TRY(type, kReals, a* b);                \
+  TRY(type, kReals, a / b);               \
+  TRY(type, kReals, (float)a);            \
+  TRY(type, kReals, a == b);              \
+  TRY(type, kReals, a < b);               \
+  TRY(type, kReals, !(a >= b));           \
+  TRY(type, kReals, islessgreater(a, b)); \
+  TRY(type, kInRange, (Word)a);           \
+  TRY(Word, kWords, (type)a);             \
+  TRY(Word, kWords, (type)(long)a);       \
+  TRY(Word, kWords, (type)((__int128)a * (long)b));
 
 // In one block, where nothing but the calls holds the three divisions apart.
 __attribute__((noinline)) static void Bracket(double a, double b) {
