@@ -22,12 +22,12 @@ void Emission::SwitchCpu(AsmText& out) const {
 
 // LLVM's `call` takes no quotes, which a dollar within a name, as in a lambda's, can do without.
 void Emission::PrintSymbol(AsmText& out, const Operand& symbol) const {
-  const std::string name = LinkName(out.module(), symbol.symbol());
-  const auto is_plain = [](char c) {
-    return absl::ascii_isalnum(c) || absl::StrContains("_$.", c);
-  };
+  const Symbol& named = out.module()[symbol.symbol()];
+  const std::string& name = named.name;
+  const auto plain = [](char c) { return absl::ascii_isalnum(c) || absl::StrContains("_$.", c); };
   const bool starts_plain = absl::ascii_isalpha(name[0]) || name[0] == '_';
-  if (!starts_plain || !std::ranges::all_of(name, is_plain))
+  if (!absl::StrContains(name, '$') || named.linkage == Symbol::Linkage::kPrivate ||
+      !starts_plain || !std::ranges::all_of(name, plain))
     return EmissionHooks::PrintSymbol(out, symbol);
   out.Mention(symbol.symbol());
   (out << name).Offset(symbol.imm);
