@@ -1,23 +1,25 @@
 find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 
+# Tests are many and quick, so their build time counts for more than their run time.
+set(CHAINDAG_TEST_OPTIMISATION -O0 CACHE STRING "The flag that overrides the build type's in tests")
+
 if(CHAINDAG_PRECOMPILE_HEADERS)
   chaindag_header_set(test HEADERS <gmock/gmock.h> LIBRARIES GTest::gmock_main)
-  target_compile_options(chaindag_test_headers PRIVATE -O0)
+  target_compile_options(chaindag_test_headers PRIVATE ${CHAINDAG_TEST_OPTIMISATION})
 endif()
 
 # chaindag_test(NAME SOURCES ... LIBRARIES ...)
 #
-# Declares a GoogleTest program, each of whose tests CTest runs.
+# Declares a GoogleTest program, each of whose tests CTest runs, under the label "unit".
 function(chaindag_test name)
   cmake_parse_arguments(arg "" "" "SOURCES;LIBRARIES" ${ARGN})
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock_main)
-  # Tests are many and quick, so their build time counts for more than their run time.
-  target_compile_options(${name} PRIVATE -O0)
+  target_compile_options(${name} PRIVATE ${CHAINDAG_TEST_OPTIMISATION})
   chaindag_warnings(${name})
   chaindag_use_header_set(${name} test)
-  gtest_discover_tests(${name})
+  gtest_discover_tests(${name} PROPERTIES LABELS unit)
 endfunction()
 
 find_program(CHAINDAG_LIT NAMES lit llvm-lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)

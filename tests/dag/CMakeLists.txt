@@ -5,7 +5,7 @@ target_compile_definitions(dag_test PRIVATE
 chaindag_program(dag_round_trip
   SOURCES round_trip.cc
   LIBRARIES chaindag::importer chaindag::thumb chaindag::x86_64 chaindag_llvm LLVMIRReader)
-target_compile_options(dag_round_trip PRIVATE -O0)
+target_compile_options(dag_round_trip PRIVATE ${CHAINDAG_TEST_OPTIMISATION})
 file(GLOB cases CONFIGURE_DEPENDS ../cases/*/*.ll)
 add_test(NAME dag.round_trip COMMAND dag_round_trip ${cases})
 

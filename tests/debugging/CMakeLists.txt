@@ -1,6 +1,6 @@
 add_executable(own_front_end own_front_end.cc)
 target_link_libraries(own_front_end PRIVATE chaindag::codegen chaindag::x86_64)
-target_compile_options(own_front_end PRIVATE -O0)
+target_compile_options(own_front_end PRIVATE ${CHAINDAG_TEST_OPTIMISATION})
 chaindag_warnings(own_front_end)
 chaindag_lit_test(debugging chaindag=$<TARGET_FILE:chaindag>
                   own_front_end=$<TARGET_FILE:own_front_end>)

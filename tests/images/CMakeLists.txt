@@ -1,7 +1,7 @@
 # The assembler, the linker and the disassembler, on a machine that is as unlike toy16 as can be.
 # tests/toy16 has them on that.
 chaindag_program(odd-cc SOURCES odd_compiler.cc LIBRARIES chaindag::driver)
-target_compile_options(odd-cc PRIVATE -O0)
+target_compile_options(odd-cc PRIVATE ${CHAINDAG_TEST_OPTIMISATION})
 target_compile_definitions(odd-cc PRIVATE VOCABULARY_DIR="${CHAINDAG_VOCABULARY_DIR}"
                                           INPUTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}/inputs")
 chaindag_lit_test(images chaindag=$<TARGET_FILE:odd-cc>)
