@@ -33,11 +33,9 @@ void WriteUnsigned(Streamer& out, uint64_t value) {
   out.Bytes(bytes);
 }
 
+// Every call counts, whatever is known of it: tail sharing may have made it stand for another.
 bool MayThrow(const MachineFunction& function, InstrId id) {
-  const Instr& instr = function.instr(id);
-  return instr.opcode == kInlineAsm || std::ranges::any_of(instr.memory, [&](MemOperandId each) {
-           return each && function.mem_operands[each].may_not_return;
-         });
+  return function.instr(id).opcode == kInlineAsm || function.desc(id).is_call;
 }
 
 }  // namespace
@@ -150,14 +148,19 @@ Label ExceptionTable::BeginSized(std::optional<uint64_t> size) {
 
 void ExceptionTable::WriteCallSites(std::optional<uint64_t> fixed_size) {
   const auto distance = [&](Label to, Label from) {
-    fixed_size ? out_.Refer({kDistanceSize, to, from}) : out_.Distance(to, from);
+    if (fixed_size) return out_.Refer({kDistanceSize, to, from});
+    out_.Distance(to, from);
   };
   out_.Number(fixed_size ? dwarf::DW_EH_PE_udata4 : dwarf::DW_EH_PE_uleb128, 1);
   const Label end = BeginSized(fixed_size);
   for (const CallSite& site : sites_) {
     distance(site.begin, start_);
     distance(site.end, site.begin);
-    site.pad ? distance(site.pad, start_) : out_.Number(0, fixed_size ? kDistanceSize : 1);
+    if (site.pad) {
+      distance(site.pad, start_);
+    } else {
+      out_.Number(0, fixed_size ? kDistanceSize : 1);
+    }
     WriteUnsigned(out_, site.action);
   }
   out_.Define(end);

@@ -2,7 +2,20 @@
 
 #include <algorithm>
 
+#include "llvm/IR/Instructions.h"
+
 namespace chaindag::importer {
+namespace {
+
+// An invoke of llvm.donothing becomes a branch, so its second successor is not reached from there.
+unsigned CountLiveSuccessors(const llvm::Instruction& terminator) {
+  const auto* invoke = llvm::dyn_cast<llvm::InvokeInst>(&terminator);
+  const bool never_throws =
+      invoke != nullptr && invoke->getIntrinsicID() == llvm::Intrinsic::donothing;
+  return never_throws ? 1 : terminator.getNumSuccessors();
+}
+
+}  // namespace
 
 void BlockMap::BeginFunction(const llvm::Function& function) {
   states_.assign(function.getMaxBlockNumber(), {});
@@ -17,7 +30,7 @@ void BlockMap::OrderBlocks(const llvm::BasicBlock& entry) {
   const auto enter = [&](const llvm::BasicBlock& block) {
     if (std::exchange(states_[block.getNumber()].is_reachable, true)) return;
     if (llvm::isa<llvm::PHINode>(block.front())) joins_.push_back(&block);
-    search_path_.emplace_back(&block, block.getTerminator()->getNumSuccessors());
+    search_path_.emplace_back(&block, CountLiveSuccessors(*block.getTerminator()));
   };
   order_.clear();
   joins_.clear();

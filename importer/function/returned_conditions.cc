@@ -44,12 +44,13 @@ void ReturnConditionByEdge(ValueMap& values, BlockMap& blocks, const llvm::Branc
   const auto exit = llvm::find_if(condition->users(), llvm::IsaPred<llvm::ReturnInst>);
   if (exit == condition->user_end()) return;
   const llvm::BasicBlock* join = llvm::cast<llvm::ReturnInst>(*exit)->getParent();
-  if (!blocks.IsReachable(*join)) return;
+  // A landing pad has no block of the builder's until the first invoke of it is imported.
+  if (!blocks.IsReachable(*join) || join->isEHPad()) return;
   llvm::SmallVector<std::pair<const llvm::BasicBlock*, bool>, 4> inputs;
   for (const llvm::BasicBlock* from : llvm::predecessors(join)) {
     if (!blocks.IsReachable(*from)) continue;
     const std::optional<bool> outcome = OutcomeOn(branch, from, join);
-    if (!outcome || inputs.size() == kMaxBlocksSearched) return;
+    if (!outcome || from->isEHPad() || inputs.size() == kMaxBlocksSearched) return;
     inputs.emplace_back(from, *outcome);
   }
   const Value phi = builder.Phi(blocks.IdOf(join), i1);
