@@ -149,8 +149,11 @@ Verdict VerdictOnModuleFlag(llvm::StringRef name) {
         {kHarmless, "min_enum_size wchar_size"},
         // These repeat what the triple, or each function or global, says for itself.
         {kHarmless,
-         "SemanticInterposition direct-access-external-data frame-pointer probe-stack riscv-isa "
+         "SemanticInterposition direct-access-external-data frame-pointer probe-stack "
          "stack-probe-size target-abi uwtable"},
+        // So does this. It also reaches back ends that only borrow the triple, as the tutorial's
+        // does.
+        {kHarmless, "riscv-isa"},
         // These allow what we never do.
         {kHarmless, "MaxTLSAlign SkipRaxSetup SmallDataLimit"},
         // These steer the optimiser, link-time optimisation or instrumentation.

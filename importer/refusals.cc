@@ -59,6 +59,12 @@ bool Admits(const LoweringHooks& hooks, const std::string& name) {
   return hooks.Satisfies(name) || llvm::is_contained(hooks.HandlerKinds(), name);
 }
 
+// -finstrument-functions asks this of every function, and LLVM's pass then skips the naked ones.
+bool IsLeftUninstrumented(const llvm::Function& function, Attribute attribute) {
+  return function.hasFnAttribute(Attribute::Naked) && attribute.isStringAttribute() &&
+         attribute.getKindAsString().starts_with("instrument-function-");
+}
+
 // Such as "interrupt=machine".
 std::string WithValue(Attribute attribute) {
   return attribute.isStringAttribute()
@@ -245,7 +251,8 @@ absl::Status CheckDefinition(const llvm::Function& function, const LoweringHooks
     // Aligning the stack is part of entering a handler.
     if (attribute.hasAttribute(Attribute::StackAlignment) && function.hasFnAttribute("interrupt"))
       continue;
-    CHAINDAG_RETURN_IF_ERROR(CheckAttribute(attribute, &hooks));
+    const absl::Status status = CheckAttribute(attribute, &hooks);
+    if (!status.ok() && !IsLeftUninstrumented(function, attribute)) return status;
   }
   return CheckConvention(function.getCallingConv(), &function, hooks);
 }

@@ -27,6 +27,16 @@ Value ThreadLocalAddress(Builder& builder, SymbolId symbol, Symbol::Tls tls) {
                       {.reads = false, .writes = false, .may_not_return = false})[0];
 }
 
+// The register frm holds FLT_ROUNDS, except that 0 and 1 are swapped, and so are 2 and 3.
+Value RoundingMode(Builder& builder) {
+  const Values mode =
+      builder.Asm({.text = "frrm\t$0",
+                   .operands = {{.constraints = {"r"}, .is_output = true, .type = i32}},
+                   .has_side_effects = true});
+  const Value is_swapped = builder.Compare(Cond::kUlt, mode[0], builder.Constant(i32, 4));
+  return builder.Xor(mode[0], builder.Resize(Opcode::kZext, is_swapped, i32));
+}
+
 }  // namespace
 
 Value Lowering::GlobalAddress(Builder& builder, SymbolId symbol) const {
@@ -77,6 +87,7 @@ std::optional<Values> Lowering::Intrinsic(Builder& builder, absl::string_view na
                         {.parameters = {{word}, {word}, {word}}},
                         {arguments[0], arguments[1], builder.Constant(word, 0)});
   }
+  if (name == "get.rounding" && processor_.float_bytes != 0) return Values{RoundingMode(builder)};
   if (name == "thread.pointer")
     return Values{builder.Instruction(READ_TP, builder.pointer_type(), {})};
   if (name == "debugtrap") return builder.Asm(AsmStatement::Barrier("ebreak"));

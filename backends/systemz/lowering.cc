@@ -38,6 +38,17 @@ Value ThreadOffset(Builder& builder, SymbolId symbol, Symbol::Tls tls) {
   return builder.Instruction(BRASL_tls, i64, {entry, got, leaf(kAddress)});
 }
 
+// The control register's two lowest bits are FLT_ROUNDS, except that 0 and 1 are swapped.
+Value RoundingMode(Builder& builder) {
+  const Values control =
+      builder.Asm({.text = "efpc\t$0",
+                   .operands = {{.constraints = {"r"}, .is_output = true, .type = i32}},
+                   .has_side_effects = true});
+  const Value mode = builder.Binary(Opcode::kAnd, control[0], 0b11);
+  const Value is_swapped = builder.Compare(Cond::kUlt, mode, builder.Constant(i32, 2));
+  return builder.Xor(mode, builder.Resize(Opcode::kZext, is_swapped, i32));
+}
+
 // Clang asks "test data class" for isnan and its kin under -frounding-math. From the lowest, the
 // bits of its mask stand for these. Nothing if the mask tells a NaN's two signs apart.
 std::optional<Values> TestDataClass(Builder& builder, Value value, Value mask) {
@@ -177,6 +188,7 @@ std::optional<Values> Lowering::Intrinsic(Builder& builder, absl::string_view na
   if (std::optional<Values> results = kJumps.Lower(builder, name, arguments)) return results;
   if (name == "s390.tdc" && arguments.size() == 2)
     return TestDataClass(builder, arguments[0], arguments[1]);
+  if (name == "get.rounding") return Values{RoundingMode(builder)};
   if (name == "thread.pointer") return Values{ThreadPointer(builder)};
   return std::nullopt;
 }

@@ -36,6 +36,17 @@ Value TimeStamp(Builder& builder) {
   return builder.Or(halves[0], builder.Binary(Opcode::kShl, halves[1], 32));
 }
 
+// Bits 13 and 14 of MXCSR choose among: to nearest, down, up and to zero.
+Value RoundingMode(Builder& builder) {
+  constexpr int64_t kFltRounds = 0b00'10'11'01;  // Two bits for each, from the lowest.
+  const Value slot = builder.Alloca(4, 4).address;
+  Barrier(builder, "stmxcsr\t$0", {slot});
+  const Value field = builder.Binary(Opcode::kSrl, builder.Load(i32, slot), 12);
+  const Value position = builder.Binary(Opcode::kAnd, field, 0b110);
+  const Value mode = builder.Binary(Opcode::kSrl, builder.Constant(i32, kFltRounds), position);
+  return builder.Binary(Opcode::kAnd, mode, 0b11);
+}
+
 // Each frame pointer points at the one before it, with the return address above.
 Value FrameOfCaller(Builder& builder, absl::Span<const Value> arguments) {
   const std::optional<int64_t> depth =
@@ -97,6 +108,7 @@ std::optional<Values> Lowering::Intrinsic(Builder& builder, absl::string_view na
   }
   if (name == "x86.rdtsc" || name == "readcyclecounter") return Values{TimeStamp(builder)};
   if (std::optional<Values> results = kJumps.Lower(builder, name, arguments)) return results;
+  if (name == "get.rounding") return Values{RoundingMode(builder)};
   if (name == "thread.pointer") return Values{builder.Instruction(THREAD_POINTER, i64, {})};
   if (name == "frameaddress") return Values{FrameOfCaller(builder, arguments)};
   if (name == "returnaddress") {

@@ -124,6 +124,14 @@ Values ImportPair(ValueMap& values, const llvm::CallInst& call, intrinsic::ID id
   }
 }
 
+// Builder::RoundingMode sees how sums round, which raises "inexact". Where the program may notice
+// that, the machine is asked to read its register instead.
+Value ImportRoundingMode(Builder& builder, const llvm::CallInst& call) {
+  const std::optional<Values> own =
+      call.isStrictFP() ? builder.Intrinsic("get.rounding", {}) : std::nullopt;
+  return own && own->size() == 1 ? own->front() : builder.RoundingMode();
+}
+
 }  // namespace
 
 // Without a `result`, it is the call's.
@@ -168,7 +176,7 @@ Value ImportMathFunction(ValueMap& values, const llvm::CallInst& call, intrinsic
     case intrinsic::fptoui_sat:
       return builder.Convert(Opcode::kFpToUintSat, in[0], type());
     case intrinsic::get_rounding:
-      return builder.RoundingMode();
+      return ImportRoundingMode(builder, call);
     case intrinsic::powi:
       return builder.IntegerPower(in[0], in[1]);
     default:

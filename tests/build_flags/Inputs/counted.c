@@ -22,9 +22,24 @@ int main(void) {
   printf("sum %g, sink %d\n", sum, sink);
 }
 
-#ifdef OWN_RUNTIME
-// In place of the run-time library, which Debian has only for the host.
+// These stand in for the run-time library, which Debian has only for the host.
 #define UNCOUNTED __attribute__((no_profile_instrument_function))
+#ifdef OWN_GCOV
+static void (*write_out)(void);
+UNCOUNTED void llvm_gcov_init(void (*write)(void), void (*reset)(void)) { write_out = write; }
+UNCOUNTED void llvm_gcda_start_file(const char* name, unsigned version, unsigned checksum) {}
+UNCOUNTED void llvm_gcda_emit_function(unsigned number, unsigned checksum, unsigned shape) {
+  printf("function %u, %u, %u:", number, checksum, shape);
+}
+UNCOUNTED void llvm_gcda_emit_arcs(unsigned count, const long* counters) {
+  for (unsigned i = 0; i < count; ++i) printf(" %ld", counters[i]);
+  printf("\n");
+}
+UNCOUNTED void llvm_gcda_summary_info(void) {}
+UNCOUNTED void llvm_gcda_end_file(void) {}
+UNCOUNTED __attribute__((destructor)) static void WriteOut(void) { write_out(); }
+#endif
+#ifdef OWN_RUNTIME
 int __llvm_profile_runtime;
 UNCOUNTED void __llvm_profile_instrument_target(void) {}
 extern long __start___llvm_prf_cnts[], __stop___llvm_prf_cnts[];

@@ -1,6 +1,7 @@
 // Computes in each rounding mode, and prints a hash of each operation's results. With EXCEPTIONS,
 // the flags that it raised count too.
 #include <fenv.h>
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -79,6 +80,7 @@ int main(void) {
   TRY(double, kReals, sqrt(a))
   TRY(double, kReals, !!isnan(a) + 2 * !!isinf(a) + 4 * !!isfinite(a) + 8 * !!isnormal(a))
   TRY(double, kReals, rint(a))
+  TRY(double, kInRange, FLT_ROUNDS)
 #ifndef EXCEPTIONS  // Under QEMU, the instruction that LLVM uses on s390x raises "inexact".
   TRY(double, kReals, nearbyint(a))
 #endif
