@@ -167,6 +167,11 @@ ValueId Dag::FloatingLoad(Type type, ValueId address) {
   return nodes_[id].first_result;
 }
 
+ValueId Dag::FloatingBitcast(Type type, ValueId constant) {
+  return nodes_[Number(floating_nodes_, Opcode::kBitcast, {type}, {constant}, {}, BlockId())]
+      .first_result;
+}
+
 ValueId Dag::Phi(BlockId block, Type type) {
   return nodes_[Append(Opcode::kPhi, {type}, {}, {}, block)].first_result;
 }

@@ -140,7 +140,7 @@ Label ExceptionTable::BeginSized(std::optional<uint64_t> size) {
     WriteUnsigned(out_, *size);
   } else {
     const Label begin = out_.NewLabel();
-    out_.Distance(end, begin);
+    out_.Refer({Reference::kLeb128, end, begin});
     out_.Define(begin);
   }
   return end;
@@ -149,7 +149,7 @@ Label ExceptionTable::BeginSized(std::optional<uint64_t> size) {
 void ExceptionTable::WriteCallSites(std::optional<uint64_t> fixed_size) {
   const auto distance = [&](Label to, Label from) {
     if (fixed_size) return out_.Refer({kDistanceSize, to, from});
-    out_.Distance(to, from);
+    out_.Refer({Reference::kLeb128, to, from});
   };
   out_.Number(fixed_size ? dwarf::DW_EH_PE_udata4 : dwarf::DW_EH_PE_uleb128, 1);
   const Label end = BeginSized(fixed_size);

@@ -189,12 +189,15 @@ absl::Status FunctionWriter::WriteAsmOperand(AsmText& text, InstrId id,
   size_t index = 0;
   if (!absl::SimpleAtoi(number, &index) || index >= block.operands.size() || modifier.size() > 1)
     return bad();
-  const Operand address[] = {function_.operands(id)[kFirstAsmOperand + index], Operand(),
-                             Operand::Immediate(0)};
-  const bool is_memory = block.operands[index].kind == InlineAsm::Operand::Kind::kMemory;
-  const bool printed =
-      syntax_.PrintAsmOperand(text, {address, is_memory ? size_t{kAddressOperands} : 1},
-                              block.operands[index].type, modifier.empty() ? '\0' : modifier[0]);
+  const Operand& own = function_.operands(id)[kFirstAsmOperand + index];
+  const Operand address[] = {own, Operand(), Operand::Immediate(0)};
+  using enum InlineAsm::Operand::Kind;
+  const auto kind = block.operands[index].kind;
+  const absl::Span<const Operand> operand =
+      kind == kInFrame ? function_.operands(id).subspan(own.imm, kAddressOperands)
+                       : absl::MakeConstSpan(address, kind == kMemory ? kAddressOperands : 1);
+  const bool printed = syntax_.PrintAsmOperand(text, operand, block.operands[index].type,
+                                               modifier.empty() ? '\0' : modifier[0]);
   return printed ? absl::OkStatus() : bad();
 }
 

@@ -110,7 +110,7 @@ absl::Status ModuleWriter::Define(SymbolId symbol) {
 absl::Status ModuleWriter::BeginFunction(SymbolId function, uint32_t align,
                                          absl::string_view prefix) {
   const Symbol& symbol = module_[function];
-  Enter(CodeSection(module_, function, options_.function_sections));
+  Enter(CodeSection(module_, function, options_.function_sections, syntax_.CodeSectionFlags()));
   CHAINDAG_RETURN_IF_ERROR(Define(function));
   // Code reads a prefix in words.
   align = std::max({align, symbol.align, prefix.empty() ? 1U : 4U});

@@ -104,8 +104,9 @@ bool IsZero(const Initializer& initializer) {
          });
 }
 
-Section CodeSection(const Module& module, SymbolId function, bool separate) {
-  Section section = Specialized({".text", "ax"}, module, function, separate);
+Section CodeSection(const Module& module, SymbolId function, bool separate,
+                    absl::string_view flags) {
+  Section section = Specialized({".text", std::string(flags)}, module, function, separate);
   if (!module[function].section.empty()) section.name = module[function].section;
   return section;
 }

@@ -15,7 +15,8 @@
 namespace chaindag {
 
 // `separate` gives each symbol a section of its own, so that the linker can drop it.
-Section CodeSection(const Module& module, SymbolId function, bool separate);
+Section CodeSection(const Module& module, SymbolId function, bool separate,
+                    absl::string_view flags = "ax");
 // For read-only data that is kept or dropped with the function. In these two, `home` is the section
 // of the data's address space, if that has one.
 Section TableSection(const Module& module, SymbolId function, absl::string_view home,

@@ -134,12 +134,6 @@ void TextStreamer::Refer(const Reference& reference) {
   out_ << '\n';
 }
 
-void TextStreamer::Distance(Label to, Label from) {
-  out_ << "\t.uleb128\t";
-  Write(to) << '-';
-  Write(from) << '\n';
-}
-
 // ---- Code ----
 
 void TextStreamer::SetCpu(const Target& target, const AsmSyntax& syntax) {

@@ -184,7 +184,7 @@ absl::StatusOr<std::string> DisassembleImage(const ObjectTarget& machine, const 
                                     .label_prefix = "L"};
     text += lister.List(section);
   };
-  for (const Segment& segment : image.segments) {
+  for (const ImageSegment& segment : image.segments) {
     // Code cannot start at any address, so the bytes before the first that it can are data.
     const absl::string_view bytes = segment.bytes;
     const uint64_t odd = -segment.address % object::InstructionAlignment(machine);

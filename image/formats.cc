@@ -29,7 +29,7 @@ constexpr size_t kBytesInRecord = 16;
 constexpr uint64_t kPage = 0x10000;  // What a record's own address reaches.
 enum RecordType : uint8_t { kData, kEnd, kParagraph, kParagraphStart, kUpperAddress, kStart };
 
-uint64_t EndOf(const Segment& segment) { return segment.address + segment.bytes.size(); }
+uint64_t EndOf(const ImageSegment& segment) { return segment.address + segment.bytes.size(); }
 
 uint64_t OriginOf(const Image& image) {
   return image.origin.value_or(image.segments.empty() ? 0 : image.segments[0].address);
@@ -37,7 +37,7 @@ uint64_t OriginOf(const Image& image) {
 
 absl::Status CheckOrder(const Image& image) {
   uint64_t end = OriginOf(image);
-  for (const Segment& segment : image.segments) {
+  for (const ImageSegment& segment : image.segments) {
     if (segment.address < end) {
       return absl::InvalidArgumentError(absl::StrFormat(
           "the bytes at %#x %s", segment.address,
@@ -59,7 +59,7 @@ absl::Status CheckWord(const ImageFormat& format) {
 
 absl::StatusOr<std::string> WriteBinary(const Image& image) {
   std::string file;
-  for (const Segment& segment : image.segments) {
+  for (const ImageSegment& segment : image.segments) {
     const uint64_t offset = segment.address - OriginOf(image);
     if (offset - file.size() > kWidestGap) {
       return absl::OutOfRangeError(absl::StrFormat(
@@ -90,7 +90,7 @@ void AddRecord(std::string& file, RecordType type, uint64_t address, absl::strin
 absl::StatusOr<std::string> WriteIntelHex(const Image& image) {
   std::string file;
   uint64_t page = 0;
-  for (const Segment& segment : image.segments) {
+  for (const ImageSegment& segment : image.segments) {
     if (EndOf(segment) > kPage * kPage)
       return absl::OutOfRangeError(
           absl::StrFormat("Intel HEX cannot reach the address %#x", EndOf(segment) - 1));
@@ -113,8 +113,8 @@ absl::StatusOr<std::string> WriteIntelHex(const Image& image) {
 std::string WriteReadmemh(const Image& image, const ImageFormat& format) {
   const uint64_t size = format.word_bits / 8;
   const uint64_t origin = OriginOf(image) / size * size;
-  std::vector<Segment> runs;  // Each starts at a whole word, counted from there.
-  for (const Segment& segment : image.segments) {
+  std::vector<ImageSegment> runs;  // Each starts at a whole word, counted from there.
+  for (const ImageSegment& segment : image.segments) {
     const uint64_t offset = segment.address - origin;
     if (runs.empty()) {
       runs.push_back({offset <= kWidestGap ? 0 : offset / size * size});
@@ -125,7 +125,7 @@ std::string WriteReadmemh(const Image& image, const ImageFormat& format) {
     runs.back().bytes += segment.bytes;
   }
   std::string file;
-  for (const Segment& run : runs) {
+  for (const ImageSegment& run : runs) {
     if (run.address != 0) absl::StrAppendFormat(&file, "@%x\n", run.address / size);
     for (size_t at = 0; at < run.bytes.size(); at += size) {
       std::string word = run.bytes.substr(at, size);
@@ -141,7 +141,7 @@ std::string WriteReadmemh(const Image& image, const ImageFormat& format) {
 
 void Append(Image& image, uint64_t address, absl::string_view bytes) {
   if (bytes.empty()) return;
-  std::vector<Segment>& segments = image.segments;
+  std::vector<ImageSegment>& segments = image.segments;
   if (segments.empty() || EndOf(segments.back()) != address) segments.push_back({address});
   absl::StrAppend(&segments.back().bytes, bytes);
 }
@@ -250,7 +250,7 @@ absl::StatusOr<Image> ReadImage(absl::string_view file, const ImageFormat& forma
   CHAINDAG_RETURN_IF_ERROR(format.kind == ImageFormat::Kind::kIntelHex
                                ? ReadIntelHex(file, image)
                                : ReadReadmemh(file, format, address, image));
-  std::ranges::sort(image.segments, {}, &Segment::address);
+  std::ranges::sort(image.segments, {}, &ImageSegment::address);
   CHAINDAG_RETURN_IF_ERROR(CheckOrder(image));
   return image;
 }

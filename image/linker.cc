@@ -109,7 +109,7 @@ class Linker {
   // section there.
   static char* Room(Image& image, uint64_t memory_start, const OutputSection& section) {
     const uint64_t address = section.load_address;
-    std::vector<Segment>& segments = image.segments;
+    std::vector<ImageSegment>& segments = image.segments;
     if (segments.empty() && !section.is_placed && address >= memory_start &&
         address - memory_start < kWidestOpening && section.address == address)
       image.origin = memory_start;

@@ -36,6 +36,7 @@ void AddressUpdates::Survey(BlockId block) {
 
 bool AddressUpdates::HasPattern(const Node& access, AddressUpdate update) const {
   const MemOperand& memory = dag_.mem_operand(dag_.MemOperandOf(access));
+  if (target_.OrdersItself(access.opcode, memory.ordering, memory.size)) return false;
   const Type first_operand = dag_.TypeOf(dag_.DataOperands(access)[0]);
   const auto fits = [&](const Pattern* pattern) {
     const MatchStep& root = pattern->match[0];

@@ -223,6 +223,14 @@ ClassId Emitter::ClassOfResult(MachineOpcode opcode) const {
       target_.SubRegister(target_.reg_class(source).registers[0], inputs_[1].imm));
 }
 
+// The class of the flags that a step without outputs writes, and the next one reads.
+ClassId Emitter::FlagsPassedOn(const EmitStep& step) const {
+  const UnitMask passed = target_.instr(step.opcode).defs & target_.instr((&step + 1)->opcode).uses;
+  size_t index = 0;
+  while ((passed & target_.flags_mask(static_cast<ClassId>(index))) == 0) ++index;
+  return static_cast<ClassId>(index);
+}
+
 // An address is always three operands: base, index and displacement.
 void Emitter::AddAddress(const Address& address) {
   Operand base;
@@ -310,6 +318,9 @@ void Emitter::EmitMatch(const Match& match, Operand result, absl::Span<const Ope
         results.values.push_back(updated ? Operand::Def(updated) : Operand());
       }
       for (const Operand& operand : implicit) inputs_.push_back(operand);
+    } else if (step.opcode >= kNumPseudos && target_.instr(step.opcode).num_outputs == 0) {
+      results.flags = function_.AddVReg(FlagsPassedOn(step));
+      earlier_[&step - pattern.emit.data()] = Operand::Use(results.flags).AsImplicit();
     } else {
       const VReg temporary = function_.AddVReg(ClassOfResult(step.opcode));
       results.values.push_back(Operand::Def(temporary));
@@ -376,7 +387,8 @@ void Emitter::EmitRegisterAccess(const Node& node, const RegisterAccess& access)
 
 // The operands are the index of the assembly block, and then one for each constraint.
 // Where a constraint names a register, the builder has already made the copies to and from it, so
-// it takes no operand or result of the node.
+// it takes no operand or result of the node. An address in the frame comes after all of those, and
+// the constraint's own operand says at which position.
 void Emitter::EmitInlineAsm(const Node& node) {
   using Kind = InlineAsm::Operand::Kind;
   const InlineAsm& block = dag_.asm_blocks[node.imm];
@@ -384,6 +396,7 @@ void Emitter::EmitInlineAsm(const Node& node) {
   const Operand* result = results.values.data();
   const ValueId* input = dag_.DataOperands(node).data();
   OperandList operands = {Operand::Immediate(node.imm)};
+  OperandList addresses;
   for (const InlineAsm::Operand& each : block.operands) {
     Operand operand = Operand::Use(each.reg);
     if (each.kind == Kind::kOutput) {
@@ -391,6 +404,12 @@ void Emitter::EmitInlineAsm(const Node& node) {
       operand.is_early_clobber = each.early_clobber;
     } else if (each.kind == Kind::kImmediate) {
       operand = LeafOperand(dag_.Def(*input++));
+    } else if (each.kind == Kind::kInFrame) {
+      operand =
+          Operand::Immediate(kFirstAsmOperand + std::ssize(block.operands) + std::ssize(addresses));
+      addresses.insert(addresses.end(), {Operand::Frame(FrameId(dag_.Def(input[0]).ref)), Operand(),
+                                         LeafOperand(dag_.Def(input[1]))});
+      input += 2;
     } else if (operand.is_none()) {
       ClassId reg_class =
           each.kind == Kind::kMemory ? target_.properties().address_registers : each.reg_class;
@@ -401,6 +420,7 @@ void Emitter::EmitInlineAsm(const Node& node) {
     }
     operands.push_back(operand);
   }
+  operands.insert(operands.end(), addresses.begin(), addresses.end());
   EmitPseudo(kInlineAsm, operands, dag_.MemOperandOf(node));
   EmitCopies(copies_after_);
 }

@@ -90,6 +90,7 @@ class Emitter {
   void EmitCopies(std::vector<Copy>& copies);
   // The class for the result of a pattern's inner step, whose inputs are in `inputs_`.
   ClassId ClassOfResult(MachineOpcode opcode) const;
+  ClassId FlagsPassedOn(const EmitStep& step) const;
 
   const Dag& dag_;
   MachineFunction& function_;

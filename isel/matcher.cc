@@ -186,6 +186,11 @@ Verdict Matcher::Cover(const Pattern& pattern, uint32_t steps, Match& match) con
           return {Verdict::kLaterAccess, i};
         }
       }
+      if (const MemOperand& memory = dag_.mem_operand(access);
+          pattern.match[i].ordered_only !=
+          target_.OrdersItself(node.opcode, memory.ordering, memory.size)) {
+        return {Verdict::kShape, i};
+      }
       if (pattern.match[i].aligned_only &&
           uint64_t{1} << dag_.mem_operand(access).log2_align < pattern.match[i].memory_bytes) {
         return {Verdict::kNotAligned, i};

@@ -187,12 +187,6 @@ void ObjectStreamer::Refer(const Reference& reference) {
   recording_.references.push_back(recorded);
 }
 
-void ObjectStreamer::Distance(Label to, Label from) {
-  Add({.kind = Kind::kDistance, .value = std::ssize(recording_.references)});
-  recording_.references.push_back(
-      {.plus = Recorded(to, Use::kByFixup), .minus = Recorded(from, Use::kByFixup)});
-}
-
 // ---- Code ----
 
 void ObjectStreamer::SetCpu(const Target& target, const AsmSyntax& syntax) {

@@ -55,7 +55,6 @@ class ObjectStreamer final : public Streamer {
   void Zeros(uint64_t count) override;
   void Number(int64_t value, uint32_t size) override;
   void Refer(const Reference& reference) override;
-  void Distance(Label to, Label from) override;
 
   void SetCpu(const Target& target, const AsmSyntax& syntax) override;
   void BeginFunction(const MachineFunction& function) override;

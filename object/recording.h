@@ -37,7 +37,6 @@ struct Item {
     kCommon,       // id
     kZeros,        // value
     kReference,    // value: an index into `references`
-    kDistance,     // value: an index into `references`
     kFixup,        // label; value: the addend; detail: the FixupId; flag: the linker may relax it
     kBranch,       // id: an index into `branches`
     kBeginFrame,   //

@@ -20,9 +20,9 @@ namespace elf = llvm::ELF;
 using Kind = Item::Kind;
 
 constexpr std::pair<char, unsigned> kFlagLetters[] = {
-    {'a', elf::SHF_ALLOC},   {'w', elf::SHF_WRITE},     {'x', elf::SHF_EXECINSTR},
-    {'M', elf::SHF_MERGE},   {'S', elf::SHF_STRINGS},   {'T', elf::SHF_TLS},
-    {'e', elf::SHF_EXCLUDE}, {'R', elf::SHF_GNU_RETAIN}};
+    {'a', elf::SHF_ALLOC},   {'w', elf::SHF_WRITE},      {'x', elf::SHF_EXECINSTR},
+    {'M', elf::SHF_MERGE},   {'S', elf::SHF_STRINGS},    {'T', elf::SHF_TLS},
+    {'e', elf::SHF_EXCLUDE}, {'R', elf::SHF_GNU_RETAIN}, {'y', elf::SHF_ARM_PURECODE}};
 
 // Assemblers give a section of one of these names these flags, whatever others it has. A last dot
 // stands for the name itself, and for any that goes on from it with a dot.
@@ -280,10 +280,6 @@ void Replay::Perform(const Item& item) {
       return out_.emitZeros(item.value);
     case Kind::kReference:
       return Refer(recording_.references[item.value]);
-    case Kind::kDistance: {
-      const Reference& distance = recording_.references[item.value];
-      return out_.emitULEB128Value(Sum(distance.plus, 0, distance.minus, 0));
-    }
     case Kind::kPersonality:
       out_.emitCFIPersonality(SymbolOf(SymbolId(item.value)), Streamer::kThroughPointer);
       return out_.emitCFILsda(SymbolOf(item.label()), Streamer::kByDistance);

@@ -90,7 +90,9 @@ void Target::NoteAbilities(const Pattern& pattern) {
   using enum Opcode;
   const MatchStep& root = pattern.match[0];
   has_pairs_ |= pattern.root == kPair;
-  if (root.update != AddressUpdate::kNone) {
+  if (root.ordered_only) {
+    ordered_accesses_.emplace_back(pattern.root, root.memory_bytes);
+  } else if (root.update != AddressUpdate::kNone) {
     updates_addresses_ = true;
   } else if ((pattern.root == kLoad || pattern.root == kStore) && root.memory_bytes < 64) {
     // A word that only a symbol or a constant can address is no use with other pointers.
@@ -159,6 +161,10 @@ bool Target::TakesConstant(Opcode opcode, Type type, int64_t constant) const {
     return step.kind == MatchStep::Kind::kImmediate && step.index == 0 && step.min <= constant &&
            constant <= step.max && (constant & step.mask) == step.match;
   });
+}
+
+bool Target::HasOrderedAccess(Opcode opcode, uint64_t bytes) const {
+  return absl::c_linear_search(ordered_accesses_, std::pair(opcode, bytes));
 }
 
 const AddressSpaceDesc* Target::FindSpace(unsigned number) const {

@@ -76,8 +76,9 @@ absl::Status CheckHostOptions(const llvm::TargetMachine& host, const llvm::Modul
        "a relocation model other than static and pic"},
       {host.getCodeModel() != module.getCodeModel().value_or(llvm::CodeModel::Small),
        "a code model other than small"},
-      {options.FloatABIType == llvm::FloatABI::Hard && host.getTargetTriple().isArmMClass(),
-       "-mfloat-abi=hard"},
+      {host.getTargetTriple().isArmMClass() && (options.FloatABIType == llvm::FloatABI::Hard) !=
+                                                   host.getTargetTriple().isHardFloatABI(),
+       "a -mfloat-abi that the triple does not name"},
       {!llvm::is_contained({"", "aapcs", "aapcs-linux"}, assembler.ABIName) &&
            module.getModuleFlag("target-abi") == nullptr,
        "this -mabi"},

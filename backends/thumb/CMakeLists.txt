@@ -1,4 +1,5 @@
 chaindag_layer(thumb
   DESCRIPTION thumb.td
-  SOURCES backend.cc convention.cc emission.cc encoding.cc frames.cc lowering.cc peephole.cc sizes.cc
+  SOURCES backend.cc convention.cc emission.cc encoding.cc exclusives.cc frames.cc inline_asm.cc
+          intrinsics.cc lowering.cc peephole.cc processor.cc reach.cc sizes.cc
   PRIVATE chaindag_llvm LLVMTargetParser LLVMARMAsmParser LLVMARMDesc LLVMARMInfo)

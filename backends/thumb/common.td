@@ -1,4 +1,4 @@
-// What both architectures spell the same. Sizes are those of the wide encodings; sizes.cc knows
+// What Thumb-1 and Thumb-2 spell the same. Sizes are those of the wide encodings; sizes.cc knows
 // when an instruction is narrow.
 
 // ---- Moves. None of these writes the flags. ----
@@ -14,6 +14,18 @@ let LiteralReach = 1020 in {
                      [(set GPR:$dst, symbol:$c)]>, As<(AsLiteralLoad $dst, $c)>;
 }
 def : Pat<(i32 tpoff:$c), (LDRsymbol $c)>;
+// These stand in for the two above where no pool may be read.
+foreach kind = [imm, symbol] in {
+  defvar name = "MOV32"#!if(!eq(kind, imm), "constant", "symbol");
+  let Requires = [HasBaseline] in
+  def name : Op<8, (outs GPR:$dst), (ins kind:$c), "movw\t$dst, #${c:w}\n\tmovt\t$dst, #${c:h}">,
+      As<(AsWholeWord $dst, $c)>;
+  let Requires = [IsThumb1], Defs = [CPSR] in
+  def t1#name : Op<14, (outs GPR:$dst), (ins kind:$c),
+                   !foldl("movs\t$dst, #${c:D}", ["C", "B", "A"], text, byte,
+                          text#"\n\tlsls\t$dst, $dst, #8\n\tadds\t$dst, #${c:"#byte#"}")>,
+      As<(AsWholeWord $dst, $c)>;
+}
 def ADDframe : Op<4, (outs GPR:$dst), (ins frame_addr:$m), "add${predicate}\t$dst, $m",
                   [(set GPR:$dst, frame_addr:$m)]>, As<(AsFrameAddress $dst, $m)>;
 let Constraints = "$a = $dst" in
@@ -26,13 +38,6 @@ multiclass Access<string suffix, AddressMode mode, SDNode read, SDNode write, in
                     [(read mode:$m)]>, Coded<opcode, [(AsAccess !or(opcode, 0x10), $dst, $m)]>;
   def STR#NAME : Op<4, (outs), (ins GPR:$v, mode:$m), "str"#suffix#"${predicate}\t$v, $m",
                     [(write GPR:$v, mode:$m)]>, Coded<opcode, [(AsAccess opcode, $v, $m)]>;
-  // For a frame object that no offset reaches. It borrows a register, since none may be free.
-  let LiteralReach = 1020 in
-  def STR#NAME#far : Op<14, (outs), (ins GPR:$v, LowGPR:$t, GPR:$base, imm:$offset),
-                        "push\t{$t}\n\tldr\t$t, $offset\n\tadd\t$t, $base\n\t"
-                        "str"#suffix#"\t$v, [$t]\n\tpop\t{$t}">,
-      Coded<opcode, [(AsList 0xb400, $t), (AsLiteralLoad $t, $offset), (ADDany $t, $t, $base),
-                   (AsAccess opcode, $v, (address_at $t, 0)), (AsList 0xbc00, $t)]>;
 }
 defm B : Access<"b", byte_addr, zextloadi8, truncstorei8, 0xf800>;
 defm H : Access<"h", half_addr, zextloadi16, truncstorei16, 0xf820>;
@@ -42,7 +47,7 @@ def LDRSB : Op<4, (outs GPR:$dst), (ins signed_addr:$m), "ldrsb${predicate}\t$ds
 def LDRSH : Op<4, (outs GPR:$dst), (ins signed_addr:$m), "ldrsh${predicate}\t$dst, $m",
                [(sextloadi16 signed_addr:$m)]>, As<(AsAccess 0xf930, $dst, $m)>;
 
-def : Moves<[GPR, LowGPR, AnyGPR, TailGPR], MOVr, LDRW, STRW>;
+def : Moves<[GPR, LowGPR, AnyGPR, TailGPR, HighGPR], MOVr, LDRW, STRW>;
 
 def MRS : Op<4, (outs GPR:$dst), (ins), "mrs\t$dst, apsr"> {
   let Uses = [CPSR];
@@ -54,7 +59,15 @@ def MSR : Op<4, (outs), (ins GPR:$a), "msr\tapsr_nzcvq, $a"> {
   bits<4> a;
   bits<32> Inst = {0b1000100000000000, 0b111100111000, a};
 }
-def : FlagsCopy<CPSR, MRS, MSR>;
+// That also writes Q, which a saturating instruction may have set since the flags were saved. This
+// one keeps Q as it finds it. Thumb-1 has no Q, and backend.cc gives it the plain one.
+let Requires = [IsThumb2], Defs = [CPSR, R12] in
+def t2RESTORE : Op<20, (outs), (ins LowGPR:$a),
+                   "mrs\tr12, apsr\n\teor\tr12, r12, $a\n\tand\tr12, r12, #0x8000000\n\t"
+                   "eor\tr12, r12, $a\n\tmsr\tapsr_nzcvq, r12">,
+    Steps<[(MRS R12), (AsData OpEor, ?, R12, R12, $a), (AsData OpAnd, ?, R12, R12, 0x8000000),
+           (AsData OpEor, ?, R12, R12, $a), (MSR R12)]>;
+def : FlagsCopy<CPSR, MRS, t2RESTORE>;
 
 class Unary<string mnemonic, dag pattern>
     : Op<4, (outs GPR:$dst), (ins GPR:$a), mnemonic#"${predicate}\t$dst, $a", [pattern]>;
@@ -120,9 +133,13 @@ def BIND : Op<2, (outs), (ins GPR:$to), "mov\tpc, $to", [(brind GPR:$to)]> {
   bits<16> Inst = {0b010001101, to, 0b111};
 }
 
+let Requires = [HasNearCalls] in
 def BL : Op<4, (outs), (ins symbol:$f), "bl\t$f", [(call symbol:$f)]>, As<(AsCall $f)>;
 def BLX : Op<2, (outs), (ins GPR:$f), "blx\t$f", [(call GPR:$f)]>, JumpThrough<0b010001111, 0>;
-let IsCall = 1 in def THREAD_POINTER : Op<4, (outs Result:$dst), (ins), "bl\t__aeabi_read_tp">;
+let IsCall = 1 in {
+  def THREAD_POINTER : Op<4, (outs Result:$dst), (ins symbol:$f), "bl\t$f">, As<(AsCall $f)>;
+  def THREAD_POINTERr : Op<2, (outs Result:$dst), (ins GPR:$f), "blx\t$f">, As<(BLX $f)>;
+}
 def RET : Op<2, (outs), (ins), "bx\tlr", [(ret)]>, OneHalf<0x4770>;
 def UDF : Op<2, (outs), (ins), "udf\t#254", [(trap)]>, OneHalf<0xdefe>;
 def DMB : Op<4, (outs), (ins), "dmb\tsy", [(fence)]>, TwoHalves<0xf3bf, 0x8f5f>;
@@ -136,6 +153,7 @@ def CFI_BASE : FrameRule<"def_cfa", imm>;
 def CFI_SAVED : FrameRule<"offset", imm>;
 // The same for ARM's unwind tables.
 def UNWIND_SAVE : Instr<(outs), (ins imm:$list), ".save\t${list:l}">;
+def UNWIND_VSAVE : Instr<(outs), (ins imm:$count), ".vsave\t${count:d}">;
 def UNWIND_PAD : Instr<(outs), (ins imm:$size), ".pad\t#$size">;
 def UNWIND_BASE : Instr<(outs), (ins imm:$reg), ".setfp\tr$reg, sp">;
 def PUSH : Op<4, (outs), (ins imm:$list), "push\t${list:l}">, As<(AsList 0xb400, $list)>;

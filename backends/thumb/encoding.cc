@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstdint>
 #include <optional>
+#include <tuple>
 
 #include "absl/strings/str_cat.h"
 #include "chaindag/emit/code_bytes.h"
@@ -68,8 +69,8 @@ uint16_t TiedCode(unsigned operation) {
 
 class Encoder {
  public:
-  Encoder(CodeBytes& out, bool is_thumb2, bool is_in_block)
-      : out_(out), is_thumb2_(is_thumb2), is_in_block_(is_in_block) {}
+  Encoder(CodeBytes& out, const Processor& processor, bool is_in_block)
+      : out_(out), processor_(processor), is_in_block_(is_in_block) {}
 
   void Data(unsigned operation, bool s, unsigned d, unsigned a, const Operand& b) {
     if (!b.is_register()) return DataWithConstant(operation, s, d, a, Constant(b));
@@ -110,7 +111,45 @@ class Encoder {
 
   void PlainConstant(uint16_t code, unsigned d, unsigned a, const Operand& constant) {
     const unsigned value = Within(constant, 0, a == kAbsent ? 0xffff : 0xfff);
-    WithTwelveBits(code | (a == kAbsent ? value >> 12 : a), d, value & 0xfff);
+    if (a != kAbsent) return WithTwelveBits(code | a, d, value);
+    Baseline(code | value >> 12 | (value >> 11 & 1) << 10,
+             (value >> 8 & 7) << 12 | d << 8 | (value & 0xff));
+  }
+
+  // movw and movt, or on ARMv6-M a move and three additions of bytes with shifts between.
+  void WholeWord(unsigned d, const Operand& value) {
+    const bool is_symbol = value.kind == Operand::Kind::kSymbol;
+    const uint32_t word = is_symbol ? 0 : Constant(value);
+    if (processor_.has_baseline()) {
+      for (const auto& [code, fixup, shift] :
+           {std::tuple(0xf240, LowerHalf, 0), std::tuple(0xf2c0, UpperHalf, 16)}) {
+        is_symbol ? out_.Refer(fixup, value, Halves(code, d << 8))
+                  : PlainConstant(code, d, kAbsent, Imm(word >> shift & 0xffff));
+      }
+      return;
+    }
+    int shift = 24;
+    for (const FixupId fixup : {FourthByte, ThirdByte, SecondByte, FirstByte}) {
+      if (shift != 24) Shifted(kLsl, /*s=*/true, d, d, Imm(8));
+      const uint16_t code = shift == 24 ? 0x2000 : 0x3000;
+      is_symbol ? out_.Refer(fixup, value, code | d << 8)
+                : WithByte(code, d, Imm(word >> shift & 0xff));
+      shift -= 8;
+    }
+  }
+
+  // `code` is both halfwords. A double's number is that of its lower single.
+  void FloatAccess(uint32_t code, unsigned t, Arguments address) {
+    const int32_t offset = Within(address[kDisplacement], -1020, 1020);
+    if (offset % 4 != 0 || !address[kIndex].is_none()) out_.Fail("no address has this form");
+    Wide(code >> 16 | (offset >= 0 ? 0x80 : 0) | (t & 1) << 6 | Number(address[kBase]),
+         (code & 0xffff) | (t >> 1) << 12 | std::abs(offset) / 4);
+  }
+  void FloatLiteral(unsigned d, const Operand& label) {
+    out_.Refer(FloatLiteralWord, label, Halves(0xed1f | (d & 1) << 6, 0x0a00 | (d >> 1) << 12));
+  }
+  void Doubles(uint16_t code, const Operand& count) {
+    Wide(code, 0x8b00 | 2 * Within(count, 1, 8));
   }
 
   void BitField(uint16_t code, unsigned d, unsigned a, const Operand& low, const Operand& width) {
@@ -157,10 +196,11 @@ class Encoder {
               : out_.Refer(WideLiteral, label, Halves(0xf85f, d << 12));
   }
 
-  void Exclusive(unsigned bytes, unsigned status, unsigned value, unsigned pointer) {
+  // `kind` is the number of bytes, plus 8 if it acquires or releases.
+  void Exclusive(unsigned kind, unsigned status, unsigned value, unsigned pointer) {
     const unsigned first = (status == kAbsent ? 0xe850 : 0xe840) | pointer;
-    if (bytes == 4) return Wide(first, value << 12 | status << 8);
-    Wide(first | 0x80, value << 12 | (bytes == 1 ? 0xf40 : 0xf50) | status);
+    if (kind == 4) return Baseline(first, value << 12 | status << 8);
+    Baseline(first | 0x80, value << 12 | 0xf40 | (kind & 8) << 4 | (kind & 6) << 3 | status);
   }
 
   // A narrow push may name lr too, and a narrow pop pc.
@@ -224,9 +264,11 @@ class Encoder {
 
   void Narrow(unsigned code) { out_.Number(code, 2); }
   void Wide(unsigned first, unsigned second) {
-    if (!is_thumb2_) out_.Fail("only Thumb-2 has an encoding for these operands");
-    out_.Number(Halves(first, second), 4);
+    if (!processor_.is_thumb2) out_.Fail("only Thumb-2 has an encoding for these operands");
+    Baseline(first, second);
   }
+  // A wide instruction that ARMv8-M's baseline has too.
+  void Baseline(unsigned first, unsigned second) { out_.Number(Halves(first, second), 4); }
   void WithTwelveBits(unsigned first, unsigned d, unsigned bits) {
     Wide(first | (bits >> 11) << 10, (bits >> 8 & 7) << 12 | d << 8 | (bits & 0xff));
   }
@@ -274,7 +316,8 @@ class Encoder {
     const bool is_plain = !s && d != kAbsent;
     if (const uint16_t narrow = NarrowWithConstant(operation, s, d, a, b)) {
       Narrow(narrow);
-    } else if (is_plain && operation == kOrr && a == kAbsent && b > 0xff && b <= 0xffff) {
+    } else if (is_plain && operation == kOrr && a == kAbsent && b > 0xff && b <= 0xffff &&
+               processor_.has_baseline()) {
       PlainConstant(0xf240, d, a, Imm(b));
     } else if (modified) {
       WithTwelveBits(0xf000 | operation << 5 | unsigned{s} << 4 | a, d, *modified);
@@ -303,14 +346,14 @@ class Encoder {
   }
 
   CodeBytes& out_;
-  bool is_thumb2_;
+  const Processor& processor_;
   bool is_in_block_;
 };
 
 }  // namespace
 
 void Emission::Encode(CodeBytes& out, uint8_t format, Arguments arguments) const {
-  Encoder encoder(out, is_thumb2_, out.predicate.has_value() || format == AsMoveInBlock);
+  Encoder encoder(out, processor_, out.predicate.has_value() || format == AsMoveInBlock);
   const auto code = static_cast<uint32_t>(arguments[0].imm);
   const auto number = [&](size_t index) { return encoder.Number(arguments[index]); };
   const auto is_given = [&](size_t index) { return !arguments[index].is_none(); };
@@ -328,6 +371,8 @@ void Emission::Encode(CodeBytes& out, uint8_t format, Arguments arguments) const
     case AsMoveInBlock:
       if (arguments[2].is_register()) return encoder.AnyRegisters(0x4600, number(1), number(2));
       return encoder.Data(kOrr, /*s=*/false, number(1), kAbsent, arguments[2]);
+    case AsInBlock:
+      return;
     case AsAnyRegisters:
       return encoder.AnyRegisters(code, number(1), number(2));
     case AsWithByte:
@@ -344,6 +389,14 @@ void Emission::Encode(CodeBytes& out, uint8_t format, Arguments arguments) const
       return encoder.Access(code, number(1), arguments.subspan(2));
     case AsLiteralLoad:
       return encoder.LiteralLoad(number(0), arguments[1]);
+    case AsWholeWord:
+      return encoder.WholeWord(number(0), arguments[1]);
+    case AsFloatAccess:
+      return encoder.FloatAccess(code, number(1), arguments.subspan(2));
+    case AsFloatLiteral:
+      return encoder.FloatLiteral(number(0), arguments[1]);
+    case AsDoubles:
+      return encoder.Doubles(code, arguments[1]);
     case AsExclusive:
       return encoder.Exclusive(code, number(1), number(2), number(3));
     case AsList:

@@ -16,16 +16,16 @@ class ThreeRegisters<bits<12> first, bits<4> fixed, bits<4> third> {
   bits<4> b;
   bits<32> Inst = {fixed, dst, third, b, first, a};
 }
-class Accumulating<bits<4> third> : ThreeRegisters<0xfb0, 0, third> {
+class Accumulating<bits<4> third, bits<12> first = 0xfb0> : ThreeRegisters<first, 0, third> {
   bits<4> c;
   let Inst{31-28} = c;
 }
-class LongProduct<bits<12> first> {
+class LongProduct<bits<12> first, bits<4> third = 0> {
   bits<4> low;
   bits<4> high;
   bits<4> a;
   bits<4> b;
-  bits<32> Inst = {low, high, 0b0000, b, first, a};
+  bits<32> Inst = {low, high, third, b, first, a};
 }
 class JumpThrough<bits<9> opcode, bits<3> rest> {
   bits<4> f;
@@ -51,6 +51,7 @@ def AsShiftedData : Format<7>;  // operation, s, dst, a, b, shift, amount
 def AsShift : Format<5>;        // shift, s, dst, a, b
 def AsMultiply : Format<4>;     // s, dst, a, b
 def AsMoveInBlock : Format<3>;  // the condition that an IT instruction gives it, dst, b
+def AsInBlock : Format<1>;      // such a condition alone, which takes no bytes
 def AsAnyRegisters : Format<3>; // narrow opcode, dst, b: either may be a high register
 def AsWithByte : Format<3>;     // narrow opcode, dst, constant
 def AsPlainConstant : Format<4>;  // first halfword, dst, a, a constant of 12 bits, or 16 without a
@@ -59,7 +60,12 @@ def AsUnary : Format<4>;        // narrow opcode or 0, wide opcode, dst, a
 def AsFrameAddress : Format<2>; // dst, address
 def AsAccess : Format<3>;       // first halfword, register, address
 def AsLiteralLoad : Format<2>;  // dst, label
-def AsExclusive : Format<4>;    // bytes, status or nothing for a load, value, pointer
+def AsWholeWord : Format<2>;    // dst, a constant or a symbol
+def AsFloatAccess : Format<3>;  // both halfwords, register, address
+def AsFloatLiteral : Format<2>; // dst, label
+def AsDoubles : Format<2>;      // first halfword, how many from d8 up
+// bytes (plus 8 if it acquires or releases), status or nothing for a load, value, pointer
+def AsExclusive : Format<4>;
 def AsList : Format<2>;         // narrow opcode, a list or one register
 def AsIfThen : Format<2>;       // condition, pattern
 // A condition may be absent.
@@ -70,7 +76,7 @@ def AsSetIf : Format<2>;         // dst, condition: the two moves and branches o
 def AsCall : Format<1>;          // target
 
 // LLVM fills in each of these.
-class Reaching<int size, string llvm> : Fixup</*is_relative=*/1> {
+class Reaching<int size, string llvm, bit is_relative = 1> : Fixup<is_relative> {
   let Size = size;
   let IsPart = 1;
   let Llvm = llvm;
@@ -83,3 +89,10 @@ def JumpIfZero : Reaching<2, "fixup_arm_thumb_cb">;
 def WideJump : Reaching<4, "fixup_t2_uncondbranch">;
 def WideJumpIf : Reaching<4, "fixup_t2_condbranch">;
 def JumpAndLink : Reaching<4, "fixup_arm_thumb_bl">;
+def FloatLiteralWord : Reaching<4, "fixup_t2_pcrel_10">;
+def LowerHalf : Reaching<4, "fixup_t2_movw_lo16", 0>;
+def UpperHalf : Reaching<4, "fixup_t2_movt_hi16", 0>;
+def FirstByte : Reaching<2, "fixup_arm_thumb_lower_0_7", 0>;
+def SecondByte : Reaching<2, "fixup_arm_thumb_lower_8_15", 0>;
+def ThirdByte : Reaching<2, "fixup_arm_thumb_upper_0_7", 0>;
+def FourthByte : Reaching<2, "fixup_arm_thumb_upper_8_15", 0>;

@@ -1,7 +1,7 @@
 // Prologues, epilogues, and reaching frame objects.
 //
-//     incoming arguments | those that came in registers | lr, r7 - r4 | r11 - r8 | objects |
-//     outgoing
+//     incoming arguments | those that came in registers | lr, r7 - r4 | r11 - r8 | d15 - d8 |
+//     objects | outgoing
 //
 // Thumb-1 has no negative offsets, so objects are always reached from the frame's bottom: from sp,
 // or from r7 if sp moves. A function that asks for a frame pointer needs r7 to name the *frame
@@ -17,6 +17,7 @@ namespace chaindag::thumb {
 namespace {
 
 constexpr int64_t kWord = 4;
+constexpr int64_t kDoubleword = 8;
 constexpr int64_t kStackAlign = 8;
 constexpr int64_t kLowList = 0xff;
 constexpr int64_t kHighList = 0xf00;
@@ -28,8 +29,17 @@ constexpr int64_t kNarrowStep = 508;
 
 int64_t ListOf(const FrameLayout& layout) {
   int64_t list = 0;
-  for (const PhysReg reg : layout.saved) list |= int64_t{1} << NumberOf(reg);
+  for (const PhysReg reg : layout.saved) list |= IsDouble(reg) ? 0 : int64_t{1} << NumberOf(reg);
   return list;
+}
+
+// How many are pushed. One instruction takes them, so they are d8 up to the last that is written.
+int64_t SavedDoubles(const FrameLayout& layout) {
+  int64_t count = 0;
+  for (const PhysReg reg : layout.saved) {
+    if (IsDouble(reg)) count = std::max<int64_t>(count, (NumberOf(reg) - NumberOf(D8)) / 2 + 1);
+  }
+  return count;
 }
 
 void Save(FrameLayout& layout, PhysReg reg) {
@@ -37,7 +47,8 @@ void Save(FrameLayout& layout, PhysReg reg) {
 }
 
 int64_t PushedSize(const FrameLayout& layout) {
-  return layout.argument_room + kWord * static_cast<int64_t>(layout.saved.size());
+  return layout.argument_room + kWord * std::popcount<uint64_t>(ListOf(layout)) +
+         kDoubleword * SavedDoubles(layout);
 }
 
 // The register that points at the frame's bottom.
@@ -60,6 +71,12 @@ class FrameDescription {
     for (int64_t offset = -depth_; is_wanted_ && list != 0; list &= list - 1, offset += kWord)
       sink_.Add(CFI_SAVED, {Imm(std::countr_zero<uint64_t>(list)), Imm(offset)});
   }
+  void PushedDoubles(int64_t count) {
+    Grown(kDoubleword * count);
+    const int first = Tables().registers[static_cast<size_t>(D8)].dwarf_number;
+    for (int64_t i = 0; is_wanted_ && i < count; ++i)
+      sink_.Add(CFI_SAVED, {Imm(first + i), Imm(kDoubleword * i - depth_)});
+  }
   void BasedOn(PhysReg reg) {
     if (is_wanted_) sink_.Add(CFI_BASE, {Imm(NumberOf(reg)), Imm(depth_)});
   }
@@ -74,23 +91,29 @@ class FrameDescription {
 
 // The prologue and epilogue use r4 for what has no instruction of its own.
 bool Frames::NeedsScratch(const FrameLayout& layout) const {
-  if (is_thumb2_) return layout.size > 4000;
+  if (processor_.is_thumb2) return layout.size > 4000;
   return layout.size > 2 * kNarrowStep || layout.argument_room != 0 ||
          (ListOf(layout) & kHighList) != 0;
 }
 
 int64_t Frames::SecondPush(const FrameLayout& layout) const {
-  return is_thumb2_ && !layout.has_frame_pointer ? 0 : ListOf(layout) & kHighList;
+  return processor_.is_thumb2 && !layout.has_frame_pointer ? 0 : ListOf(layout) & kHighList;
+}
+
+int64_t Frames::FrameSize(const FrameLayout& layout, const Target& /*target*/) const {
+  return PushedSize(layout) + layout.size;
 }
 
 void Frames::Complete(FrameLayout& layout) const {
   if (layout.has_frame_pointer) Save(layout, R7);
   if (layout.has_base_pointer) Save(layout, R6);
   if (NeedsScratch(layout)) Save(layout, R4);
-  const bool may_jump_far = !is_thumb2_ && layout.code_size > kSurelyShortFunction;
+  const bool may_jump_far =
+      !processor_.is_thumb2 &&
+      layout.code_size > kSurelyShortFunction / (processor_.is_execute_only ? 4 : 1);
   const bool writes_link =
       (layout.written & Tables().registers[static_cast<size_t>(LR)].units) != 0;
-  if (writes_link || may_jump_far || !layout.saved.empty()) Save(layout, LR);
+  if (writes_link || may_jump_far || ListOf(layout) != 0) Save(layout, LR);
   if (!layout.has_calls && !layout.has_dynamic_allocation && layout.align <= kWord) {
     layout.size = AlignUp(layout.size, kWord);
   } else {
@@ -104,9 +127,9 @@ void Frames::Complete(FrameLayout& layout) const {
 }
 
 void Frames::MoveStackPointer(int64_t distance, InstrSink& sink) const {
-  const int64_t step = is_thumb2_ ? 4092 : kNarrowStep;
-  if (std::abs(distance) > (is_thumb2_ ? step : 3 * step)) {
-    sink.Add(LDRconstant, {Reg(R4), Imm(distance)});
+  const int64_t step = processor_.is_thumb2 ? 4092 : kNarrowStep;
+  if (std::abs(distance) > (processor_.is_thumb2 ? step : 3 * step)) {
+    sink.Add(ConstantMaker(processor_), {Reg(R4), Imm(distance)});
     sink.Add(ADDany, {Reg(SP), Reg(SP), Reg(R4)});
     return;
   }
@@ -122,6 +145,7 @@ void Frames::FillUnwindEntry(const FrameLayout& layout, InstrSink& sink) const {
   for (const int64_t list : {ListOf(layout) & ~second, second}) {
     if (list != 0) sink.Add(UNWIND_SAVE, {Imm(list)});
   }
+  if (SavedDoubles(layout) != 0) sink.Add(UNWIND_VSAVE, {Imm(SavedDoubles(layout))});
   if (layout.size != 0) sink.Add(UNWIND_PAD, {Imm(layout.size)});
   if (BottomOf(layout) != SP) sink.Add(UNWIND_BASE, {Imm(NumberOf(BottomOf(layout)))});
 }
@@ -139,15 +163,19 @@ void Frames::EmitPrologue(const FrameLayout& layout, InstrSink& sink) const {
     sink.Add(ADDframe, {Reg(R7), Reg(SP), Operand(),
                         Imm(kWord * (std::popcount<uint64_t>(first & kLowList) - 1))});
   }
-  if (is_thumb2_ && second != 0) {
+  if (processor_.is_thumb2 && second != 0) {
     sink.Add(PUSH, {Imm(second)});
     description.Pushed(second);
   }
   for (const PhysReg high : {R11, R10, R9, R8}) {
-    if (is_thumb2_ || (second >> NumberOf(high) & 1) == 0) continue;
+    if (processor_.is_thumb2 || (second >> NumberOf(high) & 1) == 0) continue;
     sink.Add(MOVr, {Reg(R4), Reg(high)});
     sink.Add(PUSH, {Imm(1 << NumberOf(R4))});
     description.Pushed(int64_t{1} << NumberOf(high));
+  }
+  if (const int64_t doubles = SavedDoubles(layout); doubles != 0) {
+    sink.Add(VPUSH, {Imm(doubles)});
+    description.PushedDoubles(doubles);
   }
   MoveStackPointer(-layout.size, sink);
   description.Grown(layout.size);
@@ -169,11 +197,15 @@ void Frames::EmitEpilogue(const FrameLayout& layout, InstrId exit, InstrSink& si
   }
   MoveStackPointer(layout.size, sink);
   description.Grown(-layout.size);
+  if (const int64_t doubles = SavedDoubles(layout); doubles != 0) {
+    sink.Add(VPOP, {Imm(doubles)});
+    description.Grown(-kDoubleword * doubles);
+  }
   const int64_t second = SecondPush(layout);
   const int64_t first = ListOf(layout) & ~second;
-  if (is_thumb2_ && second != 0) pop(second);
+  if (processor_.is_thumb2 && second != 0) pop(second);
   for (const PhysReg high : {R8, R9, R10, R11}) {
-    if (is_thumb2_ || (second >> NumberOf(high) & 1) == 0) continue;
+    if (processor_.is_thumb2 || (second >> NumberOf(high) & 1) == 0) continue;
     pop(1 << NumberOf(R4));
     sink.Add(MOVr, {Reg(high), Reg(R4)});
   }
@@ -184,14 +216,14 @@ void Frames::EmitEpilogue(const FrameLayout& layout, InstrId exit, InstrSink& si
     return;
   }
   int64_t rest = layout.argument_room;
-  if (first != 0 && !is_thumb2_) {
+  if (first != 0 && !processor_.is_thumb2) {
     // Thumb-1 cannot pop into lr.
     sink.Add(LDRW,
              {Reg(R4), Reg(SP), Operand(), Imm(kWord * std::popcount<uint64_t>(first & kLowList))});
     sink.Add(MOVr, {Reg(LR), Reg(R4)});
     rest += kWord;
   }
-  if (first != 0) pop(is_thumb2_ ? first : first & kLowList);
+  if (first != 0) pop(processor_.is_thumb2 ? first : first & kLowList);
   MoveStackPointer(rest, sink);
   description.Grown(-rest);
   sink.Add(exit);
@@ -202,37 +234,21 @@ void Frames::ResumeFrame(const FrameLayout& layout, InstrSink& sink) const {
   if (depth != 0) FrameDescription(layout, sink, depth).BasedOn(BottomOf(layout));
 }
 
+// The peephole pass, which knows the free registers, sees to an offset that is out of reach.
 void Frames::ResolveFrameAddress(const FrameLayout& layout, InstrId id, unsigned position,
                                  InstrSink& sink) const {
   MachineFunction& function = sink.function();
-  const MachineOpcode opcode = function.instr(id).opcode;
-  const uint8_t mode = function.desc(id).operands.back().mode;
-  const Operand value = Reg(function.operands(id)[0].phys());
-  const FrameObject& object = function.frame.objects[function.operands(id)[position].frame()];
-  const PhysReg base = BottomOf(layout);
-  int64_t offset = object.offset + function.operands(id)[position + kDisplacement].imm;
+  const absl::Span<Operand> address = function.operands(id).subspan(position);
+  const FrameObject& object = function.frame.objects[address[kBase].frame()];
+  int64_t& offset = address[kDisplacement].imm;
+  offset += object.offset;
   if (object.kind == FrameObject::Kind::kIncomingArgument)
     offset += PushedSize(layout) + layout.size;
-
-  if (opcode == LDRlink) {
+  if (function.instr(id).opcode == LDRlink) {
     function.instr(id).opcode = LDRW;
     offset = layout.size + PushedSize(layout) - layout.argument_room - kWord;
   }
-
-  std::array<Operand, kAddressOperands> address = {Reg(base), Operand(), Imm(offset)};
-  const bool reaches =
-      is_thumb2_ ? offset >= 0 && offset <= 4095 : FitsNarrowOffset(mode, base == SP, offset);
-  if (!reaches && function.desc(id).num_outputs == 0) {
-    function.instr(id).opcode = opcode == STRB ? STRBfar : opcode == STRH ? STRHfar : STRWfar;
-    address = {Reg(value.phys() == R0 ? R1 : R0), Reg(base),
-               Imm(offset + (base == SP ? kWord : 0))};
-  } else if (!reaches) {
-    sink.Add(LDRconstant, {value, Imm(offset)});
-    sink.Add(ADDany, {value, value, Reg(base)});
-    address = {value, Operand(), Imm(0)};
-    if (opcode == ADDframe) function.instr(id).opcode = kMarker;
-  }
-  std::ranges::copy(address, function.operands(id).begin() + position);
+  address[kBase] = Reg(BottomOf(layout));
 }
 
 }  // namespace chaindag::thumb

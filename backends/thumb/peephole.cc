@@ -77,6 +77,29 @@ void MakeNarrow(MachineFunction& function, InstrId id, bool flags_are_dead) {
   }
 }
 
+// A double that the unit only passes moves in one instruction.
+//
+//     vmov s0, r2;  vmov s1, r3          vmov d0, r2, r3
+bool MoveBothHalves(InstrId id, InstrSink& sink) {
+  const MachineFunction& function = sink.function();
+  const MachineOpcode opcode = function.instr(id).opcode;
+  if (!sink.last() || function.instr(sink.last()).opcode != opcode) return false;
+  const size_t single = opcode == VMOVSR ? 0 : 1;
+  absl::Span<const Operand> low = function.operands(sink.last());
+  absl::Span<const Operand> high = function.operands(id);
+  if (low[single].id > high[single].id) std::swap(low, high);
+  const int number = NumberOf(low[single].phys());
+  if (number % 2 != 0 || NumberOf(high[single].phys()) != number + 1 || low[0].id == high[0].id)
+    return false;
+  const Operand whole = Reg(function.target().reg_class(DPR).registers[number / 2]);
+  const Operand first = Reg(low[1 - single].phys());
+  const Operand second = Reg(high[1 - single].phys());
+  sink.RemoveLast();
+  opcode == VMOVSR ? sink.Add(VMOVDRR, {whole, first, second})
+                   : sink.Add(VMOVRRD, {first, second, whole});
+  return true;
+}
+
 }  // namespace
 
 void Peephole::Rewrite(InstrId id, Liveness& live, InstrSink& sink) const {
@@ -89,13 +112,22 @@ void Peephole::Rewrite(InstrId id, Liveness& live, InstrSink& sink) const {
     case t2BCC:
       if (FuseBranchOnZero(id, sink)) return;
       break;
+    case VMOVSR:
+    case VMOVRS:
+      if (MoveBothHalves(id, sink)) return;
+      break;
     case LDRconstant:
-      if (is_thumb2_ || !flags_are_dead) break;
-      if (ComputeConstant(function.operands(id)[0].phys(), function.operands(id)[1].imm, sink))
+      if (!processor_.is_thumb2 && flags_are_dead &&
+          ComputeConstant(function.operands(id)[0].phys(), function.operands(id)[1].imm, sink))
         return;
+      [[fallthrough]];
+    case LDRsymbol:
+      if (processor_.is_execute_only) return AddWithoutPool(processor_, id, live, sink);
       break;
     default:
-      if (is_thumb2_ && HasSBit(function.desc(id))) MakeNarrow(function, id, flags_are_dead);
+      if (HasAddress(function.desc(id))) return AddAccess(processor_, id, live, sink);
+      if (processor_.is_thumb2 && HasSBit(function.desc(id)))
+        MakeNarrow(function, id, flags_are_dead);
   }
   sink.Add(id);
 }

@@ -35,8 +35,7 @@ bool IsNarrow(const MachineFunction& function, InstrId id) {
   if (HasSBit(desc))
     return HasNarrowForm(instr.opcode, operands) &&
            operands[kSBit].is_none() == instr.predicate.has_value();
-  if (!desc.operands.empty() && desc.operands.back().kind == OperandDesc::Kind::kAddress)
-    return HasNarrowAddress(desc, operands);
+  if (HasAddress(desc)) return HasNarrowAddress(desc, operands);
   switch (instr.opcode) {
     case LDRconstant:
     case LDRsymbol:

@@ -1,17 +1,40 @@
-// ARMv6-M (Thumb-1) and ARMv7-M (Thumb-2), in unified syntax.
+// The Cortex-M architectures, in unified syntax. ARMv6-M and ARMv8-M's baseline are Thumb-1, with a
+// few more instructions in the latter. ARMv7-M and ARMv8-M's mainline are Thumb-2.
 //
-// The tables describe v7-M. For v6-M, backend.cc cuts GPR down to the low registers.
+// The tables describe the fullest core. backend.cc takes out what a processor lacks: it cuts GPR
+// down to the low registers on Thumb-1, and leaves floats without a class where there is no unit.
 
 include "chaindag/target/machine.td"
 
 def IsThumb1 : Feature<"thumb1">;
 def IsThumb2 : Feature<"thumb2">;
+def HasBaseline : Feature<"baseline">;  // All but ARMv6-M.
+def HasAcquireRelease : Feature<"acquire-release">;
+def HasDsp : Feature<"dsp">;
+def HasFpu : Feature<"fpu">;
+def HasFpv5 : Feature<"fpv5">;
+def HasDoubles : Feature<"doubles">;
 def IsDualIssue : Feature<"dual-issue">;
+def HasLiteralPools : Feature<"literal-pools">;
+def HasNearCalls : Feature<"near-calls">;
 
 foreach n = 0...12 in def R#n : Register<"r"#n, n> { let HWEncoding = n; }
 def SP : Register<"sp", 13> { let HWEncoding = 13; }
 def LR : Register<"lr", 14> { let HWEncoding = 14; }
 def CPSR : FlagsRegister<"apsr">;
+def FPSCR : FlagsRegister<"fpscr">;
+
+def low_single : SubRegIndex;
+def high_single : SubRegIndex;
+class Singles<list<int> numbers> { list<Register> List = !foreach(n, numbers, !cast<Register>("S"#n)); }
+class Doubles<list<int> numbers> { list<Register> List = !foreach(n, numbers, !cast<Register>("D"#n)); }
+foreach n = 0...31 in def S#n : Register<"s"#n, !add(64, n)> { let HWEncoding = n; }
+// An encoding places a double's number as it would that of its lower single.
+foreach n = 0...15 in def D#n : Register<"d"#n, !add(256, n)> {
+  let SubRegs = Singles<[!mul(2, n), !add(!mul(2, n), 1)]>.List;
+  let SubRegIndices = [low_single, high_single];
+  let HWEncoding = !mul(2, n);
+}
 
 // Low registers come first: they have the 16-bit encodings, and saving one more costs no code.
 defvar Low = [R0, R1, R2, R3, R4, R5, R6, R7];
@@ -21,6 +44,9 @@ def LowGPR : RegisterClass<[i32], Low>;
 def AnyGPR : RegisterClass<[i32], All>;
 // The epilogue before a tail call restores all the others.
 def TailGPR : RegisterClass<[i32], [R0, R1, R2, R3, R12]>;
+def HighGPR : RegisterClass<[i32], [R12, LR, R8, R9, R10, R11]>;
+def SPR : RegisterClass<[f32], Singles<!range(32)>.List>;
+def DPR : RegisterClass<[f64], Doubles<!range(16)>.List>;
 
 // The S bit. Thumb-1 has it nearly always, and Thumb-2 only where the flags are read.
 def AlwaysS : OptionalDef<CPSR, 1>;
@@ -30,6 +56,7 @@ def byte_addr : AddressMode;
 def half_addr : AddressMode;
 def word_addr : AddressMode;
 def signed_addr : AddressMode;
+def float_addr : AddressMode;
 def frame_addr : AddressMode { let Roots = [add, frame_address]; }
 
 // The number is that of Variant in hooks.h.
@@ -49,6 +76,7 @@ let Shape = 6 in {
   def uimm16_only : UnsignedImmediate<16>;
   def minus12_only : Immediate<-4095, -256>;
 }
+def short_float : Shaped<7>;  // The bits of a float that vmov holds.
 
 def uimm3 : UnsignedImmediate<3>;
 def uimm8 : UnsignedImmediate<8>;
@@ -65,12 +93,16 @@ include "encodings.td"
 include "common.td"
 include "thumb1.td"
 include "thumb2.td"
+include "atomics.td"
+include "dsp.td"
+include "float.td"
 include "timing.td"
 
 def AAPCS : CallingConv {
-  let Arguments = [PassIn<[i32], [R0, R1, R2, R3]>];
+  let Arguments = [PassIn<[i32], [R0, R1, R2, R3]>, PassIn<[f32], Singles<!range(16)>.List>,
+                   PassIn<[f64], Doubles<!range(8)>.List>];
   let Results = Arguments;
-  let CalleeSaved = [R4, R5, R6, R7, R8, R9, R10, R11];
+  let CalleeSaved = [R4, R5, R6, R7, R8, R9, R10, R11] # Doubles<!range(8, 16)>.List;
   let SlotSize = 4;
   let StackAlign = 8;
   let VectorCarrier = i64;
@@ -105,7 +137,13 @@ def Thumb : Machine {
     Spelling<ult, "lo", 3>, Spelling<uge, "hs", 2>,
     Spelling<ule, "ls", 9>, Spelling<ugt, "hi", 8>,
     Spelling<carry, "cs", 2>, Spelling<nocarry, "cc", 3>,
-    Spelling<overflow, "vs", 6>, Spelling<nooverflow, "vc", 7>
+    Spelling<overflow, "vs", 6>, Spelling<nooverflow, "vc", 7>,
+    Spelling<foeq, "eq", 0>, Spelling<fune, "ne", 1>,
+    Spelling<folt, "mi", 4>, Spelling<fuge, "pl", 5>,
+    Spelling<fole, "ls", 9>, Spelling<fugt, "hi", 8>,
+    Spelling<fogt, "gt", 12>, Spelling<fule, "le", 13>,
+    Spelling<foge, "ge", 10>, Spelling<fult, "lt", 11>,
+    Spelling<ford, "vc", 7>, Spelling<funo, "vs", 6>
   ];
   let ComparesByBorrow = 1;
   let UnalignedAccess = 1;

@@ -20,6 +20,7 @@ def t2MOVi : Alu<"mov", (ins imm:$c), "#$c", [(set GPR:$dst, modified:$c)]>,
 def t2MVNi : Alu<"mvn", (ins imm:$c), "#$c">, As<(AsData OpOrn, $s, $dst, ?, $c)>;
 def : Pat<(i32 not_modified:$c), (t2MVNi (inverted $c))>;
 
+let Requires = [HasBaseline] in
 def t2MOVW : Plain<"movw", (ins imm:$c), "#$c", [(set GPR:$dst, uimm16_only:$c)]>,
     As<(AsPlainConstant 0xf240, $dst, ?, $c)>;
 
@@ -119,10 +120,12 @@ def t2UMULL : Wide<(outs GPR:$low, GPR:$high), (ins GPR:$a, GPR:$b), "umull\t$lo
                    [(umul_lohi GPR:$a, GPR:$b)]>, LongProduct<0xfba>;
 def t2SMULL : Wide<(outs GPR:$high, GPR:$low), (ins GPR:$a, GPR:$b), "smull\t$low, $high, $a, $b",
                    [(mulhs GPR:$a, GPR:$b)]>, LongProduct<0xfb8>;
-def t2SDIV : Plain<"sdiv", (ins GPR:$a, GPR:$b), "$a, $b", [(sdiv GPR:$a, GPR:$b)]>,
-    ThreeRegisters<0xfb9, 0xf, 0xf>;
-def t2UDIV : Plain<"udiv", (ins GPR:$a, GPR:$b), "$a, $b", [(udiv GPR:$a, GPR:$b)]>,
-    ThreeRegisters<0xfbb, 0xf, 0xf>;
+let Requires = [HasBaseline] in {
+  def t2SDIV : Plain<"sdiv", (ins GPR:$a, GPR:$b), "$a, $b", [(sdiv GPR:$a, GPR:$b)]>,
+      ThreeRegisters<0xfb9, 0xf, 0xf>;
+  def t2UDIV : Plain<"udiv", (ins GPR:$a, GPR:$b), "$a, $b", [(udiv GPR:$a, GPR:$b)]>,
+      ThreeRegisters<0xfbb, 0xf, 0xf>;
+}
 
 // ---- Compares, predication and branches ----
 
@@ -175,47 +178,8 @@ let FarForm = t2CBnear in
 def t2CB : ZeroBranch<2, "cb${cc:z}\t$a, $to", [4, 130]>,
     As<(AsZeroBranch $a, $cc, $to)>;
 
+let Requires = [IsThumb2, HasNearCalls] in
 def t2TAILCALL : Wide<(outs), (ins symbol:$f), "b.w\t$f", [(tailcall symbol:$f)]>,
     As<(AsWideBranch ?, $f)>;
 def t2TAILCALLr : Wide<(outs), (ins TailGPR:$f), "bx\t$f", [(tailcall TailGPR:$f)], 2>,
     JumpThrough<0b010001110, 0>;
-
-// ---- Atomics. Each loop is one instruction, as a spill inside it could make it fail for ever. ----
-
-class Exclusive<dag inputs, string body, list<dag> patterns = []>
-    : Wide<(outs GPR:$old, GPR:$failed, GPR:$new), inputs,
-           "9990:"#body#"\n\tcmp\t$failed, #0\n\tbne\t9990b\n9991:", patterns, 24> {
-  let Constraints = "@earlyclobber $old, @earlyclobber $failed, @earlyclobber $new";
-  let Defs = [CPSR];
-}
-// The steps of such a loop, of which the last in `body` is the store.
-class Retried<int bytes, list<dag> body>
-    : Steps<[(AsExclusive bytes, ?, $old, $p)] # body #
-            [(CMPzero $failed), (AsNarrowBranch ne, own_start)]>;
-multiclass Atomics<string s, string node_suffix = ""> {
-  defvar bytes = !cond(!eq(s, "b") : 1, !eq(s, "h") : 2, true : 4);
-  defvar read = "\tldrex"#s#"\t$old, [$p]\n\t";
-  defvar write = "strex"#s#"\t$failed, ";
-  defvar store_b = (AsExclusive bytes, $failed, $b, $p);
-  def t2SWAP#NAME : Exclusive<(ins GPR:$p, GPR:$b), read#write#"$b, [$p]",
-                              [(!cast<SDNode>("atomic_swap"#node_suffix) GPR:$p, GPR:$b)]>,
-      Retried<bytes, [store_b]>;
-  foreach op = [["add", "add", ""], ["and", "and", ""], ["nand", "and", "mvn\t$new, $new\n\t"],
-                ["or", "orr", ""], ["xor", "eor", ""]] in
-    def t2FETCH_#op[0]#NAME
-        : Exclusive<(ins GPR:$p, GPR:$b),
-                    read#op[1]#"\t$new, $old, $b\n\t"#op[2]#write#"$new, [$p]",
-                    [(!cast<SDNode>("atomic_"#op[0]#node_suffix) GPR:$p, GPR:$b)]>,
-          Retried<bytes, [(!cast<Instr>("t2"#!toupper(op[1])#"rr") $new, ?, $old, $b)] #
-                         !if(!empty(op[2]), []<dag>, [(t2MVN $new, ?, $new)]) #
-                         [(AsExclusive bytes, $failed, $new, $p)]>;
-  def t2CMPXCHG#NAME : Exclusive<(ins GPR:$p, GPR:$a, GPR:$b),
-                                 read#"cmp\t$old, $a\n\tbne\t9991f\n\t"#write#"$b, [$p]">,
-      Retried<bytes, [(CMPrr $old, $a), (AsNarrowBranch ne, own_end), store_b]>;
-}
-defm B : Atomics<"b", "_i8">;
-defm H : Atomics<"h", "_i16">;
-defm W : Atomics<"">;
-def : Pat<(cmpxchg_i8 GPR:$p, GPR:$a, GPR:$b), (t2CMPXCHGB $p, (UXTB $a), $b)>;
-def : Pat<(cmpxchg_i16 GPR:$p, GPR:$a, GPR:$b), (t2CMPXCHGH $p, (UXTH $a), $b)>;
-def : Pat<(cmpxchg GPR:$p, GPR:$a, GPR:$b), (t2CMPXCHGW $p, $a, $b)>;

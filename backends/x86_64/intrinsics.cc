@@ -21,7 +21,7 @@ constexpr std::pair<absl::string_view, absl::string_view> kBarriers[] = {
 
 Values Barrier(Builder& builder, absl::string_view text, absl::Span<const Value> addresses) {
   AsmStatement statement = AsmStatement::Barrier(text);
-  statement.uses_float_state = absl::StrContains(text, "mxcsr");
+  statement.stands_alone = absl::StrContains(text, "mxcsr");
   for (const Value address : addresses)
     statement.operands.push_back({.constraints = {"m"}, .is_indirect = true, .value = address});
   return builder.Asm(statement);

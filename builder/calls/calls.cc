@@ -312,6 +312,7 @@ Values EmitRequestedCall(Lowering& lowering, ValueId callee, const Signature& si
                          absl::Span<const Value> arguments, const CallEffects& effects,
                          BlockId pad) {
   if (!callee) return EmitCall(lowering, callee, signature, arguments, {});
+  if (effects.only_throws && lowering.function.canary) CheckCanary(lowering);
   const RequestScope request(lowering, [&] { return CallRequest(effects); });
   return EmitCall(lowering, callee, signature, arguments,
                   {.reads = effects.reads,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/match.h"
@@ -36,6 +37,7 @@ struct Allowed {
   PhysReg reg = PhysReg::kNone;
   bool immediate = false;  // For the value that it has.
   bool memory = false;
+  bool any_address = false;  // And not just a register alone.
   std::optional<uint8_t> tied_to;
 
   bool in_register() const { return reg_class != ClassId::kNone; }
@@ -170,7 +172,7 @@ class AsmLowering {
     } else if (code == "r" || anything) {
       constraint.reg_class = GeneralClass(operand.type);
     } else if (code == "m" || code == "o") {
-      constraint.memory = true;
+      constraint.memory = allowed.any_address = true;
     } else if (code != "i" && code != "n") {
       constraint = lowering_.hooks.ResolveConstraint(code, operand.type).value_or(constraint);
     }
@@ -185,6 +187,7 @@ class AsmLowering {
     allowed.immediate |= constant && (code == "n" || (constraint.immediate &&
                                                       constraint.immediate->first <= *constant &&
                                                       *constant <= constraint.immediate->second));
+    allowed.immediate |= constant && constraint.accepts != nullptr && constraint.accepts(*constant);
     if (allowed.in_register() || operand.type.is_none()) return;
     allowed.reg = constraint.reg;
     allowed.reg_class = constraint.reg != PhysReg::kNone
@@ -244,7 +247,7 @@ class AsmLowering {
     }
   }
 
-  void PlaceInMemory(size_t index) {
+  Kind PlaceInMemory(size_t index) {
     const AsmStatement::Operand& operand = statement_.operands[index];
     Value address = operand.value;
     if (!operand.is_indirect) {
@@ -255,8 +258,17 @@ class AsmLowering {
     }
     effects_.writes = effects_.writes || operand.is_output;
     effects_.reads = effects_.may_trap = true;
-    inputs_.push_back(Parts::Only(address));
     held_[index] = Parts::Only(address);
+    Dag& dag = lowering_.dag;
+    const auto [base, offset] = SplitOffset(dag, held_[index]);
+    if (allowed_[index].any_address && dag.Is(base, kFrameIndex) &&
+        lowering_.hooks.ReachesFromStackPointer(dag.frame, FrameId(dag.Def(base).ref), offset,
+                                                operand.type)) {
+      inputs_.insert(inputs_.end(), {base, dag.Constant(address.type(), offset)});
+      return Kind::kInFrame;
+    }
+    inputs_.push_back(held_[index]);
+    return Kind::kMemory;
   }
 
   void Place(size_t index) {
@@ -274,8 +286,7 @@ class AsmLowering {
               ? Parts::Only(leaf)
               : lowering_.dag.Constant(leaf.type(), builder_.AsConstant(leaf).value_or(0)));
     } else if (allowed.memory && (operand.is_indirect || type.is_none())) {
-      placed.kind = Kind::kMemory;
-      PlaceInMemory(index);
+      placed.kind = PlaceInMemory(index);
     } else if (!type.is_none()) {
       PlaceInRegister(index, type, placed);
     } else {
@@ -311,7 +322,7 @@ class AsmLowering {
   void CollectOutput(size_t index, Values& results) {
     const AsmStatement::Operand& operand = statement_.operands[index];
     const InlineAsm::Operand& placed = block_.operands[index];
-    if (placed.kind == Kind::kMemory) {
+    if (placed.kind != Kind::kOutput) {
       if (!operand.is_indirect)
         results.push_back(builder_.Load(operand.type, lowering_.Wrap(held_[index]), {.align = 1}));
       return;
@@ -342,7 +353,6 @@ class AsmLowering {
 
 Values LowerAsm(Lowering& lowering, AsmStatement statement) {
   const RequestScope request(lowering, [&] { return AsmRequest(statement); });
-  lowering.hooks.AdjustAsm(statement);
   const auto run = [&](const AsmStatement& fitting) {
     return AsmLowering(lowering, fitting).Run();
   };
@@ -406,9 +416,12 @@ Values Builder::Asm(const AsmStatement& statement) {
   check.That(static_cast<size_t>(statement.survivor) < target().tables().registers.size(),
              "survivor is no register of this machine");
   if (!check) return Values(statement.operands.size() + 1);
-  if (statement.uses_float_state) SplitBlock(*lowering_);
-  Values results = LowerAsm(*lowering_, statement);
-  if (statement.uses_float_state && status().ok()) SplitBlock(*lowering_);
+  AsmStatement adjusted = statement;
+  lowering_->hooks.AdjustAsm(adjusted);
+  const bool stands_alone = adjusted.stands_alone;
+  if (stands_alone) SplitBlock(*lowering_);
+  Values results = LowerAsm(*lowering_, std::move(adjusted));
+  if (stands_alone && status().ok()) SplitBlock(*lowering_);
   return results;
 }
 

@@ -11,6 +11,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "chaindag/builder/lowering_hooks.h"
+#include "vector/vector.h"
 
 namespace chaindag {
 namespace {
@@ -44,9 +45,12 @@ class WideOperands {
       if (!by_operand[index]) continue;
       PartList parts;
       for (const size_t part : parts_[index]) parts.push_back(Parts::Only(by_operand[part]));
-      joined.push_back(parts.size() == 1
-                           ? by_operand[index]
-                           : lowering_.parts.Join(whole_.operands[index].type, parts));
+      const Type type = whole_.operands[index].type;
+      joined.push_back(
+          parts.size() == 1
+              ? by_operand[index]
+              : lowering_.builder.Convert(Opcode::kBitcast,
+                                          lowering_.parts.Join(IntegerLike(type), parts), type));
     }
     return joined;
   }
@@ -61,25 +65,55 @@ class WideOperands {
     return is_tied ? std::optional(output) : std::nullopt;
   }
 
+  // The register that it names, if that is its only constraint.
+  PhysReg NamedBy(const AsmStatement::Operand& operand) const {
+    absl::string_view name =
+        operand.constraints.size() == 1 ? operand.constraints[0] : absl::string_view();
+    if (!absl::ConsumePrefix(&name, "{") || !absl::ConsumeSuffix(&name, "}")) return PhysReg::kNone;
+    return lowering_.hooks.RegisterNamed(lowering_.target, name).value_or(PhysReg::kNone);
+  }
+
+  // The parts of a value in a named register go on in the registers that are defined after it.
+  static PhysReg Following(PhysReg first, size_t count) {
+    return static_cast<PhysReg>(static_cast<size_t>(first) + count);
+  }
+
   bool IsWide(const AsmStatement::Operand& operand) const {
     if (operand.is_indirect || operand.type.is_vector()) return false;
-    const Layout layout = lowering_.parts.LayoutOf(operand.type);
+    const Layout layout = lowering_.parts.LayoutOf(IntegerLike(operand.type));
     if (layout.count == 1) return false;
     if (const std::optional<size_t> output = TieOf(operand))
       return parts_[*output].size() == layout.count;
+    const Target& target = lowering_.target;
+    if (const PhysReg first = NamedBy(operand); first != PhysReg::kNone) {
+      bool fits = true;
+      for (size_t i = 0; i < layout.count && fits; ++i) {
+        const ClassId own = target.ClassFor(Following(first, i));
+        fits = own != ClassId::kNone &&
+               std::ranges::count(target.reg_class(own).types, layout.part) != 0;
+      }
+      return fits;
+    }
     const bool is_constant = operand.value && lowering_.builder.AsConstant(operand.value);
     bool has_class = false;
     for (const std::string& code : operand.constraints) {
       if (is_constant && (code == "i" || code == "n")) return false;
       const std::optional<AsmConstraint> own = lowering_.hooks.ResolveConstraint(code, layout.part);
-      has_class |= code == "r" || (own && own->reg_class != ClassId::kNone);
+      has_class |= code == "r" ||
+                   (own && own->reg_class != ClassId::kNone &&
+                    std::ranges::count(target.reg_class(own->reg_class).types, layout.part) != 0);
     }
     return has_class;
   }
 
   void Split(size_t index) {
     const AsmStatement::Operand& whole = whole_.operands[index];
-    const Layout layout = lowering_.parts.LayoutOf(whole.type);
+    const Type bits = IntegerLike(whole.type);
+    const Layout layout = lowering_.parts.LayoutOf(bits);
+    const PartList values =
+        whole.value
+            ? lowering_.parts.Split(lowering_.builder.Convert(Opcode::kBitcast, whole.value, bits))
+            : PartList();
     for (size_t i = 0; i < layout.count; ++i) {
       if (i != 0) {
         parts_[index].push_back(split_.operands.size());
@@ -87,9 +121,13 @@ class WideOperands {
       }
       AsmStatement::Operand& part = split_.operands[parts_[index][i]];
       part.type = layout.part;
-      if (whole.value) part.value = lowering_.Wrap(lowering_.parts.Split(whole.value)[i]);
-      if (const std::optional<size_t> output = TieOf(whole))
+      if (whole.value) part.value = lowering_.Wrap(values[i]);
+      if (const std::optional<size_t> output = TieOf(whole)) {
         part.constraints = {absl::StrCat(parts_[*output][i])};
+      } else if (const PhysReg first = NamedBy(whole); first != PhysReg::kNone) {
+        part.constraints = {
+            absl::StrCat("{", lowering_.target.reg(Following(first, i)).asm_name, "}")};
+      }
     }
   }
 

@@ -97,7 +97,7 @@ class AtomicAccess {
     }
     if (!IsNative()) return Call("load", type_, {}, Direction::kRead);
     const Value value = LoadParts(lowering_, type_, address_, access_);
-    FenceAfter(/*reads=*/true);
+    FenceAfter(kLoad);
     return value;
   }
 
@@ -110,9 +110,9 @@ class AtomicAccess {
     } else if (needs_fence && Has(kAtomicSwap)) {
       Node(kAtomicSwap, {value});
     } else {
-      FenceBefore();
+      FenceBefore(kStore);
       StoreParts(lowering_, value, address_, access_);
-      FenceAfter(/*reads=*/false);
+      FenceAfter(kStore);
       if (needs_fence) builder_.Fence(Ordering::kSeqCst);
     }
   }
@@ -234,16 +234,19 @@ class AtomicAccess {
                  .synchronizes = true});
   }
 
-  void FenceBefore() {
-    if (!machine().total_store_order && access_.ordering >= Ordering::kRelease)
+  bool NeedsFences(Opcode access) const {
+    return !machine().total_store_order &&
+           !lowering_.target.OrdersItself(access, access_.ordering, type_.bytes());
+  }
+  void FenceBefore(Opcode access) {
+    if (access_.ordering >= Ordering::kRelease && NeedsFences(access))
       builder_.Fence(access_.ordering);
   }
-  void FenceAfter(bool reads) {
-    const bool acquires =
-        reads && access_.ordering >= Ordering::kAcquire && access_.ordering != Ordering::kRelease;
-    if (!machine().total_store_order && (acquires || access_.ordering == Ordering::kSeqCst)) {
+  void FenceAfter(Opcode access) {
+    const bool acquires = access != kStore && access_.ordering >= Ordering::kAcquire &&
+                          access_.ordering != Ordering::kRelease;
+    if ((acquires || access_.ordering == Ordering::kSeqCst) && NeedsFences(access))
       builder_.Fence(access_.ordering);
-    }
   }
 
   MemOperand Describe(Direction direction) {
@@ -261,9 +264,9 @@ class AtomicAccess {
 
   ValueId Fenced(Opcode opcode, absl::Span<const Type> results,
                  absl::Span<const ValueId> operands) {
-    FenceBefore();
+    FenceBefore(opcode);
     const ValueId made = lowering_.Chained(opcode, Describe(Direction::kBoth), results, operands);
-    FenceAfter(/*reads=*/true);
+    FenceAfter(opcode);
     return made;
   }
 

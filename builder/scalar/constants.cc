@@ -30,6 +30,13 @@ Value IntegerConstant(Lowering& lowering, Type type, absl::Span<const uint64_t> 
   return lowering.parts.Join(type, parts);
 }
 
+// Whether a pattern makes the float from the bits of a constant, with no place in .rodata.
+bool MakesFromBits(const Target& target, Type type) {
+  return std::ranges::any_of(target.PatternsFor(Opcode::kBitcast, type), [](const Pattern* each) {
+    return each->match[1].kind == MatchStep::Kind::kImmediate;
+  });
+}
+
 }  // namespace
 
 ValueId PooledConstant(DagWriter& writer, Type type, absl::Span<const uint64_t> words) {
@@ -45,6 +52,10 @@ ValueId PooledConstant(DagWriter& writer, Type type, absl::Span<const uint64_t> 
   const Opcode zero = type.is_vector() ? Opcode::kVectorZero : Opcode::kFloatZero;
   if (bytes.find_first_not_of('\0') == std::string::npos && target.IsLegal(zero, type, Type()))
     return dag.Leaf(zero, type);
+  if (!type.is_vector() && MakesFromBits(target, type)) {
+    const auto bits = static_cast<int64_t>(BitsAt(words, 0, 0));
+    return dag.FloatingBitcast(type, dag.Constant(Type::Integer(type.bits()), bits));
+  }
   bytes.resize(std::bit_ceil(bytes.size()));
   const SymbolId constant = dag.module().PoolConstant(bytes);
   return dag.FloatingLoad(

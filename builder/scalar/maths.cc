@@ -92,7 +92,9 @@ Value Builder::FusedMultiplyAdd(Value a, Value b, Value addend) {
 
 Value Builder::MultiplyAdd(Value a, Value b, Value addend) {
   if (!AcceptProduct(*lowering_, "MultiplyAdd", a, b, addend)) return Undef(a.type());
-  if (const Value fused = FuseByInstruction(*lowering_, a, b, addend)) return fused;
+  if (lowering_->hooks.FusesMultiplyAdd()) {
+    if (const Value fused = FuseByInstruction(*lowering_, a, b, addend)) return fused;
+  }
   return Binary(kFAdd, Binary(kFMul, a, b), addend);
 }
 

@@ -224,10 +224,14 @@ void NodeReader::CheckEdges(const Line& line) {
                       IsLeaf(dag_.Def(line.operands[0]).opcode) &&
                       IsLeaf(dag_.Def(line.operands[1]).opcode) && line.memory &&
                       line.memory->operand.invariant && line.memory->operand.is_plain_load();
+  const bool is_constant =
+      line.opcode == kBitcast && line.operands.size() == 1 && dag_.Is(line.operands[0], kConstant);
   if (!dag_.block_order().empty()) {
     in_.Fail(line.place, "the node follows its block's terminator");
-  } else if (!floats) {
-    in_.Fail(line.place, "only an invariant load from a leaf may come before \"bb.0:\"");
+  } else if (!floats && !is_constant) {
+    in_.Fail(line.place,
+             "only an invariant load from a leaf, or a bitcast of a constant, may come before "
+             "\"bb.0:\"");
   }
 }
 
@@ -241,6 +245,11 @@ void NodeReader::CheckAsm(const Line& line) {
     if (operand.reg != PhysReg::kNone) continue;
     if (operand.kind == Kind::kOutput) {
       ++num_outputs;
+    } else if (operand.kind == Kind::kInFrame) {
+      num_inputs += 2;
+      if (num_inputs <= inputs.size() && (!dag_.Is(inputs[num_inputs - 2], kFrameIndex) ||
+                                          !dag_.Is(inputs[num_inputs - 1], kConstant)))
+        in_.Fail(line.place, "a frame operand must be a frame index and a constant");
     } else if (num_inputs++ < inputs.size() && operand.kind == Kind::kImmediate &&
                !dag_.Is(inputs[num_inputs - 1], kConstant) &&
                !dag_.Is(inputs[num_inputs - 1], kSymbol)) {

@@ -88,7 +88,8 @@ inline constexpr Word<InlineAsm::Operand::Kind> kAsmOperandKinds[] = {
     {"out", InlineAsm::Operand::Kind::kOutput},
     {"in", InlineAsm::Operand::Kind::kInput},
     {"imm", InlineAsm::Operand::Kind::kImmediate},
-    {"mem", InlineAsm::Operand::Kind::kMemory}};
+    {"mem", InlineAsm::Operand::Kind::kMemory},
+    {"frame", InlineAsm::Operand::Kind::kInFrame}};
 
 // Whether the angle brackets after the opcode hold something other than a memory operand.
 inline bool HasOwnPayload(Opcode opcode) {

@@ -25,6 +25,14 @@ static inline void RestoreInterrupts(uint32_t mask) {
 
 static inline void CompleteAccesses(void) { __asm__ volatile("dsb" : : : "memory"); }
 
+// The floating-point unit is off after a reset, and any of its instructions then faults.
+static inline void EnableFpu(void) {
+#ifdef __ARM_FP
+  *(volatile uint32_t*)0xE000ED88 |= 0xF << 20;  // CPACR: full access.
+  __asm__ volatile("dsb\n\tisb" : : : "memory");
+#endif
+}
+
 static inline void WaitForInterrupt(void) { __asm__ volatile("wfi" : : : "memory"); }
 
 // Zero outside handlers.

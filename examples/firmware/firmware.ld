@@ -1,4 +1,4 @@
-/* The micro:bit's memory, which the MPS2 board has too. */
+/* The micro:bit's memory, which the MPS2 boards have too. */
 MEMORY {
   FLASH (rx) : ORIGIN = 0, LENGTH = 256K
   RAM (rw) : ORIGIN = 0x20000000, LENGTH = 16K

@@ -1,4 +1,5 @@
-// Sleeps through some timer ticks, makes a system call, and runs a function from RAM.
+// Sleeps through some timer ticks, computes with floats while the timer interrupts, makes a system
+// call, and runs a function from RAM.
 
 #include "console.h"
 #include "cortex_m.h"
@@ -12,14 +13,33 @@ extern const Step steps_start[], steps_end[];
 static uint32_t ticks_left = 5;
 static uint32_t tick_sum;
 
-void SysTickHandler(void) {
-  if (ticks_left > 0) tick_sum += ticks_left-- * ActiveException();
+static volatile uint32_t all_ticks;
+static volatile float hundred = 100, handlers_pi;
+
+// Sums so many terms of 3 + 4/(2*3*4) - 4/(4*5*6) + ...
+__attribute__((noinline)) static float Pi(float terms) {
+  float sum = 3, numerator = 4;
+  for (float n = 2; n < 2 * terms; n += 2) {
+    sum += numerator / (n * (n + 1) * (n + 2));
+    numerator = -numerator;
+  }
+  return sum;
 }
 
-static void CountTicks(void) {
+void SysTickHandler(void) {
+  if (ticks_left > 0) tick_sum += ticks_left-- * ActiveException();
+  handlers_pi = Pi(hundred / 25);
+  ++all_ticks;
+}
+
+static void StartTimer(void) {
   SYSTICK->reload = 20000;
   SYSTICK->current = 0;
   SYSTICK->control = kSysTickEnable | kSysTickInterrupt | kSysTickCoreClock;
+}
+
+static void CountTicks(void) {
+  StartTimer();
   for (_Bool done = 0; !done;) {
     // A masked interrupt still ends the sleep, so none is lost between the test and the wfi.
     const uint32_t mask = DisableInterrupts();
@@ -29,6 +49,18 @@ static void CountTicks(void) {
   }
   SYSTICK->control = 0;
   PrintLine("sum over five ticks: ", tick_sum);
+}
+
+// The handler overwrites the same float registers and flags. The core saves those, as it does r0.
+static void ComputeUnderInterrupts(void) {
+  const float undisturbed = Pi(hundred);
+  uint32_t wrong = 0;
+  all_ticks = 0;
+  StartTimer();
+  while (all_ticks < 50) wrong += Pi(hundred) != undisturbed;
+  SYSTICK->control = 0;
+  PrintLine("pi, in ten-thousandths: ", (uint32_t)(undisturbed * 10000));
+  PrintLine("sums that interrupts spoiled: ", wrong);
 }
 
 // The core has pushed the caller's r0 to r3, and pops them on return. Only assembly calls this.
@@ -56,7 +88,7 @@ static void RunFromRam(void) {
   Print(ProgramCounter() >> 28 == 2 ? "ran in RAM\n" : "ran in ROM\n");
 }
 
-__attribute__((section(".steps"), used)) static const Step kSteps[] = {CountTicks, CallSupervisor,
+__attribute__((section(".steps"), used)) static const Step kSteps[] = {CountTicks, ComputeUnderInterrupts, CallSupervisor,
                                                                        RunFromRam};
 
 int main(void) {

@@ -9,6 +9,7 @@ extern uint32_t data_image[], data_start[], data_end[], bss_start[], bss_end[], 
 int main(void);
 
 void ResetHandler(void) {
+  EnableFpu();
   const uint32_t* from = data_image;
   for (uint32_t* to = data_start; to != data_end;) *to++ = *from++;
   for (uint32_t* to = bss_start; to != bss_end;) *to++ = 0;

@@ -1,5 +1,6 @@
 #include "function/intrinsics.h"
 
+#include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "function/exceptions.h"
@@ -213,6 +214,11 @@ bool ImportComputation(ValueMap& values, const llvm::CallInst& call, intrinsic::
     if (argument->getType()->isVectorTy())
       values.Require(CheckCostlyArithmetic(arguments.back().type()));
   }
+  // A pointer alone does not say how wide an access is.
+  for (unsigned i = 0; i < call.arg_size(); ++i) {
+    if (llvm::Type* accessed = call.getParamElementType(i))
+      arguments.push_back(values.builder().Constant(i32, values.TypeOf(accessed).bytes()));
+  }
   if (call.getType()->isVectorTy())
     values.Require(CheckCostlyArithmetic(values.TypeOf(call.getType())));
   if (!values.ok()) return true;
@@ -238,6 +244,26 @@ bool ImportComputation(ValueMap& values, const llvm::CallInst& call, intrinsic::
   return true;
 }
 
+// A global register variable, or a special register. The back end knows it as an intrinsic such as
+// "read_register.sp".
+void ImportRegisterAccess(ValueMap& values, const llvm::CallInst& call, bool writes) {
+  const auto& names = *llvm::cast<llvm::MetadataAsValue>(call.getArgOperand(0))->getMetadata();
+  const auto* list = llvm::dyn_cast<llvm::MDNode>(&names);
+  const auto* name = list != nullptr && list->getNumOperands() == 1
+                         ? llvm::dyn_cast_or_null<llvm::MDString>(list->getOperand(0))
+                         : nullptr;
+  const std::string reg = name != nullptr ? name->getString().lower() : "";
+  const std::string intrinsic = absl::StrCat(writes ? "write" : "read", "_register.", reg);
+  const Values arguments = writes ? Values{values.Get(call.getArgOperand(1))} : Values();
+  const std::optional<Values> results = values.builder().Intrinsic(intrinsic, arguments);
+  if (!results) {
+    return values.Refuse(absl::StrCat("the intrinsic ", call.getCalledOperand()->getName().str(),
+                                      ", for the register '", absl::CEscape(reg), "'"));
+  }
+  CheckResults(values, call, intrinsic, *results);
+  if (values.ok()) values.SetAll(call, *results);
+}
+
 }  // namespace
 
 void ImportIntrinsic(ValueMap& values, Memory& memory, const llvm::CallInst& call,
@@ -246,6 +272,9 @@ void ImportIntrinsic(ValueMap& values, Memory& memory, const llvm::CallInst& cal
   if (const Value hint = ImportHintIntrinsic(values, call, id)) return values.Set(call, hint);
   if (const Value address = ImportAddressIntrinsic(values, call, id))
     return values.Set(call, address);
+  if (id == intrinsic::read_register || id == intrinsic::read_volatile_register ||
+      id == intrinsic::write_register)
+    return ImportRegisterAccess(values, call, id == intrinsic::write_register);
   if (ImportComputation(values, call, id)) return;
   if (const auto* strict = llvm::dyn_cast<llvm::ConstrainedFPIntrinsic>(&call))
     return values.Set(call, ImportConstrained(values, *strict));

@@ -19,7 +19,12 @@ absl::Status Describe(TypeMap& types, llvm::Type* type, llvm::AttributeSet attri
   if (type->isAggregateType()) {
     const std::vector<TypeMap::Leaf>* leaves = types.Leaves(*type);
     if (leaves == nullptr) return UnsupportedType(*type);
-    Parameter::Member member = {.count = static_cast<uint16_t>(leaves->size())};
+    Parameter::Member member = {.count = static_cast<uint16_t>(leaves->size()),
+                                .is_array = type->isArrayTy() &&
+                                            !type->getArrayElementType()->isAggregateType() &&
+                                            !type->getArrayElementType()->isVectorTy()};
+    if (const llvm::MaybeAlign align = attributes.getStackAlignment())
+      member.align = align->value();
     for (const TypeMap::Leaf& leaf : *leaves) {
       if (leaf.offset > UINT32_MAX) return UnsupportedType(*type);
       member.offset = leaf.offset;

@@ -5,12 +5,12 @@ from enum import Enum
 from pathlib import Path
 
 from . import ROOT
-from .platforms import AVR, RV32, THUMBV6M, THUMBV7M, Platform
+from .platforms import AVR, CORTEX_M, RV32, THUMBV6M, Platform
 from .toolchain import Program
 
 _C = ("-std=gnu23",)
 _CXX = ("-std=gnu++14", "-w")
-_BOARDS = (THUMBV6M, THUMBV7M, AVR, RV32)
+_BOARDS = (*CORTEX_M, AVR, RV32)
 
 
 class Group(Enum):

@@ -58,6 +58,10 @@ class Platform:
         return next(iter(self.relocations))
 
     @property
+    def has_homogeneous_aggregates(self) -> bool:
+        return self.triple.endswith("eabihf")
+
+    @property
     def clang(self) -> tuple[str, ...]:
         return (CLANG, f"--target={self.triple}", *self.clang_flags)
 
@@ -103,19 +107,22 @@ _PICOLIBC_HEADERS = "/usr/lib/picolibc/arm-none-eabi/include"
 _ARM_CXX_HEADERS = "/usr/include/newlib/c++/12.2.1"
 
 
-def _cortex_m(name: str, cpu: str, machine: tuple[str, ...], device_address: int) -> Platform:
+def _cortex_m(name: str, cpu: str, machine: tuple[str, ...], device_address: int = 0x40010000, *,
+              architecture: str = "", float_abi: str = "",
+              memory: Mapping[str, int] = _MEMORY_MAP) -> Platform:
+    core = (f"-mcpu={cpu}", *([f"-mfloat-abi={float_abi}"] if float_abi else []))
     return Platform(
         name=name,
-        triple=f"{name}-none-eabi",
+        triple=f"{architecture or name}-none-eabi{'hf' if float_abi == 'hard' else ''}",
         relocations={"static": Relocation()},
-        linker=(ARM_GCC, f"-mcpu={cpu}", "-mthumb", "--specs=picolibc.specs", "--oslib=semihost",
+        linker=(ARM_GCC, *core, "-mthumb", "--specs=picolibc.specs", "--oslib=semihost",
                 "--crt0=semihost", "-Wl,--no-enum-size-warning,-z,noexecstack",
-                *(f"-Wl,--defsym={symbol}={value:#x}" for symbol, value in _MEMORY_MAP.items())),
+                *(f"-Wl,--defsym={symbol}={value:#x}" for symbol, value in memory.items())),
         levels=("2", "s"),
         device_address=device_address,
         # This saves starting an assembler for every build.
         usual_filetype="obj",
-        clang_flags=(f"-mcpu={cpu}", "-isystem", _PICOLIBC_HEADERS),
+        clang_flags=(*core, "-isystem", _PICOLIBC_HEADERS),
         # The templates of the C++ library serve, but its compiled part is made for newlib.
         cxx_flags=("-isystem", _ARM_CXX_HEADERS, "-isystem", f"{_ARM_CXX_HEADERS}/arm-none-eabi",
                    "-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics"),
@@ -129,7 +136,22 @@ def _cortex_m(name: str, cpu: str, machine: tuple[str, ...], device_address: int
 THUMBV6M = _cortex_m("thumbv6m", "cortex-m0",
                      ("microbit", "-global", f"nrf51-soc.flash-size={4 << 20}",
                       "-global", f"nrf51-soc.sram-size={4 << 20}"), 0xF0000000)
-THUMBV7M = _cortex_m("thumbv7m", "cortex-m3", ("mps2-an385", "-nic", "none"), 0x40010000)
+THUMBV7M = _cortex_m("thumbv7m", "cortex-m3", ("mps2-an385", "-nic", "none"))
+_AN386 = ("mps2-an386", "-nic", "none")
+M4F = _cortex_m("m4f", "cortex-m4", _AN386, architecture="thumbv7em", float_abi="hard")
+M4F_SOFTFP = _cortex_m("m4f-softfp", "cortex-m4", _AN386, architecture="thumbv7em",
+                       float_abi="softfp")
+M7 = _cortex_m("m7", "cortex-m7", ("mps2-an500", "-nic", "none"), architecture="thumbv7em",
+               float_abi="hard")
+# This board starts in the secure state, whose memory has addresses of its own. QEMU has no
+# Cortex-M23, so that code runs here too.
+_AN505 = ("mps2-an505", "-nic", "none")
+_AN505_MEMORY_MAP = _MEMORY_MAP | {"__flash": 0x10000000, "__ram": 0x38000000}
+M33 = _cortex_m("m33", "cortex-m33", _AN505, 0x40300000, architecture="thumbv8m.main",
+                float_abi="hard", memory=_AN505_MEMORY_MAP)
+M23 = _cortex_m("m23", "cortex-m23", _AN505, 0x40300000, architecture="thumbv8m.base",
+                memory=_AN505_MEMORY_MAP)
+CORTEX_M = (THUMBV6M, THUMBV7M, M4F, M4F_SOFTFP, M7, M23, M33)
 
 _RV32_MEMORY_MAP = _MEMORY_MAP | {"__flash": 0x80000000, "__ram": 0x80400000}
 _RV32_FLAGS = ("-march=rv32imac", "-mabi=ilp32")
@@ -194,5 +216,4 @@ AVR_UNLINKED = replace(
     AVR, clang_flags=("-mmcu=atmega1284p", "-nostdlibinc", "-isystem", _PICOLIBC_HEADERS, "-w"),
     gcc=(*AVR.gcc, "-isystem", _PICOLIBC_HEADERS))
 
-PLATFORMS = {platform.name: platform
-             for platform in [X86_64, S390X, THUMBV6M, THUMBV7M, AVR, RV32, RV64]}
+PLATFORMS = {platform.name: platform for platform in [X86_64, S390X, *CORTEX_M, AVR, RV32, RV64]}

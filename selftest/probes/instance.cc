@@ -280,7 +280,8 @@ class Instantiator {
   // Another pattern may take all the plain ones.
   ValueId Access(const MatchStep& step, absl::Span<const ValueId> operands) {
     return scaffold_.Access(step.opcode, step.type, operands, step.memory_bytes, step.address_space,
-                            /*is_volatile=*/!step.plain_only && chooser_.Strays());
+                            /*is_volatile=*/!step.plain_only && chooser_.Strays(),
+                            step.ordered_only);
   }
 
   ValueId AccessAndUpdate(const MatchStep& step, std::vector<ValueId> operands) {

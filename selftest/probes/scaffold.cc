@@ -141,11 +141,13 @@ ValueId Scaffold::TargetNode(int64_t index, absl::Span<const ValueId> operands) 
 }
 
 ValueId Scaffold::Access(Opcode opcode, Type type, absl::Span<const ValueId> operands,
-                         uint32_t bytes, uint8_t address_space, bool is_volatile) {
+                         uint32_t bytes, uint8_t address_space, bool is_volatile, bool is_ordered) {
   const bool is_block = opcode == kBlockCopy || opcode == kBlockClear;
   const bool is_atomic = !is_block && opcode != kLoad && opcode != kStore;
   const MemOperand access = {
-      .ordering = is_atomic ? Ordering::kSeqCst : Ordering::kNotAtomic,
+      .ordering = is_ordered  ? Ordering::kSeqCst
+                  : is_atomic ? Ordering::kMonotonic
+                              : Ordering::kNotAtomic,
       .reads = opcode != kStore && opcode != kBlockClear,
       .writes = opcode != kLoad,
       .is_volatile = is_volatile,

@@ -53,7 +53,7 @@ class Scaffold {
   ValueId Node(Opcode opcode, Type type, absl::Span<const ValueId> operands);
   ValueId TargetNode(int64_t index, absl::Span<const ValueId> operands);
   ValueId Access(Opcode opcode, Type type, absl::Span<const ValueId> operands, uint32_t bytes,
-                 uint8_t address_space = 0, bool is_volatile = false);
+                 uint8_t address_space = 0, bool is_volatile = false, bool is_ordered = false);
   ValueId Pin(ValueId value);
   // The tree that computes the value, as a person reads it.
   std::string Text(ValueId value) const;

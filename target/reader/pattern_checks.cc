@@ -142,6 +142,7 @@ class PatternChecker {
     const Record* instruction = instruction_records_[step.opcode];
     for (size_t i = 0; i < step.inputs.size(); ++i) {
       const EmitOperand& given = step.inputs[i];
+      if (given.kind == Source::kEmitted) continue;
       const size_t operand = desc.num_outputs + i;
       const OperandKind wanted = desc.operands[operand].kind;
       if (given.kind == Source::kLiteral && wanted == OperandKind::kCondition) {

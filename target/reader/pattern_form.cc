@@ -239,6 +239,16 @@ class FormReader {
     }
   }
 
+  // Whether it is an instruction without outputs, which writes flags that the reader uses.
+  bool GivesFlagsTo(const EmitOperand& given, const InstrDesc& reader) const {
+    if (given.kind != EmitOperand::Kind::kEmitted) return false;
+    const InstrDesc& writer = instructions_[emit_[given.value].opcode];
+    UnitMask flags = 0;
+    for (size_t index = 0; index < records_.tables().classes.size(); ++index)
+      flags |= FlagsUnits(index);
+    return writer.num_outputs == 0 && (writer.defs & reader.uses & flags) != 0;
+  }
+
   // Adds an emit step, and returns the operand by which a later one uses its result.
   EmitOperand Append(const Record* instruction, std::vector<EmitOperand> operands) {
     if (!records_.ok()) return {};
@@ -257,7 +267,8 @@ class FormReader {
     if (opcode < kNumPseudos && opcode != kImplicitDef && wanted.empty()) {
       Fail(absl::StrCat("a pattern cannot emit ", desc.name));
     }
-    if (wanted.size() != operands.size()) {
+    const bool takes_flags = !operands.empty() && GivesFlagsTo(operands.back(), desc);
+    if (wanted.size() + (takes_flags ? 1 : 0) != operands.size()) {
       Fail(absl::StrCat(desc.name, " takes ", wanted.size(), " operands, not ", operands.size()));
     }
     for (size_t i = 0; records_.ok() && i < wanted.size(); ++i) {

@@ -43,9 +43,9 @@ bool Subsumes(const MatchStep& a, const MatchStep& b) {
   return a.kind == b.kind && a.parent == b.parent && a.operand == b.operand && a.type == b.type &&
          a.index == b.index && a.opcode == b.opcode && a.memory_bytes == b.memory_bytes &&
          a.address_space == b.address_space && a.update == b.update &&
-         (!a.plain_only || b.plain_only) && (!a.aligned_only || b.aligned_only) && a.min <= b.min &&
-         b.max <= a.max && (a.mask & ~b.mask) == 0 && (b.match & a.mask) == a.match &&
-         absl::c_all_of(b.opcodes, has);
+         a.ordered_only == b.ordered_only && (!a.plain_only || b.plain_only) &&
+         (!a.aligned_only || b.aligned_only) && a.min <= b.min && b.max <= a.max &&
+         (a.mask & ~b.mask) == 0 && (b.match & a.mask) == a.match && absl::c_all_of(b.opcodes, has);
 }
 
 // Whether `a` matches wherever `b` does.

@@ -70,11 +70,14 @@ class TreeParser {
     if (bytes != 0) step.memory_bytes = static_cast<uint8_t>(bytes);
     step.plain_only |= records_.Bit(node, "IsPlain");
     step.aligned_only |= records_.Bit(node, "IsAligned");
+    step.ordered_only |= records_.Bit(node, "IsOrdered");
     if (bytes < 0 || bytes > kWidestAccess ||
         (bytes != 0 && !std::has_single_bit(step.memory_bytes)))
       records_.Fail(node, "MemoryBytes must be a power of two");
     if (!IsMemory(step.opcode) && (bytes != 0 || step.plain_only || step.aligned_only))
       records_.Fail(node, "MemoryBytes, IsPlain and IsAligned are for a node that accesses memory");
+    if (step.ordered_only && (!IsMemory(step.opcode) || step.plain_only))
+      records_.Fail(node, "IsOrdered is for a node that accesses memory, and is not IsPlain");
   }
 
   // For an InSpace, a PostIncrement or a PreDecrement.

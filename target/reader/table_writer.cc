@@ -207,9 +207,9 @@ class TableWriter {
   }
   std::string Write(const MatchStep& step) {
     const auto& [kind, parent, operand, index, opcode, bytes, plain, aligned, type, opcodes, min,
-                 max, mask, match, space, update] = step;
+                 max, mask, match, space, update, ordered] = step;
     return Fields(kind, parent, operand, index, opcode, bytes, plain, aligned, type,
-                  Array("Opcode", opcodes), min, max, mask, match, space, update);
+                  Array("Opcode", opcodes), min, max, mask, match, space, update, ordered);
   }
   std::string Write(const EmitOperand& operand) {
     const auto& [kind, transform, value] = operand;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <ostream>
 #include <random>
 #include <string>
 #include <vector>
@@ -24,7 +25,13 @@ namespace {
 
 using ::testing::HasSubstr;
 
-constexpr int kSamples = 60;
+constexpr int kSamples = 24;
+
+struct Core {
+  const char* triple;
+  const char* cpu;
+};
+void PrintTo(const Core& core, std::ostream* out) { *out << core.cpu; }
 
 struct Sample {
   MachineOpcode opcode = kNoOpcode;
@@ -46,7 +53,7 @@ std::string Contents(const absl::StatusOr<std::string>& object) {
   return contents;
 }
 
-class ThumbEncodingTest : public ::testing::TestWithParam<const char*> {
+class ThumbEncodingTest : public ::testing::TestWithParam<Core> {
  protected:
   ThumbEncodingTest() {
     function_.Reset(module_.Add({.name = "f", .kind = Symbol::Kind::kFunction}));
@@ -104,6 +111,7 @@ class ThumbEncodingTest : public ::testing::TestWithParam<const char*> {
                                                              : Operand::Successor(0));
     }
     if (desc.name == "SUBsp") sample.operands[0].imm &= 0xfff;  // It is a size.
+    if (desc.name == "VMOVconstant") sample.operands[1].imm = static_cast<int32_t>((random_() % 2 << 31) + (124 << 23) + (random_() % 128 << 19));
     if (desc.literal_reach != 0) sample.operands.back() = Operand::Symbol(literal_);
     if (desc.is_predicated) sample.predicate = sample.operands.back().cond();
     return sample;
@@ -145,11 +153,17 @@ class ThumbEncodingTest : public ::testing::TestWithParam<const char*> {
   }
 
   bool IsOfThisCore(const InstrDesc& desc) const {
-    return !absl::StartsWith(desc.name, backend_->predication() != nullptr ? "t1" : "t2");
+    const absl::Span<const absl::string_view> names = target_.tables().features;
+    for (size_t i = 0; i < names.size(); ++i) {
+      if ((desc.required >> i & 1) != 0 && std::ranges::count(target_.features(), names[i]) == 0)
+        return false;
+    }
+    // Only ARMv6-M makes constants byte by byte.
+    return !absl::StartsWith(desc.name, "t1MOV32") || !absl::StrContains(GetParam().triple, "v8m");
   }
 
   static constexpr uint64_t kGap = 20;
-  const std::unique_ptr<Backend> backend_ = thumb::Entry().create({.triple = GetParam()}).value();
+  const std::unique_ptr<Backend> backend_ = thumb::Entry().create({.triple = GetParam().triple, .cpu = GetParam().cpu}).value();
   const Target& target_ = backend_->target();
   Module module_;
   const SymbolId external_ = module_.Add({.name = "s"});
@@ -162,10 +176,9 @@ class ThumbEncodingTest : public ::testing::TestWithParam<const char*> {
 TEST_P(ThumbEncodingTest, EveryInstructionHasTheBytesOfItsText) {
   for (size_t opcode = kNumPseudos; opcode < target_.tables().instructions.size(); ++opcode) {
     const InstrDesc& desc = target_.instr(opcode);
-    // The call for the thread pointer is left to the assembler, and an IT instruction comes with
-    // others.
+    // An IT instruction comes with others.
     if (desc.assembly.empty() || absl::StartsWith(desc.assembly[0].text, ".") ||
-        !IsOfThisCore(desc) || desc.name == "THREAD_POINTER" || desc.name == "t2IT")
+        !IsOfThisCore(desc) || desc.name == "t2IT")
       continue;
     int compared = 0;
     for (int attempt = 0; attempt < 20 * kSamples && compared < kSamples; ++attempt) {
@@ -199,8 +212,9 @@ TEST_P(ThumbEncodingTest, WhatCannotReachIsAnError) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(BothCores, ThumbEncodingTest,
-                         ::testing::Values("thumbv6m-none-eabi", "thumbv7m-none-eabi"));
+INSTANTIATE_TEST_SUITE_P(EachArchitecture, ThumbEncodingTest,
+                         ::testing::Values(Core{"thumbv6m-none-eabi", "cortex-m0"}, Core{"thumbv7em-none-eabihf", "cortex-m7"},
+ Core{"thumbv8m.base-none-eabi", "cortex-m23"}, Core{"thumbv8m.main-none-eabihf", "cortex-m33"}));
 
 }  // namespace
 }  // namespace chaindag

@@ -168,6 +168,8 @@ class Signature:
             return self._record(records)
         if self._platform is AVR:
             return self._avr_scalar()
+        if self._usual_float and self._chance.random() < 0.8:
+            return self._bytes(*self._usual_float)
         return self._vector() if self._chance.random() < 0.3 else self._scalar()
 
     def _transfer(self, type_: Type, variable: str) -> tuple[str, str]:

@@ -149,6 +149,8 @@ class Signature:
         # A run of simple arguments takes the others to the end of the registers.
         filler = Leaf(chance.choice(["i32", "ptr", "double", "float"]), chance.choice([0, 0, 0, 2]))
         self._named += [self._parameter(filler) for _ in range(chance.choice([0, 0, 1, 3, 5, 7]))]
+        if platform.has_homogeneous_aggregates:
+            self._named += [self._floats() for _ in range(chance.choice([0, 0, 2, 4, 6, 8]))]
         self._named += [self._pointer("byval") if chance.random() < 0.1 else self._value(0.15)
                         for _ in range(chance.randint(1, 4))]
         # llc has no va_arg instruction for s390x. C's signatures cover that.
@@ -195,6 +197,16 @@ class Signature:
         if self.bytes and self._chance.random() < 0.1:
             attributes = [f"alignstack({self._chance.choice([4, 8, 16, 32])})"]
         return self._parameter(type_, self._chance.choice(attributes))
+
+    def _floats(self) -> Parameter:
+        """Mostly a homogeneous aggregate. An array of integers may come to lie after one."""
+        chance = self._chance
+        leaf = Leaf(chance.choice(["float", "double"] * 3 + ["i32", "i64"]))
+        count = chance.randint(0, 5)
+        members: list[Type] = [leaf] * count
+        spelling = chance.choice([f"[{count} x {leaf}]", "{" + ", ".join(map(str, members)) + "}"])
+        return self._parameter(Aggregate(spelling, members) if count else leaf,
+                               chance.choice([""] * 8 + ["alignstack(4)", "alignstack(8)"]))
 
     def _pointer(self, kind: str) -> Parameter:
         align = self._chance.choice([1, 2, 4, 4, 8, 8, 16, 32])

@@ -30,6 +30,7 @@ struct AsmConstraint {
   // For an output that reports the flags: text that runs after the statement and sets the register.
   // Each % in it stands for the operand's number.
   std::string read_flags;
+  bool (*accepts)(int64_t constant) = nullptr;  // For immediates that are no range.
 
   static AsmConstraint Range(int64_t least, int64_t greatest) {
     return {.immediate = {{least, greatest}}};
@@ -69,6 +70,8 @@ class LoweringHooks {
   virtual absl::string_view MathSuffix(Type type) const {
     return type == f32 ? "f" : type == f64 ? "" : type == f80 ? "l" : "f128";
   }
+  // Whether Builder::MultiplyAdd uses the machine's pattern for fma.
+  virtual bool FusesMultiplyAdd() const { return true; }
   // What __ltsf2 and its kin return.
   virtual Type FloatCompareType(Type c_int) const { return c_int; }
   // The function attributes or calling conventions that make an interrupt handler, by LLVM's names.
@@ -158,6 +161,12 @@ class LoweringHooks {
   virtual std::optional<AsmConstraint> ResolveConstraint(absl::string_view /*code*/,
                                                          Type /*type*/) const {
     return std::nullopt;
+  }
+  // Whether an "m" operand of this type, which lies so far into a stack object, prints as an offset
+  // from the stack pointer and so needs no register. ResolveFrameAddress then sees the statement.
+  virtual bool ReachesFromStackPointer(const Frame& /*frame*/, FrameId /*object*/,
+                                       int64_t /*offset*/, Type /*type*/) const {
+    return false;
   }
   // For an operand that is wider than any register; 0 is no modifier. Nothing means unsupported.
   virtual std::optional<AsmOperandPart> PartOfOperand(char /*modifier*/) const {

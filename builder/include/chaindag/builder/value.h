@@ -150,6 +150,8 @@ struct Parameter {
     uint16_t index = 0;
     uint16_t count = 0;  // Of the aggregate's scalars and vectors. 0 if there is no aggregate.
     uint32_t offset = 0;
+    uint32_t align = 0;     // Of the aggregate, on the stack. 0 leaves it to the types.
+    bool is_array = false;  // The aggregate is an array of scalars.
   };
 
   Type type;
@@ -184,6 +186,7 @@ struct CallEffects {
   bool returns_twice = false;
   // Under Compiler::ProtectControlFlow: the callee's entry may lack its mark.
   bool is_unchecked = false;
+  bool only_throws = false;  // It never returns, so a canary is checked before it.
 };
 
 // From Builder::AddLandingPad. The two values may be used wherever the block dominates.
@@ -222,8 +225,9 @@ struct AsmStatement {
   // With side effects it stays in order with every access, unless this says that it touches no
   // memory beyond its operands and clobbers.
   bool touches_no_memory = false;
-  // It sets or reads the state that float arithmetic uses, so no arithmetic moves across it.
-  bool uses_float_state = false;
+  // It gets a block of its own, so that not even arithmetic moves across it. That suits one that
+  // sets the rounding mode.
+  bool stands_alone = false;
   // A later jump may come back into it, as to setjmp. It then clobbers every register that can be
   // allocated, except `survivor`: the frame pointer, which that jump restores.
   bool returns_twice = false;

@@ -2,7 +2,7 @@
 //
 // A node's operands are always older than the node, so the order of creation is a topological
 // order. Data may come straight from a dominating block; chains, glue and flags never leave theirs.
-// Leaves, and invariant loads whose address is a leaf, belong to no block: they *float*, and are
+// Leaves, and invariant loads and bitcasts of a leaf, belong to no block: they *float*, and are
 // computed in each block that needs them.
 
 #ifndef CHAINDAG_DAG_DAG_H_
@@ -121,7 +121,8 @@ struct Frame {
 // A block of inline assembly, with its constraints resolved.
 struct InlineAsm {
   struct Operand {
-    enum class Kind : uint8_t { kOutput, kInput, kImmediate, kMemory };
+    // The last takes two of the node's operands: a frame index, and a constant offset from it.
+    enum class Kind : uint8_t { kOutput, kInput, kImmediate, kMemory, kInFrame };
 
     Kind kind = Kind::kInput;
     Type type;                           // As the source has it, which decides how it prints.
@@ -172,6 +173,8 @@ class Dag {
   }
   // An invariant load from `address`, which is a leaf.
   ValueId FloatingLoad(Type type, ValueId address);
+  // The float that has the bits of an integer constant.
+  ValueId FloatingBitcast(Type type, ValueId constant);
   ValueId Phi(BlockId block, Type type);
   // A chain that follows all of `chains`. One or none needs no node.
   ValueId TokenFactor(absl::Span<const ValueId> chains);

@@ -42,6 +42,8 @@ class AsmSyntax {
   virtual bool HasInitArrays() const { return true; }
   // Called at the end for each section that was used. Start-up code may have to set up .bss, say.
   virtual void UseSection(AsmText& /*out*/, absl::string_view /*name*/) const {}
+  // The flags of a section of code, as the GNU assembler spells them.
+  virtual absl::string_view CodeSectionFlags() const { return "ax"; }
   // Where jump tables go. Empty for the usual place in their address space.
   virtual absl::string_view JumpTableSection() const { return ""; }
   // Whether the assembler can be told where a prologue ends, for a debugger.

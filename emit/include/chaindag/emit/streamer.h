@@ -117,8 +117,6 @@ class Streamer {
   // The size of these two is 1, 2, 4 or 8.
   virtual void Number(int64_t value, uint32_t size) = 0;
   virtual void Refer(const Reference& reference) = 0;
-  // As ULEB128. Both lie in one section, and no linker changes what is between them.
-  virtual void Distance(Label to, Label from) = 0;
 
   // ---- Code ----
 

@@ -13,16 +13,16 @@
 
 namespace chaindag {
 
-struct Segment {
+struct ImageSegment {
   uint64_t address = 0;
   std::string bytes;
 
-  bool operator==(const Segment&) const = default;
+  bool operator==(const ImageSegment&) const = default;
 };
 
 struct Image {
   // In order of address. None is empty, and none overlaps another. Nothing lies between them.
-  std::vector<Segment> segments;
+  std::vector<ImageSegment> segments;
   // Where a file without addresses begins, if that is before the first segment.
   std::optional<uint64_t> origin;
 };

@@ -129,6 +129,9 @@ class SDNode<string opcode = NAME> {
   int MemoryBytes = 0;  // The width of its access, if that is not its value's.
   bit IsPlain = 0;      // It matches no volatile or atomic access.
   bit IsAligned = 0;    // It matches only an access that is aligned to its width.
+  // It matches only an atomic access that acquires or releases, and gives it any ordering up to
+  // seq_cst by itself. Such accesses then get no fences, and match no other pattern.
+  bit IsOrdered = 0;
 }
 
 defvar AtomicUpdates = [

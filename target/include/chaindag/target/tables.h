@@ -271,6 +271,7 @@ struct MatchStep {
   int64_t match = 0;
   uint8_t address_space = 0;
   AddressUpdate update = AddressUpdate::kNone;
+  bool ordered_only = false;
 };
 
 struct EmitOperand {

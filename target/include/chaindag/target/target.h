@@ -7,10 +7,12 @@
 #include <bitset>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/inlined_vector.h"
+#include "chaindag/dag/mem_operand.h"
 #include "chaindag/dag/print.h"
 #include "chaindag/target/tables.h"
 
@@ -75,6 +77,11 @@ class Target {
   // Whether some pattern loads, or stores, so many bytes in the address space.
   bool HasAccess(bool writes, unsigned bytes, uint8_t space) const {
     return bytes < 64 && (access_widths_[space][writes ? 1 : 0] >> bytes & 1) != 0;
+  }
+  // Whether the access is one that only a pattern with IsOrdered matches, so that it needs no
+  // fence.
+  bool OrdersItself(Opcode opcode, Ordering ordering, uint64_t bytes) const {
+    return ordering > Ordering::kMonotonic && HasOrderedAccess(opcode, bytes);
   }
   // Whether some pattern has a post-increment or a pre-decrement.
   bool updates_addresses() const { return updates_addresses_; }
@@ -180,6 +187,7 @@ class Target {
     return selections_[TypeIndex(result)][static_cast<size_t>(opcode)];
   }
   ClassId Narrower(ClassId value_class, ClassId wanted) const;
+  bool HasOrderedAccess(Opcode opcode, uint64_t bytes) const;
   void AddPattern(const Pattern& pattern);
   void NoteAbilities(const Pattern& pattern);
 
@@ -205,7 +213,8 @@ class Target {
   MachineOpcode jump_ = kNoOpcode;
   // By address space, for loads and for stores: a bit for each number of bytes.
   std::array<std::array<uint64_t, 2>, 256> access_widths_ = {};
-  uint64_t compared_types_ = 0;  // A bit for each TypeIndex.
+  std::vector<std::pair<Opcode, uint64_t>> ordered_accesses_;  // With their bytes.
+  uint64_t compared_types_ = 0;                                // A bit for each TypeIndex.
   bool has_pairs_ = false;
   bool updates_addresses_ = false;
 };

@@ -1,4 +1,4 @@
-// The back end for Cortex-M: ARMv6-M and ARMv7-M, under the soft-float AAPCS.
+// The back end for Cortex-M: ARMv6-M, ARMv7-M and ARMv8-M, with or without a floating-point unit.
 
 #ifndef CHAINDAG_THUMB_BACKEND_H_
 #define CHAINDAG_THUMB_BACKEND_H_
