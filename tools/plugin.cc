@@ -2,7 +2,7 @@
 //
 //     clang -fpass-plugin=chaindag-plugin.so -O2 -c a.c
 //
-// Nothing is written until the whole module has compiled, and the importer only reads the module,
+// Nothing is written until the whole module has compiled, and only strict mode changes the module,
 // so LLVM can still compile one that we refuse.
 
 #include <memory>
@@ -24,6 +24,7 @@
 #include "llvm/Plugins/PassPlugin.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Target/TargetMachine.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
 #include "machine_choice.h"
 #include "output.h"
 #include "plugin_options.h"
@@ -61,6 +62,15 @@ CompileOptions OptionsOf(const llvm::TargetMachine& host) {
   return options;
 }
 
+// The IR does not say which dialect reaches thread-locals, so a feature tells the back end. One
+// that does not know the feature keeps to __tls_get_addr, which links with either.
+absl::StatusOr<std::unique_ptr<Backend>> CreateBackend(driver::MachineChoice machine,
+                                                       const llvm::TargetMachine& host) {
+  if (host.Options.EnableTLSDESC)
+    machine.options.features.push_back(machine.overrides.emplace_back("+tls-descriptors"));
+  return machine.Create();
+}
+
 absl::StatusOr<std::string> Compile(llvm::Module& module, const llvm::TargetMachine& host,
                                     bool emit_object) {
   const std::vector<BackendEntry> backends = BuiltInBackends();
@@ -74,7 +84,7 @@ absl::StatusOr<std::string> Compile(llvm::Module& module, const llvm::TargetMach
     options.features = absl::StrSplit(host.getTargetFeatureString().str(), ',', absl::SkipEmpty());
   }
 
-  absl::StatusOr<std::unique_ptr<Backend>> backend = machine->Create();
+  absl::StatusOr<std::unique_ptr<Backend>> backend = CreateBackend(*machine, host);
   if (!backend.ok()) return backend.status();
   CHAINDAG_RETURN_IF_ERROR(CheckHostOptions(host, module, **backend, emit_object));
   for (const std::string& path : patterns) {
@@ -103,20 +113,45 @@ absl::StatusOr<std::string> Compile(llvm::Module& module, const llvm::TargetMach
   return code;
 }
 
+// What -ffat-lto-objects embeds. A link with -flto compiles that with LLVM and discards our code,
+// and the plugin is not told how the object will be linked.
+llvm::GlobalVariable* FindBitcodeForLinker(llvm::Module& module) {
+  for (llvm::GlobalVariable& global : module.globals()) {
+    if (global.getSection() == ".llvm.lto") return &global;
+  }
+  return nullptr;
+}
+
 // False leaves the module to LLVM.
 bool GenerateCode(llvm::Module& module, llvm::TargetMachine& host, llvm::CodeGenFileType type,
                   llvm::raw_pwrite_stream& out) {
+  // LLVM's back end would drop the added instructions.
+  const bool is_strict = strict || !patterns.empty();
+  llvm::GlobalVariable* bitcode = FindBitcodeForLinker(module);
+  const bool is_fat = bitcode != nullptr;
+  if (is_fat && is_strict) {
+    llvm::removeFromUsedLists(module, [&](llvm::Constant* used) { return used == bitcode; });
+    bitcode->removeDeadConstantUsers();
+    bitcode->eraseFromParent();
+  }
   const absl::StatusOr<std::string> code =
       Compile(module, host, type == llvm::CodeGenFileType::ObjectFile);
   if (code.ok()) {
+    if (is_fat) {
+      Diagnose(module,
+               is_strict ? "leaving out the bitcode of -ffat-lto-objects, from which LLVM would "
+                           "generate the code in a link with -flto"
+                         : "the object also holds bitcode, for -ffat-lto-objects, so LLVM will "
+                           "generate the code in a link with -flto",
+               false);
+    }
     if (type != llvm::CodeGenFileType::Null) out << *code;
     return true;
   }
-  // LLVM's back end would drop the added instructions.
-  const bool fails = strict || !patterns.empty();
-  Diagnose(module, absl::StrCat(code.status().message(), fails ? "" : "; using LLVM's back end"),
-           fails);
-  return fails;
+  Diagnose(module,
+           absl::StrCat(code.status().message(), is_strict ? "" : "; using LLVM's back end"),
+           is_strict);
+  return is_strict;
 }
 
 // Under -flto and -fembed-bitcode, clang optimises and then writes bitcode, of which a process

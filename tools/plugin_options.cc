@@ -3,7 +3,7 @@
 //
 // Implemented:
 //   by the compiler    DataSections FunctionSections DisableIntegratedAS MCNoExecStack
-//                      StackUsageOutput
+//                      StackUsageOutput EnableTLSDESC (on x86-64; elsewhere it advises on speed)
 //   by the assembler,  MCOptions: AsSecureLogFile CompressDebugSections Crel IASSearchPaths
 //   which gets them    ImplicitMapSyms MCFatalWarnings MCNoDeprecatedWarn MCNoWarn MCSaveTempLabels
 //                      X86RelaxRelocations X86Sse2Avx
@@ -62,10 +62,6 @@ absl::Status CheckHostOptions(const llvm::TargetMachine& host, const llvm::Modul
   const llvm::MCTargetOptions& assembler = options.MCOptions;
   const llvm::Reloc::Model relocation = host.getRelocationModel();
   const bool has_debug_info = !module.debug_compile_units().empty();
-  // Only a shared library reaches them by a call.
-  const bool has_dynamic_thread_locals =
-      host.isPositionIndependent() && module.getPIELevel() == llvm::PIELevel::Default &&
-      llvm::any_of(module.globals(), [](const auto& global) { return global.isThreadLocal(); });
   const bool has_named_sections =
       llvm::any_of(module.global_objects(), [](const auto& global) { return global.hasSection(); });
   const bool writes_intel = assembler.OutputAsmVariant.value_or(0) != 0 &&
@@ -86,7 +82,6 @@ absl::Status CheckHostOptions(const llvm::TargetMachine& host, const llvm::Modul
       {options.GuaranteedTailCallOpt, "-tailcallopt"},
       {!HasUsualExceptions(host), "another model of exceptions than the target's"},
       {options.EmulatedTLS, "-femulated-tls"},
-      {options.EnableTLSDESC && has_dynamic_thread_locals, "-mtls-dialect with descriptors"},
       // Code
       {options.TrapUnreachable, "-trap-unreachable"},
       {options.Hotpatch, "-fms-hotpatch"},

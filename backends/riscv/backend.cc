@@ -53,11 +53,13 @@ void InitializeAssembler() {
 
 // A function with more extensions than the rest of its file still follows the file's ABI.
 absl::StatusOr<std::unique_ptr<Backend>> CreateFamily(const BackendOptions& given) {
-  const absl::StatusOr<Processor> base = Processor::From(given);
-  if (!base.ok()) return base.status();
   BackendOptions options = given;
+  if (given.cpu.empty() && given.features.empty() && llvm::Triple(given.triple).isOSLinux())
+    options.features = {"+m", "+a", "+f", "+d", "+c", "+zifencei"};  // Linux's libraries need GC.
+  const absl::StatusOr<Processor> base = Processor::From(options);
+  if (!base.ok()) return base.status();
   options.abi = base->abi;
-  return ForEachCpu(Create, options, options.features,
+  return ForEachCpu(Create, options, given.features,
                     {InitializeAssembler, "fixup_riscv_nds_branch_10"});
 }
 

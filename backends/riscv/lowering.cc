@@ -101,9 +101,8 @@ void Lowering::AdjustAsm(AsmStatement& statement) const {
       return code == "r" || code == "cr" || (absl::StartsWith(code, "{") && code[1] != 'f');
     };
     if (processor_.word_bytes == 8 && operand.is_output && !operand.is_indirect &&
-        operand.type.bits() == 32 && absl::c_any_of(operand.constraints, is_integer_register)) {
+        operand.type.bits() == 32 && absl::c_any_of(operand.constraints, is_integer_register))
       operand.constraints.emplace_back(kExtendedAfterwards);
-    }
   }
 }
 
@@ -125,7 +124,8 @@ std::optional<AsmConstraint> Lowering::ResolveConstraint(absl::string_view code,
 
 std::optional<PhysReg> Lowering::RegisterNamed(const Target& target, absl::string_view name) const {
   constexpr absl::string_view kUntracked[] = {"fflags", "frm", "vl", "vtype", "vxrm", "vxsat"};
-  if (absl::c_linear_search(kUntracked, name)) return PhysReg::kNone;
+  const bool is_vector = name.size() > 1 && name[0] == 'v' && name[1] >= '0' && name[1] <= '9';
+  if (is_vector || absl::c_linear_search(kUntracked, name)) return PhysReg::kNone;
   return name == "fp" ? kFramePointer : LoweringHooks::RegisterNamed(target, name);
 }
 

@@ -23,14 +23,11 @@ std::vector<std::string> ExtensionsOf(const BackendOptions& options) {
   llvm::SmallVector<std::string> all;
   if (!options.cpu.empty()) llvm::RISCV::getFeaturesForCPU(options.cpu, all, /*NeedPlus=*/true);
   all.append(options.features.begin(), options.features.end());
-  std::vector<std::string> extensions;
-  for (const std::string& feature : all) {
-    const bool names_one =
-        feature.size() > 1 &&
-        (feature[0] == '-' || llvm::RISCVISAInfo::isSupportedExtensionFeature(feature.substr(1)));
-    if (names_one) extensions.push_back(feature);
-  }
-  return extensions;
+  llvm::erase_if(all, [](const std::string& name) {
+    return name.size() < 2 ||
+           (name[0] != '-' && !llvm::RISCVISAInfo::isSupportedExtensionFeature(name.substr(1)));
+  });
+  return {all.begin(), all.end()};
 }
 
 // Older assemblers do not know the names that were later given to the parts of an extension.

@@ -235,8 +235,9 @@ std::optional<AsmConstraint> Lowering::ResolveConstraint(absl::string_view code,
 
 std::optional<PhysReg> Lowering::RegisterNamed(const Target& target, absl::string_view name) const {
   unsigned number = 0;
-  if (name.size() > 1 && absl::SimpleAtoi(name.substr(1), &number) && number < 16) {
-    if (name[0] == 'a') return PhysReg::kNone;
+  if (name.size() > 1 && absl::SimpleAtoi(name.substr(1), &number) && number < 32) {
+    // Only the first sixteen vector registers overlap the float registers.
+    if (number < 16 ? name[0] == 'a' : name[0] == 'v') return PhysReg::kNone;
     if (name[0] == 'v') return LoweringHooks::RegisterNamed(target, absl::StrCat("f", number));
   }
   return name == "fpc" ? PhysReg::kNone : LoweringHooks::RegisterNamed(target, name);

@@ -82,7 +82,8 @@ absl::StatusOr<std::unique_ptr<Backend>> Create(const BackendOptions& options) {
                              .vector_bits = has("avx512f") ? 512U
                                             : has("avx")   ? 256U
                                                            : 128U,
-                             .guard_is_thread_local = triple.isOSLinux()};
+                             .guard_is_thread_local = triple.isOSLinux(),
+                             .has_tls_descriptors = has("tls-descriptors")};
   return std::make_unique<X86Backend>(*features, platform);
 }
 

@@ -31,6 +31,7 @@ struct Platform {
   bool has_write_prefetch = false;
   unsigned vector_bits = 128;
   bool guard_is_thread_local = false;  // The C library keeps the stack protector's word there.
+  bool has_tls_descriptors = false;    // As under -mtls-dialect=gnu2.
 
   // The vector as vector registers hold it, or none if it travels lane by lane.
   Type PassedVector(Type type) const;
@@ -70,7 +71,8 @@ class Lowering final : public LoweringHooks, public SelectionHooks {
   bool IsPositionIndependent() const override { return platform_.position_independent; }
   bool HasFloat(Type type) const override { return type != f80 || platform_.has_x87; }
   bool Satisfies(absl::string_view name) const override {
-    return name == "x86_64_sysvcc" || name == "preserve_mostcc" || name == "preserve_nonecc";
+    return name == "x86_64_sysvcc" || name == "preserve_mostcc" || name == "preserve_nonecc" ||
+           name == "inteldialect";
   }
   absl::Status Check(const Dag& dag, const FunctionOptions& options) const override;
   Value LoadStackGuard(Builder& builder) const override;
@@ -95,6 +97,7 @@ class Lowering final : public LoweringHooks, public SelectionHooks {
   std::optional<Values> Intrinsic(Builder& builder, absl::string_view name,
                                   absl::Span<const Value> arguments) const override;
   std::string SetAndJump(size_t operand, unsigned number, absl::string_view label) const override;
+  void AdjustAsm(AsmStatement& statement) const override;
   std::optional<AsmConstraint> ResolveConstraint(absl::string_view code, Type type) const override;
   std::optional<PhysReg> RegisterNamed(const Target& target, absl::string_view name) const override;
 

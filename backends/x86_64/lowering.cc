@@ -1,9 +1,6 @@
-// Addresses, variable arguments and inline assembly constraints.
+// Addresses and variable arguments.
 
-#include "absl/algorithm/container.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/strip.h"
 #include "hooks.h"
 
 namespace chaindag::x86_64 {
@@ -26,15 +23,15 @@ constexpr Number After(Number first, int places) {
 static_assert(After(UPPER0, 7) == UPPER7 && After(READ_UPPER0, 7) == READ_UPPER7 &&
               After(WRITE_UPPER0, 7) == WRITE_UPPER7);
 
-// What follows "=@cc" in a constraint. Each may have an n before it.
-constexpr absl::string_view kFlagTests[] = {"a",  "ae", "b",  "be", "c", "e", "g",
-                                            "ge", "l",  "le", "o",  "p", "s", "z"};
-
-std::optional<AsmConstraint> FlagOutput(absl::string_view test) {
-  if (!absl::c_linear_search(kFlagTests, absl::StripPrefix(test, "n"))) return std::nullopt;
-  return AsmConstraint{
-      .reg_class = GR64,
-      .read_flags = absl::StrCat("set", test, "\t${%:b}\n\tmovzbl\t${%:b}, ${%:k}")};
+// The descriptor's function gives the distance from the thread pointer. It should preserve every
+// other register, but that of a glibc before 2.40 may overwrite the vector registers.
+Value OffsetByDescriptor(Builder& builder, Value symbol) {
+  AsmStatement call = {.text = "leaq\t${1:c}@TLSDESC(%rip), %rax\n\tcallq\t*${1:c}@TLSCALL(%rax)",
+                       .operands = {{.constraints = {"{rax}"}, .is_output = true, .type = i64},
+                                    {.constraints = {"i"}, .type = i64, .value = symbol}},
+                       .clobbers = {"stack"}};
+  for (int number = 0; number < 16; ++number) call.clobbers.push_back(absl::StrCat("xmm", number));
+  return builder.Asm(call)[0];
 }
 
 }  // namespace
@@ -42,13 +39,14 @@ std::optional<AsmConstraint> FlagOutput(absl::string_view test) {
 Value Lowering::GlobalAddress(Builder& builder, SymbolId symbol) const {
   const auto leaf = [&](Variant variant) { return builder.SymbolLeaf(symbol, 0, variant); };
   const Symbol::Tls tls = builder.dag().module()[symbol].tls;
-  if (tls == Symbol::Tls::kDynamic) {
+  if (tls == Symbol::Tls::kDynamic && !platform_.has_tls_descriptors) {
     return builder.Instruction(builder.options().avoid_plt ? TLS_ADDRESS_BY_GOT : TLS_ADDRESS, i64,
                                {leaf(kTlsDescriptor)});
   }
   if (tls != Symbol::Tls::kNone) {
-    const Value offset = tls == Symbol::Tls::kLocalExec
-                             ? leaf(kThreadOffset)
+    const Value offset = tls == Symbol::Tls::kLocalExec ? leaf(kThreadOffset)
+                         : tls == Symbol::Tls::kDynamic
+                             ? OffsetByDescriptor(builder, leaf(kAddress))
                              : builder.LoadConstant(i64, leaf(kThreadGotEntry));
     return builder.Add(builder.Instruction(THREAD_POINTER, i64, {}), offset);
   }
@@ -167,58 +165,6 @@ Value Lowering::FrameAddress(Builder& builder) const { return builder.ReadRegist
 
 Value Lowering::ReturnAddress(Builder& builder) const {
   return builder.Load(i64, builder.Add(FrameAddress(builder), 8));
-}
-
-std::string Lowering::SetAndJump(size_t operand, unsigned number, absl::string_view label) const {
-  return absl::StrCat("movl\t$$", number, ", $", operand, "\n\tjmp\t", label);
-}
-
-std::optional<AsmConstraint> Lowering::ResolveConstraint(absl::string_view code, Type type) const {
-  if (absl::ConsumePrefix(&code, "{@cc")) return FlagOutput(absl::StripSuffix(code, "}"));
-  switch (code.size() == 1 ? code[0] : '\0') {
-    case 'p':
-    case 'q':
-      return AsmConstraint{GR64};
-    case 'Q':
-    case 'R':
-      return AsmConstraint{GRLegacy};
-    case 'x':
-    case 'v':
-      return AsmConstraint{type.bits() == 32 && !type.is_vector() ? FR32
-                           : type.bits() <= 64                    ? FR64
-                                                                  : FR128};
-    case 'V':
-      return AsmConstraint{.memory = true};
-    case 'I':
-      return AsmConstraint::Range(0, 31);
-    case 'J':
-      return AsmConstraint::Range(0, 63);
-    case 'K':
-      return AsmConstraint::Range(-128, 127);
-    case 'M':
-      return AsmConstraint::Range(0, 3);
-    case 'N':
-      return AsmConstraint::Range(0, 255);
-    case 'e':
-      return AsmConstraint::Range(INT32_MIN, INT32_MAX);
-    case 'Z':
-      return AsmConstraint::Range(0, UINT32_MAX);
-    default:
-      return std::nullopt;
-  }
-}
-
-std::optional<PhysReg> Lowering::RegisterNamed(const Target& target, absl::string_view name) const {
-  if (name == "dirflag" || name == "fpsr" || name == "st" || absl::StartsWith(name, "st(") ||
-      absl::StartsWith(name, "mm")) {
-    return PhysReg::kNone;
-  }
-  if (name == "flags") return EFLAGS;
-  if (absl::StartsWith(name, "ymm"))
-    return RegisterNamed(target, absl::StrCat("x", name.substr(1)));
-  if (name.size() == 2 && name[1] == 'h')
-    return RegisterNamed(target, absl::StrCat(name.substr(0, 1), "x"));
-  return LoweringHooks::RegisterNamed(target, absl::StrCat("%", name));
 }
 
 }  // namespace chaindag::x86_64

@@ -108,6 +108,8 @@ class AsmLowering {
   void AddClobber(const std::string& name) {
     if (name == "memory") {
       effects_.reads = effects_.writes = effects_.synchronizes = true;
+    } else if (name == "stack") {  // It may push or call, so the frame is laid out as for a call.
+      block_.clobbers |= target_.units(target_.properties().stack_pointer);
     } else if (name != "cc") {
       block_.clobbers |= target_.units(Named(name));
     }

@@ -54,6 +54,10 @@ void FrameLowering::Survey() {
     }
     if (objects_.size() != known) users_.push_back(block);
   }
+  // Assembly that clobbers the stack pointer may push and call. It puts the pointer back.
+  const UnitMask stack = function_.target().units(function_.target().properties().stack_pointer);
+  for (const InlineAsm& block : function_.asm_blocks)
+    layout_.has_calls |= (block.clobbers & stack) != 0;
   layout_.written = written;
   written &= ~ReservedUnits();
   if (function_.frame.callee_saved) written &= *function_.frame.callee_saved;
