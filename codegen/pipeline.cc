@@ -28,7 +28,8 @@ void Pipeline::ListPasses() {
   const Stage last_stage = post_ra == PostRaScheduling::kLate ? kPostRaSchedule : kPlace;
   const bool has_delay_slots = backend_.target().properties().delay_slot_nop != kNoOpcode;
   const bool has_marks = backend_.emission().BranchTargetMark() != kNoOpcode;
-  const bool* for_speed = &settings_.for_speed;
+  const bool* optimizes = &settings_.optimizes;
+  const bool* moves_code = &settings_.moves_code;
   const bool* shares_tails = &settings_.shares_tails;
   MachineFunction& code = function_;
 
@@ -39,16 +40,16 @@ void Pipeline::ListPasses() {
   Add(kSchedule,   "list-sched",      kSsa,       [&] { return Schedule(); });
   Add(kSchedule,   "predicate-runs",  kSsa,       [&] { GatherPredicateRuns(code); }).exists = predication != nullptr;
   Add(kSchedule,   "frequencies",     kSsa,       [&] { flow_.Run(); });
-  Add(kSchedule,   "hoist",           kSsa,       [&] { hoisting_.Run(); }, for_speed);
+  Add(kSchedule,   "hoist",           kSsa,       [&] { hoisting_.Run(); }, moves_code);
 
-  Add(kShareSlots, "slots",           kSsa,       [&] { slots_.Run(); });
+  Add(kShareSlots, "slots",           kSsa,       [&] { slots_.Run(settings_.optimizes); });
   Add(kAllocate,   "regalloc",        kAllocated, [&] { return Allocate(); });
 
   Add(kLayout,     "redundant-moves", kAllocated, [&] { redundant_moves_.Run(); });
-  Add(kLayout,     "thread-jumps",    kAllocated, [&] { ThreadJumps(code); });
-  Add(kLayout,     "fold-branches",   kAllocated, [&] { branch_folding_.Run(); });
-  Add(kLayout,     "duplicate-tails", kAllocated, [&] { DuplicateComputedGotos(code); }, for_speed);
-  Add(kLayout,     "order-blocks",    kAllocated, [&] { block_order_.Run(!settings_.for_speed); });
+  Add(kLayout,     "thread-jumps",    kAllocated, [&] { ThreadJumps(code, settings_.optimizes ? nullptr : &builder_.dag()); });
+  Add(kLayout,     "fold-branches",   kAllocated, [&] { branch_folding_.Run(); }, optimizes);
+  Add(kLayout,     "duplicate-tails", kAllocated, [&] { DuplicateComputedGotos(code); }, moves_code);
+  Add(kLayout,     "order-blocks",    kAllocated, [&] { OrderBlocks(); });
 
   Add(kFrame,      "lay-out-frame",   kFramed,    [&] { return LayOutFrame(); });
   Add(kFrame,      "peephole",        kFramed,    [&] { peepholes_.Run(frames_.ReservedUnits(), frames_.first_added()); });
@@ -60,10 +61,10 @@ void Pipeline::ListPasses() {
   Add(kPlace,      "share-tails",     kFramed,    [&] { ShareTails(); }, shares_tails);
   Add(kPlace,      "rethread-jumps",  kFramed,    [&] { ThreadJumps(code); }, shares_tails);
   Add(kPlace,      "reorder-blocks",  kFramed,    [&] { block_order_.Run(/*optimize_for_size=*/true); }, shares_tails);
-  Add(kPlace,      "remove-jumps",    kFramed,    [&] { jump_removal_.Run(); }, for_speed);
+  Add(kPlace,      "remove-jumps",    kFramed,    [&] { jump_removal_.Run(); }, moves_code);
   Add(kPlace,      "mark-targets",    kFramed,    [&] { MarkTargets(); }, &settings_.marks_branch_targets).exists = has_marks;
   Add(kPlace,      "resume-frames",   kFramed,    [&] { ResumeFrames(); });
-  Add(kPlace,      "relax-branches",  kPlaced,    [&] { return placement_.Run(); });
+  Add(kPlace,      "relax-branches",  kPlaced,    [&] { return placement_.Run(/*keeps_lines=*/!settings_.optimizes); });
   Add(kPostRaSchedule, "post-ra-sched", kPlaced, [&] { ScheduleAgain(kPlaced); }).exists = post_ra == PostRaScheduling::kLate;
   Add(last_stage,  "delay-slots",     kPlaced,    [&] { FillDelaySlots(code); }).exists = has_delay_slots;
 
@@ -91,7 +92,7 @@ absl::Status Pipeline::EndBuilding() {
   if (!function_.is_described) return absl::OkStatus();
   debugger_rules_.BeginFunction();
   return variables_.AfterBuilding(options_.chain == ChainKind::kSerial &&
-                                  options_.chain_policy == nullptr && !settings_.builder.may_merge);
+                                  options_.chain_policy == nullptr && !settings_.optimizes);
 }
 
 // From the last block to the first, since a node is selected only if a user has asked for it.
@@ -113,7 +114,8 @@ absl::Status Pipeline::Select() {
 
 absl::Status Pipeline::Schedule() {
   for (const SelectedBlock& block : subject_.selected)
-    CHAINDAG_RETURN_IF_ERROR(scheduler_.Run(function_, block));
+    CHAINDAG_RETURN_IF_ERROR(
+        scheduler_.Run(function_, block, /*keeps_order=*/!settings_.optimizes));
   return absl::OkStatus();
 }
 
@@ -125,8 +127,14 @@ absl::Status Pipeline::Allocate() {
   return absl::OkStatus();
 }
 
+void Pipeline::OrderBlocks() {
+  settings_.optimizes ? block_order_.Run(!settings_.for_speed)
+                      : block_order_.Follow(builder_.dag().block_order());
+}
+
 absl::Status Pipeline::LayOutFrame() {
-  return frames_.LayOut(settings_.tables, settings_.naked, settings_.builder.probe_interval);
+  return frames_.LayOut(settings_.tables, settings_.naked, settings_.builder.probe_interval,
+                        /*keeps_unused=*/!settings_.optimizes);
 }
 
 void Pipeline::AddPrologue() {
@@ -167,7 +175,7 @@ absl::Status Pipeline::Emit() {
   const bool is_traced = subject_.tracer && options_.trace;
   if (settings_.tables.is_for_debugger) debugger_rules_.PutBack();
   const VariableLocations* variables =
-      function_.is_described ? &variables_.Locate(settings_.builder.may_merge) : nullptr;
+      function_.is_described ? &variables_.Locate(settings_.optimizes) : nullptr;
   return writer_.Write({!settings_.for_speed, settings_.builder.position, settings_.tables,
                         settings_.builder.prefix, variables},
                        is_traced ? &subject_.tracer->extents : nullptr);

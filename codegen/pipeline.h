@@ -61,6 +61,7 @@ class Pipeline {
   absl::Status Select();
   absl::Status Schedule();
   absl::Status Allocate();
+  void OrderBlocks();
   absl::Status LayOutFrame();
   void AddPrologue();
   void ResumeFrames();

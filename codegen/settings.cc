@@ -20,7 +20,9 @@ Settings SettingsFor(const FunctionOptions& function, const CompileOptions& opti
   const bool schedules_last = PostRaSchedulingFor(options, target) == PostRaScheduling::kLate;
   Settings settings = {
       .builder = function,
+      .optimizes = may_merge,
       .for_speed = !function.optimize_for_size,
+      .moves_code = may_merge && !function.optimize_for_size,
       .shares_tails =
           function.optimize_for_size && may_merge && !function.keep_calls_apart && !schedules_last,
       .naked = function.naked,

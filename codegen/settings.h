@@ -11,7 +11,10 @@ namespace chaindag {
 
 struct Settings {
   FunctionOptions builder;  // With the oracle in force, and with what the checks need.
-  bool for_speed = true;    // Not for size.
+  // Otherwise it is compiled as for -O0, where a debugger must find each line and each variable.
+  bool optimizes = true;
+  bool for_speed = true;   // Not for size.
+  bool moves_code = true;  // It is optimised, and for speed.
   bool shares_tails = false;
   bool naked = false;
   bool marks_branch_targets = false;

@@ -58,6 +58,9 @@ absl::Status FunctionWriter::Write(const Options& options, std::vector<Extent>* 
       out_.Align(syntax_.LoopAlignment());
     }
     if (i != 0) out_.Define(layout[i]);
+    const auto jumps_here = [&](BlockId from) { return i == 0 || from != layout[i - 1]; };
+    if (debug_ != nullptr && std::ranges::any_of(block.predecessors, jumps_here))
+      debug_->NoteJumpTarget();
     is_written_[layout[i]] = true;
     CHAINDAG_RETURN_IF_ERROR(WriteBlock(layout[i], exceptions.get()));
   }

@@ -33,6 +33,8 @@ bool OutlivesOverwriter(const Graph& graph, UnitId id) {
 
 class PressurePriority final : public Priority {
  public:
+  explicit PressurePriority(bool keeps_order) : keeps_order_(keeps_order) {}
+
   UnitId Choose(PartialSchedule& schedule) override {
     const Graph& graph = schedule.graph();
     candidates_.clear();
@@ -41,7 +43,7 @@ class PressurePriority final : public Priority {
       if ((graph.unit(user.unit).flags_written & schedule.live_flags()) != 0) return user.unit;
     }
     const Entry first = FirstInRank(schedule);
-    if (!first.unit || first.rank >= ReadySet::kConstantRank) return first.unit;
+    if (keeps_order_ || !first.unit || first.rank >= ReadySet::kConstantRank) return first.unit;
     if (schedule.is_tight()) return RelievePressure(schedule, first);
     if (graph.unit(first.unit).due > schedule.sequence().size()) return FillGap(schedule, first);
     return first.unit;
@@ -123,6 +125,7 @@ class PressurePriority final : public Priority {
     return best.unit ? best.unit : first.unit;
   }
 
+  const bool keeps_order_;  // Only the first two reasons count.
   std::vector<Entry> candidates_;
 };
 
@@ -201,7 +204,13 @@ class CustomPriority final : public Priority {
 
 }  // namespace
 
-std::unique_ptr<Priority> MakePressurePriority() { return std::make_unique<PressurePriority>(); }
+std::unique_ptr<Priority> MakePressurePriority() {
+  return std::make_unique<PressurePriority>(/*keeps_order=*/false);
+}
+
+std::unique_ptr<Priority> MakeSourcePriority() {
+  return std::make_unique<PressurePriority>(/*keeps_order=*/true);
+}
 
 std::unique_ptr<Priority> MakeRandomPriority(uint64_t seed) {
   return std::make_unique<RandomPriority>(seed);

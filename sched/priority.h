@@ -24,6 +24,9 @@ class Priority {
 // Register pressure, then latency, then source order.
 std::unique_ptr<Priority> MakePressurePriority();
 
+// Source order, but for constants and the producers of flags, which go right above their users.
+std::unique_ptr<Priority> MakeSourcePriority();
+
 // Any unit, with equal chances.
 std::unique_ptr<Priority> MakeRandomPriority(uint64_t seed);
 

@@ -7,6 +7,7 @@
 #include "graph.h"
 #include "partial_schedule.h"
 #include "priority.h"
+#include "source_order.h"
 #include "unblocker.h"
 
 namespace chaindag {
@@ -16,11 +17,11 @@ class Scheduler::Pass {
   Pass(const Target& target, ScheduleOptions options)
       : schedule_(target, options.max_registers, graph_),
         unblocker_(graph_, schedule_),
-        priority_(options.priority != nullptr ? sched::MakeCustomPriority(*options.priority)
-                  : options.random_seed       ? sched::MakeRandomPriority(*options.random_seed)
-                                              : sched::MakePressurePriority()) {}
+        chosen_(options.priority != nullptr ? sched::MakeCustomPriority(*options.priority)
+                : options.random_seed       ? sched::MakeRandomPriority(*options.random_seed)
+                                            : nullptr) {}
 
-  absl::Status Run(MachineFunction& function, const SelectedBlock& selected) {
+  absl::Status Run(MachineFunction& function, const SelectedBlock& selected, bool keeps_order) {
     std::vector<InstrId>& instrs = function.block(selected.block).instrs;
     instrs.clear();
     instrs.reserve(selected.live_in_copies.size() + selected.instrs.size());
@@ -32,13 +33,16 @@ class Scheduler::Pass {
       }
       return absl::OkStatus();
     }
+    if (keeps_order && !chosen_ && source_order_.Append(function, selected, instrs))
+      return absl::OkStatus();
 
     CHAINDAG_RETURN_IF_ERROR(graph_.Build(function, selected));
     unblocker_.Start(function);
-    priority_->BeginBlock(function);
+    sched::Priority& priority = chosen_ ? *chosen_ : keeps_order ? *by_source_ : *by_pressure_;
+    priority.BeginBlock(function);
     schedule_.Start();
     while (schedule_.ready().size() != 0) {
-      if (const sched::UnitId next = Choose()) {
+      if (const sched::UnitId next = Choose(priority)) {
         schedule_.Place(next);
       } else {
         CHAINDAG_RETURN_IF_ERROR(unblocker_.Unblock());
@@ -58,16 +62,19 @@ class Scheduler::Pass {
   const Counters& counters() const { return unblocker_.counters(); }
 
  private:
-  sched::UnitId Choose() {
-    if (schedule_.ready().size() != 1) return priority_->Choose(schedule_);
+  sched::UnitId Choose(sched::Priority& priority) {
+    if (schedule_.ready().size() != 1) return priority.Choose(schedule_);
     const sched::UnitId only = schedule_.ready().only();
     return schedule_.Blockers(only) == 0 ? only : sched::UnitId();
   }
 
+  sched::SourceOrder source_order_;
   sched::Graph graph_;
   sched::PartialSchedule schedule_;
   sched::Unblocker unblocker_;
-  std::unique_ptr<sched::Priority> priority_;
+  std::unique_ptr<sched::Priority> chosen_;  // By the options, or null.
+  std::unique_ptr<sched::Priority> by_pressure_ = sched::MakePressurePriority();
+  std::unique_ptr<sched::Priority> by_source_ = sched::MakeSourcePriority();
 };
 
 Scheduler::Scheduler(const Target& target, ScheduleOptions options)
@@ -75,8 +82,9 @@ Scheduler::Scheduler(const Target& target, ScheduleOptions options)
 
 Scheduler::~Scheduler() = default;
 
-absl::Status Scheduler::Run(MachineFunction& function, const SelectedBlock& selected) {
-  return pass_->Run(function, selected);
+absl::Status Scheduler::Run(MachineFunction& function, const SelectedBlock& selected,
+                            bool keeps_order) {
+  return pass_->Run(function, selected, keeps_order);
 }
 
 const Scheduler::Counters& Scheduler::counters() const { return pass_->counters(); }

@@ -37,16 +37,9 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "llvm/Support/CommandLine.h"
 
 namespace chaindag {
 namespace {
-
-// Clang's driver passes a few of its options on as options of LLVM's.
-bool IsGiven(llvm::StringRef llvm_option) {
-  const llvm::cl::Option* option = llvm::cl::getRegisteredOptions().lookup(llvm_option);
-  return option != nullptr && option->getNumOccurrences() != 0;
-}
 
 bool HasUsualExceptions(const llvm::TargetMachine& host) {
   const llvm::ExceptionHandling model = host.Options.ExceptionModel;
@@ -101,8 +94,7 @@ absl::Status CheckHostOptions(const llvm::TargetMachine& host, const llvm::Modul
       {options.ForceDwarfFrameSection, "-fforce-dwarf-frame"},
       {assembler.EmitSFrameUnwind, "-Wa,--gsframe"},
       {!assembler.SplitDwarfFile.empty(), "-gsplit-dwarf"},
-      {options.DebugStrictDwarf && has_debug_info, "-gstrict-dwarf"},
-      {IsGiven("generate-arange-section") && has_debug_info, "-gdwarf-aranges"}};
+      {options.DebugStrictDwarf && has_debug_info, "-gstrict-dwarf"}};
   for (const auto& [is_made, name] : requests) {
     if (is_made) return absl::UnimplementedError(absl::StrCat("unsupported: ", name));
   }

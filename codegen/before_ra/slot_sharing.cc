@@ -16,14 +16,14 @@ bool IsLifetime(const MemOperand& operand) { return operand.kind == MemOperand::
 
 }  // namespace
 
-void SlotSharing::Run() {
+void SlotSharing::Run(bool shares) {
   objects_.clear();
   if (function_.frame.objects.empty() || std::ranges::none_of(function_.mem_operands, IsLifetime)) {
     return;
   }
   TakeMarkers();
   // A second return leads back into lives that the markers have ended.
-  if (function_.frame.has_call_that_returns_twice) return;
+  if (!shares || function_.frame.has_call_that_returns_twice) return;
   ChooseCandidates();
   const uint64_t shared_before = shared_;
   for (size_t batch = 0; batch * kBatch + 1 < candidates_.size(); ++batch) {

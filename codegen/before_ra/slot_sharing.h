@@ -24,7 +24,8 @@ class SlotSharing {
  public:
   explicit SlotSharing(MachineFunction& function) : function_(function) {}
 
-  void Run();
+  // Without `shares`, it only removes the markers.
+  void Run(bool shares = true);
   // In the last function: the owner of the slot that the object shares, or none.
   FrameId SharedSlotOf(FrameId object) const {
     return object.index() < objects_.size() ? objects_[object].slot : FrameId();

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <tuple>
+#include <utility>
 
 namespace chaindag {
 namespace {
@@ -23,6 +25,17 @@ void BlockOrder::Run(bool optimize_for_size) {
   for (const BlockId id : function_.layout) info_[id] = {.rank = rank++, .other_end = id};
   FormChains(optimize_for_size);
   OrderChains();
+}
+
+void BlockOrder::Follow(absl::Span<const BlockId> order) {
+  unreachable_.Drop(function_);
+  info_.assign(function_.num_blocks(), {.rank = UINT32_MAX});
+  uint32_t rank = 0;
+  for (const BlockId id : order) info_[id].rank = rank++;
+  std::ranges::sort(function_.layout, {}, [&](BlockId id) {
+    const bool is_added = info_[id].rank == UINT32_MAX;
+    return std::pair(info_[is_added ? function_.block(id).predecessors[0] : id].rank, id);
+  });
 }
 
 // A block with one way out gains the most. Among the others, near neighbours keep branches short.

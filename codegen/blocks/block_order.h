@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/types/span.h"
 #include "blocks/unreachable_blocks.h"
 #include "chaindag/machine/function.h"
 
@@ -21,6 +22,9 @@ class BlockOrder {
 
   // Registers are allocated. It first drops the blocks that nothing leads to any more.
   void Run(bool optimize_for_size);
+  // In place of that, for unoptimised code: keeps the order of the DAG's blocks. One that was put
+  // on an edge follows the edge's start.
+  void Follow(absl::Span<const BlockId> order);
 
  private:
   struct Info {

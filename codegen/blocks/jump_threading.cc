@@ -2,14 +2,19 @@
 
 namespace chaindag {
 
-void ThreadJumps(MachineFunction& function) {
+void ThreadJumps(MachineFunction& function, const Dag* source) {
   // A bound, since empty blocks may form a cycle.
   constexpr int kMaxSkips = 8;
+  const auto must_stay = [&](BlockId id) {
+    return source != nullptr && id.index() < source->num_blocks() && source->block(id).source == id;
+  };
   for (const BlockId id : function.layout) {
     for (Successor& edge : function.block(id).successors) {
       for (int skips = 0; skips < kMaxSkips; ++skips) {
         const MachineBlock& next = function.block(edge.block);
-        if (next.label || !EndsInJump(function, next) || next.instrs.size() != 1) break;
+        if (next.label || !EndsInJump(function, next) || next.instrs.size() != 1 ||
+            must_stay(edge.block))
+          break;
         edge.block = next.successors[0].block;
       }
     }

@@ -16,7 +16,9 @@ inline bool EndsInJump(const MachineFunction& function, const MachineBlock& bloc
 }
 
 // The blocks that it passes over stay in the layout, until BlockOrder drops them.
-void ThreadJumps(MachineFunction& function);
+// If `source` is given, the blocks that its front end made are not passed over, so that a debugger
+// can stop at a `break` or a `goto`.
+void ThreadJumps(MachineFunction& function, const Dag* source = nullptr);
 
 }  // namespace chaindag
 

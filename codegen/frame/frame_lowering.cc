@@ -85,6 +85,14 @@ void FrameLowering::SaveOthers(UnitMask unsaved) {
   }
 }
 
+void FrameLowering::AddAllLocals() {
+  for (const FrameId id : function_.frame.objects.ids()) {
+    const FrameObject::Kind kind = function_.frame.objects[id].kind;
+    if (kind == FrameObject::Kind::kLocal || kind == FrameObject::Kind::kArray)
+      objects_.push_back(id);
+  }
+}
+
 // Small objects go nearest the stack pointer, where short offsets reach the most of them. Under a
 // stack protector arrays come next and the canary last, so that an overflow meets nothing else.
 void FrameLowering::PlaceObjects() {
@@ -125,7 +133,8 @@ void FrameLowering::ResolveAddresses(MachineBlock& block) {
   block.instrs = rewritten_;
 }
 
-absl::Status FrameLowering::LayOut(const FrameTables& tables, bool naked, uint32_t probe_interval) {
+absl::Status FrameLowering::LayOut(const FrameTables& tables, bool naked, uint32_t probe_interval,
+                                   bool keeps_unused) {
   if (probe_interval != 0 && !hooks_.ProbesStack())
     return absl::UnimplementedError("unsupported: stack probes (probe-stack) on this machine");
   layout_.saved.clear();
@@ -147,6 +156,7 @@ absl::Status FrameLowering::LayOut(const FrameTables& tables, bool naked, uint32
         " pointer, which ", realigns ? "an over-aligned argument" : "a dynamic allocation",
         " needs"));
   }
+  if (keeps_unused && !naked) AddAllLocals();
   PlaceObjects();
   if (naked) {
     if (layout_.size != 0 || layout_.argument_room != 0)

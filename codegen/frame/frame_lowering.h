@@ -22,7 +22,9 @@ class FrameLowering {
   UnitMask ReservedUnits() const;
 
   // The passes, in their order. The last waits until the order of the blocks is final.
-  absl::Status LayOut(const FrameTables& tables, bool naked, uint32_t probe_interval = 0);
+  // With `keeps_unused`, a local that no instruction refers to has a place too, for a debugger.
+  absl::Status LayOut(const FrameTables& tables, bool naked, uint32_t probe_interval = 0,
+                      bool keeps_unused = false);
   void AddPrologueAndEpilogues();
   // Puts an instruction that calls a profiler before the prologue.
   void AddEntryCall(MachineOpcode call, SymbolId profiler);
@@ -43,14 +45,15 @@ class FrameLowering {
   bool NeedsBasePointer() const;
   void Survey();
   void SaveOthers(UnitMask unsaved);
+  void AddAllLocals();
   void PlaceObjects();
   void ResolveAddresses(MachineBlock& block);
 
   MachineFunction& function_;
   const FrameHooks& hooks_;
   FrameLayout layout_;
-  std::vector<FrameId> objects_;  // Those that an instruction refers to.
-  std::vector<BlockId> users_;    // The blocks of those instructions.
+  std::vector<FrameId> objects_;  // Those that get a place.
+  std::vector<BlockId> users_;    // The blocks that refer to them.
   InstrId first_added_;
   std::vector<InstrId> rewritten_;
 };

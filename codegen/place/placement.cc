@@ -4,6 +4,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
+#include "blocks/jump_threading.h"
 #include "place/asm_size.h"
 
 namespace chaindag {
@@ -30,12 +31,13 @@ Placement::Placement(MachineFunction& function, const EmissionHooks& hooks)
   }
 }
 
-absl::Status Placement::Run() {
+absl::Status Placement::Run(bool keeps_lines) {
   const std::vector<BlockId>& layout = function_.layout;
   falls_through_.resize(function_.num_blocks());
   for (size_t i = 0; i < layout.size(); ++i) {
+    const BlockId next = i + 1 < layout.size() ? layout[i + 1] : BlockId();
     falls_through_[layout[i]] =
-        AddJumps(layout[i], i + 1 < layout.size() ? layout[i + 1] : BlockId());
+        !(keeps_lines && HasJumpToKeep(layout[i], next)) && AddJumps(layout[i], next);
   }
   // Without sizes, distances are the assembler's business.
   if (function_.target().instr(function_.target().jump()).size == 0) return absl::OkStatus();
@@ -45,6 +47,12 @@ absl::Status Placement::Run() {
     const absl::StatusOr<bool> grew = GrowBranches(pass >= kMaxExactPasses);
     if (!grew.ok() || !*grew) return grew.status();
   }
+}
+
+bool Placement::HasJumpToKeep(BlockId id, BlockId next) const {
+  const MachineBlock& block = function_.block(id);
+  return EndsInJump(function_, block) &&
+         (block.successors[0].block != next || block.instrs.size() == 1);
 }
 
 // So far a conditional branch names its first successor and implies the second. The condition is

@@ -26,8 +26,9 @@ class Placement {
  public:
   Placement(MachineFunction& function, const EmissionHooks& hooks);
 
-  // Afterwards a block may end in two branches, in none, or in literals.
-  absl::Status Run();
+  // Afterwards a block may end in two branches, in none, or in literals. With `keeps_lines`, a
+  // jump keeps its line, and stays if it is all that its block does.
+  absl::Status Run(bool keeps_lines = false);
 
  private:
   struct Literal {
@@ -50,6 +51,7 @@ class Placement {
     Offset offset;
   };
 
+  bool HasJumpToKeep(BlockId id, BlockId next) const;
   // Returns whether control can run on into the next block.
   bool AddJumps(BlockId id, BlockId next);
   uint32_t SizeOf(InstrId id) const;

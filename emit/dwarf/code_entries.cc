@@ -83,7 +83,7 @@ class CodeEntries {
   }
 
   void Locate(DebugEntryId entry, const Local& local) {
-    local.list ? unit_.SetOffset(entry, DW_AT_location, local.list)
+    local.list ? unit_.SetList(entry, DW_AT_location, local.list)
                : unit_.SetExpression(entry, DW_AT_location, local.location);
   }
 

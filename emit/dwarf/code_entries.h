@@ -27,7 +27,7 @@ struct FunctionCode {
   struct Local {
     ScopeId scope;
     DebugEntryId entry;
-    Label list;
+    List list;
     std::string location;  // If it has no list.
   };
   // From these a debugger infers the frames that tail calls removed, and what was passed.
@@ -39,6 +39,7 @@ struct FunctionCode {
   };
 
   SymbolId symbol;
+  Label base;  // Its start, unless a linker may shorten it.
   IdVector<ScopeId, Scope> scopes;
   IdVector<ScopeId, Extent> extents;
   std::vector<Local> locals;  // In the order of their scopes.

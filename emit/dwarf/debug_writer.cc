@@ -37,8 +37,9 @@ DebugWriter::DebugWriter(const Target& target, const AsmSyntax& syntax, const Mo
       format_{.address_size = static_cast<uint8_t>(target.pointer_type().bytes() *
                                                    std::min(syntax.CodeWordSize(), 2U)),
               .big_endian = target.properties().big_endian},
-      range_lists_(dwarf::Lists::Of::kRanges, format_, out),
-      location_lists_(dwarf::Lists::Of::kLocations, format_, out),
+      addresses_(format_, out),
+      range_lists_(dwarf::Lists::Of::kRanges, format_, addresses_, out),
+      location_lists_(dwarf::Lists::Of::kLocations, format_, addresses_, out),
       scopes_(info_) {}
 
 void DebugWriter::DeclareFiles() {
@@ -81,7 +82,7 @@ void DebugWriter::BeginFunction(const MachineFunction& function, const AsmSyntax
   changes_.clear();
   next_argument_ = 0;
   TakeChanges(0);
-  MoveTo(opening, false);
+  MoveTo(opening, /*ends_prologue=*/false, /*needs_row=*/true);
 }
 
 // Constants, copies and reloads have no position. They prepare for the next instruction that has.
@@ -89,6 +90,7 @@ void DebugWriter::BeforeInstr(const MachineFunction& function,
                               absl::Span<const InstrId> rest_of_block) {
   here_ = Label();
   TakeChanges(2 * instrs_++);
+  const bool is_jump_target = std::exchange(is_jump_target_, false);
   if (settled_ != 0) {
     --settled_;
     return;
@@ -100,17 +102,19 @@ void DebugWriter::BeforeInstr(const MachineFunction& function,
   const auto* next = std::ranges::find_if(rest_of_block, has_position);
   const bool found = next != rest_of_block.end();
   settled_ = found ? next - rest_of_block.begin() : rest_of_block.size() - 1;
-  MoveTo(found ? function.PositionOf(*next) : position_, std::exchange(in_prologue_, false));
+  // A debugger that steps into the middle of a row does not stop at its line.
+  const bool ends_prologue = std::exchange(in_prologue_, false);
+  MoveTo(found ? function.PositionOf(*next) : position_, ends_prologue,
+         ends_prologue || (found && is_jump_target));
 }
 
-void DebugWriter::MoveTo(PositionId id, bool ends_prologue) {
+void DebugWriter::MoveTo(PositionId id, bool ends_prologue, bool needs_row) {
   const PositionId previous = std::exchange(position_, id);
-  if (previous == id && !ends_prologue) return;
+  if (previous == id && !needs_row) return;
   const DebugInfo::Position& position = info_.positions[id];
   const ScopeId scope = scopes_.ScopeOf(id);
   // A debugger sets breakpoints by the row, so one line has as few as it can.
-  if (previous && !ends_prologue && scope == scope_ &&
-      info_.positions[previous].line == position.line &&
+  if (!needs_row && scope == scope_ && info_.positions[previous].line == position.line &&
       info_.positions[previous].file == position.file) {
     return;
   }
@@ -173,7 +177,8 @@ void DebugWriter::AfterInstr(const MachineFunction& function, InstrId id) {
 dwarf::Extent DebugWriter::ExtentOf(const Ranges& ranges, Label base) {
   if (ranges.empty()) return {};
   if (ranges.size() == 1) return {ranges[0].first, ranges[0].second};
-  const Label list = range_lists_.Begin(base);
+  const dwarf::List list = range_lists_.Begin();
+  range_lists_.SetBase(base);
   for (const auto& [begin, end] : ranges) range_lists_.Add({begin}, {end});
   range_lists_.End();
   return {.list = list};
@@ -189,7 +194,8 @@ void DebugWriter::AddLocal(absl::Span<const Change> changes, Label base, Label e
     added.location = std::string(variables_->BytesOf(changes.back().what->location));
     return;
   }
-  added.list = location_lists_.Begin(base);
+  added.list = location_lists_.Begin();
+  location_lists_.SetBase(base);
   for (size_t i = 0; i < changes.size(); ++i) {
     if (changes[i].what->location.size == 0) continue;
     location_lists_.Add(changes[i].where,
@@ -219,6 +225,7 @@ void DebugWriter::EndFunction(SymbolId function) {
     return std::pair(local.scope, local.entry);
   });
   code.symbol = function;
+  code.base = base;
   code.scopes = scopes_.scopes();
   for (const Ranges& ranges : ranges_) code.extents.push_back(ExtentOf(ranges, base));
   code.extents.resize(code.scopes.size());
@@ -236,10 +243,35 @@ void DebugWriter::DescribeUnit(dwarf::Unit& unit, Label lines) {
   unit.SetOffset(root, DW_AT_stmt_list, lines);
   if (functions_.empty()) return;
   unit.SetAddress(root, DW_AT_low_pc, Label());
-  unit.SetExtent(root, {.list = range_lists_.Begin(Label())});
-  for (const dwarf::FunctionCode& function : functions_)
+  unit.SetExtent(root, {.list = range_lists_.Begin()});
+  // Given as distances, a function that the linker drops keeps its length, as its own entry does.
+  for (const dwarf::FunctionCode& function : functions_) {
+    range_lists_.SetBase(function.base);
     range_lists_.Add({function.extents.front().begin}, {function.extents.front().end});
+  }
   range_lists_.End();
+}
+
+// Without it gdb takes the address of each global for one of code, and warns of an internal error.
+void DebugWriter::WriteAddressRanges(SectionSwitcher& sections, Label unit) {
+  constexpr int kVersion = 2;
+  constexpr int kHeaderSize = 12;
+  const uint32_t pair = 2 * format_.address_size;
+  const int64_t header = AlignUp(kHeaderSize, pair);
+  sections.EnterSpecial(".debug_aranges");
+  out_.Number(header + (std::ssize(functions_) + 1) * pair - dwarf::kOffsetSize,
+              dwarf::kOffsetSize);
+  out_.Number(kVersion, 2);
+  out_.Refer({.size = dwarf::kOffsetSize, .plus = unit});
+  out_.Number(format_.address_size, 1);
+  out_.Number(0, 1);  // There are no segments.
+  if (header != kHeaderSize) out_.Zeros(header - kHeaderSize);
+  for (const dwarf::FunctionCode& function : functions_) {
+    const dwarf::Extent& code = function.extents.front();
+    out_.Refer({.size = format_.address_size, .plus = code.begin});
+    out_.Refer({.size = format_.address_size, .plus = code.end, .minus = code.begin});
+  }
+  out_.Zeros(pair);
 }
 
 absl::Status DebugWriter::Finish(SectionSwitcher& sections) {
@@ -257,9 +289,10 @@ absl::Status DebugWriter::Finish(SectionSwitcher& sections) {
   CHAINDAG_RETURN_IF_ERROR(unit.status());
   CHAINDAG_RETURN_IF_ERROR(unit.RenumberFiles(file_numbers_));
 
-  unit.Write(sections, out_);
-  range_lists_.Finish(sections);
-  location_lists_.Finish(sections);
+  range_lists_.Finish(sections, unit);
+  location_lists_.Finish(sections, unit);
+  addresses_.Finish(sections, unit);
+  WriteAddressRanges(sections, unit.Write(sections, out_));
   sections.EnterSpecial(".debug_line");
   out_.Define(lines);
   return absl::OkStatus();

@@ -31,6 +31,8 @@ class DebugWriter {
   // `syntax` is that of its CPU. `variables` may be null.
   void BeginFunction(const MachineFunction& function, const AsmSyntax& syntax, PositionId opening,
                      const VariableLocations* variables);
+  // Control may come to the next instruction from elsewhere than the one before it.
+  void NoteJumpTarget() { is_jump_target_ = true; }
   void BeforeInstr(const MachineFunction& function, absl::Span<const InstrId> rest_of_block);
   void AfterInstr(const MachineFunction& function, InstrId id);
   void EndFunction(SymbolId function);
@@ -49,19 +51,23 @@ class DebugWriter {
   void DeclareFiles();
   // The same label, until the next instruction is written.
   Label Here();
-  void MoveTo(PositionId id, bool ends_prologue);
+  // `needs_row` asks for one even if the line is the same.
+  void MoveTo(PositionId id, bool ends_prologue, bool needs_row);
   void EnterScope(ScopeId scope);
   void TakeChanges(VariableLocations::Moment moment);
   dwarf::Extent ExtentOf(const Ranges& ranges, Label base);
   // `changes` are all those of one local.
   void AddLocal(absl::Span<const Change> changes, Label base, Label end);
   void DescribeUnit(dwarf::Unit& unit, Label lines);
+  // `unit` is where its entries begin.
+  void WriteAddressRanges(SectionSwitcher& sections, Label unit);
 
   const Module& module_;
   const DebugInfo& info_;
   const AsmSyntax& syntax_;
   Streamer& out_;
   dwarf::Format format_;
+  dwarf::AddressTable addresses_;
   dwarf::Lists range_lists_;
   dwarf::Lists location_lists_;
   bool has_begun_ = false;
@@ -79,6 +85,7 @@ class DebugWriter {
   uint32_t instrs_ = 0;            // That have been begun.
   uint32_t parameter_stores_ = 0;  // So many instructions run before all parameters are in place.
   bool in_prologue_ = false;
+  bool is_jump_target_ = false;
   size_t settled_ = 0;  // So many more instructions are known to share `position_`.
   const VariableLocations no_variables_;
   const VariableLocations* variables_ = nullptr;

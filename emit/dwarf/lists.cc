@@ -4,22 +4,61 @@
 
 namespace chaindag::dwarf {
 
+using enum llvm::dwarf::Attribute;
 using enum llvm::dwarf::LoclistEntries;
 using enum llvm::dwarf::RnglistEntries;
 
-Label Lists::Begin(Label base) {
-  const Label list = out_.NewLabel();
-  data_.Define(list);
+namespace {
+
+// Of one of DWARF 5's tables. Returns the label that is to be defined at its end.
+Label WriteHeader(const Format& format, Streamer& out) {
+  const Label start = out.NewLabel();
+  const Label end = out.NewLabel();
+  out.Refer({.size = kOffsetSize, .plus = end, .minus = start});
+  out.Define(start);
+  out.Number(format.version, 2);
+  out.Number(format.address_size, 1);
+  out.Number(0, 1);  // There are no segments.
+  return end;
+}
+
+}  // namespace
+
+uint32_t AddressTable::NumberOf(Label label) {
+  const auto [known, is_new] = numbers_.try_emplace(label.id, labels_.size());
+  if (is_new) labels_.push_back(label);
+  return known->second;
+}
+
+void AddressTable::Finish(SectionSwitcher& sections, Unit& unit) {
+  if (labels_.empty()) return;
+  sections.EnterSpecial(".debug_addr");
+  const Label end = WriteHeader(format_, out_);
+  const Label table = out_.NewLabel();
+  out_.Define(table);
+  unit.SetOffset(unit.root(), DW_AT_addr_base, table);
+  for (const Label label : labels_) out_.Refer({.size = format_.address_size, .plus = label});
+  out_.Define(end);
+}
+
+List Lists::Begin() {
+  const List list = {out_.NewLabel(), static_cast<uint32_t>(starts_.size())};
+  data_.Define(starts_.emplace_back(list.label));
+  base_ = Label();
+  return list;
+}
+
+void Lists::SetBase(Label base) {
   // In DWARF 4, a linker marks the ranges of a function that it drops by making both ends equal.
   base_ = format_.version == 4 && kind_ == Of::kRanges ? Label() : base;
-  if (!base_) return list;
+  if (!base_) return;
   if (format_.version == 4) {
     data_.Number(UINT64_MAX, format_.address_size);
+    data_.Refer({.size = format_.address_size, .plus = base_});
   } else {
-    data_.Byte(kind_ == Of::kRanges ? +DW_RLE_base_address : +DW_LLE_base_address);
+    data_.Byte(kind_ == Of::kRanges ? +DW_RLE_base_addressx : +DW_LLE_base_addressx);
+    data_.Unsigned(addresses_.NumberOf(base_));
   }
-  data_.Refer({.size = format_.address_size, .plus = base_});
-  return list;
 }
 
 void Lists::Add(CodePoint begin, CodePoint end, absl::string_view expression) {
@@ -41,21 +80,21 @@ void Lists::End() {
   data_.Number(0, format_.address_size);
 }
 
-void Lists::Finish(SectionSwitcher& sections) {
+void Lists::Finish(SectionSwitcher& sections, Unit& unit) {
   if (data_.size() == 0) return;
   if (format_.version == 4) {
     sections.EnterSpecial(kind_ == Of::kRanges ? ".debug_ranges" : ".debug_loc");
     return data_.WriteTo(out_);
   }
   sections.EnterSpecial(kind_ == Of::kRanges ? ".debug_rnglists" : ".debug_loclists");
-  const Label start = out_.NewLabel();
-  const Label end = out_.NewLabel();
-  out_.Refer({.size = kOffsetSize, .plus = end, .minus = start});
-  out_.Define(start);
-  out_.Number(format_.version, 2);
-  out_.Number(format_.address_size, 1);
-  out_.Number(0, 1);  // There are no segments,
-  out_.Number(0, 4);  // and no table of the lists.
+  const Label end = WriteHeader(format_, out_);
+  out_.Number(std::ssize(starts_), 4);
+  const Label table = out_.NewLabel();
+  out_.Define(table);
+  unit.SetOffset(unit.root(), kind_ == Of::kRanges ? DW_AT_rnglists_base : DW_AT_loclists_base,
+                 table);
+  for (const Label start : starts_)
+    out_.Refer({.size = kOffsetSize, .plus = start, .minus = table});
   data_.WriteTo(out_);
   out_.Define(end);
 }

@@ -29,8 +29,15 @@ void Unit::SetOffset(DebugEntryId entry, uint16_t attribute, Label label) {
   SetUnresolved(entry, attribute, {DW_FORM_sec_offset, {.size = kOffsetSize, .plus = label}});
 }
 
+void Unit::SetList(DebugEntryId entry, uint16_t attribute, List list) {
+  if (format_.version == 4) return SetOffset(entry, attribute, list.label);
+  SetUnresolved(entry, attribute,
+                {.form = attribute == DW_AT_ranges ? DW_FORM_rnglistx : DW_FORM_loclistx,
+                 .number = list.number});
+}
+
 void Unit::SetExtent(DebugEntryId entry, const Extent& extent) {
-  if (extent.list) return SetOffset(entry, DW_AT_ranges, extent.list);
+  if (extent.list) return SetList(entry, DW_AT_ranges, extent.list);
   SetAddress(entry, DW_AT_low_pc, extent.begin);
   SetUnresolved(entry, DW_AT_high_pc,
                 {DW_FORM_data4, {.size = 4, .plus = extent.end, .minus = extent.begin}});
@@ -39,7 +46,7 @@ void Unit::SetExtent(DebugEntryId entry, const Extent& extent) {
 void Unit::SetLocation(DebugEntryId entry, std::string expression,
                        std::vector<Insertion> addresses) {
   SetUnresolved(entry, DW_AT_location,
-                {.form = DW_FORM_exprloc, .location = static_cast<uint32_t>(locations_.size())});
+                {.form = DW_FORM_exprloc, .number = static_cast<uint32_t>(locations_.size())});
   locations_.push_back({std::move(expression), std::move(addresses)});
 }
 
@@ -118,8 +125,10 @@ void Unit::Refer(const Reference& reference) {
 }
 
 void Unit::WriteUnresolved(const Unresolved& value) {
+  if (value.form == DW_FORM_rnglistx || value.form == DW_FORM_loclistx)
+    return info_.Unsigned(value.number);
   if (value.form != DW_FORM_exprloc) return Refer(value.reference);
-  const Location& location = locations_[value.location];
+  const Location& location = locations_[value.number];
   const absl::string_view expression = location.expression;
   info_.Unsigned(expression.size() + location.addresses.size() * format_.address_size);
   size_t written = 0;
@@ -161,9 +170,11 @@ void Unit::WriteEntry(DebugEntryId entry) {
   }
 }
 
-void Unit::Write(SectionSwitcher& sections, Streamer& out) {
+Label Unit::Write(SectionSwitcher& sections, Streamer& out) {
   const Reference table = {.size = kOffsetSize, .plus = out.NewLabel()};
   abbreviations_.Define(table.plus);
+  const Label start = out.NewLabel();
+  info_.Define(start);
   info_.Number(0, kOffsetSize);  // The length, once that is known.
   info_.Number(format_.version, 2);
   if (format_.version == 4) Refer(table);
@@ -181,6 +192,7 @@ void Unit::Write(SectionSwitcher& sections, Streamer& out) {
   abbreviations_.WriteTo(out);
   sections.EnterSpecial(".debug_info");
   info_.WriteTo(out);
+  return start;
 }
 
 }  // namespace chaindag::dwarf

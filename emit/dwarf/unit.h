@@ -2,7 +2,8 @@
 // and which then becomes .debug_info and .debug_abbrev.
 //
 // Strings stand in their entries, and the distances between entries are worked out here. So the
-// assembler gets long runs of plain bytes, and a relocation only for an address or a list.
+// assembler gets long runs of plain bytes, and a relocation only for an address, or for a list in
+// DWARF 4.
 
 #ifndef CHAINDAG_EMIT_DWARF_UNIT_H_
 #define CHAINDAG_EMIT_DWARF_UNIT_H_
@@ -21,11 +22,19 @@
 
 namespace chaindag::dwarf {
 
+// A list of ranges or of locations.
+struct List {
+  Label label;
+  uint32_t number = 0;  // Among those of its kind.
+
+  explicit operator bool() const { return static_cast<bool>(label); }
+};
+
 // The code from one label to another, or the ranges of a list. With neither, there is no code.
 struct Extent {
   Label begin;
   Label end;
-  Label list;
+  List list;
 
   explicit operator bool() const { return begin || list; }
 };
@@ -50,6 +59,8 @@ class Unit : public DebugEntries {
   void SetAddress(DebugEntryId entry, uint16_t attribute, Label label);
   // Where the label lies in its section.
   void SetOffset(DebugEntryId entry, uint16_t attribute, Label label);
+  // `attribute` is DW_AT_ranges or DW_AT_location.
+  void SetList(DebugEntryId entry, uint16_t attribute, List list);
   void SetExtent(DebugEntryId entry, const Extent& extent);
   void SetLocation(DebugEntryId entry, std::string expression, std::vector<Insertion> addresses);
   // Leaves it out, with its children and all references to them.
@@ -57,14 +68,15 @@ class Unit : public DebugEntries {
 
   // So far the attributes count the files from 1.
   absl::Status RenumberFiles(absl::Span<const uint32_t> numbers);
-  void Write(SectionSwitcher& sections, Streamer& out);
+  // Returns the label of its start.
+  Label Write(SectionSwitcher& sections, Streamer& out);
 
  private:
   // The value of an attribute that the assembler or the linker must complete.
   struct Unresolved {
     uint16_t form = 0;
     Reference reference;
-    uint32_t location = 0;  // For an expression, in place of that.
+    uint32_t number = 0;  // In place of that: of a list, or of an expression in `locations_`.
   };
   struct Location {
     std::string expression;

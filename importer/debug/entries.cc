@@ -229,7 +229,8 @@ void Entries::FillSubprogram(DebugEntryId entry, const llvm::DISubprogram& subpr
   const llvm::DISubprogram* declaration = subprogram.getDeclaration();
   const bool is_alone = declaration == nullptr;
   SetLink(entry, DW_AT_specification, declaration);
-  if (is_alone || declaration->getLinkageName().empty())
+  // All the variants of a constructor share a declaration, whose name is that of none of them.
+  if (is_alone || declaration->getLinkageName() != subprogram.getLinkageName())
     SetText(entry, DW_AT_linkage_name, subprogram.getLinkageName());
   if (is_alone || result_of(*declaration) != result_of(subprogram))
     SetLink(entry, DW_AT_type, result_of(subprogram));

@@ -1,5 +1,6 @@
 #include "debug/records.h"
 
+#include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/IR/DebugInfo.h"
 
 namespace chaindag::importer {
@@ -32,9 +33,17 @@ void Records::Import(const Record& record) {
     operands_.clear();
     formula_ = writer.unknown();
   }
-  Builder& builder = values_.builder();
-  record.isDbgDeclare() ? builder.DescribeHome(LocalOf(record), operands_, formula_)
-                        : builder.DescribeValue(LocalOf(record), operands_, formula_);
+  if (record.isDbgDeclare()) return Declare(record);
+  values_.builder().DescribeValue(LocalOf(record), operands_, formula_);
+}
+
+void Records::Declare(const Record& record) {
+  const Value slot =
+      operands_.size() == 1 ? memory_.AddressSlotOf(record.getVariableLocationOp(0)) : Value();
+  if (!slot) return values_.builder().DescribeHome(LocalOf(record), operands_, formula_);
+  // The slot holds nothing until here.
+  formula_.expression.insert(0, 1, llvm::dwarf::DW_OP_deref);
+  values_.builder().DescribeValue(LocalOf(record), {slot}, formula_);
 }
 
 // ---- Stores ----

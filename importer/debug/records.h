@@ -17,6 +17,7 @@
 #include "debug/formulas.h"
 #include "debug/positions.h"
 #include "function/countdowns.h"
+#include "function/memory.h"
 #include "function/value_map.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallPtrSet.h"
@@ -26,8 +27,9 @@ namespace chaindag::importer {
 
 class Records {
  public:
-  Records(ValueMap& values, Positions& positions, const Countdowns& countdowns)
-      : values_(values), positions_(positions), countdowns_(countdowns) {}
+  Records(ValueMap& values, Positions& positions, const Countdowns& countdowns,
+          const Memory& memory)
+      : values_(values), positions_(positions), countdowns_(countdowns), memory_(memory) {}
 
   void BeginFunction() { locals_.clear(); }
   void BeginBlock() { stored_.clear(); }
@@ -40,6 +42,7 @@ class Records {
   LocalId LocalOf(const Record& record);
   FormulaWriter WriterFor(const Record& record) const;
   void Import(const Record& record);
+  void Declare(const Record& record);
   void NoteStore(const llvm::Instruction& store, llvm::DIAssignID& id);
   // These fill `operands_` and `formula_`. They return false if the variable is not known.
   bool Translate(const Record& record, const FormulaWriter& writer);
@@ -52,6 +55,7 @@ class Records {
   ValueMap& values_;
   Positions& positions_;
   const Countdowns& countdowns_;
+  const Memory& memory_;
   llvm::DenseMap<std::pair<const llvm::DILocalVariable*, const llvm::DILocation*>, LocalId> locals_;
   llvm::SmallPtrSet<const llvm::DIAssignID*, 16> stored_;  // So far in this block.
   Values operands_;

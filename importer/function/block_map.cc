@@ -22,6 +22,7 @@ void BlockMap::BeginFunction(const llvm::Function& function) {
   states_[function.getEntryBlock().getNumber()].id = BlockId(0);
   late_constants_.Analyze(function);
   OrderBlocks(function.getEntryBlock());
+  if (!values_.builder().options().may_merge) FollowSource(function);
 }
 
 // A depth-first search. It takes successors from last to first, so that the reverse of its
@@ -47,6 +48,32 @@ void BlockMap::OrderBlocks(const llvm::BasicBlock& entry) {
     }
   }
   std::ranges::reverse(order_);
+}
+
+// A topological sort of the edges that lead forwards in reverse post-order.
+void BlockMap::FollowSource(const llvm::Function& function) {
+  const auto for_each_later = [&](const llvm::BasicBlock* block, auto visit) {
+    const llvm::Instruction& terminator = *block->getTerminator();
+    for (unsigned i = 0, count = CountLiveSuccessors(terminator); i < count; ++i) {
+      const llvm::BasicBlock* next = terminator.getSuccessor(i);
+      if (next != block && IsNoLater(*block, *next)) visit(next);
+    }
+  };
+  const auto hold = [&](const llvm::BasicBlock* block) { ++states_[block->getNumber()].waits; };
+  const auto release = [&](const llvm::BasicBlock* block) {
+    if (--states_[block->getNumber()].waits == 0) order_.push_back(block);
+  };
+  for (const llvm::BasicBlock* block : order_) {
+    hold(block);
+    for_each_later(block, hold);
+  }
+  order_.clear();
+  size_t done = 0;
+  for (const llvm::BasicBlock& block : function) {
+    if (IsReachable(block)) release(&block);
+    while (done < order_.size()) for_each_later(order_[done++], release);
+  }
+  for (const llvm::BasicBlock* block : order_) states_[block->getNumber()].post_order = --done;
 }
 
 BlockId BlockMap::IdOf(const llvm::BasicBlock* block) {

@@ -22,6 +22,7 @@ class BlockMap {
   void BindLabels(const llvm::Function& function);
 
   // The reachable blocks in reverse post-order, in which each follows those that dominate it.
+  // Unoptimised code keeps the IR's order, wherever that turns no edge backwards.
   absl::Span<const llvm::BasicBlock* const> order() const { return order_; }
   // Those of them that begin with phis, in the order in which the search met them.
   absl::Span<const llvm::BasicBlock* const> joins() const { return joins_; }
@@ -43,11 +44,13 @@ class BlockMap {
   struct State {
     BlockId id;
     uint32_t post_order = 0;
+    uint32_t waits = 0;  // While FollowSource runs: for its turn, and for each forward edge.
     bool is_reachable = false;
   };
 
   const State& StateOf(const llvm::BasicBlock& block) const { return states_[block.getNumber()]; }
   void OrderBlocks(const llvm::BasicBlock& entry);
+  void FollowSource(const llvm::Function& function);
 
   ValueMap& values_;
   LateConstants late_constants_;

@@ -64,10 +64,10 @@ class FunctionImporter {
   ValueMap values_;
   BlockMap blocks_{values_};
   Countdowns countdowns_{values_};
-  Records records_{values_, positions_, countdowns_};
+  Memory memory_{values_, oracle_};
+  Records records_{values_, positions_, countdowns_, memory_};
   Phis phis_{values_, blocks_, countdowns_};
   Branches branches_{values_, blocks_, phis_};
-  Memory memory_{values_, oracle_};
   Calls calls_{values_, memory_, phis_};
   Exceptions exceptions_{values_, blocks_, phis_, calls_};
 

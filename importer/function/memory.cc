@@ -76,6 +76,7 @@ MaskedAccess MaskedAccessOf(const llvm::CallInst& call, unsigned pointer_index) 
 void Memory::BeginFunction(bool has_canary) {
   has_canary_ = has_canary;
   stack_objects_.clear();
+  address_slots_.clear();
 }
 
 void Memory::NumberOperation(const llvm::Instruction& instruction) {
@@ -116,7 +117,9 @@ void Memory::ImportAlloca(const llvm::AllocaInst& alloca) {
     const Value count = builder.Resize(Opcode::kZext, values_.Get(alloca.getArraySize()), pointer);
     const Value size =
         builder.Binary(Opcode::kMul, count, static_cast<int64_t>(element.getFixedValue()));
-    return values_.Set(alloca, builder.DynamicAlloca(size, align));
+    const Value address = builder.DynamicAlloca(size, align);
+    if (!builder.options().may_merge) KeepAddress(alloca, address);
+    return values_.Set(alloca, address);
   }
   const uint64_t count = llvm::cast<llvm::ConstantInt>(alloca.getArraySize())->getLimitedValue();
   const uint64_t size = llvm::SaturatingMultiply(count, element.getFixedValue());
@@ -127,6 +130,19 @@ void Memory::ImportAlloca(const llvm::AllocaInst& alloca) {
       builder.Alloca(std::max<uint64_t>(size, 1), align, has_canary_ && HoldsArray(alloca));
   stack_objects_[&alloca] = object.object;
   values_.Set(alloca, object.address);
+}
+
+void Memory::KeepAddress(const llvm::AllocaInst& alloca, Value address) {
+  Builder& builder = values_.builder();
+  const uint64_t align = values_.layout().getPointerABIAlignment(0).value();
+  const Builder::StackObject slot = builder.Alloca(address.type().bytes(), align);
+  builder.Store(address, slot.address, {.align = align, .object = slot.object});
+  address_slots_[&alloca] = slot.address;
+}
+
+Value Memory::AddressSlotOf(const llvm::Value* alloca) const {
+  const auto found = address_slots_.find(alloca);
+  return found != address_slots_.end() ? found->second : Value();
 }
 
 void Memory::ImportLoad(const llvm::LoadInst& load) {

@@ -19,6 +19,9 @@ class Memory {
   void NumberOperation(const llvm::Instruction& instruction);
 
   void ImportAlloca(const llvm::AllocaInst& alloca);
+  // Unoptimised code keeps the address of a dynamic alloca in the frame, where a debugger finds it
+  // after its last use. This gives that place, or none.
+  Value AddressSlotOf(const llvm::Value* alloca) const;
   void ImportLoad(const llvm::LoadInst& load);
   void ImportStore(const llvm::StoreInst& store);
   void ImportAtomicUpdate(const llvm::AtomicRMWInst& update);
@@ -30,6 +33,7 @@ class Memory {
   void ImportMaskedStore(const llvm::CallInst& call);
 
  private:
+  void KeepAddress(const llvm::AllocaInst& alloca, Value address);
   MemObject ObjectOf(const llvm::Value* underlying);
   Access AccessTo(const llvm::Value* pointer, llvm::MaybeAlign align, bool is_volatile,
                   llvm::AtomicOrdering ordering = llvm::AtomicOrdering::NotAtomic);
@@ -38,6 +42,7 @@ class Memory {
   LlvmOracle& oracle_;
   bool has_canary_ = false;
   absl::flat_hash_map<const llvm::Value*, MemObject> stack_objects_;
+  absl::flat_hash_map<const llvm::Value*, Value> address_slots_;
 };
 
 }  // namespace chaindag::importer

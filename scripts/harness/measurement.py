@@ -61,7 +61,9 @@ def code_bytes(code: Path) -> int:
 def variable_coverage(code: Path) -> tuple[float, float]:
     """Returns the per cent of their scopes' bytes in which variables have a location, and the same
     without the locations that need a caller to say what it passed."""
-    figures = json.loads(run(["llvm-dwarfdump-22", "--statistics", code]))
+    # Warnings come first, of the relocations in unwind tables that it does not know.
+    printed = run(["llvm-dwarfdump-22", "--statistics", code])
+    figures = json.loads(printed[printed.index("{"):])
     scopes, located, at_entry = (
         figures[f"sum_all_variables(#bytes in parent scope{which})"]
         for which in ("", " covered by DW_AT_location", " covered by DW_OP_entry_value"))

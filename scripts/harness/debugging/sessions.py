@@ -62,11 +62,12 @@ def _commands(source: Path) -> list[str]:
             frames, *["continue", frames] * (len(stops) - 1), *own, f"echo {_END}"]
 
 
-def _without_addresses(transcript: str) -> list[str]:
+def _without_addresses(tool: str, transcript: str) -> list[str]:
     """Whether a frame shows its address depends on where the rows of the line table begin."""
     text = re.sub(r"0x[0-9a-f]+ in ", "", transcript.partition(_BEGIN)[2])
-    # gdb 13 takes the address of a variable without a symbol for one of code.
-    text = re.sub(r"warning: \(.* but not in symtab\.\)\n", "", text)
+    # gdb 13 says this of llc's build, which has no .debug_aranges.
+    if tool == LLC:
+        text = re.sub(r"warning: \(.* but not in symtab\.\)\n", "", text)
     return re.sub(r"0x[0-9a-f]{3,}", "ADDRESS", text.partition(_END)[0]).splitlines()
 
 
@@ -85,7 +86,7 @@ def check(chaindag: Path, toolchain: Toolchain, source: Path, version: int,
         transcript = debug(toolchain.platform, executable, _commands(source))
         if _END not in transcript:
             return f"the session with the build of {tool} broke off:\n{transcript[-2000:]}"
-        transcripts.append(_without_addresses(transcript))
+        transcripts.append(_without_addresses(tool, transcript))
     run(["llvm-dwarfdump-22", "--verify", code])
     return "\n".join(difflib.unified_diff(transcripts[0], transcripts[1], "llc", "chaindag", n=1,
                                           lineterm="")) or None

@@ -72,7 +72,24 @@ int Scopes(int n) {
 int Sized(int n) {
   int squares[n];
   for (int i = 0; i < n; ++i) squares[i] = i * i;
-  return squares[n - 1];  // stop
+  sink = squares[n - 1];  // stop
+  Many('b', 1, 2, 3, 4, root, false, 5, 6, 7, kSlow);
+  return n;  // stop
+}
+
+void Jumps(void) {
+  for (int i = 0;; ++i) {
+    if (i == 0) {
+      continue;  // stop
+    }
+    if (i == 2) {
+      sink = i;
+      break;  // stop
+    }
+  }
+  goto end;  // stop
+end:
+  sink = 0;
 }
 
 void Last(void) {
@@ -93,6 +110,7 @@ int main(void) {
   Many('a', -2, 1LL << 40, 0.25, 1.5f, root, true, 7, 8, 9, kOff);
   Scopes(5);
   Sized(4);
+  Jumps();
   Last();
   return 0;
 }
