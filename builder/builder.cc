@@ -191,6 +191,8 @@ void Builder::Fail(absl::string_view cause) { lowering_->Fail(cause); }
 
 const Dag& Builder::dag() const { return lowering_->dag; }
 
+Dag& Builder::finished_dag() { return lowering_->dag; }
+
 const Target& Builder::target() const { return lowering_->target; }
 
 const FunctionOptions& Builder::options() const { return lowering_->function.options; }

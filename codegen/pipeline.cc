@@ -35,12 +35,13 @@ void Pipeline::ListPasses() {
 
   // clang-format off
   Add(kBuild,      "build",           kDag,       [&] { return EndBuilding(); });
+  Add(kBuild,      "reduce-strength", kDag,       [&] { strength_reduction_.Run(!settings_.for_speed, source_map()); }, &reduces_strength_);
   Add(kSelect,     "isel",            kSelected,  [&] { return Select(); });
 
   Add(kSchedule,   "list-sched",      kSsa,       [&] { return Schedule(); });
   Add(kSchedule,   "predicate-runs",  kSsa,       [&] { GatherPredicateRuns(code); }).exists = predication != nullptr;
   Add(kSchedule,   "frequencies",     kSsa,       [&] { flow_.Run(); });
-  Add(kSchedule,   "hoist",           kSsa,       [&] { hoisting_.Run(); }, moves_code);
+  Add(kSchedule,   "hoist",           kSsa,       [&] { hoisting_.Run(); }, optimizes);
 
   Add(kShareSlots, "slots",           kSsa,       [&] { slots_.Run(settings_.optimizes); });
   Add(kAllocate,   "regalloc",        kAllocated, [&] { return Allocate(); });
@@ -265,12 +266,13 @@ Pipeline::Pipeline(const Backend& backend, const CompileOptions& options, Module
       options_(options),
       file_(file),
       builder_(backend.target(), backend.lowering(), module, policy),
+      strength_reduction_(builder_.finished_dag(), backend),
       function_(backend.target(), module),
       selector_(builder_.dag(), function_, backend.selection(), options.fold_loads),
       scheduler_(backend.target(),
                  {options.random_schedule_seed, options.max_registers, options.priority}),
       flow_(function_),
-      hoisting_(function_),
+      hoisting_(function_, flow_),
       slots_(function_),
       allocator_(function_, {options.max_registers, options.verify, FramelessModes(backend)}),
       redundant_moves_(function_),
@@ -311,6 +313,7 @@ void Pipeline::TraceIfReported(SymbolId symbol) {
 Builder& Pipeline::Begin(SymbolId symbol, const Signature& signature,
                          const FunctionOptions& options) {
   Prepare(options);
+  reduces_strength_ = settings_.builder.may_merge;
   TraceIfReported(symbol);
   builder_.BeginFunction(symbol, signature, settings_.builder);
   return builder_;
@@ -318,6 +321,7 @@ Builder& Pipeline::Begin(SymbolId symbol, const Signature& signature,
 
 void Pipeline::Parse(absl::string_view dag_text, const FunctionOptions& options) {
   Prepare(options);
+  reduces_strength_ = false;  // The text is selected as it stands.
   // The builder keeps an error, which ends the first pass.
   if (builder_.ParseFunction(dag_text).ok()) TraceIfReported(builder_.dag().function());
 }

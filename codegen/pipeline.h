@@ -22,6 +22,7 @@
 #include "debug/variable_tracker.h"
 #include "frame/debugger_rules.h"
 #include "frame/frame_lowering.h"
+#include "loops/strength_reduction.h"
 #include "pass_scope.h"
 #include "place/placement.h"
 
@@ -79,6 +80,8 @@ class Pipeline {
   std::vector<Stage> stages_;
 
   Builder builder_;
+  StrengthReduction strength_reduction_;
+  bool reduces_strength_ = false;
   MachineFunction function_;
   std::vector<SelectedBlock> selected_;
   Selector selector_;

@@ -45,6 +45,13 @@ void SourceMap::NameBlock(BlockId block, std::string name, SourceLineId label) {
   if (label) lines_[label].block = block;
 }
 
+void SourceMap::Renumber(const IdVector<NodeId, NodeId>& new_ids) {
+  if (new_ids.empty()) return;
+  IdVector<NodeId, Origin> origins(new_ids.size());
+  for (const NodeId id : origins_.ids()) origins[new_ids[id]] = std::move(origins_[id]);
+  origins_ = std::move(origins);
+}
+
 absl::Span<const SourceLineId> SourceMap::LinesOf(NodeId id) const {
   if (id.index() >= origins_.size()) return {};
   const Origin& origin = origins_[id];

@@ -41,7 +41,7 @@ bool FollowsDirectly(const Dag& dag, NodeId earlier, NodeId later) {
 absl::Status VerifyEdges(const Dag& dag, NodeId id) {
   const Node& node = dag.node(id);
   for (const ValueId operand : dag.Operands(node)) {
-    if (operand.index() >= node.first_result.index()) {
+    if (operand.index() >= dag.num_values() || dag.NodeOf(operand) >= id) {
       return absl::InternalError(absl::StrCat("t", id.index(), " is older than its operand"));
     }
   }

@@ -27,16 +27,42 @@ int64_t WrappingSum(int64_t a, uint64_t b) { return static_cast<int64_t>(a + b);
 
 }  // namespace
 
+void AddressMatcher::BeginFunction() {
+  loops_begun_.assign(dag_.num_blocks(), 0);
+  for (const BlockId id : dag_.block_order()) {
+    const Block& block = dag_.block(id);
+    for (const Successor& edge : block.successors) {
+      if (dag_.block(edge.block).first <= block.first) loops_begun_[edge.block] = 1;
+    }
+  }
+  uint32_t count = 0;
+  for (const BlockId id : dag_.block_order()) loops_begun_[id] = count += loops_begun_[id];
+}
+
 // Absorbing a node keeps its operands alive until here. That pays if the node then disappears, or
 // is close by. A loop's increment is the exception: the old value would outlive the new.
 bool AddressMatcher::MayAbsorb(ValueId value) const {
   const Uses::OfValue& uses = uses_[value];
   const Node& def = dag_.Def(value);
-  if (uses.is_updated_address) return false;
+  if (uses.is_from_update) return false;
   if (root_) return value == root_ || (def.block == block_ && uses.count == 1);
   if (def.block == block_) return !uses.feeds_phi;
-  return IsSum(def.opcode) && dag_.Is(dag_.DataOperand(value, 1), Opcode::kConstant) &&
-         (uses.count == uses.as_address || !dag_.Def(dag_.DataOperand(value, 0)).block);
+  return MayAbsorbFromAfar(value);
+}
+
+// A sum from another block disappears if all its uses absorb it. One of two registers then takes a
+// register more on the way here, which is too dear where a loop lies between.
+bool AddressMatcher::MayAbsorbFromAfar(ValueId value) const {
+  const Uses::OfValue& uses = uses_[value];
+  const Node& def = dag_.Def(value);
+  const bool only_addresses = uses.count == uses.as_address + uses.as_base;
+  if (AddsConstant(dag_, def)) return only_addresses || !dag_.Def(dag_.DataOperand(value, 0)).block;
+  if (loops_begun_[def.block] != loops_begun_[block_]) return false;
+  if (def.opcode == Opcode::kShl) return true;
+  if (def.opcode != Opcode::kAdd || !only_addresses) return false;
+  const Address displaced = {
+      .base = value, .index = dag_.DataOperand(value, 1), .offset = dag_.TypeOf(value).bytes()};
+  return uses.as_base == 0 || ((allowed_ & kIndex) != 0 && hooks_.IsLegalAddress(mode_, displaced));
 }
 
 bool AddressMatcher::AddRegister(ValueId value, Address& address) {
@@ -134,16 +160,17 @@ bool AddressMatcher::AddTerm(ValueId value, int depth, Address& address) {
   return value != root_ && AddRegister(value, address);
 }
 
-bool AddressMatcher::Attempt(ValueId value, int depth, uint8_t mode, Address& address) {
+bool AddressMatcher::Attempt(ValueId value, int depth, Address& address) {
   address = {};
   if (!AddTerm(value, depth, address)) return false;
   address.offset = SignExtend(address.offset, dag_.TypeOf(value).bits());
-  return hooks_.IsLegalAddress(mode, address);
+  return hooks_.IsLegalAddress(mode_, address);
 }
 
 bool AddressMatcher::Match(ValueId value, uint8_t mode, BlockId block, bool is_root,
                            Address& address) {
   block_ = block;
+  mode_ = mode;
   root_ = is_root ? value : ValueId();
   const unsigned parts = hooks_.AddressParts(mode);
   asked_ = 0;
@@ -152,10 +179,15 @@ bool AddressMatcher::Match(ValueId value, uint8_t mode, BlockId block, bool is_r
     if (attempt != kAttempts[0] && ((attempt ^ allowed_) & parts & asked_) == 0) continue;
     allowed_ = attempt & parts;
     asked_ = 0;
-    if (Attempt(value, 0, mode, address)) return true;
+    if (Attempt(value, 0, address)) {
+      // A sum that goes in whole beside no offset may yet be a base and an index.
+      const bool may_index = attempt == (kOffset | kFrame) && (parts & asked_ & kIndex) != 0;
+      if (address.operations != 0 || !may_index) return true;
+      continue;
+    }
     // An offset that is too large as a whole may end in one that is not.
     if (address.operations > 1 && !address.index && !address.symbol &&
-        Attempt(value, kMaxDepth - 1, mode, address))
+        Attempt(value, kMaxDepth - 1, address))
       return true;
   }
   return false;

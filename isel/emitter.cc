@@ -34,7 +34,7 @@ void Emitter::ForgetFloatingValues() {
 // A conversion within one register class is free if its only pattern is a copy, or if it is a
 // bitcast between vectors. Its users then read the source's register, and it is never selected.
 ValueId Emitter::SkipFreeConversions(ValueId value) const {
-  if (dag_.Is(value, Opcode::kSplitAdd) && !uses_[value].is_updated_address)
+  if (dag_.Is(value, Opcode::kSplitAdd) && !uses_[value].is_from_update)
     return dag_.DataOperand(value, 2);
   while (dag_.Is(value, Opcode::kTrunc) || dag_.Is(value, Opcode::kAnyExt) ||
          dag_.Is(value, Opcode::kBitcast)) {
@@ -313,7 +313,7 @@ void Emitter::EmitMatch(const Match& match, Operand result, absl::Span<const Ope
     Results results = is_last ? ResultsOf(root) : Results();
     if (is_last) {
       if (!result.is_none()) results.values[0] = result;
-      if (pattern.match[0].update != AddressUpdate::kNone) {
+      if (match.new_address) {
         const VReg updated = registers_[match.new_address];
         results.values.push_back(updated ? Operand::Def(updated) : Operand());
       }

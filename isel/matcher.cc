@@ -122,9 +122,10 @@ const Address& Match::AddressAt(size_t step) const {
         return false;
       if (step.opcode == Opcode::kTarget) return def.imm == step.min;
       if (step.memory_bytes == 0) return true;
+      // AddressUpdates makes the matches of accesses that move their pointer.
       return dag_.mem_operand(dag_.MemOperandOf(def)).size == step.memory_bytes &&
              dag_.mem_operand(dag_.MemOperandOf(def)).address_space == step.address_space &&
-             uses_[value].update == step.update;
+             step.update == AddressUpdate::kNone && !uses_[value].moves_pointer;
     case Kind::kProducedBy:
       return dag_.TypeOf(value) == step.type && absl::c_linear_search(step.opcodes, def.opcode) &&
              (step.memory_bytes == 0 || IsNoWider(dag_, value, step.memory_bytes));
@@ -204,7 +205,7 @@ Verdict Matcher::Cover(const Pattern& pattern, uint32_t steps, Match& match) con
     if (node.block != block_) return {Verdict::kOtherBlock, i};
     if (repeated_compare != 0) return {Verdict::kSharedCompare, repeated_compare};
     // If the value is needed anyway, folding it would compute it twice.
-    if (uses_[value].count != 1 || registers_[value] || uses_[value].is_updated_address) {
+    if (uses_[value].count != 1 || registers_[value] || uses_[value].is_from_update) {
       if (!dag_.TypeOf(value).is_flags()) return {Verdict::kSecondUse, i};
       repeated_compare = i;
     }
@@ -256,6 +257,7 @@ bool Matcher::Find(NodeId root, BlockId block, Match& match) {
   match.values[0] = node.first_result;
   bool refused_cycle = false;
   match.pattern = nullptr;
+  match.new_address = ValueId();
   const List list = ListFor(node);
   const uint64_t bits = OutlineOf(node);
   const Outline* const outlines = outlines_.data();

@@ -32,7 +32,7 @@ struct Match {
   std::array<ValueId, 32> values;  // By match step.
   absl::InlinedVector<std::pair<uint8_t, Address>, 2> addresses;
   NodeSet nodes;        // Without floating inner nodes, which any number of instructions may fold.
-  ValueId new_address;  // Of a pattern that updates its address.
+  ValueId new_address;  // None unless the pattern moves its pointer.
 
   const Address& AddressAt(size_t step) const;
 };

@@ -35,6 +35,7 @@ class Selector::Walk {
   void BeginFunction() {
     function_.Reset(dag_);
     uses_.Count(dag_);
+    addresses_.BeginFunction();
     folds_.BeginFunction();
     updates_.Choose();
     emitter_.BeginFunction();
@@ -109,9 +110,7 @@ class Selector::Walk {
     return ordered_[id] != 0 || Pops(dag_.node(id)) || Updates(dag_.node(id));
   }
 
-  bool Updates(const Node& node) const {
-    return node.opcode == Opcode::kLoad && uses_[node.first_result].update != AddressUpdate::kNone;
-  }
+  bool Updates(const Node& node) const { return uses_[node.first_result].moves_pointer; }
 
   bool Pops(const Node& node) const {
     if (node.opcode != Opcode::kCopyFromReg) return false;
@@ -253,12 +252,6 @@ class Selector::Walk {
     }
     // Making a constant again is cheaper than keeping it across a call.
     if (node.opcode == Opcode::kCall) emitter_.ForgetFloatingValues();
-    if (match_.pattern->match[0].update != AddressUpdate::kNone) {
-      // The address is the last step, and the instruction takes it as it was.
-      const auto [before, after] = updates_.Of(id);
-      match_.values[match_.pattern->match.size() - 1] = before;
-      match_.new_address = after;
-    }
     emitter_.EmitMatch(match_, {}, glued_registers_);
     glued_registers_.clear();
     folds_.Commit(match_.nodes);
@@ -272,13 +265,15 @@ class Selector::Walk {
   }
 
   bool Find(NodeId id) {
-    if (!matcher_.Find(id, out_->block, match_)) {
+    if (Updates(dag_.node(id))) {
+      updates_.GetMatch(id, match_);
+    } else if (!matcher_.Find(id, out_->block, match_)) {
       Fail(id);
       return false;
     }
     if (report_ != nullptr) {
-      report_->patterns.emplace_back(id, match_.pattern);
-      explainer_->ExplainFolds(match_, report_->folds);
+      report_->patterns.emplace_back(dag_.NodeOf(match_.values[0]), match_.pattern);
+      if (!match_.new_address) explainer_->ExplainFolds(match_, report_->folds);
       covered_ = explainer_->Covered(match_);
     }
     return true;

@@ -13,6 +13,7 @@ constexpr uint32_t kEnd = UINT32_MAX;
   OfValue& uses = values_[value];
   ++uses.count;
   uses.first_user = std::min(uses.first_user, user);
+  uses.last_user = std::max(uses.last_user, user);
   if (uses.count > 1) return;  // Its first use has reached all that this one would.
   const NodeId id = dag.NodeOf(value);
   const Node& def = dag.node(id);
@@ -39,6 +40,8 @@ inline void Uses::VisitData(const Dag& dag, NodeId id) {
     ++values_[dag.Operands(node).back()].as_address;
   } else if (InfoOf(node.opcode).has(OpcodeInfo::kExchanges)) {
     ++values_[dag.DataOperand(node.first_result, 0)].as_address;
+  } else if (AddsConstant(dag, node)) {
+    constant_sums_.push_back(node.first_result);
   }
 }
 
@@ -47,6 +50,7 @@ void Uses::Count(const Dag& dag) {
   reached_.assign(dag.num_nodes(), 0);
   first_input_.assign(dag.num_nodes(), kEnd);
   next_input_.clear();
+  constant_sums_.clear();
   for (const PhiInput& input : dag.phi_inputs) {
     const auto index = static_cast<uint32_t>(next_input_.size());
     next_input_.push_back(std::exchange(first_input_[dag.NodeOf(input.phi)], index));
@@ -63,6 +67,11 @@ void Uses::Count(const Dag& dag) {
         Note(dag, operand, id);
       }
     }
+  }
+  for (const ValueId sum : constant_sums_) {
+    if (values_[sum].count != values_[sum].as_address) continue;
+    uint8_t& count = values_[dag.Operands(dag.Def(sum))[0]].as_base;
+    if (count != UINT8_MAX) ++count;
   }
 }
 

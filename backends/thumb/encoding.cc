@@ -191,6 +191,12 @@ class Encoder {
     Wide(code | 0x80 | base, t << 12 | offset);
   }
 
+  void Writeback(uint16_t code, bool is_first, unsigned t, unsigned base, const Operand& by) {
+    const int64_t step = Within(by, -255, 255);
+    if (t == base) out_.Fail("an access cannot move the register that it loads or stores");
+    Wide(code | base, t << 12 | (is_first ? 0xd00 : 0x900) | (step < 0 ? -step : 0x200 | step));
+  }
+
   void LiteralLoad(unsigned d, const Operand& label) {
     AreLow(d) ? out_.Refer(NarrowLiteral, label, 0x4800 | d << 8)
               : out_.Refer(WideLiteral, label, Halves(0xf85f, d << 12));
@@ -387,6 +393,8 @@ void Emission::Encode(CodeBytes& out, uint8_t format, Arguments arguments) const
       return encoder.Data(kAdd, /*s=*/false, number(0), number(1 + kBase), arguments.back());
     case AsAccess:
       return encoder.Access(code, number(1), arguments.subspan(2));
+    case AsWriteback:
+      return encoder.Writeback(code, arguments[1].imm != 0, number(2), number(3), arguments[4]);
     case AsLiteralLoad:
       return encoder.LiteralLoad(number(0), arguments[1]);
     case AsWholeWord:

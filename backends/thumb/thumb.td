@@ -97,6 +97,7 @@ include "atomics.td"
 include "dsp.td"
 include "float.td"
 include "timing.td"
+include "writeback.td"
 
 def AAPCS : CallingConv {
   let Arguments = [PassIn<[i32], [R0, R1, R2, R3]>, PassIn<[f32], Singles<!range(16)>.List>,

@@ -11,6 +11,14 @@ namespace {
 
 // More would only be made again.
 constexpr uint8_t kMaxPerLoop = 12;
+// By one edge. Only a jump into the middle of a nest enters more than one.
+constexpr int kMaxLoopsEntered = 8;
+
+bool MakesAddress(const MachineFunction& function, InstrId id) {
+  return absl::c_any_of(function.operands(id), [](const Operand& operand) {
+    return operand.kind == Operand::Kind::kSymbol || operand.kind == Operand::Kind::kFrame;
+  });
+}
 
 // Then the loop would copy the constant in each turn, which is no cheaper than making it.
 bool IsOverwrittenBy(const MachineFunction& function, InstrId user, VReg constant) {
@@ -25,28 +33,35 @@ bool IsOverwrittenBy(const MachineFunction& function, InstrId user, VReg constan
 void ConstantHoisting::Run() {
   loops_.assign(function_.num_blocks(), {});
   for (const BlockId id : function_.layout) {
-    if (function_.block(id).loop) Survey(id);
+    if (function_.block(id).loop && !Survey(id)) return;
   }
   for (const BlockId id : function_.layout) {
     MachineBlock& block = function_.block(id);
     if (!block.loop) continue;
     Loop& loop = loops_[block.loop];
+    if (loop.is_crowded && function_.optimize_for_size) continue;
     if (!loop.is_unfit && loop.entry && block.frequency > 2 * function_.block(loop.entry).frequency)
       Hoist(block, loop);
   }
 }
 
-// An edge from an inner loop looks like a second way in, so only innermost loops are fit.
-void ConstantHoisting::Survey(BlockId id) {
+bool ConstantHoisting::Survey(BlockId id) {
   const MachineBlock& block = function_.block(id);
-  Loop& loop = loops_[block.loop];
-  for (const BlockId predecessor : block.predecessors) {
-    if (function_.block(predecessor).loop == block.loop) continue;
-    loop.is_unfit |= id != block.loop || loop.entry;
-    loop.entry = predecessor;
+  for (const BlockId from : block.predecessors) {
+    int entered = 0;
+    for (BlockId header = block.loop; header && flow_.Enters(from, header);
+         header = flow_.OuterLoop(header)) {
+      if (++entered > kMaxLoopsEntered) return false;
+      Loop& loop = loops_[header];
+      loop.is_unfit |= id != header || loop.entry;
+      loop.entry = from;
+    }
   }
+  if (const BlockId outer = flow_.OuterLoop(block.loop)) loops_[outer].is_crowded = true;
+  Loop& loop = loops_[block.loop];
   const auto is_call = [&](InstrId instr) { return function_.desc(instr).is_call; };
-  loop.is_unfit = loop.is_unfit || absl::c_any_of(block.instrs, is_call);
+  loop.is_crowded = loop.is_crowded || absl::c_any_of(block.instrs, is_call);
+  return true;
 }
 
 bool ConstantHoisting::AreAlike(InstrId a, InstrId b) const {
@@ -63,6 +78,7 @@ void ConstantHoisting::Hoist(MachineBlock& block, Loop& loop) {
   for (size_t i = 0; i + 1 < block.instrs.size(); ++i) {
     InstrId& id = block.instrs[i];
     if (!function_.instr(id).rematerializable) continue;
+    if (loop.is_crowded && !MakesAddress(function_, id)) continue;
     const VReg result = function_.operands(id)[0].vreg();
     if (IsOverwrittenBy(function_, block.instrs[i + 1], result)) continue;
     // A phi's constant is made on its edge, in the phi's own register.

@@ -1,20 +1,23 @@
-// Moves constants out of innermost loops.
+// Moves constants, and the addresses of globals and stack objects, out of loops.
 //
-// Selection makes a constant in each block that uses it. In a loop without calls it is better made
-// once, before the loop. Where registers are short, the allocator makes it again at its uses.
+// Selection makes such a value in each block that uses it. In a loop it is better made once, before
+// the loop. Where registers are short, the allocator makes it again at its uses. Calls and inner
+// loops leave few registers, so a loop with those gives up only addresses, and only for speed.
 
 #ifndef CHAINDAG_CODEGEN_BEFORE_RA_CONSTANT_HOISTING_H_
 #define CHAINDAG_CODEGEN_BEFORE_RA_CONSTANT_HOISTING_H_
 
 #include <vector>
 
+#include "chaindag/machine/flow.h"
 #include "chaindag/machine/function.h"
 
 namespace chaindag {
 
 class ConstantHoisting {
  public:
-  explicit ConstantHoisting(MachineFunction& function) : function_(function) {}
+  ConstantHoisting(MachineFunction& function, const FlowEstimator& flow)
+      : function_(function), flow_(flow) {}
 
   // The function is in SSA form, and its loops and frequencies are known.
   void Run();
@@ -24,14 +27,17 @@ class ConstantHoisting {
   struct Loop {
     BlockId entry;  // The one block outside that leads in.
     bool is_unfit = false;
-    uint8_t hoisted = 0;  // They precede the entry's terminator.
+    bool is_crowded = false;  // It has calls or inner loops.
+    uint8_t hoisted = 0;      // They precede the entry's terminator.
   };
 
-  void Survey(BlockId id);
+  // Returns false if it gives the function up.
+  bool Survey(BlockId id);
   void Hoist(MachineBlock& block, Loop& loop);
   bool AreAlike(InstrId a, InstrId b) const;
 
   MachineFunction& function_;
+  const FlowEstimator& flow_;
   IdVector<BlockId, Loop> loops_;
 };
 

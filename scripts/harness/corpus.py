@@ -67,6 +67,7 @@ CORPUS = {workload.name: workload for workload in [
     Workload(_DRIVERS / "stb_truetype.c", 80,
              (*_C, "--embed-dir=/usr/share/fonts/truetype/dejavu")),
     Workload(_DRIVERS / "xxhash.c", 1000, _C),
+    Workload(_DRIVERS / "loops.c", 4000, _C, excluded_platforms=(AVR,)),
     Workload(_DRIVERS / "stb_vorbis.c", 100,
              (*_C, "-w", "--embed-dir=/usr/share/sounds/freedesktop/stereo"), group=Group.HELD_OUT),
     # One member function of this release is ill-formed, and never used.

@@ -263,7 +263,7 @@ class Instantiator {
     if (!status_.ok()) return {};
     if (step.opcode == kBrCC) return scaffold_.OutputBranch(operands[0], operands[1]);
     if (step.opcode == kTarget) return scaffold_.TargetNode(step.min, operands);
-    if (step.update != AddressUpdate::kNone) return AccessAndUpdate(step, operands);
+    if (step.update != AddressUpdate::kNone) return AccessAndUpdate(index, operands);
     if (IsMemory(step.opcode) && step.opcode != kFence) return Access(step, operands);
     // Patterns may rely on the builder, which drops a mask that keeps all or nothing.
     if (step.opcode == kAnd && dag_.Is(operands[1], kConstant) &&
@@ -284,16 +284,26 @@ class Instantiator {
                             step.ordered_only);
   }
 
-  ValueId AccessAndUpdate(const MatchStep& step, std::vector<ValueId> operands) {
+  ValueId AccessAndUpdate(size_t index, std::vector<ValueId> operands) {
+    const MatchStep& step = steps_[index];
     const Type type = subject_.target.pointer_type();
-    const auto moved = [&](int64_t by) {
-      return scaffold_.Node(kAdd, type, {operands.back(), dag_.Constant(type, by)});
-    };
-    const bool is_first = step.update == AddressUpdate::kPreDecrement;
-    if (is_first) operands.back() = moved(-step.memory_bytes);
+    if (IsIndexed(step.update)) operands.pop_back();
+    const ValueId distance = dag_.Constant(type, DistanceOf(index));
+    const auto moved = [&] { return scaffold_.Node(kAdd, type, {operands.back(), distance}); };
+    const bool is_first = ComesFirst(step.update);
+    if (is_first) operands.back() = moved();
     const ValueId access = Access(step, operands);
-    updated_ = {is_first ? operands.back() : moved(step.memory_bytes), &AreaOf(step)};
+    updated_ = {is_first ? operands.back() : moved(), &AreaOf(step)};
     return access;
+  }
+
+  // How far an access moves its pointer.
+  int64_t DistanceOf(size_t index) {
+    const MatchStep& access = steps_[index];
+    if (!IsIndexed(access.update))
+      return (ComesFirst(access.update) ? -1 : 1) * access.memory_bytes;
+    const ValueId step = Build(ChildrenOf(index).back());
+    return step ? dag_.Def(step).imm : 0;
   }
 
   const Area& AreaOf(const MatchStep& access) const {
@@ -313,8 +323,8 @@ class Instantiator {
     const int64_t cell = area.address_space == 0
                              ? scaffold_.Cell(type, bytes, writes_)
                              : area.start + kWidestValue * (1 + chooser_.Pick(2));
-    const bool starts_above = access.update == AddressUpdate::kPreDecrement;
-    return PointAt(index, area, cell + (starts_above ? bytes : 0), is_block ? 1 : bytes);
+    const int64_t distance = ComesFirst(access.update) ? DistanceOf(step.parent) : 0;
+    return PointAt(index, area, cell - distance, is_block ? 1 : bytes);
   }
 
   ValueId FixedAddress(const MatchStep& step, const Area& area, Type type) {

@@ -14,9 +14,9 @@ constexpr absl::string_view kSuffix = "_own";
 
 // What machine.td has gained since its first release.
 constexpr absl::string_view kNewerClasses[] = {
-    "Meaning",       "TargetNode",   "TargetIntrinsic", "ConstantBits",  "WithOffset",
-    "WithVariant",   "AddressSpace", "InSpace",         "PostIncrement", "PreDecrement",
-    "RegisterPairs", "FrameRule",    "Fixup",           "Format",        "StepOperator"};
+    "Meaning",       "TargetNode", "TargetIntrinsic", "ConstantBits", "WithOffset",  "WithVariant",
+    "AddressSpace",  "InSpace",    "PostIncrement",   "PreDecrement", "PostIndexed", "PreIndexed",
+    "RegisterPairs", "FrameRule",  "Fixup",           "Format",       "StepOperator"};
 constexpr absl::string_view kNewerVariables[] = {
     "fma",      "fminnum",    "fmaxnum",        "fminimumnum",    "fmaximumnum",
     "fminimum", "fmaximum",   "fp_to_sint_sat", "fp_to_uint_sat", "pair",

@@ -289,13 +289,29 @@ class FormReader {
     return desc.is_flags ? records_.tables().registers[first].units : 0;
   }
 
+  bool UpdatesAddress() const {
+    return absl::c_any_of(
+        match_, [](const MatchStep& step) { return step.update != AddressUpdate::kNone; });
+  }
+
   // The selector commits to an update before it matches anything, so the pattern must not fail.
   void CheckUpdate() {
-    const auto updates = [](const MatchStep& step) { return step.update != AddressUpdate::kNone; };
+    if (!UpdatesAddress()) return;
+    absl::Span<const MatchStep> steps = match_;
+    const MatchStep& last = steps.back();
+    if (steps[0].opcode == Opcode::kSextInReg && last.kind == Kind::kImmediate &&
+        last.min == 8 * steps[1].memory_bytes && last.max == last.min) {
+      steps = steps.subspan(1, steps.size() - 2);
+    }
+    if (IsIndexed(steps[0].update)) {
+      if (steps.back().kind != Kind::kImmediate || steps.back().index != 0)
+        return Fail("the step of a PostIndexed or PreIndexed is an Immediate without a Shape");
+      steps.remove_suffix(1);
+    }
     const auto is_register = [](const MatchStep& step) { return step.kind == Kind::kRegister; };
-    if (absl::c_any_of(match_, updates) &&
-        (!std::all_of(match_.begin() + 1, match_.end(), is_register) || emit_.size() != 1)) {
-      Fail("a PostIncrement or PreDecrement is a whole pattern, of registers and one instruction");
+    if (steps[0].update == AddressUpdate::kNone || !absl::c_all_of(steps.subspan(1), is_register) ||
+        emit_.size() != 1) {
+      Fail("an access that moves its pointer is a whole pattern, of registers and one instruction");
     }
   }
 
@@ -316,7 +332,7 @@ class FormReader {
       writes_flags |= (last.defs & FlagsUnits(index)) != 0;
     }
     const size_t flags = absl::c_count(results, 'f');
-    const size_t new_address = match_[0].update != AddressUpdate::kNone ? 1 : 0;
+    const size_t new_address = UpdatesAddress() ? 1 : 0;
     if (outputs < results.size() - flags + new_address)
       Fail(absl::StrCat("ill-typed: ", last.name, " has too few outputs"));
     if (flags != 0 && !writes_flags)

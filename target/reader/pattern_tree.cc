@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
@@ -17,6 +18,14 @@ using Arguments = absl::flat_hash_map<std::string, Trees>;
 
 // Each commutative node doubles the trees, and each fragment multiplies them.
 constexpr size_t kMaxVariants = 1024;
+
+// The classes that wrap a load or a store, with what each does to its pointer.
+constexpr std::pair<const char*, AddressUpdate> kAccessWrappers[] = {
+    {"InSpace", AddressUpdate::kNone},
+    {"PostIncrement", AddressUpdate::kPostIncrement},
+    {"PreDecrement", AddressUpdate::kPreDecrement},
+    {"PostIndexed", AddressUpdate::kPostIndexed},
+    {"PreIndexed", AddressUpdate::kPreIndexed}};
 
 bool IsNode(const Record* record) {
   return record->isSubClassOf("SDNode") || record->isSubClassOf("TargetNode");
@@ -80,26 +89,25 @@ class TreeParser {
       records_.Fail(node, "IsOrdered is for a node that accesses memory, and is not IsPlain");
   }
 
-  // For an InSpace, a PostIncrement or a PreDecrement.
-  PatternTree AccessTree(const Record* node) {
+  PatternTree AccessTree(const Record* node, absl::string_view wrapper, AddressUpdate update) {
     PatternTree tree = NodeTree(records_.Def(node, "Access"));
     MatchStep& step = tree.step;
     Narrow(node, step);
     if (step.opcode != Opcode::kLoad && step.opcode != Opcode::kStore) {
-      Fail("InSpace, PostIncrement and PreDecrement take a load or a store");
-    } else if (node->isSubClassOf("InSpace")) {
+      Fail(absl::StrCat(wrapper, " takes a load or a store"));
+    } else if (update == AddressUpdate::kNone) {
       step.address_space =
           static_cast<uint8_t>(records_.Int(records_.Def(node, "Space"), "Number"));
     } else {
-      step.update = node->isSubClassOf("PostIncrement") ? AddressUpdate::kPostIncrement
-                                                        : AddressUpdate::kPreDecrement;
+      step.update = update;
     }
     return tree;
   }
 
   PatternTree NodeTree(const Record* node) {
-    for (const char* kind : {"InSpace", "PostIncrement", "PreDecrement"}) {
-      if (node->isSubClassOf(kind) && Records::OptionalDef(node, "Access")) return AccessTree(node);
+    for (const auto& [wrapper, update] : kAccessWrappers) {
+      if (node->isSubClassOf(wrapper) && Records::OptionalDef(node, "Access"))
+        return AccessTree(node, wrapper, update);
     }
     if (node->isSubClassOf("TargetNode")) {
       const auto index = static_cast<int64_t>(records_.IndexOf(node));
@@ -262,8 +270,9 @@ class TreeParser {
 NodeSignature SignatureOf(const Records& records, const MatchStep& node) {
   if (node.opcode != Opcode::kTarget) {
     const OpcodeInfo& info = InfoOf(node.opcode);
-    return {info.name, std::string(info.results()), std::string(info.operands()),
-            Commutes(node.opcode)};
+    std::string operands(info.operands());
+    if (IsIndexed(node.update)) operands += operands.back();  // The step has the address's type.
+    return {info.name, std::string(info.results()), operands, Commutes(node.opcode)};
   }
   const TargetNodeDesc& own = records.tables().nodes[node.min];
   // No two of its places are tied to one type, so each gets a letter that no other has.

@@ -127,8 +127,11 @@ class TypeInference {
                    (signature.operands[i] == 'b') == (child.kind == Kind::kBlock);
     }
     const auto operands = absl::MakeConstSpan(types).subspan(signature.results.size());
+    // The step of an indexed access is no operand of the DAG's node.
+    const auto of_node =
+        absl::MakeConstSpan(types).first(types.size() - (IsIndexed(tree.step.update) ? 1 : 0));
     const bool types_fit = signature.own != nullptr ? operands == signature.own->operands
-                                                    : FitsSignature(tree.step.opcode, types);
+                                                    : FitsSignature(tree.step.opcode, of_node);
     if (kinds_fit && types_fit) return;
     const auto print = [](std::string* out, Type each) { *out += each.name(); };
     Fail(absl::StrCat(title, " cannot take (", absl::StrJoin(operands, ", ", print), ") and give ",

@@ -117,6 +117,8 @@ class Builder {
   // Records that the function cannot be compiled.
   void Fail(absl::string_view cause);
   const Dag& dag() const;
+  // For a pass that edits the DAG after EndFunction.
+  Dag& finished_dag();
   const Target& target() const;
   const FunctionOptions& options() const;
   Type pointer_type() const { return target().pointer_type(); }

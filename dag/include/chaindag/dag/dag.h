@@ -284,6 +284,8 @@ class Dag {
   Spellings spellings;
 
  private:
+  friend class DagEditor;
+
   struct ValueInfo {
     NodeId node;
     Type type;

@@ -34,6 +34,8 @@ class SourceMap {
   void NotePosition(SourceLineId line, PositionId position) { lines_[line].position = position; }
   // Reports give the name beside the block's number. `label` is the line that opens the block.
   void NameBlock(BlockId block, std::string name, SourceLineId label = {});
+  // Follows DagEditor::Finish.
+  void Renumber(const IdVector<NodeId, NodeId>& new_ids);
 
   const IdVector<SourceLineId, Line>& lines() const { return lines_; }
   // The lines whose value the node holds, or else the one that made it. A leaf has no maker.

@@ -17,6 +17,11 @@ class FlowEstimator {
   // Edges that leave a loop, or lead only to `unreachable`, become less probable.
   void Run();
 
+  // After that, a loop is known by its header. This is the one around it, or none.
+  BlockId OuterLoop(BlockId header) const { return info_[header].outer_loop; }
+  // Whether an edge from this block to any block of the loop comes from outside.
+  bool Enters(BlockId from, BlockId header) const { return !IsAncestor(header, from); }
+
  private:
   struct Info {
     // The depth-first numbers of it and of its last descendant. 0 if it is unreachable.

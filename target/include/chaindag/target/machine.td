@@ -197,6 +197,9 @@ class InSpace<SDNode access, AddressSpace space> : SDNode<access.Opcode> {
 // and first. Its new value is the instruction's last output.
 class PostIncrement<SDNode access> : SDNode<access.Opcode> { SDNode Access = access; }
 class PreDecrement<SDNode access> : SDNode<access.Opcode> { SDNode Access = access; }
+// The same, but the register moves by one more operand, an Immediate: afterwards, or first.
+class PostIndexed<SDNode access> : SDNode<access.Opcode> { SDNode Access = access; }
+class PreIndexed<SDNode access> : SDNode<access.Opcode> { SDNode Access = access; }
 
 // A node of the machine's own, which patterns match as they do any other. Its types must be legal.
 // Without any of the last four bits it is pure: equal ones are one, and an unused one is dropped.

@@ -238,7 +238,21 @@ struct AddressSpaceDesc {
 };
 
 // How an access changes the register that holds its address.
-enum class AddressUpdate : uint8_t { kNone, kPostIncrement, kPreDecrement };
+enum class AddressUpdate : uint8_t {
+  kNone,
+  kPostIncrement,
+  kPreDecrement,
+  kPostIndexed,
+  kPreIndexed
+};
+// Whether the step is an operand of the pattern, and not the width of the access.
+constexpr bool IsIndexed(AddressUpdate update) {
+  return update == AddressUpdate::kPostIndexed || update == AddressUpdate::kPreIndexed;
+}
+// Whether the register changes before the access.
+constexpr bool ComesFirst(AddressUpdate update) {
+  return update == AddressUpdate::kPreDecrement || update == AddressUpdate::kPreIndexed;
+}
 
 // One node or leaf of a pattern's tree. Parents come before their children.
 struct MatchStep {

@@ -83,7 +83,7 @@ class Target {
   bool OrdersItself(Opcode opcode, Ordering ordering, uint64_t bytes) const {
     return ordering > Ordering::kMonotonic && HasOrderedAccess(opcode, bytes);
   }
-  // Whether some pattern has a post-increment or a pre-decrement.
+  // Whether some pattern has an access that moves its pointer.
   bool updates_addresses() const { return updates_addresses_; }
 
   // ---- Instructions ----
