@@ -43,7 +43,7 @@ void Pipeline::ListPasses() {
   Add(kSchedule,   "frequencies",     kSsa,       [&] { flow_.Run(); });
   Add(kSchedule,   "hoist",           kSsa,       [&] { hoisting_.Run(); }, optimizes);
 
-  Add(kShareSlots, "slots",           kSsa,       [&] { slots_.Run(settings_.optimizes); });
+  Add(kShareSlots, "slots",           kSsa,       [&] { slots_.Run(); });
   Add(kAllocate,   "regalloc",        kAllocated, [&] { return Allocate(); });
 
   Add(kLayout,     "redundant-moves", kAllocated, [&] { redundant_moves_.Run(); });
@@ -65,7 +65,7 @@ void Pipeline::ListPasses() {
   Add(kPlace,      "remove-jumps",    kFramed,    [&] { jump_removal_.Run(); }, moves_code);
   Add(kPlace,      "mark-targets",    kFramed,    [&] { MarkTargets(); }, &settings_.marks_branch_targets).exists = has_marks;
   Add(kPlace,      "resume-frames",   kFramed,    [&] { ResumeFrames(); });
-  Add(kPlace,      "relax-branches",  kPlaced,    [&] { return placement_.Run(/*keeps_lines=*/!settings_.optimizes); });
+  Add(kPlace,      "relax-branches",  kPlaced,    [&] { return placement_.Run(); });
   Add(kPostRaSchedule, "post-ra-sched", kPlaced, [&] { ScheduleAgain(kPlaced); }).exists = post_ra == PostRaScheduling::kLate;
   Add(last_stage,  "delay-slots",     kPlaced,    [&] { FillDelaySlots(code); }).exists = has_delay_slots;
 
@@ -99,6 +99,7 @@ absl::Status Pipeline::EndBuilding() {
 // From the last block to the first, since a node is selected only if a user has asked for it.
 absl::Status Pipeline::Select() {
   const Dag& dag = builder_.dag();
+  function_.is_optimized = settings_.optimizes;
   function_.optimize_for_size = !settings_.for_speed;
   if (subject_.tracer) {
     selector_.BeginFunction(subject_.tracer->source, subject_.tracer->report);
@@ -115,8 +116,7 @@ absl::Status Pipeline::Select() {
 
 absl::Status Pipeline::Schedule() {
   for (const SelectedBlock& block : subject_.selected)
-    CHAINDAG_RETURN_IF_ERROR(
-        scheduler_.Run(function_, block, /*keeps_order=*/!settings_.optimizes));
+    CHAINDAG_RETURN_IF_ERROR(scheduler_.Run(function_, block));
   return absl::OkStatus();
 }
 
@@ -134,8 +134,7 @@ void Pipeline::OrderBlocks() {
 }
 
 absl::Status Pipeline::LayOutFrame() {
-  return frames_.LayOut(settings_.tables, settings_.naked, settings_.builder.probe_interval,
-                        /*keeps_unused=*/!settings_.optimizes);
+  return frames_.LayOut(settings_.tables, settings_.naked, settings_.builder.probe_interval);
 }
 
 void Pipeline::AddPrologue() {

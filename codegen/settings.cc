@@ -18,6 +18,8 @@ Settings SettingsFor(const FunctionOptions& function, const CompileOptions& opti
   const bool may_merge = function.may_merge && options.may_merge;
   // No alias answer holds for an access that several paths share, so no scheduler may follow.
   const bool schedules_last = PostRaSchedulingFor(options, target) == PostRaScheduling::kLate;
+  const std::optional<bool> unwind_tables =
+      function.personality ? function.unwind_tables.value_or(true) : function.unwind_tables;
   Settings settings = {
       .builder = function,
       .optimizes = may_merge,
@@ -27,7 +29,7 @@ Settings SettingsFor(const FunctionOptions& function, const CompileOptions& opti
           function.optimize_for_size && may_merge && !function.keep_calls_apart && !schedules_last,
       .naked = function.naked,
       .marks_branch_targets = file.protection().branches,
-      .tables = file.TablesFor(function.unwind_tables, static_cast<bool>(function.position))};
+      .tables = file.TablesFor(unwind_tables, static_cast<bool>(function.position))};
   settings.builder.may_merge = may_merge;
   settings.builder.record_requests |= options.verify || options.verify_order;
   if (options.verify) settings.builder.assume_valid_ssa = false;

@@ -115,10 +115,7 @@ void DagEditor::UpdateReferences() {
     dag_.block_order_.push_back(id);
   for (const BlockId id : dag_.block_order_)
     dag_.block(id).terminator = new_ids_[dag_.block(id).terminator];
-  const auto first_node = [&](BlockId id) { return dag_.block(id).first; };
-  const auto added = dag_.block_order_.end() - std::ptrdiff_t(dag_.num_blocks() - num_old_blocks_);
-  std::ranges::sort(added, dag_.block_order_.end(), {}, first_node);
-  std::ranges::inplace_merge(dag_.block_order_, added, {}, first_node);
+  std::ranges::sort(dag_.block_order_, {}, [&](BlockId id) { return dag_.block(id).first; });
 
   for (Request& request : dag_.requests) {
     request.first = new_starts_[request.first];

@@ -40,9 +40,15 @@ bool MayThrow(const MachineFunction& function, InstrId id) {
 
 }  // namespace
 
-ExceptionTable::ExceptionTable(const MachineFunction& function, ModuleWriter& module)
-    : function_(function), module_(module), out_(module.out()), table_(out_.NewLabel()) {
-  out_.Personality(module.PointerTo(function.exceptions.personality, function.module()), table_);
+ExceptionTable::ExceptionTable(const MachineFunction& function, const AsmSyntax& syntax,
+                               ModuleWriter& module)
+    : function_(function),
+      syntax_(syntax),
+      module_(module),
+      out_(module.out()),
+      table_(out_.NewLabel()) {
+  if (!is_in_entry_)
+    out_.Personality(module.PointerTo(function.exceptions.personality, function.module()), table_);
   // Another file's copy may take the place of the function's own symbol.
   start_ = Here();
 }
@@ -112,10 +118,12 @@ uint32_t ExceptionTable::AddAction(int64_t selector, uint32_t next) {
 
 // Gives its selector, which is the complement of its place.
 int64_t ExceptionTable::AddFilter(const std::vector<SymbolId>& types) {
-  const auto [entry, is_new] = known_filters_.try_emplace(types, -1 - std::ssize(filters_));
+  const auto [entry, is_new] = known_filters_.try_emplace(types, -1 - filters_size_);
   if (is_new) {
-    for (const SymbolId type : types) AppendUnsigned(filters_, function_.exceptions.NumberOf(type));
-    AppendUnsigned(filters_, 0);
+    filters_.push_back(types);
+    for (const SymbolId type : types)
+      filters_size_ += is_in_entry_ ? 1 : llvm::getULEB128Size(function_.exceptions.NumberOf(type));
+    ++filters_size_;
   }
   return entry->second;
 }
@@ -166,15 +174,19 @@ void ExceptionTable::WriteCallSites(std::optional<uint64_t> fixed_size) {
   out_.Define(end);
 }
 
-void ExceptionTable::WriteTypes() {
-  const std::vector<SymbolId>& types = function_.exceptions.types();
-  for (auto type = types.rbegin(); type != types.rend(); ++type) {
-    if (!*type) {
-      out_.Number(0, kDistanceSize);
-      continue;
-    }
-    const SymbolId pointer = module_.PointerTo(*type, function_.module());
-    out_.Refer({kDistanceSize, pointer, Here()});
+void ExceptionTable::WriteType(SymbolId type) {
+  if (!type) return out_.Number(0, kDistanceSize);
+  if (is_in_entry_)
+    return out_.Refer({.size = kDistanceSize, .plus = type, .variant = syntax_.TypeVariant()});
+  const SymbolId pointer = module_.PointerTo(type, function_.module());
+  out_.Refer({kDistanceSize, pointer, Here()});
+}
+
+void ExceptionTable::WriteFilters() {
+  for (const std::vector<SymbolId>& filter : filters_) {
+    for (const SymbolId type : filter)
+      is_in_entry_ ? WriteType(type) : WriteUnsigned(out_, function_.exceptions.NumberOf(type));
+    out_.Number(0, is_in_entry_ ? kDistanceSize : 1);
   }
 }
 
@@ -187,20 +199,25 @@ void ExceptionTable::Write() {
     whole_size = 1 + llvm::getULEB128Size(size) + size + actions_.size() +
                  kDistanceSize * function_.exceptions.types().size();
   }
-  module_.EnterExceptionSection(function_.symbol());
+  is_in_entry_ ? syntax_.OpenHandlerData(out_.Text(), function_.exceptions.personality)
+               : module_.EnterExceptionSection(function_.symbol());
+  const uint32_t alignment = is_in_entry_ ? kDistanceSize : 1;
   out_.Define(table_);
   out_.Number(dwarf::DW_EH_PE_omit, 1);  // Landing pads count from the function's start.
   if (actions_.empty()) {
     out_.Number(dwarf::DW_EH_PE_omit, 1);
-    return WriteCallSites(sites_size);
+    WriteCallSites(sites_size);
+    return out_.Align(alignment);
   }
-  out_.Number(Streamer::kThroughPointer, 1);
+  out_.Number(is_in_entry_ ? +dwarf::DW_EH_PE_absptr : +Streamer::kThroughPointer, 1);
   const Label types_end = BeginSized(whole_size);
   WriteCallSites(sites_size);
   out_.Bytes(actions_);
-  WriteTypes();
+  out_.Align(alignment);
+  const std::vector<SymbolId>& types = function_.exceptions.types();
+  for (auto type = types.rbegin(); type != types.rend(); ++type) WriteType(*type);
   out_.Define(types_end);
-  out_.Bytes(filters_);
+  WriteFilters();
 }
 
 }  // namespace chaindag

@@ -5,6 +5,9 @@
 //     types         last first, each as the distance to a pointer to it
 //     filters       lists of types' numbers, each ending in 0
 //
+// A machine with unwind entries of its own keeps the table in the entry, as ARM does. There a type
+// is a word that the back end relocates, and a filter lists such words.
+//
 // The personality of C++ ends the program at a call that is in no call site. So the calls between
 // two invokes get one too, without a pad.
 
@@ -26,15 +29,16 @@ namespace chaindag {
 
 class ExceptionTable {
  public:
-  // This comes just after Streamer::BeginFrame. The function must have a personality.
-  ExceptionTable(const MachineFunction& function, ModuleWriter& module);
+  // This comes just after the function's frame or unwind entry is opened. It must have a
+  // personality.
+  ExceptionTable(const MachineFunction& function, const AsmSyntax& syntax, ModuleWriter& module);
 
   // These two surround each instruction, with its delay slots.
   void BeforeInstr(const MachineBlock& block, InstrId id);
   void AfterInstr(InstrId id);
   // After the last instruction.
   void EndCode();
-  // Enters the table's section.
+  // Enters the table's section. An unwind entry must still be open.
   void Write();
 
  private:
@@ -56,9 +60,12 @@ class ExceptionTable {
   // Writes the size of what follows, up to the label that it gives. The caller defines that.
   Label BeginSized(std::optional<uint64_t> size);
   void WriteCallSites(std::optional<uint64_t> fixed_size);
-  void WriteTypes();
+  void WriteType(SymbolId type);
+  void WriteFilters();
 
   const MachineFunction& function_;
+  const AsmSyntax& syntax_;
+  const bool is_in_entry_ = !syntax_.HasUnwindTables();
   ModuleWriter& module_;
   Streamer& out_;
   const Label table_;
@@ -70,7 +77,8 @@ class ExceptionTable {
 
   std::vector<CallSite> sites_;
   std::string actions_;
-  std::string filters_;
+  std::vector<std::vector<SymbolId>> filters_;
+  int64_t filters_size_ = 0;  // In bytes, or within an entry in words.
   absl::flat_hash_map<std::pair<int64_t, uint32_t>, uint32_t> known_actions_;
   absl::flat_hash_map<std::vector<SymbolId>, int64_t> known_filters_;
 };

@@ -42,9 +42,9 @@ absl::Status FunctionWriter::Write(const Options& options, std::vector<Extent>* 
   if (tables.call_frame_information) out_.BeginFrame();
   std::unique_ptr<ExceptionTable> exceptions;
   if (function_.exceptions.personality) {
-    if (!tables.call_frame_information)
+    if (!tables.unwinds())
       return absl::InvalidArgumentError("a function with a personality needs unwind tables");
-    exceptions = std::make_unique<ExceptionTable>(function_, module_);
+    exceptions = std::make_unique<ExceptionTable>(function_, syntax_, module_);
   }
   is_written_.assign(function_.num_blocks(), false);
   const std::vector<BlockId>& layout = function_.layout;
@@ -74,9 +74,9 @@ absl::Status FunctionWriter::Write(const Options& options, std::vector<Extent>* 
   if (debug_ != nullptr) debug_->EndFunction(symbol);
   out_.SetSize(symbol, std::nullopt);
   if (tables.call_frame_information) out_.EndFrame();
+  if (exceptions != nullptr) exceptions->Write();
   if (tables.entry != FrameTables::Entry::kNone) syntax_.CloseUnwindEntry(out_.Text());
   WriteJumpTables();
-  if (exceptions != nullptr) exceptions->Write();
   return out_.status();
 }
 

@@ -192,8 +192,11 @@ Verdict Matcher::Cover(const Pattern& pattern, uint32_t steps, Match& match) con
           target_.OrdersItself(node.opcode, memory.ordering, memory.size)) {
         return {Verdict::kShape, i};
       }
+      // A block has no width, and is aligned as a pointer is.
+      const uint64_t width = pattern.match[i].memory_bytes;
       if (pattern.match[i].aligned_only &&
-          uint64_t{1} << dag_.mem_operand(access).log2_align < pattern.match[i].memory_bytes) {
+          dag_.mem_operand(access).align() <
+              (width != 0 ? width : target_.pointer_type().bytes())) {
         return {Verdict::kNotAligned, i};
       }
       if ((pattern.repeats_access || pattern.match[i].plain_only) &&

@@ -22,7 +22,8 @@ PartialSchedule::PartialSchedule(const Target& target, uint32_t max_registers, G
     // Classes that overlap share one count of pressure, their *bank*. It is that of the class with
     // the smallest registers, so a pair counts as two of those.
     const auto width = [&](size_t each) {
-      return static_cast<int>(target.unit_list(classes[each].registers[0]).size());
+      const absl::Span<const PhysReg> registers = classes[each].registers;
+      return registers.empty() ? 1 : static_cast<int>(target.unit_list(registers[0]).size());
     };
     const UnitMask own_units = UnitsOfClass(target, own);
     size_t bank = index;

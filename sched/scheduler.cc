@@ -21,7 +21,8 @@ class Scheduler::Pass {
                 : options.random_seed       ? sched::MakeRandomPriority(*options.random_seed)
                                             : nullptr) {}
 
-  absl::Status Run(MachineFunction& function, const SelectedBlock& selected, bool keeps_order) {
+  absl::Status Run(MachineFunction& function, const SelectedBlock& selected) {
+    const bool keeps_order = !function.is_optimized;
     std::vector<InstrId>& instrs = function.block(selected.block).instrs;
     instrs.clear();
     instrs.reserve(selected.live_in_copies.size() + selected.instrs.size());
@@ -82,9 +83,8 @@ Scheduler::Scheduler(const Target& target, ScheduleOptions options)
 
 Scheduler::~Scheduler() = default;
 
-absl::Status Scheduler::Run(MachineFunction& function, const SelectedBlock& selected,
-                            bool keeps_order) {
-  return pass_->Run(function, selected, keeps_order);
+absl::Status Scheduler::Run(MachineFunction& function, const SelectedBlock& selected) {
+  return pass_->Run(function, selected);
 }
 
 const Scheduler::Counters& Scheduler::counters() const { return pass_->counters(); }

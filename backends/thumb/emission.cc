@@ -115,9 +115,10 @@ void Emission::PrintModified(AsmText& out, const Operand& operand, char modifier
 }
 
 void Emission::PrintSymbol(AsmText& out, const Operand& symbol) const {
-  if (symbol.detail > kThreadOffset)
+  constexpr absl::string_view kSuffixes[] = {"", "(TPOFF)", "(target2)"};
+  if (symbol.detail >= std::size(kSuffixes))
     return out.Fail("a symbol has a variant that this machine lacks");
-  (out << symbol.symbol() << (symbol.detail == kThreadOffset ? "(TPOFF)" : "")).Offset(symbol.imm);
+  (out << symbol.symbol() << kSuffixes[symbol.detail]).Offset(symbol.imm);
 }
 
 void Emission::PrintAddress(AsmText& out, uint8_t mode, absl::Span<const Operand> address) const {

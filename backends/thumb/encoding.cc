@@ -197,6 +197,21 @@ class Encoder {
     Wide(code | base, t << 12 | (is_first ? 0xd00 : 0x900) | (step < 0 ? -step : 0x200 | step));
   }
 
+  void Dual(uint16_t code, unsigned first, unsigned second, Arguments address) {
+    const int32_t offset = Within(address[kDisplacement], -1020, 1020);
+    if (offset % 4 != 0 || !address[kIndex].is_none()) out_.Fail("no address has this form");
+    Wide(code | (offset >= 0 ? 0x80 : 0) | Number(address[kBase]),
+         first << 12 | second << 8 | std::abs(offset) / 4);
+  }
+
+  void Multiple(bool loads, bool moves_base, unsigned base, Arguments registers) {
+    unsigned list = 0;
+    for (const Operand& reg : registers) list |= reg.is_none() ? 0 : 1U << Number(reg);
+    if (AreLow(base) && list <= 0xff && (moves_base || (loads && (list >> base & 1) != 0)))
+      return Narrow(0xc000 | unsigned{loads} << 11 | base << 8 | list);
+    Wide(0xe880 | unsigned{moves_base} << 5 | unsigned{loads} << 4 | base, list);
+  }
+
   void LiteralLoad(unsigned d, const Operand& label) {
     AreLow(d) ? out_.Refer(NarrowLiteral, label, 0x4800 | d << 8)
               : out_.Refer(WideLiteral, label, Halves(0xf85f, d << 12));
@@ -395,6 +410,10 @@ void Emission::Encode(CodeBytes& out, uint8_t format, Arguments arguments) const
       return encoder.Access(code, number(1), arguments.subspan(2));
     case AsWriteback:
       return encoder.Writeback(code, arguments[1].imm != 0, number(2), number(3), arguments[4]);
+    case AsDual:
+      return encoder.Dual(code, number(1), number(2), arguments.subspan(3));
+    case AsMultiple:
+      return encoder.Multiple(code != 0, arguments[1].imm != 0, number(2), arguments.subspan(3));
     case AsLiteralLoad:
       return encoder.LiteralLoad(number(0), arguments[1]);
     case AsWholeWord:

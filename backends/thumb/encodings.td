@@ -59,6 +59,9 @@ def AsBitField : Format<5>;     // first halfword, dst, a, lowest bit, width
 def AsUnary : Format<4>;        // narrow opcode or 0, wide opcode, dst, a
 def AsFrameAddress : Format<2>; // dst, address
 def AsAccess : Format<3>;       // first halfword, register, address
+def AsWriteback : Format<5>;    // first halfword, whether the step comes first, register, base, step
+def AsDual : Format<4>;         // first halfword, two registers, address
+def AsMultiple : Format<6>;     // whether it loads, whether it moves its base, base, up to three registers
 def AsLiteralLoad : Format<2>;  // dst, label
 def AsWholeWord : Format<2>;    // dst, a constant or a symbol
 def AsFloatAccess : Format<3>;  // both halfwords, register, address

@@ -33,6 +33,7 @@ bool IsModified(uint32_t word);
 enum Variant : uint8_t {
   kAddress,
   kThreadOffset,  // Its distance from the thread pointer.
+  kTypeInfo,      // In an exception table. The linker chooses between an address and a distance.
 };
 
 // Its number in the encodings.
@@ -68,6 +69,15 @@ MachineOpcode ConstantMaker(const Processor& processor, bool is_symbol = false);
 // These two are in reach.cc. Each adds `id` to the sink, or what does its work.
 void AddAccess(const Processor& processor, InstrId id, Liveness& live, InstrSink& sink);
 void AddWithoutPool(const Processor& processor, InstrId id, Liveness& live, InstrSink& sink);
+// In transfers.cc. It adds a load or a store, joined with those of the adjacent words if it can be.
+void AddJoined(const Processor& processor, InstrId id, Liveness& live, InstrSink& sink);
+
+// These two are in products.cc. They take and give 64 bits, or leave the work to the builder.
+std::optional<Value> LongProduct(Builder& builder, Value a, Value b);
+std::optional<Value> LongSum(const Processor& processor, Builder& builder, Value a, Value b);
+// Of 64 bits, the low one first.
+Values WordsOf(Builder& builder, Value whole);
+Value JoinWords(Builder& builder, Value low, Value high);
 
 // These two are in exclusives.cc. The first says whether assembly is a load or a store of a pair.
 bool IsHalfOfExclusivePair(absl::string_view text);
@@ -96,6 +106,10 @@ class Lowering final : public LoweringHooks, public SelectionHooks {
   Value GlobalAddress(Builder& builder, SymbolId symbol) const override;
   bool FusesMultiplyAdd() const override { return processor_.has_quick_fma; }
   bool Satisfies(absl::string_view name) const override;
+  std::optional<ExceptionRegisters> RegistersAtLandingPad() const override { return {{R0, R1}}; }
+  absl::string_view EndOfCleanup(absl::string_view personality) const override {
+    return personality == "__gxx_personality_v0" ? "__cxa_end_cleanup" : "";
+  }
   const Convention& ConventionFor(const Signature& signature) const override;
   Value VaArg(Builder& builder, Value list, Type type) const override;
   Value FrameAddress(Builder& builder) const override { return builder.ReadRegister(R7); }
@@ -180,6 +194,10 @@ class Emission final : public EmissionHooks, public PredicationHooks {
     out << "\t.fnstart\n" << (can_unwind ? "" : "\t.cantunwind\n");
   }
   void CloseUnwindEntry(AsmText& out) const override { out << "\t.fnend\n"; }
+  void OpenHandlerData(AsmText& out, SymbolId personality) const override {
+    out << "\t.personality\t" << personality << "\n\t.handlerdata\n";
+  }
+  uint8_t TypeVariant() const override { return kTypeInfo; }
   uint32_t SizeOf(const MachineFunction& function, InstrId id) const override {
     return EncodedSize(function, id);
   }

@@ -84,14 +84,12 @@ std::optional<Values> WriteRegister(Builder& builder, const Processor& processor
 }
 
 // These add to 64 bits, which their nodes take and give as two words.
-std::optional<Values> LongSum(Builder& builder, absl::string_view name,
+std::optional<Values> DualSum(Builder& builder, absl::string_view name,
                               absl::Span<const Value> arguments) {
-  const std::optional<TargetNodeId> node = builder.target().FindNode(absl::StrCat("long_", name));
+  const std::optional<TargetNodeId> node = builder.target().FindNode(absl::StrCat("int_", name));
   if (!node || arguments.size() != 3 || arguments[2].type() != i64) return std::nullopt;
-  const Value low = builder.Resize(Opcode::kTrunc, arguments[2], i32);
-  const Value high =
-      builder.Resize(Opcode::kTrunc, builder.Binary(Opcode::kSrl, arguments[2], 32), i32);
-  return builder.TargetNode(*node, {arguments[0], arguments[1], low, high});
+  const Values sum = WordsOf(builder, arguments[2]);
+  return builder.TargetNode(*node, {arguments[0], arguments[1], sum[0], sum[1]});
 }
 
 }  // namespace
@@ -115,7 +113,7 @@ std::optional<Values> Lowering::Intrinsic(Builder& builder, absl::string_view na
   if (((name == "ldrex" || name == "strex") && processor_.has_baseline()) ||
       ((name == "ldaex" || name == "stlex") && processor_.is_v8))
     return Exclusive(builder, name, arguments);
-  return processor_.has_dsp ? LongSum(builder, name, arguments) : std::nullopt;
+  return processor_.has_dsp ? DualSum(builder, name, arguments) : std::nullopt;
 }
 
 }  // namespace chaindag::thumb

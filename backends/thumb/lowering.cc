@@ -14,6 +14,17 @@ bool IsShortFloat(uint32_t word) {
   return (word & 0x7ffff) == 0 && exponent >= 127 - 3 && exponent <= 127 + 4;
 }
 
+// A double moves to and from two core registers, where the builder would take it through memory.
+std::optional<Value> MoveDouble(Builder& builder, Value value, Type to) {
+  if (value.type() == i64 && to == f64)
+    return builder.TargetNode(join_words, WordsOf(builder, value))[0];
+  if (value.type() != f64 || to != i64) return std::nullopt;
+  const std::optional<DagOperation> source = builder.Definition(value);
+  const bool was_joined = source && source->opcode == Opcode::kTarget && source->node == join_words;
+  const Values words = was_joined ? source->operands : builder.TargetNode(split_words, {value});
+  return JoinWords(builder, words[0], words[1]);
+}
+
 }  // namespace
 
 bool IsModified(uint32_t word) {
@@ -55,25 +66,18 @@ Value Lowering::ReturnAddress(Builder& builder) const {
 }
 
 std::vector<Opcode> Lowering::LoweredOpcodes() const {
-  return processor_.fpu == Fpu::kV5Double ? std::vector{Opcode::kBitcast} : std::vector<Opcode>();
+  std::vector<Opcode> opcodes;
+  if (processor_.is_thumb2) opcodes = {Opcode::kAdd, Opcode::kMul};
+  if (processor_.fpu == Fpu::kV5Double) opcodes.push_back(Opcode::kBitcast);
+  return opcodes;
 }
 
-// A double moves to and from two core registers, where the builder would take it through memory.
 std::optional<Value> Lowering::Lower(Builder& builder, const DagOperation& operation) const {
-  const Value value = operation.operands[0];
-  if (value.type() == f64 && operation.type == i64) {
-    const std::optional<DagOperation> source = builder.Definition(value);
-    const bool was_joined =
-        source && source->opcode == Opcode::kTarget && source->node == join_words;
-    const Values words = was_joined ? source->operands : builder.TargetNode(split_words, {value});
-    const Value high =
-        builder.Binary(Opcode::kShl, builder.Resize(Opcode::kZext, words[1], i64), 32);
-    return builder.Or(builder.Resize(Opcode::kZext, words[0], i64), high);
-  }
-  if (value.type() != i64 || operation.type != f64) return std::nullopt;
-  const Value low = builder.Resize(Opcode::kTrunc, value, i32);
-  const Value high = builder.Resize(Opcode::kTrunc, builder.Binary(Opcode::kSrl, value, 32), i32);
-  return builder.TargetNode(join_words, {low, high})[0];
+  const Values& operands = operation.operands;
+  if (operation.opcode == Opcode::kBitcast) return MoveDouble(builder, operands[0], operation.type);
+  if (operation.type != i64) return std::nullopt;
+  return operation.opcode == Opcode::kMul ? LongProduct(builder, operands[0], operands[1])
+                                          : LongSum(processor_, builder, operands[0], operands[1]);
 }
 
 bool Lowering::HasShape(uint8_t shape, int64_t value) const {

@@ -1,6 +1,7 @@
 // Chooses the forms that have 16-bit encodings. Outside an IT block most of those set the flags, so
 // they are chosen after allocation, where it is known that the flags are dead.
 
+#include <algorithm>
 #include <bit>
 #include <utility>
 
@@ -115,6 +116,15 @@ void Peephole::Rewrite(InstrId id, Liveness& live, InstrSink& sink) const {
     case VMOVSR:
     case VMOVRS:
       if (MoveBothHalves(id, sink)) return;
+      break;
+    case COPY8:
+    case COPY12:
+    case COPY16:
+    case COPY20:
+    case COPY24:
+      // An assembler wants a list to ascend. The last two outputs are the pointers.
+      std::ranges::sort(function.operands(id).first(function.desc(id).num_outputs - 2), {},
+                        &Operand::id);
       break;
     case LDRconstant:
       if (!processor_.is_thumb2 && flags_are_dead &&

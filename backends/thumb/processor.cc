@@ -74,7 +74,7 @@ class UnitFeatures {
     const bool is_on = !absl::StartsWith(feature, "-");
     const absl::string_view name = feature.substr(std::min<size_t>(1, feature.size()));
     if (name == "fp64") has_doubles_ = is_on;
-    if (name == "fpregs") version_ = is_on ? std::max(version_, 1) : 0;
+    if (name == "fpregs" || (name == "fp64" && is_on)) version_ = is_on ? std::max(version_, 1) : 0;
     if (name == "fp16" && !is_on) version_ = std::min(version_, 3);
     for (const auto& [family, version] : kFamilies) {
       if (!absl::StartsWith(name, family)) continue;
@@ -119,11 +119,13 @@ absl::StatusOr<Fpu> ChooseFpu(const BackendOptions& options, const std::string& 
 }
 
 std::string Directives(const Processor& processor, const std::string& cpu, ArchKind arch) {
-  std::string lines = !cpu.empty() ? absl::StrCat(".cpu\t", cpu)
-                      : arch == ArchKind::ARMV6M
-                          ? ".cpu\tcortex-m0"
-                          : absl::StrCat(".arch\t", arm::getArchName(arch).str());
-  if (processor.is_v8 && processor.has_dsp) lines += "\n\t.arch_extension\tdsp";
+  // LLVM's assembler has no other way to name these two.
+  const absl::string_view implied = arch == ArchKind::ARMV6M               ? "cortex-m0"
+                                    : processor.is_v8 && processor.has_dsp ? "cortex-m33"
+                                                                           : "";
+  std::string lines = cpu.empty() && implied.empty()
+                          ? absl::StrCat(".arch\t", arm::getArchName(arch).str())
+                          : absl::StrCat(".cpu\t", cpu.empty() ? implied : cpu);
   // Not every assembler derives these from the CPU's name. The linker refuses an object without.
   const int instruction_set = processor.is_v8 ? 3 : processor.is_thumb2 ? 2 : 1;
   absl::StrAppend(&lines, "\n\t.eabi_attribute\tTag_CPU_arch, ", ArchitectureTag(arch),

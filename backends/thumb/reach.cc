@@ -3,7 +3,10 @@
 //
 //     vstr s0, [sp, #5000]          add r1, sp, #4096;  vstr s0, [r1, #904]
 //
-// If no register is free, one is pushed and popped.
+// That register then serves as the base of the next accesses nearby. If no register is free, one is
+// pushed and popped.
+
+#include <ranges>
 
 #include "absl/functional/function_ref.h"
 #include "chaindag/machine/replacement.h"
@@ -13,6 +16,8 @@ namespace chaindag::thumb {
 namespace {
 
 constexpr int64_t kWord = 4;
+// How far back an access looks for a base.
+constexpr size_t kWindowSize = 32;
 
 class Expander {
  public:
@@ -37,20 +42,60 @@ class Expander {
     });
   }
 
-  // A load into a core register makes its address there.
   void AddFarAccess() {
+    if (processor_.is_thumb2 && AddThroughRecentBase()) return;
+    // What writes a core register can make its address there, but then leaves no base behind.
     const Operand first = function_.operands(id_)[0];
-    if (first.is_def && first.phys() <= LR) return AddThrough(Reg(first.phys()), 0);
+    const bool keeps_base = processor_.is_thumb2 && function_.instr(id_).opcode != ADDframe &&
+                            FreeRegister() != PhysReg::kNone;
+    if (first.is_def && first.phys() <= LR && !keeps_base) return AddThrough(Reg(first.phys()), 0);
     WithSpare([&](Operand spare, int64_t pushed) { AddThrough(spare, pushed); });
   }
 
  private:
+  absl::Span<Operand> Address() {
+    return function_.operands(id_).subspan(function_.desc(id_).operands.back().position);
+  }
+
+  // The last one, since the allocator is least likely to have wanted that next.
+  PhysReg FreeRegister() {
+    const Target& target = function_.target();
+    // A return does not show that it reads the link register.
+    const UnitMask taken = live_.units() | busy_ | target.units(LR);
+    for (const PhysReg reg : std::views::reverse(target.reg_class(GPR).registers)) {
+      if ((target.units(reg) & taken) == 0) return reg;
+    }
+    return PhysReg::kNone;
+  }
+
+  bool AddThroughRecentBase() {
+    const absl::Span<Operand> address = Address();
+    const uint8_t mode = function_.desc(id_).operands.back().mode;
+    UnitMask written = 0;
+    for (const InstrId maker : std::views::reverse(sink_.Recent(kWindowSize).instrs())) {
+      const absl::Span<const Operand> made = function_.operands(maker);
+      const UnitMask needed = function_.Writes(maker) | function_.UnitsOf(address[kBase]);
+      if (function_.instr(maker).opcode == ADDframe && made[1 + kBase].id == address[kBase].id &&
+          made[0].id != address[kBase].id && (written & needed) == 0 &&
+          !function_.instr(maker).pinned) {
+        const int64_t rest = address[kDisplacement].imm - made[1 + kDisplacement].imm;
+        if (FitsOffset(processor_, mode, /*from_stack_pointer=*/false, rest)) {
+          address[kBase] = Reg(made[0].phys());
+          address[kDisplacement].imm = rest;
+          AddJoined(processor_, id_, live_, sink_);
+          return true;
+        }
+      }
+      written |= function_.Writes(maker);
+    }
+    return false;
+  }
+
   // `add` is also told how many bytes the stack has grown by.
   void WithSpare(absl::FunctionRef<void(Operand spare, int64_t pushed)> add) {
     const Target& target = function_.target();
     const Replacement chooser(sink_);
-    // A return does not show that it reads the link register.
-    const PhysReg free = chooser.Spare(GPR, live_.units() | busy_ | target.units(LR));
+    const PhysReg free = FreeRegister();
     const PhysReg spare = free != PhysReg::kNone ? free : chooser.Spare(LowGPR, busy_);
     busy_ |= target.units(spare);
     if (spare == free) return add(Reg(spare), 0);
@@ -101,7 +146,7 @@ void AddAccess(const Processor& processor, InstrId id, Liveness& live, InstrSink
   const absl::Span<const Operand> address = function.operands(id).subspan(operand.position);
   if (!address[kIndex].is_none() ||
       FitsOffset(processor, operand.mode, address[kBase].phys() == SP, address[kDisplacement].imm))
-    return sink.Add(id);
+    return AddJoined(processor, id, live, sink);
   Expander(processor, id, live, sink).AddFarAccess();
 }
 

@@ -1,6 +1,8 @@
 // Which instructions are sure to get a 16-bit (narrow) encoding. Passes ask this of every
 // instruction, and it is much quicker than encoding each.
 
+#include <algorithm>
+
 #include "hooks.h"
 
 namespace chaindag::thumb {
@@ -16,7 +18,7 @@ bool IsWithin(const Operand& operand, int64_t greatest) {
 
 bool HasNarrowAddress(const InstrDesc& desc, Operands operands) {
   const Operands address = operands.subspan(1);
-  if (!IsLow(operands[0])) return false;
+  if (!IsLow(operands[0]) || desc.operands.back().mode == float_addr) return false;
   if (!address[kIndex].is_none())
     return IsLow(address[kBase]) && IsLow(address[kIndex]) && address[kIndex].scale() == 1;
   const bool from_stack_pointer = address[kBase].phys() == SP;
@@ -52,6 +54,12 @@ bool IsNarrow(const MachineFunction& function, InstrId id) {
     case REV:
     case TSTrr:
       return IsLow(operands[0]) && IsLow(operands[1]);
+    case LDMtwo:
+    case LDMthree: {
+      const Operands loaded = operands.first(desc.num_outputs);
+      return std::ranges::all_of(loaded, IsLow) &&
+             std::ranges::count(loaded, operands[desc.num_outputs].id, &Operand::id) != 0;
+    }
     case PUSH:
     case POP:
       return (operands[0].imm & (instr.opcode == PUSH ? 0xbf00 : 0x7f00)) == 0;

@@ -1,7 +1,7 @@
 // The three kinds of core. What no Timing names takes one cycle.
 
-defvar Loads = "LDR(B|H|W|SB|SH|constant|symbol) VLDR.* LDA[BHW]";
-defvar Stores = "STR[BHW] VSTR.* STL[BHW]";
+defvar Loads = "LDR(B|H|W|SB|SH|constant|symbol) VLDR.* LDA[BHW] t2LDRD LDM.*";
+defvar Stores = "STR[BHW] VSTR.* STL[BHW] t2STRD STM.*";
 defvar Branches = "t[12]B(CC)?(wide|far)? t2CB.* BIND BLX? RET";
 
 // Cortex-M7 issues two instructions in a cycle, and never out of order.
@@ -21,7 +21,7 @@ let Model = CortexM7 in {
   def : Timing<"t2(LS[LR]|ASR|ROR)[ir] t2[SU]BFX t2RBIT [SU]XT[BH] REV", [1], [Alu, Shifter]>;
   // The register that it shifts is needed a cycle before the other.
   def : Timing<"t2[A-Z]+_(lsl|lsr|asr|ror)", [2], [Alu, Shifter], [1]>;
-  def : Timing<"t2MUL t2[SU]MULL", [2], [Multiplier]>;
+  def : Timing<"t2MUL t2[SU]M(UL|LA)L.* t2UMAAL t2SMUL.. t2SMM(UL|LA)", [2], [Multiplier]>;
   def : Timing<"t2ML[AS]", [2], [Multiplier], [0, 0, 1]>;
   def : Timing<Loads, [2], [LoadPort]>;
   def : Timing<"LDRS?[BH]", [3], [LoadPort]>;

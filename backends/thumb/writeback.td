@@ -2,8 +2,6 @@
 
 def step : Immediate<-255, 255>;
 
-def AsWriteback : Format<5>;  // first halfword, whether the step comes first, register, base, step
-
 // `opcode` is the first halfword.
 class Writeback<dag outputs, dag inputs, string mnemonic, int opcode, bit is_first>
     : Wide<outputs, inputs, mnemonic#"${predicate}\t$v, "#!if(is_first, "[$p, #$n]!", "[$p], #$n")>,

@@ -101,7 +101,11 @@ void Builder::Resume(Value exception) {
   if (!RequireRegisters(*lowering_)) return;
   {
     const RequestScope request(*lowering_, [] { return CallRequest({}); });
-    LibraryCall(*lowering_, "_Unwind_Resume", Type(), {exception},
+    const SymbolId personality = dag().exceptions.personality;
+    const absl::string_view own =
+        personality ? lowering_->hooks.EndOfCleanup(dag().module()[personality].name) : "";
+    LibraryCall(*lowering_, own.empty() ? "_Unwind_Resume" : own, Type(),
+                own.empty() ? Values{exception} : Values(),
                 {.reads = true,
                  .writes = true,
                  .may_trap = true,

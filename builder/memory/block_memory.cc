@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
@@ -70,16 +71,21 @@ std::optional<Chunks> Cover(Lowering& lowering, Value size, uint64_t align, bool
 // Builds kBlockCopy or kBlockClear nodes, if the machine has them and a few will do. A store or two
 // of the usual kind is better still, since more is known of what it touches.
 bool ByBlocks(Lowering& lowering, Opcode opcode, Value to, Value from, Value size,
-              const Access& write) {
+              const Access& write, uint64_t align) {
   const auto patterns = lowering.target.PatternsFor(opcode, Type());
   const std::optional<int64_t> total = lowering.AsConstant(size);
   if (patterns.empty() || !total || write.is_volatile || write.address_space != 0) return false;
-  const int64_t longest = patterns[0]->match.back().max;
+  const int64_t word = to.type().bytes();
+  if (patterns[0]->match[0].aligned_only && (*total % word != 0 || std::cmp_less(align, word)))
+    return false;
+  int64_t longest = 0;
+  for (const Pattern* pattern : patterns) longest = std::max(longest, pattern->match.back().max);
+  const int64_t most = lowering.function.options.optimize_for_size
+                           ? 1
+                           : lowering.target.properties().max_inline_stores;
   const int64_t widest_store = std::max(lowering.widest_integer().bytes(),
                                         lowering.target.convention().vector_carrier.bytes());
-  if (*total <= 2 * widest_store ||
-      *total > longest * lowering.target.properties().max_inline_stores)
-    return false;
+  if (*total <= 2 * widest_store || *total > longest * most) return false;
   // A copy touches two places, and an oracle knows an access by one. So it may touch any.
   std::optional<OperationScope> unnumbered;
   if (from) unnumbered.emplace(lowering.function);
@@ -90,6 +96,7 @@ bool ByBlocks(Lowering& lowering, Opcode opcode, Value to, Value from, Value siz
     MemOperand effects = from ? MemOperand{.reads = true, .may_trap = true}
                               : DescribeAccess(lowering, first, bytes, Displaced(write, offset));
     effects.writes = true;
+    effects.log2_align = std::countr_zero(align | offset);
     PartList operands = {Parts::Only(first)};
     if (from) operands.push_back(Parts::Only(builder.Binary(kAdd, from, offset)));
     operands.push_back(Parts::Only(builder.Constant(to.type(), bytes)));
@@ -163,7 +170,7 @@ void Copy(Lowering& lowering, bool may_overlap, Value to, Value from, Value size
   const bool is_volatile = write.is_volatile || read.is_volatile;
   const bool in_space_zero = write.address_space == 0 && read.address_space == 0;
   if (!may_overlap && !is_volatile && in_space_zero &&
-      ByBlocks(lowering, kBlockCopy, to, from, size, write))
+      ByBlocks(lowering, kBlockCopy, to, from, size, write, std::min(write.align, read.align)))
     return;
   const std::optional<Chunks> chunks = Cover(lowering, size, std::min(write.align, read.align),
                                              is_volatile, in_space_zero, must_inline);
@@ -212,7 +219,8 @@ void Builder::MemSet(Value to, Value byte, Value size, const Access& given, bool
                              [&] { return BlockRequest(lowering, size, given, nullptr); });
   const Access write = Aligned(given);
   const std::optional<int64_t> constant = lowering.AsConstant(byte);
-  if (constant == 0 && ByBlocks(lowering, kBlockClear, to, Value(), size, write)) return;
+  if (constant == 0 && ByBlocks(lowering, kBlockClear, to, Value(), size, write, write.align))
+    return;
   const std::optional<Chunks> chunks = Cover(lowering, size, write.align, write.is_volatile,
                                              constant && write.address_space == 0, must_inline);
   if (!chunks && write.address_space != 0)

@@ -94,6 +94,9 @@ ValueId Simplifier::FoldShift(Opcode opcode, ValueId a, uint64_t amount) {
   if (opcode == kSra && known_.IsNonNegative(a)) return Binary(kSrl, a, Like(a, amount));
   if (opcode == kSra && known_.SignedWidth(a) == 1) return a;
   if (opcode == kSrl && known_.FitsUnsigned(a, amount)) return Like(a, 0);
+  if (opcode == kSra && ConstantOperand(a, kShl) == amount &&
+      target_.HasSignExtension(dag_.TypeOf(a), bits - amount))
+    return ExtendInRegister(kSext, dag_.DataOperand(a, 0), bits - amount);
   const std::optional<int64_t> inner = ConstantOperand(a, opcode);
   if (!inner) return {};
   const uint64_t total = *inner + amount;

@@ -2,6 +2,9 @@
 //
 //     start a   ...   end a   start b   ...   end b        b takes the slot of a
 //
+// An object is live once it has been started and some instruction has taken its address. So one
+// that is declared early and first used late can still share.
+//
 // It goes by where the first scheduling left the lifetime markers, and then removes them. What
 // keeps the accesses of `a` before those of `b` from then on is that they name one object.
 //
@@ -24,8 +27,8 @@ class SlotSharing {
  public:
   explicit SlotSharing(MachineFunction& function) : function_(function) {}
 
-  // Without `shares`, it only removes the markers.
-  void Run(bool shares = true);
+  // In unoptimised code it only removes the markers.
+  void Run();
   // In the last function: the owner of the slot that the object shares, or none.
   FrameId SharedSlotOf(FrameId object) const {
     return object.index() < objects_.size() ? objects_[object].slot : FrameId();
@@ -39,24 +42,35 @@ class SlotSharing {
   static constexpr uint32_t kNoRank = UINT32_MAX;
 
   struct Marker {
+    enum class Kind : uint8_t { kUse, kStart, kEnd };  // A use is the first in its block.
+
     BlockId block;
     FrameId object;
-    bool ends;
+    Kind kind;
+  };
+  struct Use {
+    uint32_t place;  // How many of the block's markers come before it.
+    FrameId object;
   };
   struct Object {
-    bool is_used = false;
+    BlockId user;      // The last block that was seen to use it.
+    uint32_t use = 0;  // That use, in `uses_`.
     bool is_started = false;
     uint32_t rank = kNoRank;  // Its index among the candidates.
     FrameId slot;             // If it shares one: the object that owns it.
   };
   struct Flow {
-    Set started = 0;  // By the block, and still live at its end.
-    Set ended = 0;
-    Set live = 0;  // On some path to its start.
+    Set starts = 0;  // The block starts them, and does not end them afterwards.
+    Set ends = 0;
+    Set uses = 0;
+    // On some path to the block's start.
+    Set started = 0;
+    Set used = 0;
     bool is_queued = true;
   };
 
-  void TakeMarkers();
+  void TakeMarkers(BlockId block);
+  void NoteUse(BlockId block, FrameId object, size_t place);
   void ChooseCandidates();
   // The marker's object as a set, which is empty unless it is in the batch.
   Set Member(const Marker& marker, size_t batch) const;
@@ -68,6 +82,9 @@ class SlotSharing {
 
   MachineFunction& function_;
   std::vector<Marker> markers_;
+  // Of the block in hand.
+  std::vector<MemOperandId> lifetimes_;
+  std::vector<Use> uses_;
   IdVector<FrameId, Object> objects_;
   std::vector<FrameId> candidates_;
   IdVector<BlockId, Flow> flow_;

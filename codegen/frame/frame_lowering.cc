@@ -85,6 +85,7 @@ void FrameLowering::SaveOthers(UnitMask unsaved) {
   }
 }
 
+// A debugger may set a local that no instruction refers to.
 void FrameLowering::AddAllLocals() {
   for (const FrameId id : function_.frame.objects.ids()) {
     const FrameObject::Kind kind = function_.frame.objects[id].kind;
@@ -133,8 +134,7 @@ void FrameLowering::ResolveAddresses(MachineBlock& block) {
   block.instrs = rewritten_;
 }
 
-absl::Status FrameLowering::LayOut(const FrameTables& tables, bool naked, uint32_t probe_interval,
-                                   bool keeps_unused) {
+absl::Status FrameLowering::LayOut(const FrameTables& tables, bool naked, uint32_t probe_interval) {
   if (probe_interval != 0 && !hooks_.ProbesStack())
     return absl::UnimplementedError("unsupported: stack probes (probe-stack) on this machine");
   layout_.saved.clear();
@@ -156,7 +156,7 @@ absl::Status FrameLowering::LayOut(const FrameTables& tables, bool naked, uint32
         " pointer, which ", realigns ? "an over-aligned argument" : "a dynamic allocation",
         " needs"));
   }
-  if (keeps_unused && !naked) AddAllLocals();
+  if (!function_.is_optimized && !naked) AddAllLocals();
   PlaceObjects();
   if (naked) {
     if (layout_.size != 0 || layout_.argument_room != 0)

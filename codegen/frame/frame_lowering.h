@@ -22,9 +22,7 @@ class FrameLowering {
   UnitMask ReservedUnits() const;
 
   // The passes, in their order. The last waits until the order of the blocks is final.
-  // With `keeps_unused`, a local that no instruction refers to has a place too, for a debugger.
-  absl::Status LayOut(const FrameTables& tables, bool naked, uint32_t probe_interval = 0,
-                      bool keeps_unused = false);
+  absl::Status LayOut(const FrameTables& tables, bool naked, uint32_t probe_interval = 0);
   void AddPrologueAndEpilogues();
   // Puts an instruction that calls a profiler before the prologue.
   void AddEntryCall(MachineOpcode call, SymbolId profiler);

@@ -31,13 +31,12 @@ Placement::Placement(MachineFunction& function, const EmissionHooks& hooks)
   }
 }
 
-absl::Status Placement::Run(bool keeps_lines) {
+absl::Status Placement::Run() {
   const std::vector<BlockId>& layout = function_.layout;
   falls_through_.resize(function_.num_blocks());
   for (size_t i = 0; i < layout.size(); ++i) {
     const BlockId next = i + 1 < layout.size() ? layout[i + 1] : BlockId();
-    falls_through_[layout[i]] =
-        !(keeps_lines && HasJumpToKeep(layout[i], next)) && AddJumps(layout[i], next);
+    falls_through_[layout[i]] = !HasJumpToKeep(layout[i], next) && AddJumps(layout[i], next);
   }
   // Without sizes, distances are the assembler's business.
   if (function_.target().instr(function_.target().jump()).size == 0) return absl::OkStatus();
@@ -51,7 +50,7 @@ absl::Status Placement::Run(bool keeps_lines) {
 
 bool Placement::HasJumpToKeep(BlockId id, BlockId next) const {
   const MachineBlock& block = function_.block(id);
-  return EndsInJump(function_, block) &&
+  return !function_.is_optimized && EndsInJump(function_, block) &&
          (block.successors[0].block != next || block.instrs.size() == 1);
 }
 

@@ -26,9 +26,9 @@ class Placement {
  public:
   Placement(MachineFunction& function, const EmissionHooks& hooks);
 
-  // Afterwards a block may end in two branches, in none, or in literals. With `keeps_lines`, a
+  // Afterwards a block may end in two branches, in none, or in literals. In unoptimised code a
   // jump keeps its line, and stays if it is all that its block does.
-  absl::Status Run(bool keeps_lines = false);
+  absl::Status Run();
 
  private:
   struct Literal {

@@ -88,8 +88,8 @@ static void RunFromRam(void) {
   Print(ProgramCounter() >> 28 == 2 ? "ran in RAM\n" : "ran in ROM\n");
 }
 
-__attribute__((section(".steps"), used)) static const Step kSteps[] = {CountTicks, ComputeUnderInterrupts, CallSupervisor,
-                                                                       RunFromRam};
+__attribute__((section(".steps"), used)) static const Step kSteps[] = {
+    CountTicks, ComputeUnderInterrupts, CallSupervisor, RunFromRam};
 
 int main(void) {
   UartStart();

@@ -20,7 +20,7 @@ CallEffects EffectsOf(const llvm::CallBase& call, bool copies_argument, bool is_
           .may_not_return = !call.hasFnAttr(Attribute::WillReturn) || !call.doesNotThrow(),
           .returns_twice = call.hasFnAttr(Attribute::ReturnsTwice),
           .is_unchecked = is_unchecked,
- .only_throws = call.doesNotReturn() && !call.doesNotThrow()};
+          .only_throws = call.doesNotReturn() && !call.doesNotThrow()};
 }
 
 // A later jump may come back into its frame. LLVM does not count __builtin_setjmp as such a call.

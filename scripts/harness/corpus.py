@@ -76,7 +76,7 @@ CORPUS = {workload.name: workload for workload in [
     Workload(_DRIVERS / "tinyobjloader.cc", 400, _CXX, group=Group.HELD_OUT,
              excluded_platforms=_BOARDS),
     Workload(_DRIVERS / "calculator.cc", 40, _CXX, group=Group.HELD_OUT,
-             excluded_platforms=_BOARDS),
+             excluded_platforms=(AVR, RV32)),
 ]}
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from . import ROOT
 from .commands import Command, CommandFailed, run
 from .comparison import first_difference
 from .corpus import Group, Workload
@@ -17,6 +18,7 @@ from .toolchain import Toolchain
 
 # Cachegrind is this much slower than the processor, so it is given this much less work.
 _COUNTING_SLOWDOWN = 10
+_STACK_USE = ROOT / "tests/firmware/runtime/stack_use.c"
 
 
 @dataclass(frozen=True)
@@ -98,6 +100,8 @@ class Laboratory:
         """Returns the instructions that each build executes, less those of a kernel's rig."""
         def count(generator: Generator, command: Command) -> float:
             def measure() -> float:
+                if self.toolchain.platform.simulator:
+                    return self._reported("executed", command)
                 if self.toolchain.platform.board or self.toolchain.platform.emulator:
                     return count_emulated_instructions(self._short(command, workload), self.scratch)
                 counts = count_instructions(self._short(command, workload), self.scratch)
@@ -111,6 +115,21 @@ class Laboratory:
             return self._remember("executed", [digest, _short_scale(workload)], measure)
 
         return list(map(count, generators, self._executables(workload, generators)))
+
+    def stack_bytes(self, workload: Workload, generators: Sequence[Generator]) -> list[float]:
+        """Returns the most that each build has on a board's stack at once, for the IR of -Os."""
+        toolchain, module = self.toolchain, self.module(workload, "-Os")
+        reporter = [] if toolchain.platform.simulator else [toolchain.companion(_STACK_USE, ["-O2"])]
+        return [self._reported("stack", toolchain.link(workload.program(("-Os",)),
+                                                       self.code(each, module, ".o"),
+                                                       self._output(each, ""), reporter))
+                for each in generators]
+
+    def _reported(self, figure: str, command: Command) -> float:
+        """Returns what the simulator or the program prints of itself."""
+        if self.toolchain.platform.simulator:
+            command = [command[0], "--measure", *command[1:]]
+        return float(re.findall(rf"^{figure} (\d+)$", run(command), re.MULTILINE)[-1])
 
     def _executables(self, workload: Workload, generators: Sequence[Generator]) -> list[Command]:
         """Links a build for each generator, and checks that all print what the first does."""

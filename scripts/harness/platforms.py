@@ -99,12 +99,13 @@ S390X = Platform(
 )
 
 # For picolibc's linker script: 4 MB of flash, and 4 MB of RAM of which 512 KB are the stack.
-# That script leaves out the unwind index, which IR without `nounwind` asks for.
 _MEMORY_MAP = {"__flash": 0, "__flash_size": 4 << 20, "__ram": 0x20000000, "__ram_size": 4 << 20,
-               "__stack_size": 512 << 10, "__exidx_start": 0, "__exidx_end": 0}
+               "__stack_size": 512 << 10}
 
 _PICOLIBC_HEADERS = "/usr/lib/picolibc/arm-none-eabi/include"
-_ARM_CXX_HEADERS = "/usr/include/newlib/c++/12.2.1"
+_CXX_HEADERS = "/usr/include/newlib/c++/12.2.1"
+_CXX_FLAGS = ("-isystem", _CXX_HEADERS, "-isystem", f"{_CXX_HEADERS}/arm-none-eabi",
+              "-fno-threadsafe-statics")
 
 
 def _cortex_m(name: str, cpu: str, machine: tuple[str, ...], device_address: int = 0x40010000, *,
@@ -115,7 +116,7 @@ def _cortex_m(name: str, cpu: str, machine: tuple[str, ...], device_address: int
         name=name,
         triple=f"{architecture or name}-none-eabi{'hf' if float_abi == 'hard' else ''}",
         relocations={"static": Relocation()},
-        linker=(ARM_GCC, *core, "-mthumb", "--specs=picolibc.specs", "--oslib=semihost",
+        linker=(ARM_GCC, *core, "-mthumb", "--specs=picolibcpp.specs", "--oslib=semihost",
                 "--crt0=semihost", "-Wl,--no-enum-size-warning,-z,noexecstack",
                 *(f"-Wl,--defsym={symbol}={value:#x}" for symbol, value in memory.items())),
         levels=("2", "s"),
@@ -123,10 +124,7 @@ def _cortex_m(name: str, cpu: str, machine: tuple[str, ...], device_address: int
         # This saves starting an assembler for every build.
         usual_filetype="obj",
         clang_flags=(*core, "-isystem", _PICOLIBC_HEADERS),
-        # The templates of the C++ library serve, but its compiled part is made for newlib.
-        cxx_flags=("-isystem", _ARM_CXX_HEADERS, "-isystem", f"{_ARM_CXX_HEADERS}/arm-none-eabi",
-                   "-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics"),
-        cxx_libraries=(),
+        cxx_flags=_CXX_FLAGS,
         codegen_flags=(f"-mcpu={cpu}",),
         board=("qemu-system-arm", "-M", *machine, "-display", "none", "-monitor", "none"),
     )
@@ -147,9 +145,9 @@ M7 = _cortex_m("m7", "cortex-m7", ("mps2-an500", "-nic", "none"), architecture="
 # Cortex-M23, so that code runs here too.
 _AN505 = ("mps2-an505", "-nic", "none")
 _AN505_MEMORY_MAP = _MEMORY_MAP | {"__flash": 0x10000000, "__ram": 0x38000000}
-M33 = _cortex_m("m33", "cortex-m33", _AN505, 0x40300000, architecture="thumbv8m.main",
+M33 = _cortex_m("m33", "cortex-m33", _AN505, 0x48007000, architecture="thumbv8m.main",
                 float_abi="hard", memory=_AN505_MEMORY_MAP)
-M23 = _cortex_m("m23", "cortex-m23", _AN505, 0x40300000, architecture="thumbv8m.base",
+M23 = _cortex_m("m23", "cortex-m23", _AN505, 0x48007000, architecture="thumbv8m.base",
                 memory=_AN505_MEMORY_MAP)
 CORTEX_M = (THUMBV6M, THUMBV7M, M4F, M4F_SOFTFP, M7, M23, M33)
 
@@ -167,7 +165,8 @@ RV32 = Platform(
     device_address=0x80700000,
     usual_filetype="obj",
     clang_flags=(*_RV32_FLAGS, "-isystem", "/usr/lib/picolibc/riscv64-unknown-elf/include"),
-    cxx_flags=THUMBV7M.cxx_flags,
+    # The templates of ARM's C++ library serve, but there is no compiled part.
+    cxx_flags=(*_CXX_FLAGS, "-fno-exceptions", "-fno-rtti"),
     cxx_libraries=(),
     codegen_flags=("-mattr=+m,+a,+c",),
     board=("qemu-system-riscv32", "-M", "virt", "-bios", "none", "-display", "none", "-monitor",

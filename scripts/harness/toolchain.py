@@ -100,7 +100,8 @@ class Toolchain:
             lambda output: run([CLANG, "-std=gnu23", "-O2", source, "-lsimavr", "-o", output]))
         return [simulator, executable]
 
-    def link(self, program: Program, code: Path, executable: Path) -> Command:
+    def link(self, program: Program, code: Path, executable: Path,
+             objects: Sequence[Path] = ()) -> Command:
         """Links assembly or an object, and returns the command that runs the result."""
         if code.suffix == ".s":
             assembled = code.with_suffix(".o")
@@ -110,7 +111,7 @@ class Toolchain:
         companions = [self.companion(source, program.clang_flags) for source in program.companions]
         cxx_libraries = self.platform.cxx_libraries if _is_cxx(program.source) else ()
         run([*self.platform.linker, *self.platform.relocations[self.relocation].link_flags,
-             code, *companions, *self.runtime, *cxx_libraries, *self.platform.libraries,
+             code, *companions, *objects, *self.runtime, *cxx_libraries, *self.platform.libraries,
              "-o", executable])
         return self.run_command(executable)
 

@@ -144,17 +144,17 @@ ValueId Scaffold::Access(Opcode opcode, Type type, absl::Span<const ValueId> ope
                          uint32_t bytes, uint8_t address_space, bool is_volatile, bool is_ordered) {
   const bool is_block = opcode == kBlockCopy || opcode == kBlockClear;
   const bool is_atomic = !is_block && opcode != kLoad && opcode != kStore;
-  const MemOperand access = {
-      .ordering = is_ordered  ? Ordering::kSeqCst
-                  : is_atomic ? Ordering::kMonotonic
-                              : Ordering::kNotAtomic,
-      .reads = opcode != kStore && opcode != kBlockClear,
-      .writes = opcode != kLoad,
-      .is_volatile = is_volatile,
-      .may_trap = true,
-      .log2_align = static_cast<uint8_t>(std::countr_zero(std::bit_ceil(bytes))),
-      .address_space = address_space,
-      .size = bytes};
+  const MemOperand access = {.ordering = is_ordered  ? Ordering::kSeqCst
+                                         : is_atomic ? Ordering::kMonotonic
+                                                     : Ordering::kNotAtomic,
+                             .reads = opcode != kStore && opcode != kBlockClear,
+                             .writes = opcode != kLoad,
+                             .is_volatile = is_volatile,
+                             .may_trap = true,
+                             .log2_align = static_cast<uint8_t>(std::countr_zero(std::bit_ceil(
+                                 is_block ? target().pointer_type().bytes() : bytes))),
+                             .address_space = address_space,
+                             .size = bytes};
   return Add(opcode, std::vector<Type>(InfoOf(opcode).results().size(), type), operands, &access);
 }
 

@@ -23,7 +23,15 @@ if(TARGET chaindag)
            COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-corpus ${options}
                    --configuration alias --configuration random-late
                    stb_vorbis rapidjson tinyobjloader calculator)
-  foreach(platform s390x rv64)
+  foreach(platform x86_64 m4f rv32)
+    add_test(NAME corpus.${platform}.loops
+             COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-corpus ${options} --platform ${platform}
+                     --configuration alias --configuration random-late loops)
+  endforeach()
+  add_test(NAME corpus.m7
+           COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-corpus ${options} --platform m7
+                   --configuration alias -O2 stb_truetype stb_vorbis)
+  foreach(platform s390x rv64 thumbv6m m33)
     add_test(NAME corpus.${platform}.exceptions
              COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-corpus ${options} --platform ${platform}
                      --configuration alias calculator)

@@ -71,7 +71,8 @@ KERNEL void BlurRows(const uint8_t* in, uint8_t* out, int width, int height) {
   for (int y = 1; y + 1 < height; ++y) {
     for (int x = 1; x + 1 < width; ++x) {
       const int at = y * width + x;
-      out[at] = (uint8_t)((in[at - width] + in[at - 1] + 4 * in[at] + in[at + 1] + in[at + width]) / 8);
+      out[at] =
+          (uint8_t)((in[at - width] + in[at - 1] + 4 * in[at] + in[at + 1] + in[at + width]) / 8);
     }
   }
 }

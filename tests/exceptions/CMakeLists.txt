@@ -7,4 +7,4 @@ if(TARGET chaindag)
 endif()
 chaindag_test(exceptions_test
   SOURCES exceptions_test.cc
-  LIBRARIES chaindag::testing chaindag::systemz chaindag::thumb chaindag::x86_64)
+  LIBRARIES chaindag::testing chaindag::avr chaindag::systemz chaindag::x86_64)

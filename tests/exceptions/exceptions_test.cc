@@ -7,11 +7,11 @@
 #include <utility>
 
 #include "absl/strings/str_replace.h"
+#include "chaindag/avr/backend.h"
 #include "chaindag/codegen/compiler.h"
 #include "chaindag/dag/print.h"
 #include "chaindag/systemz/backend.h"
 #include "chaindag/testing/fixture.h"
-#include "chaindag/thumb/backend.h"
 #include "chaindag/x86_64/backend.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
@@ -167,8 +167,8 @@ TEST(MisuseTest, OfAPad) {
               builder.Return();
             }),
             "EndFunction: block 0 branches to block 1, a landing pad, which only Invoke may reach");
-  const auto thumb = thumb::Entry().create({.triple = "thumbv7m-none-eabi"}).value();
-  EXPECT_EQ(Complaint(AddCleanup, true, *thumb), "unsupported: exception handling on this machine");
+  const auto avr = avr::Entry().create({.triple = "avr", .cpu = "atmega328p"}).value();
+  EXPECT_EQ(Complaint(AddCleanup, true, *avr), "unsupported: exception handling on this machine");
 }
 
 TEST(MisuseTest, OfAnInvoke) {

@@ -7,13 +7,23 @@ if(TARGET chaindag)
              COMMAND ${scripts}/check-devices ${options} --jobs 1 --platform ${platform})
   endforeach()
   file(GLOB sources CONFIGURE_DEPENDS programs/*.c)
-  foreach(board thumbv6m thumbv7m)
+  list(FILTER sources EXCLUDE REGEX "/(dsp|exclusives|float_unit)[.]c$")
+  foreach(board thumbv6m thumbv7m m4f)
     add_test(NAME firmware.${board} COMMAND ${scripts}/firmware ${options} --platform ${board})
-    foreach(source IN LISTS sources ITEMS aapcs)
+  endforeach()
+  foreach(board thumbv6m thumbv7m)
+    foreach(source IN LISTS sources ITEMS aapcs unwinding)
       get_filename_component(program ${source} NAME_WE)
       add_test(NAME programs.${board}.${program}
                COMMAND ${scripts}/check-programs ${options} --jobs 1 --platform ${board} ${program})
     endforeach()
+  endforeach()
+  # The newer cores run only what is particular to them.
+  foreach(board m4f m4f-softfp m7 m23 m33)
+    add_test(NAME programs.${board}
+             COMMAND ${scripts}/check-programs ${options} --jobs 1 --platform ${board}
+                     -c assembly -c random-late
+                     aapcs atomics_one_core dsp exclusives float_unit thumb_assembly unwinding)
   endforeach()
 
   # Simulating is slow, so only AVR's own programs run at every level.

@@ -1,17 +1,17 @@
 # A sample of scripts/fuzz on each platform, and proof that it finds and reduces a fault.
 if(TARGET chaindag)
   set(fuzz ${PROJECT_SOURCE_DIR}/scripts/fuzz --jobs 1)
-  foreach(platform x86_64 s390x thumbv6m thumbv7m rv32 rv64)
+  foreach(platform x86_64 s390x thumbv6m thumbv7m m7 rv32 rv64)
     add_test(NAME fuzz.${platform}
              COMMAND ${fuzz} --chaindag $<TARGET_FILE:chaindag> --platform ${platform}
                      --work-dir ${PROJECT_BINARY_DIR}/harness
-                     --source dense --source stress --count 49 --reduce 0)
+                     --source dense --source loops --source stress --count 60 --reduce 0)
     add_test(NAME fuzz.signatures.${platform}
              COMMAND ${fuzz} --chaindag $<TARGET_FILE:chaindag> --platform ${platform}
                      --work-dir ${PROJECT_BINARY_DIR}/harness
                      --source ir-signatures --source c-signatures --count 80)
   endforeach()
-  foreach(platform x86_64 s390x rv64)
+  foreach(platform x86_64 s390x m4f rv64)
     add_test(NAME fuzz.exceptions.${platform}
              COMMAND ${fuzz} --chaindag $<TARGET_FILE:chaindag> --platform ${platform}
                      --work-dir ${PROJECT_BINARY_DIR}/harness

@@ -111,7 +111,9 @@ class ThumbEncodingTest : public ::testing::TestWithParam<Core> {
                                                              : Operand::Successor(0));
     }
     if (desc.name == "SUBsp") sample.operands[0].imm &= 0xfff;  // It is a size.
-    if (desc.name == "VMOVconstant") sample.operands[1].imm = static_cast<int32_t>((random_() % 2 << 31) + (124 << 23) + (random_() % 128 << 19));
+    if (desc.name == "VMOVconstant")
+      sample.operands[1].imm =
+          static_cast<int32_t>((random_() % 2 << 31) + (124 << 23) + (random_() % 128 << 19));
     if (desc.literal_reach != 0) sample.operands.back() = Operand::Symbol(literal_);
     if (desc.is_predicated) sample.predicate = sample.operands.back().cond();
     return sample;
@@ -163,7 +165,8 @@ class ThumbEncodingTest : public ::testing::TestWithParam<Core> {
   }
 
   static constexpr uint64_t kGap = 20;
-  const std::unique_ptr<Backend> backend_ = thumb::Entry().create({.triple = GetParam().triple, .cpu = GetParam().cpu}).value();
+  const std::unique_ptr<Backend> backend_ =
+      thumb::Entry().create({.triple = GetParam().triple, .cpu = GetParam().cpu}).value();
   const Target& target_ = backend_->target();
   Module module_;
   const SymbolId external_ = module_.Add({.name = "s"});
@@ -213,8 +216,10 @@ TEST_P(ThumbEncodingTest, WhatCannotReachIsAnError) {
 }
 
 INSTANTIATE_TEST_SUITE_P(EachArchitecture, ThumbEncodingTest,
-                         ::testing::Values(Core{"thumbv6m-none-eabi", "cortex-m0"}, Core{"thumbv7em-none-eabihf", "cortex-m7"},
- Core{"thumbv8m.base-none-eabi", "cortex-m23"}, Core{"thumbv8m.main-none-eabihf", "cortex-m33"}));
+                         ::testing::Values(Core{"thumbv6m-none-eabi", "cortex-m0"},
+                                           Core{"thumbv7em-none-eabihf", "cortex-m7"},
+                                           Core{"thumbv8m.base-none-eabi", "cortex-m23"},
+                                           Core{"thumbv8m.main-none-eabihf", "cortex-m33"}));
 
 }  // namespace
 }  // namespace chaindag

@@ -4,7 +4,7 @@
 ; RUN: %chaindag %s -o %t --stats 2>&1 | FileCheck %s --check-prefix=STATS
 ; RUN: %chaindag %s -o %t --post-ra-sched=late --print-after=post-ra-sched 2>&1 \
 ; RUN:   | FileCheck %s --check-prefix=EDGES
-; STATS: {{^ *}}6  shared stack slots
+; STATS: {{^ *}}7  shared stack slots
 
 target triple = "x86_64-unknown-linux-gnu"
 
@@ -28,6 +28,36 @@ define void @in_turn() {
   call void @llvm.lifetime.start(ptr %c)
   call void @use(ptr %c)
   call void @llvm.lifetime.end(ptr %c)
+  ret void
+}
+
+; A life starts at the first use.
+; CHECK-LABEL: declared_early:
+; CHECK: subq $1000, %rsp
+define void @declared_early() {
+  %late = alloca [1000 x i8]
+  %early = alloca [1000 x i8]
+  call void @llvm.lifetime.start(ptr %late)
+  call void @llvm.lifetime.start(ptr %early)
+  call void @use(ptr %early)
+  call void @llvm.lifetime.end(ptr %early)
+  call void @use(ptr %late)
+  call void @llvm.lifetime.end(ptr %late)
+  ret void
+}
+
+; An address that was taken before the start may be used at any time after it.
+; CHECK-LABEL: taken_before:
+; CHECK: subq $2008, %rsp
+define void @taken_before() {
+  %kept = alloca [1000 x i8]
+  %other = alloca [1000 x i8]
+  call void @use(ptr %kept)
+  call void @llvm.lifetime.start(ptr %kept)
+  call void @llvm.lifetime.start(ptr %other)
+  call void @use(ptr %other)
+  call void @llvm.lifetime.end(ptr %other)
+  call void @llvm.lifetime.end(ptr %kept)
   ret void
 }
 

@@ -1,5 +1,5 @@
 # --self-test on each platform, and the faults that it must find. tests/toy16 runs it on toy16.
-foreach(platform x86_64 s390x thumbv6m thumbv7m avr rv32 rv64)
+foreach(platform x86_64 s390x thumbv6m thumbv7m m7 m23 m33 avr rv32 rv64)
   add_test(NAME selftest.${platform}
            COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-self-test --platform ${platform}
                    --chaindag $<TARGET_FILE:chaindag> --work-dir ${PROJECT_BINARY_DIR}/harness)

@@ -21,7 +21,7 @@ from ..commands import CommandFailed, run, spell
 from ..comparison import first_difference
 from ..platforms import AVR, X86_64, Platform
 from ..toolchain import Toolchain
-from . import dense, exceptions, ir, stress
+from . import dense, exceptions, ir, loops, stress
 from .builds import Build, Builds
 
 _GENERATORS = {"dense": dense.generate, "stress": stress.generate}
@@ -36,7 +36,7 @@ def batch_size(source: str, platform: Platform) -> int:
         return 1
     if source == "exceptions":  # Each is long, and they need many configurations.
         return 6
-    return {"dense": 8, "stress": 4}[source] if platform is AVR else 50
+    return {"dense": 8, "loops": 8, "stress": 4}[source] if platform is AVR else 50
 
 
 class Outcome(enum.Enum):
@@ -90,7 +90,7 @@ class Judge:
 
     def references(self, source: str) -> Builds:
         """Returns where llc's builds of such programs are made."""
-        return self._for_own_programs if source in _GENERATORS else self._builds
+        return self._for_own_programs if source in (*_GENERATORS, "loops") else self._builds
 
     def check(self, source: str, seeds: range) -> list[Result]:
         texts = {seed: self._generate(source, seed) for seed in seeds}
@@ -102,7 +102,10 @@ class Judge:
 
     def _generate(self, source: str, seed: int) -> str:
         if source == "exceptions":
-            return exceptions.generate(seed)
+            return exceptions.generate(seed, has_int128=not self._builds.platform.board)
+        if source == "loops":
+            platform = self._builds.platform
+            return loops.generate(seed, 16 if self._is_avr else 32 if platform.board else 64)
         if source in _GENERATORS:
             return _GENERATORS[source](seed, has_double=not self._is_avr)
 

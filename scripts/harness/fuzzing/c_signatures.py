@@ -51,12 +51,16 @@ class Signature:
         self._chance = chance = random.Random(f"c signature {seed}")
         self._typedefs: list[str] = []
         self.bytes = 0
+        # With most members of one type, structs are often homogeneous.
+        self._usual_float = (chance.choice([None, ("float", 4), ("double", 8)])
+                             if platform.has_homogeneous_aggregates else None)
         self._result = self._type(0.5) if chance.random() < 0.9 else None
         # A run of simple arguments takes the others to the end of the registers.
         filler = chance.choice([self._number("int", 32),
                                 self._bytes("double", 4 if platform is AVR else 8)])
         self._arguments = [filler] * chance.choice([0, 0, 1, 3, 5, 7])
-        self._arguments += [self._argument() for _ in range(chance.randint(1, 4))]
+        most = 10 if self._usual_float else 4
+        self._arguments += [self._argument() for _ in range(chance.randint(1, most))]
         self._num_named = len(self._arguments)
         self._is_vararg = chance.random() < 0.3
         if self._is_vararg:

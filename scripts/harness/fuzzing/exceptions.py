@@ -56,9 +56,9 @@ class _Scope:
 
 class _Function(Writer):
     def __init__(self, chance: random.Random, slots: Iterator[int],
-                 callees: Sequence[_Callee]) -> None:
+                 callees: Sequence[_Callee], types: Sequence[Type]) -> None:
         super().__init__(slots)
-        self._chance, self._callees = chance, callees
+        self._chance, self._callees, self._types = chance, callees, types
         self._block = "%entry"
         self._variables: list[Value] = []
         self._scopes: list[_Scope] = []
@@ -70,7 +70,7 @@ class _Function(Writer):
     def body(self, arguments: Sequence[Value], results: Sequence[Type], catches_all: bool) -> str:
         self._variables = [*arguments, self.load(_I32, "@second", 4)]
         for _ in range(self._chance.choice([2, 6, 12, 24])):
-            self._variables.append(self._computed(self._chance.choice(_TYPES)))
+            self._variables.append(self._computed(self._chance.choice(self._types)))
         if catches_all:
             self._catch_all()
         else:
@@ -160,7 +160,7 @@ class _Function(Writer):
 
     def _compute(self) -> None:
         for _ in range(self._chance.randint(1, 4)):
-            self._assign(self._computed(self._chance.choice(_TYPES)))
+            self._assign(self._computed(self._chance.choice(self._types)))
 
     def _set(self) -> None:
         index = self._chance.randrange(len(self._variables))
@@ -346,17 +346,18 @@ class _Function(Writer):
                             self.call(_I32, "llvm.eh.typeid.for", clause.removeprefix("catch ")))
 
 
-def generate(seed: int) -> str:
+def generate(seed: int, has_int128: bool) -> str:
+    types = [each for each in _TYPES if has_int128 or each.bits != 128]
     chance, slots = random.Random(f"exceptions {seed}"), result_slots()
     callees: list[_Callee] = []
     texts = []
     for number in range(chance.randint(1, 4)):
         name, is_relayed = f"program_{seed}_{number}", chance.random() < 0.25
-        parameters = [_I32] if is_relayed else chance.choices(_TYPES, k=chance.choice([1, 3, 12]))
-        results = [] if is_relayed else chance.choices(_TYPES, k=chance.choice([0, 1, 1, 2, 5]))
+        parameters = [_I32] if is_relayed else chance.choices(types, k=chance.choice([1, 3, 12]))
+        results = [] if is_relayed else chance.choices(types, k=chance.choice([0, 1, 1, 2, 5]))
         linkage = chance.choice(["", "internal", "linkonce_odr"])
         convention = "fastcc" if linkage == "internal" and not is_relayed else ""
-        function = _Function(chance, slots, callees)
+        function = _Function(chance, slots, callees, types)
         arguments = [Value(type, f"%a{index}") for index, type in enumerate(parameters)]
         body = function.body(arguments, results, catches_all=False)
         callees.append(_Callee(name, parameters, results, function.throws, convention))
@@ -366,6 +367,6 @@ def generate(seed: int) -> str:
                   f"@{name}({', '.join(map(str, arguments))}) {chance.choice(_ATTRIBUTES)} "
                   f"{comdat} {_PERSONALITY} {{", body, "}"]
     arguments = [Value(_I32, "%x"), Value(_I64, "%y"), Value(Type(8), "%z")]
-    body = _Function(chance, slots, callees).body(arguments, [], catches_all=True)
+    body = _Function(chance, slots, callees, types).body(arguments, [], catches_all=True)
     return "\n".join([*texts, f"define void @program_{seed}({PARAMETERS}) {_PERSONALITY} {{", body,
                       "}", ""])

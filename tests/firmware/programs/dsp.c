@@ -17,17 +17,17 @@ static inline uint32_t Flags(void) {
 }
 
 // LLVM moves an intrinsic that sets Q as it likes, so its inputs and its result are volatile.
-#define TRY(name, ...)                                                            \
-  __attribute__((noinline)) static void Try_##name(void) {                        \
-    uint64_t sum = 0;                                                             \
-    for (int i = 0; i < kCount * kCount; ++i) {                                   \
-      ClearFlags();                                                               \
+#define TRY(name, ...)                                                                \
+  __attribute__((noinline)) static void Try_##name(void) {                            \
+    uint64_t sum = 0;                                                                 \
+    for (int i = 0; i < kCount * kCount; ++i) {                                       \
+      ClearFlags();                                                                   \
       [[maybe_unused]] const uint32_t a = values[i / kCount], b = values[i % kCount], \
-                                      c = values[i * 7 % kCount];                 \
-      const volatile uint64_t result = __builtin_arm_##name(__VA_ARGS__);         \
-      sum = (sum * 31 + result) * 31 + Flags();                                   \
-    }                                                                             \
-    printf(#name " %08x%08x\n", (unsigned)(sum >> 32), (unsigned)sum);            \
+                                      c = values[i * 7 % kCount];                     \
+      const volatile uint64_t result = __builtin_arm_##name(__VA_ARGS__);             \
+      sum = (sum * 31 + result) * 31 + Flags();                                       \
+    }                                                                                 \
+    printf(#name " %08x%08x\n", (unsigned)(sum >> 32), (unsigned)sum);                \
   }
 
 // clang-format off

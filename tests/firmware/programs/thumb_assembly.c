@@ -15,7 +15,7 @@ KEPT static uint32_t Constants(uint32_t a) {
           : "I"(0x10000), "K"(0xff00ffff), "L"(-0x3fc00));
   __asm__("eor %0, %0, %1" : "+r"(a) : "I"(0xab00ab00));
 #else
-  __asm__(".syntax unified\n\tadds %0, %1\n\tadds %0, %0, %2" : "+l"(a) : "I"(200), "L"(7) : "cc");
+  __asm__(".syntax unified\n\tadds %0, %1\n\tadds %0, %0, %2" : "+l"(a) : "I"(200), "L"(6) : "cc");
 #endif
   __asm__("add %0, %1" : "+h"(a) : "h"(seed));
   return a;
@@ -24,7 +24,11 @@ KEPT static uint32_t Constants(uint32_t a) {
 // `ldm` needs its registers in ascending order.
 KEPT static uint64_t Wide(const uint64_t* from, uint64_t addend) {
   uint64_t value;
-  __asm__("ldm %1!, {%0, %H0}" : "=&l"(value), "+l"(from) : "m"(*from));
+#if __ARM_ARCH_ISA_THUMB == 2
+  __asm__("ldm %1!, {%0, %H0}" : "=&r"(value), "+l"(from) : "m"(*from));
+#else
+  value = *from++;  // llc, which builds the reference, has no %H here.
+#endif
   __asm__(".syntax unified\n\tadds %Q0, %Q1\n\tadcs %R0, %R1" : "+l"(value) : "l"(addend) : "cc");
 #if __ARM_ARCH_ISA_THUMB == 2
   uint64_t copy;

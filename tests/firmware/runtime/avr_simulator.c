@@ -1,7 +1,7 @@
 // Runs an ELF file on simavr's ATmega1284P. It prints what the program sends on UART 0, and ends
 // with the program's status. This file is built for the host.
 //
-//     avr_simulator [--trace] FILE
+//     avr_simulator [--trace | --measure] FILE
 //
 // simavr's own command has no status, and runs on after most crashes. This one stops at a restart,
 // a jump out of the code, a stack that meets the data, and a program that does not end.
@@ -11,6 +11,7 @@
 // that is seen half written, shows every time.
 //
 // With --trace, all below kWatchedEnd is plain memory, and each access there is printed.
+// With --measure, it ends by printing the instructions executed and the most bytes of stack in use.
 
 #include <simavr/avr_uart.h>
 #include <simavr/sim_avr.h>
@@ -22,7 +23,7 @@
 
 enum { kCrashStatus = 125, kHertz = 16000000, kCycleLimit = 2000000000, kOverwrittenBytes = 8 };
 enum { kPorts = 0x20, kRampz = 0x5B, kUartFirst = 0xC0, kUartLast = 0xC6, kWatchedEnd = 0x200 };
-enum { kJumpToSelf = 0xCFFF };
+enum { kJumpToSelf = 0xCFFF, kOutMask = 0xFE0F, kOutToHigh = 0xBE0E, kOutToLow = 0xBE0D };
 
 static avr_t* avr;
 
@@ -113,10 +114,11 @@ static void Start(elf_firmware_t* firmware, bool traces) {
 
 int main(int argc, char** argv) {
   const bool traces = argc == 3 && strcmp(argv[1], "--trace") == 0;
+  const bool measures = argc == 3 && strcmp(argv[1], "--measure") == 0;
   static elf_firmware_t firmware;
   avr_global_logger_set(Log);
-  if (argc != 2 + traces || elf_read_firmware(argv[argc - 1], &firmware) != 0) {
-    fputs("usage: avr_simulator [--trace] ELF-FILE\n", stderr);
+  if (argc != 2 + (traces || measures) || elf_read_firmware(argv[argc - 1], &firmware) != 0) {
+    fputs("usage: avr_simulator [--trace | --measure] ELF-FILE\n", stderr);
     return kCrashStatus;
   }
   Start(&firmware, traces);
@@ -124,6 +126,9 @@ int main(int argc, char** argv) {
   const uint16_t data_end = Symbol(&firmware, "_end");
 
   int status = 0;
+  unsigned long long executed = 0;
+  uint16_t lowest = avr->ramend;
+  bool is_half_written = false;
   while (avr->state != cpu_Done) {
     const uint32_t pc = avr->pc;
     // An interrupt waits for one more instruction after the one that enables it.
@@ -131,6 +136,11 @@ int main(int argc, char** argv) {
     if (pc == exit_address) status = avr->data[24];
     if (!was_enabled && Word(avr->flash + pc) == kJumpToSelf) break;
     traces ? StepAndTrace() : avr->run(avr);
+    ++executed;
+    // The stack pointer is half written from a write of its high byte to one of its low.
+    const uint16_t out = Word(avr->flash + pc) & kOutMask;
+    if (out == kOutToHigh || out == kOutToLow) is_half_written = out == kOutToHigh;
+    if (!is_half_written && Word(avr->data + R_SPL) < lowest) lowest = Word(avr->data + R_SPL);
 
     if (avr->state == cpu_Crashed) Crash("the core stopped", pc);
     if (avr->pc == 0) Crash("the program restarted", pc);
@@ -143,5 +153,6 @@ int main(int argc, char** argv) {
       memset(avr->data + sp + 1 - kOverwrittenBytes, 0xA5, kOverwrittenBytes);
     }
   }
+  if (measures) printf("executed %llu\nstack %d\n", executed, avr->ramend - lowest);
   return status;
 }

@@ -85,8 +85,11 @@ class LoweringHooks {
     return absl::OkStatus();
   }
   // Where the unwinder leaves its values, if the machine has the Itanium ABI's exceptions. Its
-  // frames must then describe each saved register in their call frame information.
+  // frames must then describe each saved register to the unwinder.
   virtual std::optional<ExceptionRegisters> RegistersAtLandingPad() const { return std::nullopt; }
+  // A function without arguments that ends a clean-up under this personality, in place of
+  // _Unwind_Resume. Empty if there is none.
+  virtual absl::string_view EndOfCleanup(absl::string_view /*personality*/) const { return ""; }
 
   // The word that canaries are copies of. The default reads __stack_chk_guard.
   virtual Value LoadStackGuard(Builder& builder) const;

@@ -67,6 +67,10 @@ class AsmSyntax {
   // prologue fills the entry in, under FrameLayout::unwind_entry.
   virtual void OpenUnwindEntry(AsmText& /*out*/, bool /*can_unwind*/) const {}
   virtual void CloseUnwindEntry(AsmText& /*out*/) const {}
+  // Names the personality in the open entry, and goes to where the entry's exception table belongs.
+  virtual void OpenHandlerData(AsmText& /*out*/, SymbolId /*personality*/) const {}
+  // The variant of a symbol by which such a table names a type, in one word.
+  virtual uint8_t TypeVariant() const { return 0; }
 
   // For ${name:X} in a template.
   virtual void PrintModified(AsmText& out, const Operand& operand, char modifier) const;

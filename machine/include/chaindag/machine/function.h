@@ -177,6 +177,7 @@ class MachineFunction {
   std::vector<BlockId> layout;  // The blocks that can run, entry first.
   IdVector<VReg, ClassId> vreg_classes;
   Frame frame;
+  bool is_optimized = true;  // If not, each line of the source keeps its own instructions.
   bool optimize_for_size = false;
   bool is_described = false;  // To a debugger.
   IdVector<MemOperandId, MemOperand> mem_operands;

@@ -43,10 +43,9 @@ class Scheduler {
   ~Scheduler();
 
   // Fills the block with its live-in copies and then its instructions. Fails if some flags can be
-  // neither kept, recomputed nor copied. With `keeps_order`, the built-in priority weighs only
+  // neither kept, recomputed nor copied. In unoptimised code, the built-in priority weighs only
   // source order, so that each line is done before the next begins.
-  absl::Status Run(MachineFunction& function, const SelectedBlock& selected,
-                   bool keeps_order = false);
+  absl::Status Run(MachineFunction& function, const SelectedBlock& selected);
 
   const Counters& counters() const;
 
