@@ -7,8 +7,9 @@ chaindag_layer(builder
           scalar/division.cc scalar/float_classes.cc scalar/float_conversions.cc
           scalar/float_extremes.cc scalar/floats.cc scalar/integers.cc scalar/maths.cc
           scalar/saturation.cc scalar/strict_floats.cc scalar/wide_integers.cc
-          vector/arithmetic.cc vector/conversions.cc vector/lanes.cc vector/masks.cc
-          vector/packed_vectors.cc vector/reductions.cc
+          vector/accesses.cc vector/arithmetic.cc vector/conversions.cc vector/lanes.cc
+          vector/masks.cc vector/origins.cc vector/packed_vectors.cc vector/products.cc
+          vector/reductions.cc vector/registers.cc vector/resizing.cc vector/shifts.cc
           memory/accesses.cc memory/adjacent_accesses.cc memory/atomics.cc memory/block_memory.cc
           memory/load_combining.cc memory/masked_accesses.cc memory/stack.cc
           memory/store_merging.cc

@@ -28,6 +28,7 @@
 #include "memory/store_merging.h"
 #include "simplify/freezer.h"
 #include "vector/masks.h"
+#include "vector/origins.h"
 #include "vector/packed_vectors.h"
 
 namespace chaindag {
@@ -39,6 +40,7 @@ class Lowering : public DagWriter {
       : DagWriter(machine, machine_hooks, module, chain_policy),
         builder(owner),
         vectors(*this),
+        origins(*this),
         masks(*this),
         stores(*this),
         freezer(dag, machine),
@@ -54,6 +56,7 @@ class Lowering : public DagWriter {
     if (options.assume_valid_ssa) function.unchecked_stamp = parts.stamp();
     nodes.known().Clear();
     vectors.Clear();
+    origins.Clear();
     masks.Clear();
     freezer.Clear();
     variables.Clear();
@@ -61,6 +64,7 @@ class Lowering : public DagWriter {
 
   Builder& builder;  // For expansions. Nothing in this class or its base calls it.
   PackedVectors vectors;
+  VectorOrigins origins;
   VectorMasks masks;
   StoreMerger stores;
   Freezer freezer;

@@ -9,8 +9,8 @@ chaindag_layer(codegen
           coverage/coverage.cc coverage/operations.cc coverage/prober.cc
           debug/definitions.cc debug/displaced_stores.cc debug/local_values.cc
           debug/location_walk.cc debug/locator.cc debug/value_places.cc debug/variable_tracker.cc
-          frame/debugger_rules.cc frame/frame_lowering.cc frame/stack_probes.cc
-          frame/standard_frames.cc
+          frame/debugger_rules.cc frame/frame_lowering.cc frame/shrink_wrapping.cc
+          frame/stack_probes.cc frame/standard_frames.cc
           loops/abilities.cc loops/expenses.cc loops/plan.cc loops/rewriter.cc loops/simple_loops.cc
           loops/strength_reduction.cc loops/sum.cc loops/survey.cc
           place/asm_size.cc place/branch_targets.cc place/delay_slots.cc place/literal_reach.cc

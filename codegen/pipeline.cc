@@ -52,8 +52,9 @@ void Pipeline::ListPasses() {
   Add(kLayout,     "duplicate-tails", kAllocated, [&] { DuplicateComputedGotos(code); }, moves_code);
   Add(kLayout,     "order-blocks",    kAllocated, [&] { OrderBlocks(); });
 
-  Add(kFrame,      "lay-out-frame",   kFramed,    [&] { return LayOutFrame(); });
-  Add(kFrame,      "peephole",        kFramed,    [&] { peepholes_.Run(frames_.ReservedUnits(), frames_.first_added()); });
+  Add(kFrame,      "lay-out-frame",   kFramed,    [&] { return frames_.LayOut(settings_.tables, settings_.builder); });
+  Add(kFrame,      "shrink-wrap",     kFramed,    [&] { frames_.ShrinkWrap(); }, moves_code);
+  Add(kFrame,      "peephole",        kFramed,    [&] { peepholes_.Run(frames_.ReservedUnits(), frames_.added()); });
   Add(kFrame,      "prologue",        kFramed,    [&] { AddPrologue(); });
 
   Add(kPredicate,  "predicate",       kFramed,    [&, predication] { Predicate(code, *predication); }).exists = predication != nullptr;
@@ -131,10 +132,6 @@ absl::Status Pipeline::Allocate() {
 void Pipeline::OrderBlocks() {
   settings_.optimizes ? block_order_.Run(!settings_.for_speed)
                       : block_order_.Follow(builder_.dag().block_order());
-}
-
-absl::Status Pipeline::LayOutFrame() {
-  return frames_.LayOut(settings_.tables, settings_.naked, settings_.builder.probe_interval);
 }
 
 void Pipeline::AddPrologue() {

@@ -63,7 +63,6 @@ class Pipeline {
   absl::Status Schedule();
   absl::Status Allocate();
   void OrderBlocks();
-  absl::Status LayOutFrame();
   void AddPrologue();
   void ResumeFrames();
   void ShareTails();

@@ -27,7 +27,6 @@ Settings SettingsFor(const FunctionOptions& function, const CompileOptions& opti
       .moves_code = may_merge && !function.optimize_for_size,
       .shares_tails =
           function.optimize_for_size && may_merge && !function.keep_calls_apart && !schedules_last,
-      .naked = function.naked,
       .marks_branch_targets = file.protection().branches,
       .tables = file.TablesFor(unwind_tables, static_cast<bool>(function.position))};
   settings.builder.may_merge = may_merge;

@@ -16,7 +16,6 @@ struct Settings {
   bool for_speed = true;   // Not for size.
   bool moves_code = true;  // It is optimised, and for speed.
   bool shares_tails = false;
-  bool naked = false;
   bool marks_branch_targets = false;
   FrameTables tables;
 };

@@ -33,6 +33,10 @@ bool HoldsLane(Type scalar, Type vector) {
   return vector.is_vector() && !scalar.is_vector() && scalar.bits() >= vector.element_bits();
 }
 
+bool IsHalfOf(Type half, Type whole) {
+  return half.is_vector() && whole == Type::Vector(half.element(), 2 * half.lanes());
+}
+
 // What a signature cannot say: how widths compare, and which values are vectors.
 bool FitsWidths(Opcode opcode, absl::Span<const Type> types) {
   switch (opcode) {
@@ -40,10 +44,10 @@ bool FitsWidths(Opcode opcode, absl::Span<const Type> types) {
     case Opcode::kSext:
     case Opcode::kAnyExt:
     case Opcode::kFpExtend:
-      return types[0].bits() > types[1].bits();
+      return types[0].element_bits() > types[1].element_bits();
     case Opcode::kTrunc:
     case Opcode::kFpRound:
-      return types[0].bits() < types[1].bits();
+      return types[0].element_bits() < types[1].element_bits();
     case Opcode::kBitcast:
       return types[0].bits() == types[1].bits();
     case Opcode::kExtractLane:
@@ -58,6 +62,19 @@ bool FitsWidths(Opcode opcode, absl::Span<const Type> types) {
       return types[0].is_vector() && !types[2].is_vector();
     case Opcode::kCompareLanes:
       return types[0].is_vector() && types[0].lanes() == types[2].lanes();
+    case Opcode::kBlend:
+      return types[0].is_vector() && types[0].lanes() == types[1].lanes();
+    case Opcode::kMulAddPairs:
+      return types[0].bits() == types[1].bits() && 2 * types[0].lanes() == types[1].lanes();
+    case Opcode::kPackS:
+    case Opcode::kPackU:
+      return types[0].bits() == types[1].bits() && types[0].lanes() == 2 * types[1].lanes();
+    case Opcode::kConcat:
+      return IsHalfOf(types[1], types[0]);
+    case Opcode::kExtractHalf:
+      return IsHalfOf(types[0], types[1]) && !types[2].is_vector();
+    case Opcode::kSignBits:
+      return !types[0].is_vector() && types[1].is_vector() && types[0].bits() >= types[1].lanes();
     case Opcode::kPair:
       return !types[0].is_vector() && types[1] == Type::Integer(types[0].bits() / 2);
     case Opcode::kHalves:

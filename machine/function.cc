@@ -54,6 +54,7 @@ BlockId MachineFunction::AddBlock() {
   fresh.label = SymbolId();
   fresh.jump_table.reset();
   fresh.invoke = ClausesId();
+  fresh.starts_without_frame = false;
   fresh.frequency = 1;
   fresh.loop = BlockId();
   return id;

@@ -17,6 +17,10 @@ constexpr uint8_t kMaxRegionSplits = 4;
 constexpr uint8_t kMaxEvictions = 4;
 constexpr size_t kMaxVictims = 8;
 constexpr size_t kMaxUsesInRun = 1024;  // Each eviction of a run costs as much as its length.
+// So many slots may be evicted for each position. After that a long piece evicts nothing, and takes
+// a register only as it is split.
+constexpr int64_t kEvictedPerPosition = 2048;
+constexpr uint32_t kShortPiece = 1024;
 
 // Added to a length, so that short pieces weigh by their uses and long ones by their density.
 constexpr float kLengthBias = 50;
@@ -89,6 +93,7 @@ void Assigner::Begin(UnitMask reserved) {
     }
   }
   has_fold_.assign(ranges_.num_positions(), false);
+  eviction_budget_ = kEvictedPerPosition * static_cast<int64_t>(ranges_.num_positions());
   first_queue_.clear();
   later_queue_.clear();
   occupancy_.Reset(function_, ranges_, allocatable_);
@@ -106,7 +111,13 @@ absl::Status Assigner::Run(UnitMask reserved) {
         absl::c_none_of(uses.subspan(1), std::mem_fn(&RegisterUse::writes))) {
       result_.constants[vreg] = first;
     }
-    first_queue_.push_back(RankOf(AddPiece(vreg, ranges_.segments(vreg), uses, Stage::kFresh, 0)));
+    const PieceId whole = AddPiece(vreg, ranges_.segments(vreg), uses, Stage::kFresh, 0);
+    if (ranges_.IsParked(vreg)) {
+      result_.is_split[vreg] = true;
+      SplitIntoBlocks(Piece(result_.pieces[whole]));
+    } else {
+      first_queue_.push_back(RankOf(whole));
+    }
   }
   std::ranges::sort(first_queue_);
   while (const PieceId id = Dequeue()) {
@@ -306,6 +317,10 @@ bool Assigner::Evict(PieceId id, absl::Span<const PhysReg> candidates) {
     Piece& victim = result_.pieces[victim_id];
     occupancy_.Release(target_.unit_list(std::exchange(victim.reg, PhysReg::kNone)),
                        result_.SegmentsOf(victim));
+    eviction_budget_ -= Length(result_.SegmentsOf(victim));
+    if (eviction_budget_ <= 0 && victim.stage == Stage::kFresh &&
+        Length(result_.SegmentsOf(victim)) > kShortPiece)
+      victim.stage = Stage::kWaiting;
     if (victim.stage == Stage::kFresh && ++victim.times_evicted == kMaxEvictions)
       victim.stage = Stage::kWaiting;
     Enqueue(victim_id);
@@ -328,7 +343,8 @@ bool Assigner::Place(PieceId id) {
   // A single use must have a register, even one beyond the limit that the options set.
   if (piece.stage == Stage::kSingleUse) return Evict(id, candidates) || Evict(id, order.all);
   if (piece.stage == Stage::kFresh) {
-    if (!Evict(id, candidates)) {
+    const bool may_evict = eviction_budget_ > 0 || Length(result_.SegmentsOf(piece)) <= kShortPiece;
+    if (!may_evict || !Evict(id, candidates)) {
       result_.pieces[id].stage = Stage::kWaiting;
       Enqueue(id);
     }

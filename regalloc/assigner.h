@@ -105,6 +105,7 @@ class Assigner {
   std::vector<Order> orders_;
   std::optional<UnitMask> orders_reserve_;
   UnitMask allocatable_ = 0;
+  int64_t eviction_budget_ = 0;
   // The ranks of the pieces that wait: the whole ranges, sorted, and a heap of those that came
   // later.
   std::vector<uint64_t> first_queue_;

@@ -66,7 +66,7 @@ bool Coalescer::SurvivesSecondReturn(VReg reg) const {
 }
 
 void Coalescer::TryToMerge(VReg a, VReg b) {
-  if (a == b) return;
+  if (a == b || ranges_.IsParked(a) || ranges_.IsParked(b)) return;
   if (ranges_.segments(a).size() < ranges_.segments(b).size()) std::swap(a, b);
   Settle(b);
   const bool is_long = ranges_.segments(a).size() > kLongRange;

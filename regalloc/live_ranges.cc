@@ -7,6 +7,9 @@ namespace {
 
 // If fewer than one block in so many is live, sorting those is cheaper than a scan of them all.
 constexpr size_t kSparseBlocks = 16;
+// The walks may follow so many edges for each position, and after that so many for each register.
+constexpr int64_t kBudgetPerPosition = 64;
+constexpr int64_t kShortWalk = 64;
 
 }  // namespace
 
@@ -126,9 +129,15 @@ void LiveRanges::FindLiveBlocks(VReg reg) {
     if (use.writes) marks_[block].written = reg;
   }
   const size_t in_order = live_blocks_.size();
+  const int64_t limit = std::min<int64_t>(budget_ - kShortWalk, 0);
   while (!work_.empty()) {
     const uint32_t entered = work_.back();
     work_.pop_back();
+    budget_ -= first_predecessor_[entered + 1] - first_predecessor_[entered];
+    if (budget_ < limit && !function_.frame.has_call_that_returns_twice) {
+      live_blocks_.resize(in_order);
+      return Park(reg);
+    }
     for (uint32_t i = first_predecessor_[entered]; i < first_predecessor_[entered + 1]; ++i) {
       const uint32_t block = predecessors_[i];
       marks_[block].live_out = reg;
@@ -148,6 +157,17 @@ void LiveRanges::FindLiveBlocks(VReg reg) {
   for (uint32_t block = first; block <= last; ++block) {
     *next = block;
     next += marks_[block].listed == reg ? 1 : 0;
+  }
+}
+
+// Whatever a block writes may be needed later.
+void LiveRanges::Park(VReg reg) {
+  work_.clear();
+  is_parked_.resize(function_.num_vregs(), false);
+  is_parked_[reg] = true;
+  for (const uint32_t block : live_blocks_) {
+    marks_[block].live_out = reg;
+    if (marks_[block].written != reg) marks_[block].live_in = reg;
   }
 }
 
@@ -196,6 +216,8 @@ void LiveRanges::Compute(const IdVector<VReg, SsaValue>& values) {
   SortUses();
   if (segments_.size() < function_.num_vregs()) segments_.resize(function_.num_vregs());
   marks_.assign(blocks_.size(), {});
+  is_parked_.clear();
+  budget_ = kBudgetPerPosition * std::ssize(instrs_);
   for (const VReg reg : use_lists_.ids()) {
     segments_[reg].clear();
     const absl::Span<const RegisterUse> own = uses(reg);

@@ -11,6 +11,11 @@
 //
 // There is no data-flow analysis over sets of registers. Each register is followed backwards from
 // its uses by itself, so the work is in proportion to the size of its range.
+//
+// Thousands of values that are each live across thousands of blocks would still make that
+// quadratic. So the walks have a budget. Once it is spent, a register that is live across more than
+// a few blocks is *parked*: it stays in a stack slot of its own between blocks, and has segments
+// only in those that use it.
 
 #ifndef CHAINDAG_REGALLOC_LIVE_RANGES_H_
 #define CHAINDAG_REGALLOC_LIVE_RANGES_H_
@@ -89,6 +94,7 @@ class LiveRanges {
   absl::Span<const RegisterUse> uses(VReg reg) const {
     return {uses_.data() + use_lists_[reg].first, use_lists_[reg].count};
   }
+  bool IsParked(VReg reg) const { return !is_parked_.empty() && is_parked_[reg]; }
   // In order of position.
   absl::Span<const Mention> mentions() const { return mentions_; }
   // The positions at which one whole virtual register was copied to another, before coalescing.
@@ -121,6 +127,7 @@ class LiveRanges {
   void ListUses();
   void SortUses();
   void FindLiveBlocks(VReg reg);
+  void Park(VReg reg);
   void BuildSegments(VReg reg, const IdVector<VReg, SsaValue>& values);
   void AddToSegments(VReg reg, const RegisterUse& use, const IdVector<VReg, SsaValue>& values);
   uint32_t ValueWritten(VReg reg, const RegisterUse& use,
@@ -144,6 +151,8 @@ class LiveRanges {
   std::vector<Marks> marks_;
   std::vector<uint32_t> live_blocks_;
   std::vector<uint32_t> work_;
+  int64_t budget_ = 0;              // In edges.
+  IdVector<VReg, bool> is_parked_;  // Empty if none is.
 };
 
 }  // namespace chaindag

@@ -186,7 +186,7 @@ void Rewriter::AssignSlots() {
   using InUse = std::pair<Slot, FrameId>;
   std::priority_queue<InUse, std::vector<InUse>, std::greater<>> in_use;
   for (const VReg vreg : on_stack_) {
-    if (slots_[vreg] || assignment_->constants[vreg]) continue;
+    if (slots_[vreg] || assignment_->constants[vreg] || ranges_.IsParked(vreg)) continue;
     if (!in_use.empty() && function_.frame.objects[in_use.top().second].size != size_of(vreg))
       in_use = {};
     if (!in_use.empty() && in_use.top().first < ranges_.segments(vreg)[0].start) {

@@ -50,7 +50,7 @@ struct Subject {
   Image background;          // No byte of it is 0 or 0xff, which wrong code is likeliest to give.
 };
 
-// No scalar or vector that a description can name is larger.
+// No value needs more alignment.
 inline constexpr uint32_t kWidestValue = 16;
 inline constexpr uint32_t kFrameWords = 4;
 

@@ -49,7 +49,6 @@ Target::Target(const TargetTables& tables, absl::Span<const std::string> feature
       types_.push_back(type);
       type_classes_.push_back(static_cast<ClassId>(index));
       if (type.is_integer() && !type.is_vector()) legal_integers_.push_back(type);
-      if (type.is_vector()) legal_vectors_.push_back(type);
     }
   }
   for (size_t a = 0; a < members_.size(); ++a) {
@@ -64,7 +63,7 @@ Target::Target(const TargetTables& tables, absl::Span<const std::string> feature
 
   for (size_t index = 0; index < tables.nodes.size(); ++index) {
     if (!tables.nodes[index].intrinsic.empty())
-      intrinsics_.emplace(tables.nodes[index].intrinsic, static_cast<TargetNodeId>(index));
+      intrinsics_.insert_or_assign(tables.nodes[index].intrinsic, static_cast<TargetNodeId>(index));
   }
 
   FeatureMask missing = 0;
@@ -78,10 +77,23 @@ Target::Target(const TargetTables& tables, absl::Span<const std::string> feature
   for (const Pattern& pattern : tables.patterns) {
     if ((pattern.required & missing) == 0) AddPattern(pattern);
   }
+  ListVectors();
   for (const FoldDesc& fold : tables.folds) {
     if ((instr(fold.memory_form).required & missing) != 0) continue;
     folds_[fold.register_form].push_back(&fold);
     folds_[fold.memory_form].push_back(&fold);
+  }
+}
+
+// Each element's first vector type holds values, and so does one that can be made of two such.
+void Target::ListVectors() {
+  for (const Type type : types_) {
+    if (type.is_vector() && VectorOf(type.element()).is_none()) legal_vectors_.push_back(type);
+  }
+  for (size_t next = 0; next < legal_vectors_.size(); ++next) {
+    const Type half = legal_vectors_[next];
+    const Type whole = Type::Vector(half.element(), 2 * half.lanes());
+    if (IsLegal(whole) && IsLegal(Opcode::kConcat, whole, half)) legal_vectors_.push_back(whole);
   }
 }
 

@@ -97,6 +97,7 @@ class Frames final : public FrameHooks {
 
   PhysReg FramePointer() const override { return kFramePointer; }
   bool ProbesStack() const override { return true; }
+  bool CanShrinkWrap(const FrameLayout& /*layout*/) const override { return true; }
   int64_t FrameSize(const FrameLayout& layout, const Target& /*target*/) const override {
     return layout.size;
   }

@@ -108,6 +108,7 @@ class Frames final : public FrameHooks {
   bool has_back_chain() const { return has_back_chain_; }
   PhysReg FramePointer() const override { return R11; }
   bool ProbesStack() const override { return true; }
+  bool CanShrinkWrap(const FrameLayout& /*layout*/) const override { return true; }
   int64_t FrameSize(const FrameLayout& layout, const Target& /*target*/) const override {
     return layout.size;
   }

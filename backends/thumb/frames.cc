@@ -96,6 +96,11 @@ bool Frames::NeedsScratch(const FrameLayout& layout) const {
          (ListOf(layout) & kHighList) != 0;
 }
 
+bool Frames::MayJumpFar(const FrameLayout& layout) const {
+  return !processor_.is_thumb2 &&
+         layout.code_size > kSurelyShortFunction / (processor_.is_execute_only ? 4 : 1);
+}
+
 int64_t Frames::SecondPush(const FrameLayout& layout) const {
   return processor_.is_thumb2 && !layout.has_frame_pointer ? 0 : ListOf(layout) & kHighList;
 }
@@ -108,12 +113,9 @@ void Frames::Complete(FrameLayout& layout) const {
   if (layout.has_frame_pointer) Save(layout, R7);
   if (layout.has_base_pointer) Save(layout, R6);
   if (NeedsScratch(layout)) Save(layout, R4);
-  const bool may_jump_far =
-      !processor_.is_thumb2 &&
-      layout.code_size > kSurelyShortFunction / (processor_.is_execute_only ? 4 : 1);
   const bool writes_link =
       (layout.written & Tables().registers[static_cast<size_t>(LR)].units) != 0;
-  if (writes_link || may_jump_far || ListOf(layout) != 0) Save(layout, LR);
+  if (writes_link || MayJumpFar(layout) || ListOf(layout) != 0) Save(layout, LR);
   if (!layout.has_calls && !layout.has_dynamic_allocation && layout.align <= kWord) {
     layout.size = AlignUp(layout.size, kWord);
   } else {

@@ -144,6 +144,7 @@ class Frames final : public FrameHooks {
 
   PhysReg FramePointer() const override { return R7; }
   PhysReg BasePointer() const override { return R6; }
+  bool CanShrinkWrap(const FrameLayout& layout) const override { return !MayJumpFar(layout); }
   int64_t FrameSize(const FrameLayout& layout, const Target& target) const override;
   void Complete(FrameLayout& layout) const override;
   void EmitPrologue(const FrameLayout& layout, InstrSink& sink) const override;
@@ -154,6 +155,8 @@ class Frames final : public FrameHooks {
 
  private:
   bool NeedsScratch(const FrameLayout& layout) const;
+  // Such a jump is a call, which overwrites lr.
+  bool MayJumpFar(const FrameLayout& layout) const;
   // The registers that are pushed after the frame record, as a list.
   int64_t SecondPush(const FrameLayout& layout) const;
   void FillUnwindEntry(const FrameLayout& layout, InstrSink& sink) const;

@@ -15,8 +15,11 @@ namespace {
 
 class X86Backend final : public Backend {
  public:
-  X86Backend(const std::vector<std::string>& features, const Platform& platform)
-      : target_(Tables(), features), lowering_(platform) {}
+  X86Backend(const std::vector<std::string>& features, Platform platform)
+      : has_avx_(platform.vector_bits > 128),
+        tables_(has_avx_),
+        target_(tables_.tables(), features),
+        lowering_(With(tables_, platform)) {}
 
   const Target& target() const override { return target_; }
   const LoweringHooks& lowering() const override { return lowering_; }
@@ -24,8 +27,19 @@ class X86Backend final : public Backend {
   const FrameHooks& frames() const override { return frames_; }
   const EmissionHooks& emission() const override { return emission_; }
   const PeepholeHooks* peepholes() const override { return &peephole_; }
+  std::vector<MachinePass> passes() const override {
+    if (!has_avx_) return {};
+    return {{.name = "vzeroupper", .before = "lay-out-frame", .run = ClearUpperHalves}};
+  }
 
  private:
+  static Platform With(const ProcessorTables& tables, Platform platform) {
+    platform.tables = &tables;
+    return platform;
+  }
+
+  bool has_avx_;
+  ProcessorTables tables_;
   Target target_;
   Lowering lowering_;
   Frames frames_;
@@ -64,6 +78,7 @@ absl::StatusOr<std::vector<std::string>> ResolveFeatures(const BackendOptions& o
     }
     names.push_back(name.str());
   }
+  if (!enabled["sse4.1"]) names.emplace_back("no-sse4.1");
   return names;
 }
 
@@ -79,6 +94,10 @@ absl::StatusOr<std::unique_ptr<Backend>> Create(const BackendOptions& options) {
   const Platform platform = {.position_independent = options.position_independent,
                              .has_x87 = has("x87"),
                              .has_write_prefetch = has("prfchw"),
+                             .has_ssse3 = has("ssse3"),
+                             .has_sse41 = has("sse4.1"),
+                             .has_avx2 = has("avx2"),
+                             .has_fma = has("fma"),
                              .vector_bits = has("avx512f") ? 512U
                                             : has("avx")   ? 256U
                                                            : 128U,

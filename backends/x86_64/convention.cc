@@ -29,7 +29,7 @@ constexpr unsigned kWidestPromoted = 16;
 struct Registers {
   absl::Span<const PhysReg> general;
   absl::Span<const PhysReg> xmm;
-  absl::Span<const PhysReg> ymm;  // By their lower halves.
+  absl::Span<const PhysReg> ymm;
 };
 
 // How many registers of the list are still to be had.
@@ -65,16 +65,9 @@ void AssignFloat(Type type, absl::Span<const PhysReg> registers, CallAssignment&
   out.AddRegisterOrStack(piece.carrier, registers, size, size);
 }
 
-// The tables know only 128-bit registers. A ymm register is one of those and its upper half.
-void AssignYmm(Type half, absl::Span<const PhysReg> registers, CallAssignment& out) {
-  if (const PhysReg reg = out.Take(registers); reg != PhysReg::kNone) {
-    out.Add({half, reg});
-    out.Add({half, UpperHalf(reg)});
-    return;
-  }
-  const int64_t offset = out.TakeStack(2 * kXmmBytes, 2 * kXmmBytes);
-  out.Add({.type = half, .offset = offset});
-  out.Add({.type = half, .offset = offset + kXmmBytes});
+// The ymm registers that extend those of a list. Each counts as used with its lower half.
+absl::Span<const PhysReg> Extending(absl::Span<const PhysReg> xmm, const Target& target) {
+  return target.reg_class(VR256).registers.first(xmm.size());
 }
 
 // Returns false for an argument that preserve_none passes as C does. Even an aggregate by value
@@ -99,18 +92,17 @@ bool AssignUnderPreserveNone(const Parameter& argument, CallAssignment& out) {
 // `vector` is what Platform::PassedVector gave.
 void AssignVector(Type vector, const Platform& platform, const Registers& registers,
                   CallAssignment& out) {
-  const ValuePiece piece = InVectorCarriers(out.target(), vector);
-  const Layout layout = out.LayoutOf(piece.carrier);
+  ValuePiece piece = InVectorCarriers(out.target(), vector);
   const unsigned register_bits = std::min(piece.widened.bits(), platform.vector_bits);
+  // Half precision has no legal vector of its own.
+  if (register_bits == kYmmBits && piece.carrier.element() == f128)
+    piece.carrier = Type::Vector(i16, piece.widened.lanes());
+  const Layout layout = out.LayoutOf(piece.carrier);
   if (register_bits > kYmmBits) return out.Refuse(absl::StrCat(vector.name(), " with AVX-512"));
   out.Begin(piece);
-  if (register_bits == kYmmBits) {
-    for (uint32_t part = 0; part < layout.count; part += 2)
-      AssignYmm(layout.part, registers.ymm, out);
-    return;
-  }
+  const int64_t size = layout.part.bits() > kXmmBits ? 2 * kXmmBytes : kXmmBytes;
   for (uint32_t part = 0; part < layout.count; ++part)
-    out.AddRegisterOrStack(layout.part, registers.xmm, kXmmBytes, kXmmBytes);
+    out.AddRegisterOrStack(layout.part, size > kXmmBytes ? registers.ymm : registers.xmm, size, size);
 }
 
 }  // namespace
@@ -125,7 +117,7 @@ void SystemV::AssignArguments(absl::Span<const Parameter> arguments, CallAssignm
   const absl::Span<const PassIn> lists = out.target().convention().arguments;
   Registers registers = {lists[kGeneral].registers, lists[kXmm].registers};
   // A function with variable arguments saves only xmm registers. Even its named ones avoid ymm.
-  if (!out.signature().is_vararg) registers.ymm = registers.xmm;
+  if (!out.signature().is_vararg) registers.ymm = Extending(registers.xmm, out.target());
   // LLVM's own callers and callees disagree on where those are.
   if (preserves_ == Preserves::kNone && out.signature().is_vararg)
     return out.Refuse("variable arguments under preserve_nonecc");
@@ -158,7 +150,7 @@ void SystemV::AssignArguments(absl::Span<const Parameter> arguments, CallAssignm
 void SystemV::AssignResults(absl::Span<const Parameter> results, CallAssignment& out) const {
   const absl::Span<const PassIn> lists = out.target().convention().results;
   const Registers registers = {lists[kGeneral].registers, lists[kXmm].registers,
-                               lists[kXmm].registers};
+                               Extending(lists[kXmm].registers, out.target())};
   for (const Parameter& result : results) {
     const Type type = result.type;
     const Type vector = type.is_vector() ? platform_.PassedVector(type) : Type();

@@ -2,6 +2,8 @@
 //
 //     [prefixes] [REX] opcode [ModRM [SIB] [displacement]] [immediate]
 //
+// A VEX prefix takes the place of all before the opcode's last byte, and names one more register.
+//
 // Where an instruction has several encodings, it gets the one that LLVM's assembler gives its text.
 
 #include <bit>
@@ -26,6 +28,9 @@ enum Flag : uint64_t {
   kLock = 1ULL << 37,
   kInFs = 1ULL << 38,
   kSize256 = 1ULL << 39,
+  kAsVex = 1ULL << 40,
+  kSwaps = 1ULL << 41,
+  kReverses = 1ULL << 42,
 };
 
 // The bits of a REX prefix. kRexAlone alone makes registers 4 to 7 the low bytes of %rsp to %rdi.
@@ -92,18 +97,45 @@ class Encoder {
     Immediate(immediate, Has(kSize64) ? 8 : 4);
   }
 
-  // The form of three bytes, for an opcode that is 66 0f 38 or 66 0f 3a and one more.
+  // An immediate that is a register is a fourth operand.
   void Vex(const Operand& reg, const Operand& source, Arguments rm, const Operand* immediate) {
-    const uint32_t map = Opcode() >> 8;
-    if (map != 0x660f38 && map != 0x660f3a) out_.Fail("Vex takes no such opcode");
-    const unsigned number = Field(reg);
-    const unsigned rex = RexOf(number, rm);
-    out_.Byte(0xc4);
-    out_.Byte((~rex & 7) << 5 | (map == 0x660f38 ? 2 : 3));
-    out_.Byte((rex & kRexW) << 4 | (~Field(source) & 15) << 3 | (Has(kSize256) ? 4 : 0) | 1);
-    out_.Byte(Opcode());
+    unsigned number = Field(reg);
+    unsigned second = Field(source);
+    Operand moved;
+    if (rm.size() == 1 && out_.NumberOf(rm[0]) >= 8) {
+      if (Has(kSwaps) && second < 8) {
+        second = out_.NumberOf(rm[0]);
+        moved = source;
+      } else if (Has(kReverses) && number < 8) {
+        ++code_;
+        number = out_.NumberOf(rm[0]);
+        moved = reg;
+      }
+      if (!moved.is_none()) rm = {&moved, 1};
+    }
+    StartVex(RexOf(number, rm), second);
     Operands(number, rm, immediate != nullptr ? 1 : 0, /*has_rex=*/false);
+    if (immediate == nullptr) return;
+    immediate->is_physical() ? out_.Byte(out_.NumberOf(*immediate) << 4) : Immediate(*immediate, 1);
+  }
+
+  void Sse(const Operand& reg, const Operand& source, Arguments rm, const Operand* immediate) {
+    if (Has(kAsVex)) return Vex(reg, source, rm, immediate);
+    ModRm(reg, rm, immediate != nullptr ? 1 : 0);
     if (immediate != nullptr) Immediate(*immediate, 1);
+  }
+
+  // The operands are a register, the mask, a base, a vector of indices, and their scale.
+  void Gather(Arguments operands) {
+    const unsigned number = out_.NumberOf(operands[0]);
+    const unsigned base = out_.NumberOf(operands[2]);
+    const unsigned index = out_.NumberOf(operands[3]);
+    const auto scale = static_cast<uint64_t>(operands[4].imm);
+    if (!std::has_single_bit(scale) || scale > 8) out_.Fail("a gather's scale is 1, 2, 4 or 8");
+    StartVex(RexOf(number, operands.subspan(2, 1)) | (index >= 8 ? kRexX : 0), out_.NumberOf(operands[1]));
+    Triple((base & 7) == kNoBase ? kDisplacement8 : kNoDisplacement, number, kHasSib);
+    Triple(std::countr_zero(scale), index, base);
+    if ((base & 7) == kNoBase) out_.Byte(0);
   }
 
  private:
@@ -143,6 +175,25 @@ class Encoder {
     if (left > 1 && Opcode() >> 8 * (left - 1) != kEscape) out_.Byte(Opcode() >> 8 * --left);
     if (rex != 0) out_.Byte(kRexAlone | rex);
     while (left > 0) out_.Byte(Opcode() >> 8 * --left);
+  }
+
+  // The same with a VEX prefix, which has a short form for the first map of opcodes.
+  void StartVex(unsigned rex, unsigned source) {
+    const uint32_t escapes = Opcode() >> 8;
+    const unsigned map = (escapes & 0xffff) == 0x0f38 ? 2 : (escapes & 0xffff) == 0x0f3a ? 3 : 1;
+    if (map == 1 && (escapes & 0xff) != kEscape) out_.Fail("Vex takes no such opcode");
+    const unsigned prefix = escapes >> (map == 1 ? 8 : 16);
+    const unsigned implied = prefix == 0x66 ? 1 : prefix == 0xf3 ? 2 : prefix == 0xf2 ? 3 : 0;
+    const unsigned last = (~source & 15) << 3 | (Has(kSize256) ? 4 : 0) | implied;
+    if (map == 1 && (rex & (kRexW | kRexX | kRexB)) == 0) {
+      out_.Byte(0xc5);
+      out_.Byte((~rex & kRexR) << 5 | last);
+    } else {
+      out_.Byte(0xc4);
+      out_.Byte((~rex & 7) << 5 | map);
+      out_.Byte((rex & kRexW) << 4 | last);
+    }
+    out_.Byte(Opcode());
   }
 
   // A ModRM byte, or a SIB byte.
@@ -260,6 +311,12 @@ void Emission::Encode(CodeBytes& out, uint8_t format, Arguments arguments) const
       return encoder.Vex(arguments[1], arguments[2], arguments.subspan(3), nullptr);
     case VexImm:
       return encoder.Vex(arguments[1], arguments[2], arguments.subspan(4), &arguments[3]);
+    case Sse:
+      return encoder.Sse(arguments[1], arguments[2], arguments.subspan(3), nullptr);
+    case SseImm:
+      return encoder.Sse(arguments[1], arguments[2], arguments.subspan(4), &arguments[3]);
+    case Gather:
+      return encoder.Gather(arguments.subspan(1));
     case Call:
       return Branch(out, 0xe8, Near32, first);
     case Jump:

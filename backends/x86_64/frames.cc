@@ -2,8 +2,8 @@
 //
 //     incoming arguments | return address | [%rbp] | saved registers | objects | outgoing  <- %rsp
 //
-// Nothing is kept below the stack pointer from one instruction of the tables to the next, so saving
-// the flags may push.
+// A function that calls nothing leaves %rsp above its objects, if they fit in the 128 bytes that the
+// ABI keeps free below it (the red zone), and no instruction has its own use for those.
 
 #include <optional>
 
@@ -15,11 +15,20 @@ namespace {
 
 constexpr int64_t kWord = 8;
 constexpr int64_t kStackAlign = 16;
+constexpr int64_t kRedZone = 128;
 
 // What lies between the incoming arguments and the objects.
 int64_t PushedSize(const FrameLayout& layout) {
   return kWord *
          (1 + (layout.has_frame_pointer ? 1 : 0) + static_cast<int64_t>(layout.saved.size()));
+}
+
+// How far the prologue lowers the stack pointer, after its pushes.
+int64_t Lowered(const FrameLayout& layout) {
+  const bool is_in_red_zone =
+      layout.may_use_red_zone && layout.size <= kRedZone && layout.align <= kStackAlign &&
+      (layout.written & Tables().registers[static_cast<size_t>(RED_ZONE)].units) == 0;
+  return is_in_red_zone ? 0 : layout.size;
 }
 
 // The caller's stack pointer is `reg` + `offset`.
@@ -75,7 +84,7 @@ void Frames::EmitPrologue(const FrameLayout& layout, InstrSink& sink) const {
     DescribeBase(layout, RBP, pushed, sink);
   }
   for (const PhysReg reg : layout.saved) push(reg, !layout.has_frame_pointer);
-  if (layout.size == 0) return;
+  if (Lowered(layout) == 0) return;
   // A push makes one word of room in one byte.
   if (layout.size == kWord) {
     sink.Add(PUSH, {Reg(RAX)});
@@ -93,7 +102,7 @@ void Frames::EmitEpilogue(const FrameLayout& layout, InstrId exit, InstrSink& si
   int64_t pushed = PushedSize(layout);
   if (layout.has_dynamic_allocation || layout.align > kStackAlign) {
     sink.Add(LEA64, {Reg(RSP), Reg(RBP), Operand(), Imm(2 * kWord - pushed)});
-  } else if (layout.size != 0) {
+  } else if (Lowered(layout) != 0) {
     sink.Add(ADD64ri, {Reg(RSP), Reg(RSP), Imm(layout.size)});
     if (!layout.has_frame_pointer) DescribeBase(layout, RSP, pushed, sink);
   }
@@ -110,7 +119,7 @@ void Frames::EmitEpilogue(const FrameLayout& layout, InstrId exit, InstrSink& si
 }
 
 void Frames::ResumeFrame(const FrameLayout& layout, InstrSink& sink) const {
-  const int64_t depth = PushedSize(layout) + layout.size;
+  const int64_t depth = PushedSize(layout) + Lowered(layout);
   if (depth == kWord) return;
   DescribeBase(layout, layout.has_frame_pointer ? RBP : RSP,
                layout.has_frame_pointer ? 2 * kWord : depth, sink);
@@ -127,7 +136,7 @@ void Frames::ResolveFrameAddress(const FrameLayout& layout, InstrId id, unsigned
   const bool is_overwritten = (layout.written & sink.function().target().units(RBP)) != 0;
   const bool from_rbp = layout.has_frame_pointer && !is_overwritten;
   address[kBase] = Reg(from_rbp ? RBP : RSP);
-  address[kDisplacement].imm += from_rbp ? from_bottom - depth + 2 * kWord : from_bottom;
+  address[kDisplacement].imm += from_rbp ? from_bottom - depth + 2 * kWord : from_bottom - layout.size + Lowered(layout);
 }
 
 }  // namespace chaindag::x86_64

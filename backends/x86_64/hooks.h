@@ -5,7 +5,7 @@
 
 #include "chaindag/builder/convention.h"
 #include "chaindag/codegen/backend.h"
-#include "x86_64.td.h"
+#include "tables.h"
 
 namespace chaindag::x86_64 {
 
@@ -26,10 +26,15 @@ inline constexpr int64_t kSymbolReach = 1 << 24;
 
 // What lowering needs to know of the CPU and the system.
 struct Platform {
+  const ProcessorTables* tables = nullptr;
   bool position_independent = false;
   bool has_x87 = false;
   bool has_write_prefetch = false;
-  unsigned vector_bits = 128;
+  bool has_ssse3 = false;
+  bool has_sse41 = false;
+  bool has_avx2 = false;
+  bool has_fma = false;
+  unsigned vector_bits = 128;  // For the convention. It may be more than any legal type has.
   bool guard_is_thread_local = false;  // The C library keeps the stack protector's word there.
   bool has_tls_descriptors = false;    // As under -mtls-dialect=gnu2.
 
@@ -37,8 +42,8 @@ struct Platform {
   Type PassedVector(Type type) const;
 };
 
-// What stands for the upper half of the ymm register that extends this one. See avx.td.
-PhysReg UpperHalf(PhysReg xmm);
+// The pass in vzeroupper.cc.
+absl::Status ClearUpperHalves(MachineEditor& editor);
 
 class SystemV final : public Convention {
  public:
@@ -86,6 +91,9 @@ class Lowering final : public LoweringHooks, public SelectionHooks {
     return signature.convention == "preserve_nonecc" ? preserve_none_ : convention_;
   }
   Value Shuffle(Builder& builder, Value a, Value b, absl::Span<const int> lanes) const override;
+  std::optional<TargetNodeId> MaskedAccessNode(Type type, bool writes) const override;
+  std::vector<Opcode> CombinedOpcodes() const override;
+  std::optional<Value> Combine(Builder& builder, const DagOperation& node) const override;
   Value SaveVarArgs(Builder& builder, const VarArgs& state,
                     absl::Span<const Values> registers) const override;
   void VaStart(Builder& builder, const VarArgs& state, Value list) const override;
@@ -115,6 +123,7 @@ class Frames final : public FrameHooks {
  public:
   PhysReg FramePointer() const override { return RBP; }
   bool ProbesStack() const override { return true; }
+  bool CanShrinkWrap(const FrameLayout& /*layout*/) const override { return true; }
   int64_t FrameSize(const FrameLayout& layout, const Target& target) const override;
   void Complete(FrameLayout& layout) const override;
   void EmitPrologue(const FrameLayout& layout, InstrSink& sink) const override;

@@ -87,6 +87,7 @@ std::optional<std::string> NameOfPart(PhysReg reg, Type type, char modifier) {
   const RegisterDesc& whole = describe(reg);
   if (whole.sub_registers[sub_8] == PhysReg::kNone) {
     if (modifier != '\0' && !IsOneOf(modifier, "xtg")) return std::nullopt;
+    if (modifier == '\0') return std::string(whole.asm_name.substr(1));
     return absl::StrCat(modifier == 't'   ? "y"
                         : modifier == 'g' ? "z"
                                           : "x",
@@ -140,6 +141,7 @@ std::optional<AsmConstraint> Lowering::ResolveConstraint(absl::string_view code,
       return AsmConstraint{GRLegacy};
     case 'x':
     case 'v':
+      if (type.bits() == 256 && platform_.vector_bits > 128) return AsmConstraint{VR256};
       return AsmConstraint{type.bits() == 32 && !type.is_vector() ? FR32
                            : type.bits() <= 64                    ? FR64
                                                                   : FR128};

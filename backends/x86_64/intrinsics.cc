@@ -1,6 +1,7 @@
 // The intrinsics that reach the machine's own state.
 
 #include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
 #include "chaindag/builder/builtin_jumps.h"
 #include "hooks.h"
 #include "sse_intrinsics.h"
@@ -25,6 +26,24 @@ Values Barrier(Builder& builder, absl::string_view text, absl::Span<const Value>
   for (const Value address : addresses)
     statement.operands.push_back({.constraints = {"m"}, .is_indirect = true, .value = address});
   return builder.Asm(statement);
+}
+
+// No vector stays in a register across it.
+Values ClearVectors(Builder& builder, absl::string_view mnemonic) {
+  AsmStatement statement = {.text = std::string(mnemonic), .has_side_effects = true};
+  statement.touches_no_memory = true;
+  for (int number = 0; number < 16; ++number) statement.clobbers.push_back(absl::StrCat("xmm", number));
+  return builder.Asm(statement);
+}
+
+// It takes a carry and two numbers, and gives the carry and the result.
+Values WithCarry(Builder& builder, Opcode opcode, absl::Span<const Value> arguments) {
+  const Type type = arguments[1].type();
+  const Value carry = builder.Compare(Cond::kNe, arguments[0], builder.Constant(i8, 0));
+  const auto [partial, first] = builder.WithOverflow(opcode, false, arguments[1], arguments[2]);
+  const auto [result, second] =
+      builder.WithOverflow(opcode, false, partial, builder.Resize(Opcode::kZext, carry, type));
+  return {builder.Resize(Opcode::kZext, builder.Or(first, second), i8), result};
 }
 
 Value TimeStamp(Builder& builder) {
@@ -102,10 +121,16 @@ void Lowering::Prefetch(Builder& builder, Value address, PrefetchHint hint) cons
 
 std::optional<Values> Lowering::Intrinsic(Builder& builder, absl::string_view name,
                                           absl::Span<const Value> arguments) const {
-  if (const Value result = ExpandSseIntrinsic(builder, name, arguments)) return Values{result};
+  if (const Value result = ExpandSseIntrinsic(builder, *platform_.tables, name, arguments)) return Values{result};
   for (const auto& [barrier, text] : kBarriers) {
     if (name == barrier) return Barrier(builder, text, arguments);
   }
+  if (name == "x86.avx.vzeroupper" || name == "x86.avx.vzeroall")
+    return ClearVectors(builder, name.substr(name.rfind('.') + 1));
+  if (arguments.size() == 3 && absl::StartsWith(name, "x86.addcarry."))
+    return WithCarry(builder, Opcode::kAdd, arguments);
+  if (arguments.size() == 3 && absl::StartsWith(name, "x86.subborrow."))
+    return WithCarry(builder, Opcode::kSub, arguments);
   if (name == "x86.rdtsc" || name == "readcyclecounter") return Values{TimeStamp(builder)};
   if (std::optional<Values> results = kJumps.Lower(builder, name, arguments)) return results;
   if (name == "get.rounding") return Values{RoundingMode(builder)};

@@ -88,8 +88,12 @@ Value Lowering::LoadStackGuard(Builder& builder) const {
                                          : LoweringHooks::LoadStackGuard(builder);
 }
 
-PhysReg UpperHalf(PhysReg xmm) {
-  return After(UPPER0, static_cast<int>(xmm) - static_cast<int>(XMM0));
+std::optional<TargetNodeId> Lowering::MaskedAccessNode(Type type, bool writes) const {
+  static constexpr TargetNodeId kNodes[2][2][2] = {
+      {{maskmovps_load_128, maskmovps_load_256}, {maskmovpd_load_128, maskmovpd_load_256}},
+      {{maskmovps_store_128, maskmovps_store_256}, {maskmovpd_store_128, maskmovpd_store_256}}};
+  if (platform_.vector_bits == 128 || type.element_bits() < 32) return std::nullopt;
+  return kNodes[writes][type.element_bits() == 64][type.bits() == 256];
 }
 
 std::optional<RegisterAccess> Lowering::AccessTo(PhysReg reg) const {

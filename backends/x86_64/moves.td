@@ -52,10 +52,10 @@ def : Pat<(truncstorei32 GR64:$v, addr:$m), (MOV32mr $v, $m)>;
 
 def : Moves<[GR64, GRTail, GRLegacy], MOV64rr, MOV64rm, MOV64mr>;
 
-let Uses = [EFLAGS] in
+let Uses = [EFLAGS], Defs = [RED_ZONE] in
 def SAVE_FLAGS : Instr<(outs GR64:$dst), (ins), "">,
     Lines<[Line<"pushfq", (Bytes 0x9c)>, Line<"popq\t$dst", (InOpcode 0x58, $dst)>]>;
-let Defs = [EFLAGS] in
+let Defs = [EFLAGS, RED_ZONE] in
 def RESTORE_FLAGS : Instr<(outs), (ins GR64:$src), "">,
     Lines<[Line<"pushq\t$src", (InOpcode 0x50, $src)>, Line<"popfq", (Bytes 0x9d)>]>;
 def : FlagsCopy<EFLAGS, SAVE_FLAGS, RESTORE_FLAGS>;

@@ -254,6 +254,10 @@ void Peephole::Rewrite(InstrId id, Liveness& live, InstrSink& sink) const {
     case SD_TO_VECTOR:
     case SS_FROM_VECTOR:
     case SD_FROM_VECTOR:
+    case VSS_TO_VECTOR:
+    case VSD_TO_VECTOR:
+    case VSS_FROM_VECTOR:
+    case VSD_FROM_VECTOR:
       // Within one register these only change its class.
       if (operands[0].id == operands[1].id) return;
       break;

@@ -1,6 +1,7 @@
 def sub_8 : SubRegIndex;
 def sub_16 : SubRegIndex;
 def sub_32 : SubRegIndex;
+def sub_xmm : SubRegIndex;
 
 class Widened<string asm, Register part, SubRegIndex index, int dwarf = -1> : Register<asm, dwarf> {
   let SubRegs = [part];
@@ -28,8 +29,14 @@ foreach n = 8...15 in defm R#n : General<"r"#n#"b", "r"#n#"w", "r"#n#"d", "r"#n,
 
 foreach n = 0...15 in def XMM#n : Register<"%xmm"#n, !add(17, n)> { let HWEncoding = n; }
 
-// Only the calling convention uses these. See x87.td and avx.td.
+foreach n = 0...15 in let HWEncoding = n in
+def YMM#n : Widened<"%ymm"#n, !cast<Register>("XMM"#n), sub_xmm, !add(17, n)>;
+
+// Only the calling convention uses these. See x87.td.
 foreach n = 0...1 in def ST#n : Register<"%st("#n#")">;
+// An instruction that uses the memory below the stack pointer writes this.
+def RED_ZONE : Register<"red zone">;
+// A DAG's text may name the upper half of an argument's register. See avx.td.
 foreach n = 0...7 in def UPPER#n : Register<"upper"#n>;
 defvar UpperHalves = !foreach(n, !range(8), !cast<Register>("UPPER"#n));
 
@@ -52,3 +59,11 @@ def FR64 : RegisterClass<[f64], Vectors>;
 // Besides __float128, it carries any 16 bytes that are only moved.
 def FR128 : RegisterClass<[f128], Vectors>;
 def VR128 : RegisterClass<[v16i8, v8i16, v4i32, v2i64, v4f32, v2f64], Vectors>;
+
+// tables.cc takes these types away from a processor without AVX.
+foreach width = [8, 16, 32, 64] in def v#!div(256, width)#i#width : ValueType<0, width, !div(256, width)>;
+def v8f32 : ValueType<1, 32, 8>;
+def v4f64 : ValueType<1, 64, 4>;
+def VR256 : RegisterClass<[v32i8, v16i16, v8i32, v4i64, v8f32, v4f64],
+                          !foreach(n, !range(16), !cast<Register>("YMM"#n))>;
+def LowHalf : RegisterView<VR256, sub_xmm, VR256.Types>;

@@ -1,52 +1,15 @@
-// The intrinsics behind <emmintrin.h>. Libraries use them without asking, since every x86-64 CPU
-// has SSE2. clang writes the rest of that header as ordinary vector operations.
+// The intrinsics behind <immintrin.h> that work on a vector's first float, and the compares of floats.
+// They become ordinary operations. intrinsics.td has the rest.
 
 #include "sse_intrinsics.h"
 
-#include <algorithm>
-#include <string>
-
 #include "absl/strings/match.h"
-#include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
-#include "x86_64.td.h"
 
 namespace chaindag::x86_64 {
 namespace {
 
 using enum Opcode;
-
-// An intrinsic that is one instruction, with the same operands.
-struct Direct {
-  absl::string_view name;
-  MachineOpcode opcode;
-  Type result;  // None for that of the first operand.
-};
-
-constexpr Type v4i32 = Type::Vector(i32, 4);
-constexpr Direct kDirect[] = {{"packssdw.128", PACKSSDW, Type::Vector(i16, 8)},
-                              {"packsswb.128", PACKSSWB, Type::Vector(i8, 16)},
-                              {"packuswb.128", PACKUSWB, Type::Vector(i8, 16)},
-                              {"pmovmskb.128", PMOVMSKB, i32},
-                              {"pmadd.wd", PMADDWD, v4i32},
-                              {"psad.bw", PSADBW, Type::Vector(i64, 2)},
-                              {"pmulh.w", PMULHWrr},
-                              {"pmulhu.w", PMULHUWrr},
-                              {"pavg.b", PAVGB},
-                              {"pavg.w", PAVGW},
-                              {"min.ps", MINPS},
-                              {"min.pd", MINPD},
-                              {"max.ps", MAXPS},
-                              {"max.pd", MAXPD},
-                              {"rcp.ps", RCPPS},
-                              {"rsqrt.ps", RSQRTPS},
-                              {"movmsk.ps", MOVMSKPS, i32},
-                              {"movmsk.pd", MOVMSKPD, i32},
-                              {"cvtps2dq", CVTPS2DQ, v4i32},
-                              {"cvttps2dq", CVTTPS2DQ, v4i32},
-                              {"cvtpd2dq", CVTPD2DQ, v4i32},
-                              {"cvttpd2dq", CVTTPD2DQ, v4i32},
-                              {"cvtpd2ps", CVTPD2PS, Type::Vector(f32, 4)}};
 
 // The conversions that round as MXCSR says. The others truncate.
 bool ReadsRoundingMode(absl::string_view name) {
@@ -56,22 +19,16 @@ bool ReadsRoundingMode(absl::string_view name) {
 // One use of an intrinsic. Each group of them gives none for a name that is not its own.
 class SseOperation {
  public:
-  SseOperation(Builder& builder, absl::string_view name, absl::Span<const Value> arguments)
+  SseOperation(Builder& builder, const ProcessorTables& tables, absl::string_view name, absl::Span<const Value> arguments)
       : builder_(builder),
-        name_(name),
+        tables_(tables),
         stem_(name.substr(0, name.find('.'))),
         is_scalar_(absl::EndsWith(name, ".ss") || absl::EndsWith(name, ".sd")),
         arguments_(arguments),
-        type_(arguments[0].type()),
-        element_(type_.element()) {}
+        element_(arguments[0].type().element()) {}
 
   Value Expand() {
-    if (const auto* direct = std::ranges::find(kDirect, name_, &Direct::name);
-        direct != std::end(kDirect)) {
-      return builder_.Instruction(direct->opcode, direct->result.is_none() ? type_ : direct->result,
-                                  arguments_);
-    }
-    if (!element_.is_float()) return Shift();
+    if (!element_.is_float()) return {};
     if (const Value result = FloatArithmetic()) return result;
     if (const Value result = FloatTest()) return result;
     return Conversion();
@@ -91,29 +48,6 @@ class SseOperation {
   Value A() { return builder_.Lane(arguments_[0], 0); }
   Value B() { return builder_.Lane(Argument(1), 0); }
 
-  Value Shift() {
-    struct Forms {
-      absl::string_view name;
-      MachineOpcode by_register;
-      MachineOpcode by_constant;
-    };
-    static constexpr Forms kShifts[] = {{"psllw", PSLLWrr, PSLLWri}, {"pslld", PSLLDrr, PSLLDri},
-                                        {"psllq", PSLLQrr, PSLLQri}, {"psrlw", PSRLWrr, PSRLWri},
-                                        {"psrld", PSRLDrr, PSRLDri}, {"psrlq", PSRLQrr, PSRLQri},
-                                        {"psraw", PSRAWrr, PSRAWri}, {"psrad", PSRADrr, PSRADri}};
-    const std::string name =
-        absl::StrCat(absl::StripSuffix(stem_, "i"), name_.substr(name_.size() - 1));
-    const auto* forms = std::ranges::find(kShifts, name, &Forms::name);
-    if (forms == std::end(kShifts)) return {};
-    Value count = Argument(1);
-    if (const auto constant = builder_.dag().AsConstant(builder_.PartsOf(count)[0])) {
-      count = builder_.Constant(i32, std::min<uint32_t>(*constant, UINT8_MAX));
-      return builder_.Instruction(forms->by_constant, type_, {arguments_[0], count});
-    }
-    if (!count.type().is_vector()) count = builder_.Instruction(MOVD_TO_VECTOR, type_, {count});
-    return builder_.Instruction(forms->by_register, type_, {arguments_[0], count});
-  }
-
   Value CompareFirst(Cond cond) {
     const Value a = A();
     return builder_.Compare(cond, a, B());
@@ -125,20 +59,23 @@ class SseOperation {
       return WithFirstLane(builder_.Select(first_wins, A(), B()));
     }
     if (stem_ != "rcp" && stem_ != "rsqrt") return {};
-    return WithFirstLane(builder_.Instruction(stem_ == "rcp" ? RCPSS : RSQRTSS, f32, {A()}));
+    return WithFirstLane(builder_.Instruction(tables_.FormOf(stem_ == "rcp" ? RCPSS : RSQRTSS), f32, {A()}));
   }
 
   Value FloatTest() {
     using enum Cond;
 
     if (stem_ == "cmp") {
-      static constexpr Cond kPredicates[] = {kFOeq, kFOlt, kFOle, kFUno,
-                                             kFUne, kFUge, kFUgt, kFOrd};
+      // The last bit of the five says only whether a quiet NaN signals.
+      static constexpr std::optional<Cond> kPredicates[] = {
+          kFOeq, kFOlt, kFOle, kFUno, kFUne, kFUge, kFUgt, kFOrd,
+          kFUeq, kFUlt, kFUle, {},    kFOne, kFOge, kFOgt, {}};
       const int64_t predicate = builder_.AsConstant(Argument(2)).value_or(-1);
-      if (predicate < 0 || predicate >= std::ssize(kPredicates)) return {};  // Those of AVX.
-      const Cond cond = kPredicates[predicate];
+      if (predicate < 0 || predicate >= 2 * std::ssize(kPredicates)) return {};
+      const std::optional<Cond> cond = kPredicates[predicate % std::size(kPredicates)];
       const Value holds =
-          is_scalar_ ? CompareFirst(cond) : builder_.Compare(cond, arguments_[0], Argument(1));
+          !cond ? builder_.Constant(is_scalar_ ? i1 : arguments_[0].type().WithElement(i1), predicate >> 2 & 1)
+          : is_scalar_ ? CompareFirst(*cond) : builder_.Compare(*cond, arguments_[0], Argument(1));
       const Value mask =
           builder_.Resize(kSext, holds, holds.type().WithElement(Type::Integer(element_.bits())));
       const Value floats = builder_.Convert(kBitcast, mask, mask.type().WithElement(element_));
@@ -160,7 +97,7 @@ class SseOperation {
     static constexpr MachineOpcode kOpcodes[2][2][2] = {
         {{NEAREST_SS32, NEAREST_SS64}, {NEAREST_SD32, NEAREST_SD64}},
         {{CVTSS32, CVTSS64}, {CVTSD32, CVTSD64}}};
-    return builder_.Instruction(kOpcodes[truncates][element_ == f64][type == i64], type, {value});
+    return builder_.Instruction(tables_.FormOf(kOpcodes[truncates][element_ == f64][type == i64]), type, {value});
   }
 
   Value Conversion() {
@@ -173,25 +110,24 @@ class SseOperation {
   }
 
   Builder& builder_;
-  const absl::string_view name_;
+  const ProcessorTables& tables_;
   const absl::string_view stem_;  // The name without its suffixes, which the types repeat.
   const bool is_scalar_;
   const absl::Span<const Value> arguments_;
-  const Type type_;
   const Type element_;
 };
 
 }  // namespace
 
-Value ExpandSseIntrinsic(Builder& builder, absl::string_view name,
-                         absl::Span<const Value> arguments) {
+Value ExpandSseIntrinsic(Builder& builder, const ProcessorTables& tables, absl::string_view name, absl::Span<const Value> arguments) {
   const bool is_sse =
-      absl::ConsumePrefix(&name, "x86.sse.") || absl::ConsumePrefix(&name, "x86.sse2.");
+      absl::ConsumePrefix(&name, "x86.sse.") || absl::ConsumePrefix(&name, "x86.sse2.") ||
+ (absl::ConsumePrefix(&name, "x86.avx.") && absl::StartsWith(name, "cmp."));
   if (!is_sse || name.empty() || arguments.empty() || !arguments[0].type().is_vector()) return {};
-  if (!ReadsRoundingMode(name)) return SseOperation(builder, name, arguments).Expand();
+  if (!ReadsRoundingMode(name)) return SseOperation(builder, tables, name, arguments).Expand();
   Values pinned(arguments.begin(), arguments.end());
   pinned.back() = builder.Pin(pinned.back());
-  const Value result = SseOperation(builder, name, pinned).Expand();
+  const Value result = SseOperation(builder, tables, name, pinned).Expand();
   return result ? builder.Pin(result) : result;
 }
 

@@ -19,9 +19,9 @@ multiclass Foldable<string name, string endings, int latency, list<UnitUse> unit
   def : Timing<name#"rm", [!add(LoadCycles, latency)], units # [LoadPort], [LoadCycles]>;
 }
 
-def : Timing<"MOV.*r[ri].* MOVZX.*rr MOVSX.*rr ZERO.* LEA.* TLS_OFFSET", [1], [Alu]>;
-def : Timing<"MOV.*rm THREAD_POINTER POP", [LoadCycles], [LoadPort]>;
-def : Timing<"MOV.*m[ri] PUSH", [1], [StorePort]>;
+def : Timing<"[VY]?MOV.*r[ri].* V?ZERO.* LEA.* TLS_OFFSET", [1], [Alu]>;
+def : Timing<"[VY]?MOV.*rm THREAD_POINTER POP", [LoadCycles], [LoadPort]>;
+def : Timing<"[VY]?MOV.*m[ri] PUSH", [1], [StorePort]>;
 
 defm : Foldable<"(ADD|SUB|AND|OR|XOR)(32|64)", "r[ri]", 1, [Alu]>;
 defm : Foldable<"(ADC|SBB|CMOV_)(32|64)", "r[ri]", 1, [Shifter]>;
@@ -46,14 +46,14 @@ let Slots = 8 in {
   def : Timing<"XCHG_.* XADD_.* CMPXCHG_.* LOCK_.* MFENCE", [18], [LoadPort, StorePort]>;
 }
 
-defm : Foldable<"(ADD|SUB|MUL)S[SD]", "rr", 4, [FloatUnit]>;
-defm : Foldable<"DIVS[SD]", "rr", 13, [FloatUnit, Busy<Divider, 4>]>;
-defm : Foldable<"UCOMIS[SD]", "rr", 2, [FloatUnit]>;
-def : Timing<"(AND|OR|XOR|SELECT)(SS|SD|PS)", [1], [Alu]>;
-def : Timing<"MOV[DQ]_.*", [2], [FloatUnit]>;
-def : Timing<"(MIN|MAX|RCP|RSQRT)S[SD]", [4], [FloatUnit]>;
-def : Timing<"SQRTS[SD]", [16], [FloatUnit, Busy<Divider, 6>]>;
+defm : Foldable<"V?(ADD|SUB|MUL)S[SD]", "rr", 4, [FloatUnit]>;
+defm : Foldable<"V?DIVS[SD]", "rr", 13, [FloatUnit, Busy<Divider, 4>]>;
+defm : Foldable<"V?UCOMIS[SD]", "rr", 2, [FloatUnit]>;
+def : Timing<"V?(AND|OR|XOR|SELECT)(SS|SD|PS)", [1], [Alu]>;
+def : Timing<"V?MOV[DQ]_.*", [2], [FloatUnit]>;
+def : Timing<"V?(MIN|MAX|RCP|RSQRT)S[SD]", [4], [FloatUnit]>;
+def : Timing<"V?SQRTS[SD]", [16], [FloatUnit, Busy<Divider, 6>]>;
 let Slots = 2 in {
-  def : Timing<"CVT.* NEAREST_.*", [5], [FloatUnit]>;
-  def : Timing<"(FLOOR|CEIL|TRUNC|RINT)S[SD]", [8], [Busy<FloatUnit, 2>]>;
+  def : Timing<"[VY]?CVT.* V?NEAREST_.*", [5], [FloatUnit]>;
+  def : Timing<"V?(FLOOR|CEIL|TRUNC|RINT)S[SD]", [8], [Busy<FloatUnit, 2>]>;
 }

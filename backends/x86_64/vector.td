@@ -1,160 +1,257 @@
-// Arithmetic on 128-bit vectors, in SSE2. An operand in memory must be aligned.
+// Arithmetic on vectors. Each type here stands for its 256-bit twin too. See forms.td.
 
 defvar IntegerVectors = [v16i8, v8i16, v4i32, v2i64];
 defvar AllVectors = IntegerVectors # [v4f32, v2f64];
 
-def MOVUPSrm : Instr<(outs VR128:$dst), (ins addr:$m), "movups\t$m, $dst",
-                     !foreach(t, AllVectors, (t (load addr:$m)))>,
-      Encoded<(ModRm 0x0f10, $dst, $m)>;
-def MOVUPSmr : Instr<(outs), (ins VR128:$v, addr:$m), "movups\t$v, $m",
-                     !foreach(t, AllVectors, (store (t VR128:$v), addr:$m))>,
-      Encoded<(ModRm 0x0f11, $v, $m)>;
+def YMOVAPSrr : OfOne<Vex256, "movaps", VR256, VR256, [], Reverses> { let Requires = [HasAvx]; }
+foreach f = AllForms in let Requires = f.Floats in {
+  defvar r = f.Reg;
+  defvar types = !foreach(t, AllVectors, AtWidth<f, t>.T);
+  def f.Prefix#MOVUPSrm : OfOne<f, "movups", r, addr, !foreach(t, types, (t (load addr:$a)))>;
+  def f.Prefix#MOVUPSmr : ToMemory<f, "movups", 0x0f11, r, !foreach(t, types, (store (t r:$v), addr:$m))>;
+  def f.Prefix#PZERO : Clearing<f, "pxor", !if(f.IsWide, LowHalf, r), !foreach(t, types, (t vzero))>;
+  def f.Prefix#PSELECT : Selecting<f, r, !foreach(t, types, (t (selectcc cond:$cc, EFLAGS, r:$b, r:$a)))>;
+}
 def : Moves<[VR128], MOVAPSrr, MOVUPSrm, MOVUPSmr>;
-def PZERO : Instr<(outs VR128:$dst), (ins), "pxor\t$dst, $dst", !foreach(t, AllVectors, (t vzero))>,
-      Listed<"pxor", (ModRm $dst, $dst)>;
+def : Moves<[VR256], YMOVAPSrr, YMOVUPSrm, YMOVUPSmr>;
 
 foreach t = AllVectors in {
   def : Pat<(f128 (bitcast (t VR128:$a))), (COPY $a)>;
   def : Pat<(t (bitcast FR128:$a)), (COPY $a)>;
 }
 
-let Uses = [EFLAGS] in
-def PSELECT : TwoAddress<VR128, (ins VR128:$b, cond:$cc), SkippedMove,
-                         !foreach(t, AllVectors,
-                                  (t (selectcc cond:$cc, EFLAGS, VR128:$b, VR128:$a)))>, SkipsMove;
+class PackedOnly<string mnemonic, list<dag> patterns = [], Form f = Legacy>
+    : OfRegisters<f, mnemonic, f.Reg, patterns>;
 
-class PackedOnly<string mnemonic, list<dag> patterns = []>
-    : TwoAddress<VR128, (ins VR128:$b), mnemonic#"\t$b, $dst", patterns>,
-          Listed<mnemonic, (ModRm $dst, $b)>;
-
-multiclass Packed<string mnemonic, SDNode op, list<ValueType> types, int latency = 1> {
+multiclass Packed<string mnemonic, SDNode op, list<ValueType> types, int latency = 1, Form f = Legacy> {
+  defvar r = f.Reg;
+  defvar own = !foreach(t, types, AtWidth<f, t>.T);
   let Latency = latency in {
-    def rr : PackedOnly<mnemonic, !foreach(t, types, (t (op VR128:$a, VR128:$b)))>;
+    def rr : PackedOnly<mnemonic, !foreach(t, own, (t (op r:$a, r:$b))), f>;
     let RegisterForm = !cast<Instr>(NAME#"rr") in
-    def rm : TwoAddress<VR128, (ins addr:$m), mnemonic#"\t$m, $dst",
-                        !foreach(t, types, (t (op VR128:$a, (alignedload addr:$m))))>,
-          Listed<mnemonic, (ModRm $dst, $m)>;
+    def rm : WithMemory<f, mnemonic, r, !foreach(t, own, (t (op r:$a, (f.Load addr:$m))))>;
   }
 }
 
-multiclass PackedCompare<string mnemonic, Condition cc, ValueType t> {
-  def rr : PackedOnly<mnemonic, [(t (compare_lanes cc, (t VR128:$a), VR128:$b))]>;
+// The same for operands of another type than the result. The register form has no suffix.
+multiclass Mixed<Form f, string mnemonic, SDNode op, ValueType to, ValueType from> {
+  defvar r = f.Reg;
+  defvar result = AtWidth<f, to>.T;
+  defvar t = AtWidth<f, from>.T;
+  def NAME : PackedOnly<mnemonic, [(result (op (t r:$a), r:$b))], f>;
+  let RegisterForm = !cast<Instr>(NAME) in
+  def rm : WithMemory<f, mnemonic, r, [(result (op (t r:$a), (f.Load addr:$m)))]>;
+}
+
+multiclass PackedCompare<string mnemonic, Condition cc, ValueType narrow, Form f = Legacy> {
+  defvar r = f.Reg;
+  defvar t = AtWidth<f, narrow>.T;
+  def rr : PackedOnly<mnemonic, [(t (compare_lanes cc, (t r:$a), r:$b))], f>;
   let RegisterForm = !cast<Instr>(NAME#"rr") in
-  def rm : TwoAddress<VR128, (ins addr:$m), mnemonic#"\t$m, $dst",
-                      [(t (compare_lanes cc, (t VR128:$a), (alignedload addr:$m)))]>,
-        Listed<mnemonic, (ModRm $dst, $m)>;
+  def rm : WithMemory<f, mnemonic, r, [(t (compare_lanes cc, (t r:$a), (f.Load addr:$m)))]>;
 }
 
-class PackedUnary<string mnemonic, list<dag> patterns = []>
-    : Instr<(outs VR128:$dst), (ins VR128:$a), mnemonic#"\t$a, $dst", patterns>,
-          Listed<mnemonic, (ModRm $dst, $a)> {
-  let Latency = 4;
+let Latency = 4 in
+class PackedUnary<string mnemonic, list<dag> patterns = [], Form f = Legacy>
+    : OfOne<f, mnemonic, f.Reg, f.Reg, patterns>;
+
+multiclass Lanewise<Form f, string mnemonic, SDNode op, ValueType to, ValueType from = to> {
+  defvar result = AtWidth<f, to>.T;
+  defvar t = AtWidth<f, from>.T;
+  def NAME : PackedUnary<mnemonic, [(result (op (t f.Reg:$a)))], f>;
+  let RegisterForm = !cast<Instr>(NAME) in
+  def m : OfOne<f, mnemonic, f.Reg, addr, [(result (op (t (f.Load addr:$a))))]>;
 }
 
-def MOVD_TO_VECTOR : Instr<(outs VR128:$dst), (ins GR32:$x), "movd\t$x, $dst">,
-      Encoded<(ModRm 0x660f6e, $dst, $x)>;
-def MOVQ_TO_VECTOR : Instr<(outs VR128:$dst), (ins GR64:$x), "movq\t$x, $dst">,
-      Encoded<(ModRm !or(Size64, 0x660f6e), $dst, $x)>;
+foreach f = NarrowForms in let Requires = f.Floats in {
+  def f.Prefix#MOVD_TO_VECTOR : Transfer<f, "movd", 0x660f6e, 0, VR128, GR32>;
+  def f.Prefix#MOVQ_TO_VECTOR : Transfer<f, "movq", !or(Size64, 0x660f6e), 0, VR128, GR64>;
+}
 
 // ---- Integers ----
 
-defm PAND : Packed<"pand", and, IntegerVectors>;
-defm POR : Packed<"por", or, IntegerVectors>;
-defm PXOR : Packed<"pxor", xor, IntegerVectors>;
-
-multiclass PackedShift<string mnemonic, SDNode op, ValueType t> {
+multiclass PackedShift<string mnemonic, SDNode op, ValueType narrow, Form f = Legacy> {
+  defvar r = f.Reg;
+  defvar t = AtWidth<f, narrow>.T;
   // The opcode for a count in a register, 0xd1 to 0xf3, says both the width and the direction.
   defvar opcode = CodeOf<mnemonic>.Code;
   defvar digit = !shl(!and(!srl(opcode, 4), 3), 1);
-  def ri : TwoAddress<VR128, (ins uimm8:$n), mnemonic#"\t$$$n, $dst",
-                      [(t (op VR128:$a, (i32 uimm8:$n)))]>,
-        Encoded<(ModRmImm !or(Imm8, 0x660f70, !and(opcode, 3)), digit, $n, $dst)>;
-  def rr : PackedOnly<mnemonic>;
-  def : Pat<(t (op VR128:$a, GR32:$n)), (!cast<Instr>(NAME#"rr") $a, (MOVD_TO_VECTOR $n))>;
+  def ri : Combining<f, mnemonic, r, (ins uimm8:$n), "$$$n, ", [(t (op r:$a, (i32 uimm8:$n)))]>,
+        Encoded<(SseImm !or(f.Code, Imm8, 0x660f70, !and(opcode, 3)), digit, $dst, $n, $a)>;
+  def rr : Combining<f, mnemonic, r, (ins VR128:$b), "$b, ">, Listed<mnemonic, (Sse $dst, $a, $b), f.Code>;
+  def : Pat<(t (op r:$a, GR32:$n)),
+            (!cast<Instr>(NAME#"rr") $a, (!cast<Instr>(!if(f.IsVex, "V", "")#"MOVD_TO_VECTOR") $n))>;
 }
 
-multiclass PackedIntegers<string s, ValueType t> {
-  defm PADD#NAME : Packed<"padd"#s, add, [t]>;
-  defm PSUB#NAME : Packed<"psub"#s, sub, [t]>;
+multiclass PackedIntegers<string s, ValueType t, Form f> {
+  defvar v = f.Prefix;
+  defm v#"PADD"#NAME : Packed<"padd"#s, add, [t], 1, f>;
+  defm v#"PSUB"#NAME : Packed<"psub"#s, sub, [t], 1, f>;
   if !le(t.Bits, 16) then {
-    defm PADDS#NAME : Packed<"padds"#s, saddsat, [t]>;
-    defm PADDUS#NAME : Packed<"paddus"#s, uaddsat, [t]>;
-    defm PSUBS#NAME : Packed<"psubs"#s, ssubsat, [t]>;
-    defm PSUBUS#NAME : Packed<"psubus"#s, usubsat, [t]>;
-    def PAVG#NAME : PackedOnly<"pavg"#s>;
+    defm v#"PADDS"#NAME : Packed<"padds"#s, saddsat, [t], 1, f>;
+    defm v#"PADDUS"#NAME : Packed<"paddus"#s, uaddsat, [t], 1, f>;
+    defm v#"PSUBS"#NAME : Packed<"psubs"#s, ssubsat, [t], 1, f>;
+    defm v#"PSUBUS"#NAME : Packed<"psubus"#s, usubsat, [t], 1, f>;
+    defm v#"PAVG"#NAME : Mixed<f, "pavg"#s, uavg, t, t>;
   }
   if !le(t.Bits, 32) then {
-    defm PCMPEQ#NAME : PackedCompare<"pcmpeq"#s, eq, t>;
-    defm PCMPGT#NAME : PackedCompare<"pcmpgt"#s, sgt, t>;
+    defm v#"PCMPEQ"#NAME : PackedCompare<"pcmpeq"#s, eq, t, f>;
+    defm v#"PCMPGT"#NAME : PackedCompare<"pcmpgt"#s, sgt, t, f>;
   }
   if !ge(t.Bits, 16) then {
-    defm PSLL#NAME : PackedShift<"psll"#s, shl_all, t>;
-    defm PSRL#NAME : PackedShift<"psrl"#s, srl_all, t>;
+    defm v#"PSLL"#NAME : PackedShift<"psll"#s, shl_all, t, f>;
+    defm v#"PSRL"#NAME : PackedShift<"psrl"#s, srl_all, t, f>;
   }
 }
-defm B : PackedIntegers<"b", v16i8>;
-defm W : PackedIntegers<"w", v8i16>;
-defm D : PackedIntegers<"d", v4i32>;
-defm Q : PackedIntegers<"q", v2i64>;
-defm PSRAW : PackedShift<"psraw", sra_all, v8i16>;
-defm PSRAD : PackedShift<"psrad", sra_all, v4i32>;
 
-defm PMINUB : Packed<"pminub", umin, [v16i8]>;
-defm PMAXUB : Packed<"pmaxub", umax, [v16i8]>;
-defm PMINSW : Packed<"pminsw", smin, [v8i16]>;
-defm PMAXSW : Packed<"pmaxsw", smax, [v8i16]>;
-defm PMULLW : Packed<"pmullw", mul, [v8i16], 4>;
-defm PMULHW : Packed<"pmulhw", mulhs, [v8i16], 4>;
-defm PMULHUW : Packed<"pmulhuw", mulhu, [v8i16], 4>;
-defm PMULUDQ : Packed<"pmuludq", mul_halves, [v2i64], 4>;
-let Requires = [HasSse41] in {
-  defm PMINSD : Packed<"pminsd", smin, [v4i32]>;
-  defm PMAXSD : Packed<"pmaxsd", smax, [v4i32]>;
-  defm PMINUD : Packed<"pminud", umin, [v4i32]>;
-  defm PMAXUD : Packed<"pmaxud", umax, [v4i32]>;
-  defm PMULLD : Packed<"pmulld", mul, [v4i32], 8>;
+foreach f = AllForms in {
+  defvar v = f.Prefix;
+  defvar r = f.Reg;
+  let Requires = f.Integers in {
+    defm v#"PAND" : Packed<"pand", and, IntegerVectors, 1, f>;
+    defm v#"POR" : Packed<"por", or, IntegerVectors, 1, f>;
+    defm v#"PXOR" : Packed<"pxor", xor, IntegerVectors, 1, f>;
+    def v#"PANDN" : PackedOnly<"pandn", !foreach(t, IntegerVectors, (AtWidth<f, t>.T (and_not r:$b, r:$a))), f>;
+    defm B : PackedIntegers<"b", v16i8, f>;
+    defm W : PackedIntegers<"w", v8i16, f>;
+    defm D : PackedIntegers<"d", v4i32, f>;
+    defm Q : PackedIntegers<"q", v2i64, f>;
+    defm v#"PSRAW" : PackedShift<"psraw", sra_all, v8i16, f>;
+    defm v#"PSRAD" : PackedShift<"psrad", sra_all, v4i32, f>;
+    defm v#"PMINUB" : Packed<"pminub", umin, [v16i8], 1, f>;
+    defm v#"PMAXUB" : Packed<"pmaxub", umax, [v16i8], 1, f>;
+    defm v#"PMINSW" : Packed<"pminsw", smin, [v8i16], 1, f>;
+    defm v#"PMAXSW" : Packed<"pmaxsw", smax, [v8i16], 1, f>;
+    defm v#"PMULLW" : Packed<"pmullw", mul, [v8i16], 4, f>;
+    defm v#"PMULHW" : Packed<"pmulhw", mulhs, [v8i16], 4, f>;
+    defm v#"PMULHUW" : Packed<"pmulhuw", mulhu, [v8i16], 4, f>;
+    defm v#"PMULUDQ" : Packed<"pmuludq", mul_halves, [v2i64], 4, f>;
+    let Latency = 4 in {
+      defm v#"PMADDWD" : Mixed<f, "pmaddwd", madd_pairs, v4i32, v8i16>;
+      def v#"PSADBW" : PackedOnly<"psadbw", [], f>;
+    }
+  }
+  let Requires = f.Integers # [HasSsse3], Latency = 1 in {
+    defm v#"PABSB" : Lanewise<f, "pabsb", abs, v16i8>;
+    defm v#"PABSW" : Lanewise<f, "pabsw", abs, v8i16>;
+    defm v#"PABSD" : Lanewise<f, "pabsd", abs, v4i32>;
+  }
+  let Requires = f.Integers # [HasSse41] in {
+    defm v#"PMINSB" : Packed<"pminsb", smin, [v16i8], 1, f>;
+    defm v#"PMAXSB" : Packed<"pmaxsb", smax, [v16i8], 1, f>;
+    defm v#"PMINUW" : Packed<"pminuw", umin, [v8i16], 1, f>;
+    defm v#"PMAXUW" : Packed<"pmaxuw", umax, [v8i16], 1, f>;
+    defm v#"PMINSD" : Packed<"pminsd", smin, [v4i32], 1, f>;
+    defm v#"PMAXSD" : Packed<"pmaxsd", smax, [v4i32], 1, f>;
+    defm v#"PMINUD" : Packed<"pminud", umin, [v4i32], 1, f>;
+    defm v#"PMAXUD" : Packed<"pmaxud", umax, [v4i32], 1, f>;
+    defm v#"PMULLD" : Packed<"pmulld", mul, [v4i32], 8, f>;
+    defm v#"PMULDQ" : Packed<"pmuldq", smul_halves, [v2i64], 4, f>;
+    defm v#"PCMPEQQ" : PackedCompare<"pcmpeqq", eq, v2i64, f>;
+  }
+  let Requires = f.Integers # [HasSse42] in
+  defm v#"PCMPGTQ" : PackedCompare<"pcmpgtq", sgt, v2i64, f>;
 }
-let Latency = 4 in {
-  def PMADDWD : PackedOnly<"pmaddwd">;
-  def PSADBW : PackedOnly<"psadbw">;
+
+foreach f = VexForms in let Requires = [HasAvx, HasAvx2] in {
+  defm f.Prefix#PSLLVD : Packed<"psllvd", shl, [v4i32], 1, f>;
+  defm f.Prefix#PSRLVD : Packed<"psrlvd", srl, [v4i32], 1, f>;
+  defm f.Prefix#PSRAVD : Packed<"psravd", sra, [v4i32], 1, f>;
+  defm f.Prefix#PSLLVQ : Packed<"psllvq", shl, [v2i64], 1, f>;
+  defm f.Prefix#PSRLVQ : Packed<"psrlvq", srl, [v2i64], 1, f>;
 }
 
 // ---- Floats ----
 
 // `test` is the immediate that the mnemonic stands for.
-multiclass FloatCompare<string name, int test, string s, Condition cc, ValueType mask, ValueType t> {
-  defvar opcode = !or(Imm8, CodeOf<"cmp"#s>.Code);
-  def rr : PackedOnly<"cmp"#name#s, [(mask (compare_lanes cc, (t VR128:$a), VR128:$b))]>,
-        Encoded<(ModRmImm opcode, $dst, test, $b)>;
+multiclass FloatCompare<string name, int test, string s, Condition cc, ValueType mask, ValueType t,
+                        Form f = Legacy> {
+  defvar r = f.Reg;
+  defvar is_symmetric = !or(!eq(!and(test, 3), 0), !eq(!and(test, 3), 3));
+  defvar opcode = !or(f.Code, Imm8, !if(is_symmetric, Swaps, 0), CodeOf<"cmp"#s>.Code);
+  def rr : Combining<f, "cmp"#name#s, r, (ins r:$b), "$b, ", [(mask (compare_lanes cc, (t r:$a), r:$b))]>,
+        Encoded<(SseImm opcode, $dst, $a, test, $b)>;
   let RegisterForm = !cast<Instr>(NAME#"rr") in
-  def rm : TwoAddress<VR128, (ins addr:$m), "cmp"#name#s#"\t$m, $dst",
-                      [(mask (compare_lanes cc, (t VR128:$a), (alignedload addr:$m)))]>,
-        Encoded<(ModRmImm opcode, $dst, test, $m)>;
+  def rm : Combining<f, "cmp"#name#s, r, (ins addr:$m), "$m, ",
+                     [(mask (compare_lanes cc, (t r:$a), (f.Load addr:$m)))]>,
+        Encoded<(SseImm opcode, $dst, $a, test, $m)>;
 }
 
-multiclass PackedFloats<string s, ValueType t, ValueType mask> {
-  defm ADD#NAME : Packed<"add"#s, fadd, [t], 3>;
-  defm SUB#NAME : Packed<"sub"#s, fsub, [t], 3>;
-  defm MUL#NAME : Packed<"mul"#s, fmul, [t], 4>;
-  defm DIV#NAME : Packed<"div"#s, fdiv, [t], 12>;
-  def SQRT#NAME : PackedUnary<"sqrt"#s, [(t (fsqrt VR128:$a))]>;
-  def MIN#NAME : PackedOnly<"min"#s>;
-  def MAX#NAME : PackedOnly<"max"#s>;
-  def MOVMSK#NAME : Instr<(outs GR32:$dst), (ins VR128:$a), "movmsk"#s#"\t$a, $dst">,
-        Listed<"movmsk"#s, (ModRm $dst, $a)>;
-  defm CMPEQ#NAME : FloatCompare<"eq", 0, s, foeq, mask, t>;
-  defm CMPNE#NAME : FloatCompare<"neq", 4, s, fune, mask, t>;
-  defm CMPLT#NAME : FloatCompare<"lt", 1, s, folt, mask, t>;
-  defm CMPGE#NAME : FloatCompare<"nlt", 5, s, fuge, mask, t>;
-  defm CMPLE#NAME : FloatCompare<"le", 2, s, fole, mask, t>;
-  defm CMPGT#NAME : FloatCompare<"nle", 6, s, fugt, mask, t>;
-  defm CMPORD#NAME : FloatCompare<"ord", 7, s, ford, mask, t>;
-  defm CMPUNO#NAME : FloatCompare<"unord", 3, s, funo, mask, t>;
+multiclass PackedFloats<string s, ValueType narrow, ValueType narrow_mask, Form f> {
+  defvar v = f.Prefix;
+  defvar r = f.Reg;
+  defvar t = AtWidth<f, narrow>.T;
+  defvar mask = AtWidth<f, narrow_mask>.T;
+  let Requires = f.Floats in {
+    defm v#"ADD"#NAME : Packed<"add"#s, fadd, [narrow], 3, f>;
+    defm v#"SUB"#NAME : Packed<"sub"#s, fsub, [narrow], 3, f>;
+    defm v#"MUL"#NAME : Packed<"mul"#s, fmul, [narrow], 4, f>;
+    defm v#"DIV"#NAME : Packed<"div"#s, fdiv, [narrow], 12, f>;
+    defm v#"SQRT"#NAME : Lanewise<f, "sqrt"#s, fsqrt, narrow>;
+    // As their scalar forms do, both give their second operand unless the compare holds.
+    def v#"MIN"#NAME : PackedOnly<"min"#s, [
+        (t (blend_lanes (mask (compare_lanes folt, r:$a, r:$b)), r:$a, r:$b)),
+        (t (blend_lanes (mask (compare_lanes fuge, r:$a, r:$b)), r:$b, r:$a))], f>;
+    def v#"MAX"#NAME : PackedOnly<"max"#s, [
+        (t (blend_lanes (mask (compare_lanes folt, r:$b, r:$a)), r:$a, r:$b)),
+        (t (blend_lanes (mask (compare_lanes fuge, r:$b, r:$a)), r:$b, r:$a))], f>;
+    def v#"MOVMSK"#NAME : OfOne<f, "movmsk"#s, GR32, r, [(i32 (sign_bits (mask r:$a)))]>;
+    defm v#"CMPEQ"#NAME : FloatCompare<"eq", 0, s, foeq, mask, t, f>;
+    defm v#"CMPNE"#NAME : FloatCompare<"neq", 4, s, fune, mask, t, f>;
+    defm v#"CMPLT"#NAME : FloatCompare<"lt", 1, s, folt, mask, t, f>;
+    defm v#"CMPGE"#NAME : FloatCompare<"nlt", 5, s, fuge, mask, t, f>;
+    defm v#"CMPLE"#NAME : FloatCompare<"le", 2, s, fole, mask, t, f>;
+    defm v#"CMPGT"#NAME : FloatCompare<"nle", 6, s, fugt, mask, t, f>;
+    defm v#"CMPORD"#NAME : FloatCompare<"ord", 7, s, ford, mask, t, f>;
+    defm v#"CMPUNO"#NAME : FloatCompare<"unord", 3, s, funo, mask, t, f>;
+  }
+  let Requires = f.Floats # [HasSse41], Latency = 8 in
+  def v#"ROUND"#NAME : OfOneWithControl<f, "round"#s, r, r>;
+  defvar round = InForm<f, "ROUND"#NAME>.I;
+  def : Pat<(t (ffloor r:$a)), (round $a, 9)>;
+  def : Pat<(t (fceil r:$a)), (round $a, 10)>;
+  def : Pat<(t (ftrunc r:$a)), (round $a, 11)>;
+  def : Pat<(t (frint r:$a)), (round $a, 4)>;
 }
-defm PS : PackedFloats<"ps", v4f32, v4i32>;
-defm PD : PackedFloats<"pd", v2f64, v2i64>;
 
-def CVTDQ2PS : PackedUnary<"cvtdq2ps", [(v4f32 (sint_to_fp (v4i32 VR128:$a)))]>;
-def CVTTPS2DQ : PackedUnary<"cvttps2dq", [(v4i32 (fp_to_sint (v4f32 VR128:$a)))]>;
-foreach name = ["cvtps2dq", "cvtpd2dq", "cvttpd2dq", "cvtpd2ps", "rcpps", "rsqrtps"] in
-def !toupper(name) : PackedUnary<name>;
+foreach f = AllForms in {
+  defvar v = f.Prefix;
+  defvar doubles = AtWidth<f, v2f64>.T;
+  defm PS : PackedFloats<"ps", v4f32, v4i32, f>;
+  defm PD : PackedFloats<"pd", v2f64, v2i64, f>;
+  let Requires = f.Floats, Latency = 4 in {
+    defm v#"CVTDQ2PS" : Lanewise<f, "cvtdq2ps", sint_to_fp, v4f32, v4i32>;
+    defm v#"CVTTPS2DQ" : Lanewise<f, "cvttps2dq", fp_to_sint, v4i32, v4f32>;
+    def v#"CVTPS2PD" : OfOne<f, "cvtps2pd", f.Reg, VR128, [(doubles (fpextend (v4f32 VR128:$a)))]>;
+    def v#"CVTDQ2PD" : OfOne<f, "cvtdq2pd", f.Reg, VR128, [(doubles (sint_to_fp (v4i32 VR128:$a)))]>;
+    def v#"CVTPD2PS" : OfOne<f, "cvtpd2ps", VR128, f.Reg, [(v4f32 (fpround (doubles f.Reg:$a)))]>;
+    def v#"CVTTPD2DQ" : OfOne<f, "cvttpd2dq", VR128, f.Reg, [(v4i32 (fp_to_sint (doubles f.Reg:$a)))]>;
+    def v#"CVTPD2DQ" : OfOne<f, "cvtpd2dq", VR128, f.Reg>;
+    foreach name = ["cvtps2dq", "rcpps", "rsqrtps"] in def v#!toupper(name) : PackedUnary<name, [], f>;
+  }
+}
+
+// ---- Blends ----
+
+def InXmm0 : FixedRegister<XMM0, AllVectors>;
+// These take each byte, or each lane, by the top bit of the mask's.
+multiclass Blends<string mnemonic, int opcode, int vex_opcode> {
+  let Requires = [HasSse41] in
+  def NAME : TwoAddress<VR128, (ins VR128:$b, InXmm0:$mask), mnemonic#"\t%xmm0, $b, $dst">,
+        Encoded<(ModRm opcode, $dst, $b)>;
+  foreach f = VexForms in let Requires = !if(!eq(mnemonic, "pblendvb"), f.Integers, f.Floats) in
+  def f.Prefix#NAME : Combining<f, mnemonic, f.Reg, (ins f.Reg:$b, f.Reg:$mask), "$mask, $b, ">,
+        Encoded<(VexImm !or(f.Code, vex_opcode), $dst, $a, $mask, $b)>;
+}
+defm PBLENDVB : Blends<"pblendvb", 0x660f3810, 0x660f3a4c>;
+defm BLENDVPS : Blends<"blendvps", 0x660f3814, 0x660f3a4a>;
+defm BLENDVPD : Blends<"blendvpd", 0x660f3815, 0x660f3a4b>;
+
+foreach narrow = AllVectors in {
+  defvar narrow_mask = !cast<ValueType>("v"#narrow.Lanes#"i"#narrow.Bits);
+  def : Pat<(narrow (blend_lanes (narrow_mask VR128:$mask), VR128:$a, VR128:$b)),
+            (PORrr (PANDrr $a, $mask), (PANDN $mask, $b))>;
+  foreach f = VexForms in
+  def : Pat<(AtWidth<f, narrow>.T (blend_lanes (AtWidth<f, narrow_mask>.T f.Reg:$mask), f.Reg:$a, f.Reg:$b)),
+            (InForm<f, !if(!lt(narrow.Bits, 32), "PBLENDVB", "BLENDVPS")>.I $b, $a, $mask)>;
+}

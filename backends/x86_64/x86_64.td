@@ -10,23 +10,41 @@ def HasLzcnt : Feature<"lzcnt">;
 def HasBmi : Feature<"bmi">;
 def HasFma : Feature<"fma">;
 def HasSse41 : Feature<"sse4.1">;
+def HasSse3 : Feature<"sse3">;
+def HasSsse3 : Feature<"ssse3">;
+def HasSse42 : Feature<"sse4.2">;
+def HasCrc32 : Feature<"crc32">;
+def HasPclmul : Feature<"pclmul">;
+def HasAes : Feature<"aes">;
+def HasAvx : Feature<"avx">;
+def HasAvx2 : Feature<"avx2">;
+def HasF16c : Feature<"f16c">;
+def HasBmi2 : Feature<"bmi2">;
+def HasMovbe : Feature<"movbe">;
+// backend.cc adds this one. It is for long sequences that would otherwise win by covering more.
+def LacksSse41 : Feature<"no-sse4.1">;
 
 include "registers.td"
 include "encodings.td"
 include "operands.td"
 include "moves.td"
 include "integer.td"
+include "bits.td"
+include "forms.td"
 include "float.td"
 include "vector.td"
 include "lanes.td"
 include "x87.td"
 include "avx.td"
+include "fma.td"
+include "intrinsics.td"
 include "control.td"
 include "timing.td"
 
 defvar InXmm = [f32, f64, f128] # AllVectors;
 defvar VectorArguments = [XMM0, XMM1, XMM2, XMM3, XMM4, XMM5, XMM6, XMM7];
 
+// convention.cc passes 256-bit vectors in the registers that extend those of the second list.
 def SystemV : CallingConv {
   let Arguments = [PassIn<[i32, i64], [RDI, RSI, RDX, RCX, R8, R9]>,
                    PassIn<InXmm, VectorArguments>];

@@ -122,7 +122,14 @@ class AsmLowering {
   }
 
   // A value that needs a pair is given the pair whose lowest part the assembly names.
+  // A wide vector is given the register that has the named one as its lower half.
   PhysReg WholeOf(PhysReg named, Type type) const {
+    if (const Type part = type.is_vector() ? lowering_.parts.LayoutOf(type).part : Type();
+        part.is_vector() && !target_.HalfVector(part).is_none()) {
+      for (const PhysReg wide : target_.reg_class(target_.ClassFor(part)).registers) {
+        if (absl::c_linear_search(target_.reg(wide).sub_registers, named)) return wide;
+      }
+    }
     if (type.is_none() || target_.HalfOf(RegisterLayout(lowering_, type).part).is_none())
       return named;
     const ClassId pairs = target_.ClassFor(RegisterLayout(lowering_, type).part);

@@ -30,9 +30,17 @@ bool CheckOperands(DagWriter& writer, const TargetNodeDesc& desc,
     check.Used({"operands[]", given.size()}, operand);
     given.push_back(operand.type());
   }
+  const absl::string_view name = desc.intrinsic.empty() ? desc.name : desc.intrinsic;
+  for (const absl::Span<const Type> types : {desc.results, desc.operands}) {
+    for (const Type type : types) {
+      if (type.is_flags() || writer.target.IsLegal(type)) continue;
+      writer.Fail(absl::StrCat(name, " needs registers for ", type.name(),
+                               ", which the function's features do not give it"));
+    }
+  }
   if (absl::MakeConstSpan(given) != desc.operands) {
-    const absl::string_view name = desc.intrinsic.empty() ? desc.name : desc.intrinsic;
-    writer.Fail(absl::StrCat(name, " takes ", ListOf(desc.operands), ", not ", ListOf(given)));
+    const absl::Span<const Type> wanted = desc.intrinsic.empty() ? desc.operands : desc.arguments;
+    writer.Fail(absl::StrCat(name, " takes ", ListOf(wanted), ", not ", ListOf(given)));
   } else if (!given.empty() && given.back().is_flags()) {
     CheckFlags(check, writer.dag, {"operands[]", given.size() - 1}, operands.back());
   }
@@ -91,8 +99,15 @@ Value Builder::TestFlags(Cond cond, Value flags) {
 
 std::optional<Values> Builder::Intrinsic(absl::string_view name,
                                          absl::Span<const Value> arguments) {
-  if (const std::optional<TargetNodeId> node = target().FindIntrinsic(name))
-    return TargetNode(*node, arguments);
+  if (const std::optional<TargetNodeId> node = target().FindIntrinsic(name)) {
+    const TargetNodeDesc& desc = target().tables().nodes[static_cast<size_t>(*node)];
+    Values operands(arguments.begin(), arguments.end());
+    for (size_t i = 0; i < std::min(operands.size(), desc.arguments.size()); ++i) {
+      if (operands[i].type() == desc.arguments[i] && desc.arguments[i] != desc.operands[i])
+        operands[i] = Resize(Opcode::kZext, operands[i], desc.operands[i]);
+    }
+    return TargetNode(*node, operands);
+  }
   // The hook runs even after an error, since only it knows how many results there are.
   const CallCheck check(*lowering_, "Intrinsic");
   for (size_t i = 0; i < arguments.size(); ++i) check.Operand({"arguments[]", i}, arguments[i]);

@@ -1,12 +1,13 @@
 // Loads and stores of the lanes that a mask switches on.
 //
-// Each lane is one access. A lane that is switched off goes to a scratch slot, which spares a
-// branch:
+// Unless the machine has an instruction for it, each lane is one access. A lane that is switched
+// off goes to a scratch slot, which spares a branch:
 //
 //     if (mask[i]) p[i] = v[i];    =>    *(mask[i] ? &p[i] : &scratch) = v[i];
 
 #include "llvm/Support/MathExtras.h"
 #include "memory/memory.h"
+#include "vector/vector.h"
 
 namespace chaindag {
 namespace {
@@ -59,6 +60,9 @@ void ForEachAccess(Lowering& lowering, Value data, Value cursor, Value mask,
 Value Builder::MaskedLoad(Value address, Value mask, Value otherwise, const MaskedAccess& access) {
   if (!AcceptMasked(*lowering_, "MaskedLoad", "otherwise", otherwise, address, mask, access))
     return otherwise;
+  if (const Value packed =
+          access.is_dense ? Value() : PackedMaskedLoad(*lowering_, address, mask, otherwise))
+    return packed;
   Values lanes;
   ForEachAccess(*lowering_, otherwise, address, mask, access,
                 [&](Value enabled, Value lane, Value from, const Access& read) {
@@ -69,6 +73,7 @@ Value Builder::MaskedLoad(Value address, Value mask, Value otherwise, const Mask
 
 void Builder::MaskedStore(Value value, Value address, Value mask, const MaskedAccess& access) {
   if (!AcceptMasked(*lowering_, "MaskedStore", "value", value, address, mask, access)) return;
+  if (!access.is_dense && PackedMaskedStore(*lowering_, value, address, mask)) return;
   ForEachAccess(*lowering_, value, address, mask, access,
                 [&](Value /*enabled*/, Value lane, Value to, const Access& write) {
                   Store(lane, to, write);

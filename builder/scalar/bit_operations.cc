@@ -34,7 +34,8 @@ Value PopCount(Builder& builder, Value a) {
   const Value upper_pairs = halves(shifted(2), 2);
   a = builder.Add(halves(a, 2), upper_pairs);
   a = halves(builder.Add(a, shifted(4)), 4);
-  for (unsigned width = 8; width < a.type().bits(); width *= 2) a = builder.Add(a, shifted(width));
+  for (unsigned width = 8; width < a.type().element_bits(); width *= 2)
+    a = builder.Add(a, shifted(width));
   return builder.Binary(kAnd, a, 0xff);
 }
 
@@ -60,17 +61,9 @@ Value CountZeros(Lowering& lowering, Opcode opcode, Value a) {
     const Value below_lowest = builder.Binary(kAdd, a, -1);
     return builder.Unary(kPopCount, builder.And(builder.Not(a), below_lowest));
   }
-  for (unsigned width = 1; width < type.bits(); width *= 2)
+  for (unsigned width = 1; width < type.element_bits(); width *= 2)
     a = builder.Or(a, builder.Binary(kSrl, a, width));
   return builder.Unary(kPopCount, builder.Not(a));
-}
-
-Value OnLegalType(Lowering& lowering, Opcode opcode, Value a) {
-  Builder& builder = lowering.builder;
-  if (opcode == kPopCount) return PopCount(builder, a);
-  if (opcode == kByteSwap) return SwapGroups(builder, a, 8, a.type().bits());
-  if (opcode == kBitReverse) return SwapGroups(builder, builder.Unary(kByteSwap, a), 1, 8);
-  return CountZeros(lowering, opcode, a);
 }
 
 // The value fills several parts exactly.
@@ -139,10 +132,19 @@ std::optional<int64_t> ConstantAmount(Lowering& lowering, Value amount) {
 
 }  // namespace
 
+Value CountOrSwapByFormula(Lowering& lowering, Opcode opcode, Value a) {
+  Builder& builder = lowering.builder;
+  if (opcode == kPopCount) return PopCount(builder, a);
+  if (opcode == kByteSwap) return SwapGroups(builder, a, 8, a.type().bits());
+  if (opcode == kBitReverse) return SwapGroups(builder, builder.Unary(kByteSwap, a), 1, 8);
+  return CountZeros(lowering, opcode, a);
+}
+
 Value CountOrSwapBits(Lowering& lowering, Opcode opcode, Value a) {
   const Layout layout = lowering.parts.LayoutOf(a.type());
   if (layout.filled() != a.type()) return OnFilledType(lowering, opcode, a);
-  return layout.count > 1 ? OnParts(lowering, opcode, a) : OnLegalType(lowering, opcode, a);
+  return layout.count > 1 ? OnParts(lowering, opcode, a)
+                          : CountOrSwapByFormula(lowering, opcode, a);
 }
 
 Value Builder::FunnelShift(Opcode direction, Value high, Value low, Value amount) {

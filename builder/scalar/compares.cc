@@ -39,6 +39,10 @@ Value SelectEachLane(Lowering& lowering, Value mask, Value if_true, Value if_fal
     // As logic, the result remembers its compares.
     if (lowering.masks.IsAll(if_false, 0)) return builder.And(mask, if_true);
     if (lowering.masks.IsAll(if_true, 1)) return builder.Or(mask, if_false);
+    if (lowering.masks.HasRecipe(if_true) || lowering.masks.HasRecipe(if_false)) {
+      const Value chosen = builder.And(mask, if_true);
+      return builder.Or(chosen, builder.And(builder.Not(mask), if_false));
+    }
   }
   return ForEachLane(builder, mask.type(), [&](unsigned lane) {
     const Value chosen = builder.Lane(if_true, lane);
@@ -111,8 +115,11 @@ Value Builder::Select(Value condition, Value if_true, Value if_false) {
   if (type == i1) {
     if (const Value logic = SelectAsLogic(*lowering_, condition, if_true, if_false)) return logic;
   }
-  if (lowering_->parts.IsPacked(type) &&
-      !target().IsLegal(kSelectCC, lowering_->parts.LayoutOf(type).part)) {
+  const bool is_mask =
+      type.is_vector() && type.element() == i1 &&
+      (lowering_->masks.HasRecipe(if_true) || lowering_->masks.HasRecipe(if_false));
+  if (is_mask || (lowering_->parts.IsPacked(type) &&
+                  !target().IsLegal(kSelectCC, lowering_->parts.LayoutOf(type).part))) {
     return Select(ForEachLane(*this, type, [&](unsigned) { return condition; }), if_true, if_false);
   }
   const Test test = lowering_->nodes.TestOf(Parts::Only(condition));

@@ -111,7 +111,8 @@ Value Builder::Freeze(Value value) {
     if (dag().Is(part, Opcode::kUndef)) part = ZeroOf(*lowering_, dag().TypeOf(part));
     lowering_->freezer.Freeze(part);
   }
-  return lowering_->parts.Join(value.type(), parts);
+  const Value frozen = lowering_->parts.Join(value.type(), parts);
+  return value.type().is_vector() ? lowering_->masks.NoteCopy(frozen, value) : frozen;
 }
 
 Value Builder::GlobalAddress(SymbolId symbol, int64_t offset) {

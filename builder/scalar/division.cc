@@ -20,9 +20,12 @@ bool IsRemainder(Opcode opcode) { return opcode == kSRem || opcode == kURem; }
 
 Value UnsignedByMagic(Lowering& lowering, Value a, uint64_t divisor) {
   Builder& builder = lowering.builder;
-  const llvm::APInt d(a.type().bits(), divisor);
+  const unsigned bits = a.type().element_bits();
+  const llvm::APInt d(bits, divisor);
   const unsigned zeros =
-      a.type().bits() - std::bit_width(lowering.nodes.known().MaybeOnes(Parts::Only(a)));
+      a.type().is_vector()
+          ? 0
+          : bits - std::bit_width(lowering.nodes.known().MaybeOnes(Parts::Only(a)));
   const auto magic = llvm::UnsignedDivisionByConstantInfo::get(d, std::min(zeros, d.countl_zero()));
   Value quotient = builder.Binary(kMulHighU, builder.Binary(kSrl, a, magic.PreShift),
                                   magic.Magic.getSExtValue());
@@ -32,7 +35,7 @@ Value UnsignedByMagic(Lowering& lowering, Value a, uint64_t divisor) {
 }
 
 Value SignedByMagic(Builder& builder, Value a, int64_t divisor) {
-  const unsigned bits = a.type().bits();
+  const unsigned bits = a.type().element_bits();
   const auto magic =
       llvm::SignedDivisionByConstantInfo::get(llvm::APInt(bits, divisor, /*isSigned=*/true));
   Value quotient = builder.Binary(kMulHighS, a, magic.Magic.getSExtValue());
@@ -44,7 +47,7 @@ Value SignedByMagic(Builder& builder, Value a, int64_t divisor) {
 
 // A shift rounds down, so a negative dividend first gains 2^shift - 1.
 Value SignedByPowerOfTwo(Builder& builder, Value a, int shift, bool negate) {
-  const unsigned bits = a.type().bits();
+  const unsigned bits = a.type().element_bits();
   if (shift != 0) {
     const Value sign = shift == 1 ? a : builder.Binary(kSra, a, bits - 1);
     a = builder.Binary(kSra, builder.Add(a, builder.Binary(kSrl, sign, bits - shift)), shift);
@@ -62,20 +65,26 @@ std::optional<int64_t> SmallConstant(Lowering& lowering, Value b) {
   return low;
 }
 
+bool PrefersProduct(const Lowering& lowering, bool is_signed, Type type) {
+  if (type.is_vector()) return type.element_bits() < 64;
+  return !lowering.function.options.optimize_for_size &&
+         (lowering.IsLegal(kMul, Type::Integer(2 * type.bits())) ||
+          lowering.IsLegal(is_signed ? kMulHighS : kMulHighU, type) ||
+          (!is_signed && lowering.IsLegal(kMulWideU, type)));
+}
+
 // None where dividing is better.
 Value QuotientByConstant(Lowering& lowering, bool is_signed, Value a, int64_t divisor) {
   const Type type = a.type();
   const auto bits = static_cast<uint64_t>(divisor);
-  const uint64_t magnitude = (is_signed && divisor < 0 ? -bits : bits) & LowBits(type.bits());
+  const uint64_t magnitude =
+      (is_signed && divisor < 0 ? -bits : bits) & LowBits(type.element_bits());
   if (std::has_single_bit(magnitude)) {
     const int shift = std::countr_zero(magnitude);
     return is_signed ? SignedByPowerOfTwo(lowering.builder, a, shift, divisor < 0)
                      : lowering.builder.Binary(kSrl, a, shift);
   }
-  const bool multiplies_fast = lowering.IsLegal(kMul, Type::Integer(2 * type.bits())) ||
-                               lowering.IsLegal(is_signed ? kMulHighS : kMulHighU, type) ||
-                               (!is_signed && lowering.IsLegal(kMulWideU, type));
-  if (divisor == 0 || !multiplies_fast || lowering.function.options.optimize_for_size) return {};
+  if (divisor == 0 || !PrefersProduct(lowering, is_signed, type)) return {};
   return is_signed ? SignedByMagic(lowering.builder, a, divisor)
                    : UnsignedByMagic(lowering, a, magnitude);
 }
@@ -137,6 +146,14 @@ Value ByLoop(Lowering& lowering, Opcode opcode, Value a, Value b) {
 
 }  // namespace
 
+Value DivideByConstant(Lowering& lowering, Opcode opcode, Value a, Value b, int64_t divisor) {
+  Builder& builder = lowering.builder;
+  if (opcode == kURem && divisor > 0 && std::has_single_bit<uint64_t>(divisor))
+    return builder.Binary(kAnd, a, divisor - 1);
+  const Value quotient = QuotientByConstant(lowering, IsSignedDivision(opcode), a, divisor);
+  return quotient && IsRemainder(opcode) ? builder.Sub(a, builder.Mul(quotient, b)) : quotient;
+}
+
 Value Divide(Lowering& lowering, Opcode opcode, Value a, Value b) {
   Builder& builder = lowering.builder;
   const Type type = a.type();
@@ -147,15 +164,8 @@ Value Divide(Lowering& lowering, Opcode opcode, Value a, Value b) {
     const Value divisor = lowering.Filled(is_signed ? kSext : kZext, b);
     return lowering.Narrowed(Divide(lowering, opcode, dividend, divisor), type);
   }
-  const auto finish = [&](Value quotient) {
-    return IsRemainder(opcode) ? builder.Sub(a, builder.Mul(quotient, b)) : quotient;
-  };
   if (const std::optional<int64_t> divisor = SmallConstant(lowering, b)) {
-    if (opcode == kURem && *divisor > 0 && std::has_single_bit<uint64_t>(*divisor)) {
-      return builder.Binary(kAnd, a, *divisor - 1);
-    }
-    if (const Value quotient = QuotientByConstant(lowering, is_signed, a, *divisor))
-      return finish(quotient);
+    if (const Value result = DivideByConstant(lowering, opcode, a, b, *divisor)) return result;
   }
   if (lowering.IsLegal(opcode, type)) return DivisionNode(lowering, opcode, {type}, a, b);
   if (const Opcode both = is_signed ? kSDivRem : kUDivRem; lowering.IsLegal(both, type)) {
@@ -164,7 +174,8 @@ Value Divide(Lowering& lowering, Opcode opcode, Value a, Value b) {
         lowering.dag.Def(Parts::Only(quotient)).result(IsRemainder(opcode) ? 1 : 0));
   }
   if (const Opcode divide = is_signed ? kSDiv : kUDiv; lowering.IsLegal(divide, type)) {
-    return finish(DivisionNode(lowering, divide, {type}, a, b));
+    const Value quotient = DivisionNode(lowering, divide, {type}, a, b);
+    return IsRemainder(opcode) ? builder.Sub(a, builder.Mul(quotient, b)) : quotient;
   }
   if (type.bits() > kWidestLibraryInteger) return ByLoop(lowering, opcode, a, b);
   const Type whole = Type::Integer(std::bit_ceil(type.bits()));

@@ -235,6 +235,8 @@ std::pair<Value, Value> Builder::WithOverflow(Opcode opcode, bool is_signed, Val
            .Operand("b", b, type))
     return {Undef(type), Undef(type.WithElement(i1))};
   if (type.is_vector()) {
+    if (opcode != kMul && HasPackedArithmetic(*lowering_, type))
+      return PackedWithOverflow(*lowering_, opcode, is_signed, a, b);
     Values overflows;
     const Value results = ForEachLane(*this, type, [&](unsigned lane) {
       const auto [result, overflow] = WithOverflow(opcode, is_signed, Lane(a, lane), Lane(b, lane));

@@ -22,8 +22,12 @@ Value ShiftByCall(Lowering& lowering, Opcode opcode, Value a, Value amount);
 
 // bit_operations.cc
 Value CountOrSwapBits(Lowering& lowering, Opcode opcode, Value a);
+// For a legal integer, or a packed vector of them.
+Value CountOrSwapByFormula(Lowering& lowering, Opcode opcode, Value a);
 
 // division.cc
+// `b` is `divisor`, or a packed vector of it. None where dividing is better.
+Value DivideByConstant(Lowering& lowering, Opcode opcode, Value a, Value b, int64_t divisor);
 Value Divide(Lowering& lowering, Opcode opcode, Value a, Value b);
 
 // wide_integers.cc, for integers of several parts.

@@ -55,6 +55,8 @@ KnownBits::Facts KnownBits::Derive(ValueId value, unsigned bits) const {
       return {LowBits(8 * dag_.mem_operand(dag_.MemOperandOf(node)).size), bits};
     case Opcode::kExtractLane:
       return {LowBits(dag_.TypeOf(dag_.DataOperand(value, 0)).element_bits()), bits};
+    case Opcode::kSignBits:
+      return {LowBits(dag_.TypeOf(dag_.DataOperand(value, 0)).lanes()), bits};
     case Opcode::kSetCC:
       return {1, bits};
     case Opcode::kAnd:

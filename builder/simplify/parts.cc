@@ -16,7 +16,7 @@ Parts::Parts(const Target& target)
 Layout Parts::OtherLayout(Type type) const {
   if (type.is_vector()) {
     const Layout lane = LayoutOf(type.element());
-    const Type packed = target_.VectorOf(type.element());
+    const Type packed = target_.VectorOf(type.element(), type.lanes());
     if (!packed.is_none() && lane.count == 1 && type.lanes() > 1)
       return {packed, (type.lanes() + packed.lanes() - 1) / packed.lanes()};
     return {lane.part, lane.count * type.lanes()};

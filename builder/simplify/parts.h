@@ -5,7 +5,7 @@
 //     i80, where i64 is the widest                    two i64, low first; the top ends in anything
 //     f64, where it is not legal                      as i64
 //     v4i16, where v8i16 is legal                     one v8i16, whose last lanes are anything
-//     v16i16, likewise                                two v8i16
+//     v16i16, likewise                                two v8i16, unless it is legal itself
 //     any other vector                                the parts of each lane in turn
 
 #ifndef CHAINDAG_BUILDER_SIMPLIFY_PARTS_H_

@@ -1,14 +1,8 @@
-// Whole vector registers to and from other types, and to and from memory.
-//
-// A change of width is a shuffle. Doubling interleaves the lanes with their upper halves, and
-// halving picks every other lane:
-//
-//     a b c d e f g h   =>   a 0 b 0 c 0 d 0    e 0 f 0 g 0 h 0
+// Reads whole vector registers as other types, and converts their lanes to and from floats.
 
-#include <algorithm>
-#include <bit>
+#include <cmath>
 
-#include "memory/memory.h"
+#include "scalar/float_formats.h"
 #include "vector/vector.h"
 
 namespace chaindag {
@@ -16,61 +10,11 @@ namespace {
 
 using enum Opcode;
 
-// Then the scalars are at hand, and converting those is no dearer.
-bool HasKnownLanes(Lowering& lowering, Value vector) {
-  const absl::Span<const ValueId> lanes =
-      lowering.vectors.KnownLanes(lowering.parts.Split(vector)[0]);
-  return !lanes.empty() && std::ranges::none_of(lanes, [&](ValueId lane) {
-    return lane && lowering.dag.Is(lane, kExtractLane);
-  });
-}
-
-Value Doubled(Lowering& lowering, Opcode extension, Value value, Type type) {
-  Builder& builder = lowering.builder;
-  const Value zero = builder.Constant(value.type(), 0);
-  const Value upper =
-      extension == kSext ? lowering.masks.CompareLanes(Cond::kSlt, value, zero) : zero;
-  if (!upper) return {};
-  PartList first = lowering.parts.Split(value);
-  PartList second = lowering.parts.Split(upper);
-  if (lowering.target.properties().big_endian) std::swap(first, second);
-  const Layout layout = lowering.parts.LayoutOf(type);
-  const int half = static_cast<int>(layout.part.lanes());
-  PartList parts;
-  for (uint32_t i = 0; i < layout.count; ++i) {
-    LaneChoice choice;
-    const int start = i % 2 == 0 ? 0 : half;
-    for (int lane = start; lane < start + half; ++lane)
-      choice.insert(choice.end(), {lane, lane + 2 * half});
-    const ValueId interleaved = lowering.vectors.Shuffle(first[i / 2], second[i / 2], choice);
-    if (!interleaved) return {};
-    parts.push_back(lowering.vectors.Reinterpret(interleaved, layout.part));
-    if (extension != kSext) lowering.vectors.NoteZeroExtended(parts.back());
-  }
-  return lowering.parts.Join(type, parts);
-}
-
-Value Halved(Lowering& lowering, Value value, Type type) {
-  const Layout layout = lowering.parts.LayoutOf(type);
-  PartList wide = lowering.parts.Split(value);
-  for (ValueId& part : wide) part = lowering.vectors.Reinterpret(part, layout.part);
-  const int count = static_cast<int>(layout.part.lanes());
-  PartList parts;
-  for (size_t i = 0; i < wide.size(); i += 2) {
-    const bool has_second = i + 1 < wide.size();
-    LaneChoice choice(count, -1);
-    for (int lane = 0; lane < (has_second ? count : count / 2); ++lane)
-      choice[lane] = 2 * lane + (lowering.target.properties().big_endian ? 1 : 0);
-    parts.push_back(lowering.vectors.Shuffle(wide[i], wide[has_second ? i + 1 : i], choice));
-    if (!parts.back()) return {};
-  }
-  return lowering.parts.Join(type, parts);
-}
-
 Value Reinterpreted(Lowering& lowering, Value value, Type type) {
+  const Type part = lowering.parts.LayoutOf(type).part;
+  if (part.bits() != lowering.parts.LayoutOf(value.type()).part.bits()) return {};
   PartList parts = lowering.parts.Split(value);
-  for (ValueId& part : parts)
-    part = lowering.vectors.Reinterpret(part, lowering.parts.LayoutOf(type).part);
+  for (ValueId& each : parts) each = lowering.vectors.Reinterpret(each, part);
   return lowering.parts.Join(type, parts);
 }
 
@@ -91,6 +35,13 @@ Value Bitcast(Lowering& lowering, Value value, Type type) {
     const ValueId packed = vectors.Pack(part, {Parts::Only(value)});
     return lowering.parts.Single(type, vectors.Reinterpret(packed, parts.LayoutOf(type).part));
   }
+  const Layout words = parts.LayoutOf(scalar);
+  if (const Type by_words = Type::Vector(words.part, words.count);
+      words.count > 1 && by_words.bits() == scalar.bits() && by_words != from && by_words != type &&
+      parts.IsPacked(by_words)) {
+    return lowering.builder.Convert(kBitcast, lowering.builder.Convert(kBitcast, value, by_words),
+                                    type);
+  }
   // A scalar that fills a vector register, such as an f128.
   const Type vector = parts.IsPacked(from) ? from : type;
   if (vector == parts.LayoutOf(vector).part && lowering.target.IsLegal(kBitcast, type, from))
@@ -98,110 +49,81 @@ Value Bitcast(Lowering& lowering, Value value, Type type) {
   return {};
 }
 
-// The lanes that each register of the vector holds. None if accesses of those sizes will not do.
-absl::InlinedVector<Type, 4> AccessTypes(Lowering& lowering, Type type, const Access& access) {
-  if (!lowering.parts.IsPacked(type)) return {};
-  const Layout layout = lowering.parts.LayoutOf(type);
-  absl::InlinedVector<Type, 4> types(layout.count, layout.part);
-  const unsigned rest = type.bits() % layout.part.bits();
-  if (rest != 0) {
-    const Type holder = Type::Vector(Type::Integer(rest), 2);
-    if (!lowering.parts.IsPacked(holder)) return {};
-    types.back() = holder.element();
+Value PowerOfTwo(Builder& builder, Type floats, unsigned exponent) {
+  const llvm::APFloat one = llvm::APFloat::getOne(SemanticsOf(floats));
+  return ConstantOf(builder, floats,
+                    llvm::scalbn(one, static_cast<int>(exponent), llvm::APFloat::rmTowardZero));
+}
+
+// Both halves convert exactly, as signed numbers, so only their sum is rounded.
+Value UnsignedToFloat(Builder& builder, Value value, Type type) {
+  const unsigned half = value.type().element_bits() / 2;
+  const Value high = builder.Convert(kSintToFp, builder.Binary(kSrl, value, half), type);
+  const Value low = builder.Convert(
+      kSintToFp, builder.Binary(kAnd, value, static_cast<int64_t>(LowBits(half))), type);
+  return builder.Binary(kFAdd, builder.Binary(kFMul, high, PowerOfTwo(builder, type, half)), low);
+}
+
+// A narrow integer goes by way of a wider signed one, which holds all its values.
+Value ToFloat(Lowering& lowering, Opcode opcode, Value value, Type type) {
+  const Type from = value.type();
+  if (const Value floats = ConvertRegisters(lowering, opcode, value, type)) return floats;
+  if (opcode == kUintToFp && CanConvertRegisters(lowering, kSintToFp, from, type)) {
+    if (lowering.origins.RangeOf(value).least >= 0)
+      return ConvertRegisters(lowering, kSintToFp, value, type);
+    if (from.element_bits() <= type.element_bits() && HasPackedArithmetic(lowering, from))
+      return UnsignedToFloat(lowering.builder, value, type);
   }
-  const uint64_t needed = std::min(types[0].bytes(), lowering.target.convention().stack_align);
-  if (!lowering.target.properties().unaligned_access && access.align < needed) return {};
-  return types;
+  for (Type wide = from; wide.element_bits() < 64;) {
+    wide = WithBits(wide, 2 * wide.element_bits());
+    if (!CanConvertRegisters(lowering, kSintToFp, wide, type)) continue;
+    value = lowering.builder.Resize(opcode == kSintToFp ? kSext : kZext, value, wide);
+    return ConvertRegisters(lowering, kSintToFp, value, type);
+  }
+  return {};
+}
+
+// What is too large for a signed number first loses its top bit.
+Value FloatToUnsigned(Builder& builder, Value value, Type type) {
+  const unsigned top = type.element_bits() - 1;
+  const Value limit = PowerOfTwo(builder, value.type(), top);
+  const Value small = builder.Convert(kFpToSint, value, type);
+  const Value rest = builder.Convert(kFpToSint, builder.Binary(kFSub, value, limit), type);
+  const Value large = builder.Binary(kXor, rest, static_cast<int64_t>(~LowBits(top)));
+  return builder.Select(builder.Compare(Cond::kFOlt, value, limit), small, large);
+}
+
+Value ToInteger(Lowering& lowering, Opcode opcode, Value value, Type type) {
+  const Type from = value.type();
+  if (const Value integers = ConvertRegisters(lowering, opcode, value, type)) return integers;
+  if (CanConvertRegisters(lowering, kFpToSint, from, type))
+    return FloatToUnsigned(lowering.builder, value, type);
+  for (Type wide = type; wide.element_bits() < 64;) {
+    wide = WithBits(wide, 2 * wide.element_bits());
+    if (const Value integers = ConvertRegisters(lowering, kFpToSint, value, wide))
+      return lowering.builder.Resize(kTrunc, integers, type);
+  }
+  return {};
 }
 
 }  // namespace
 
-Value PackedResize(Lowering& lowering, Opcode extension, Value value, Type type) {
-  const Type from = value.type();
-  if (from.element() == i1) return lowering.masks.Extend(extension, value, type);
-  if (!lowering.parts.IsPacked(from) || !lowering.parts.IsPacked(type) ||
-      HasKnownLanes(lowering, value)) {
-    return {};
-  }
-  while (value && value.type() != type) {
-    const unsigned bits = value.type().element_bits();
-    const bool grows = bits < type.element_bits();
-    const Type next = type.WithElement(Type::Integer(grows ? 2 * bits : bits / 2));
-    if (!lowering.parts.IsPacked(next)) return {};
-    value = grows ? Doubled(lowering, extension, value, next) : Halved(lowering, value, next);
-  }
-  return value;
-}
-
 Value PackedConvert(Lowering& lowering, Opcode opcode, Value value, Type type) {
   const Type from = value.type();
+  if (opcode == kBitcast && from.is_vector() && from.element() == i1)
+    return lowering.masks.ToBits(value, type);
+  if (opcode == kBitcast && type.is_vector() && type.element() == i1)
+    return lowering.masks.FromBits(value, type);
   Parts& parts = lowering.parts;
   if (!parts.IsPacked(from) && !parts.IsPacked(type)) return {};
-
   if (opcode == kBitcast) return Bitcast(lowering, value, type);
-  if (!parts.IsPacked(from) || !parts.IsPacked(type) || HasKnownLanes(lowering, value)) return {};
-
-  // A narrow integer goes by way of a signed one as wide as the float, which holds all its values.
-  Builder& builder = lowering.builder;
-  const bool to_float = opcode == kSintToFp || opcode == kUintToFp;
-  const Type floats = to_float ? type : from;
-  const Type integers = IntegerLike(floats);
-  if ((!to_float && opcode != kFpToSint && opcode != kFpToUint) || !parts.IsPacked(integers))
-    return {};
-  const unsigned bits = (to_float ? from : type).element_bits();
-  const Opcode used = bits == floats.element_bits() ? opcode : to_float ? kSintToFp : kFpToSint;
-  const Type result = parts.LayoutOf(to_float ? floats : integers).part;
-  const Type operand = parts.LayoutOf(to_float ? integers : floats).part;
-  if (bits > floats.element_bits() || !lowering.target.IsLegal(used, result, operand)) return {};
-  if (to_float) value = builder.Resize(opcode == kSintToFp ? kSext : kZext, value, integers);
-  PartList converted = parts.Split(value);
-  for (ValueId& part : converted) part = lowering.dag.Add(used, {result}, {part});
-  return to_float ? parts.Join(type, converted)
-                  : builder.Resize(kTrunc, parts.Join(integers, converted), type);
-}
-
-Value PackedLoad(Lowering& lowering, Type type, Value address, const Access& access) {
-  if (!type.is_vector()) return {};
-  const Type part = lowering.parts.LayoutOf(type).part;
-  PartList parts;
-  for (const Type piece : AccessTypes(lowering, type, access)) {
-    const unsigned offset = parts.size() * part.bytes();
-    const Value at = lowering.builder.Binary(kAdd, address, offset);
-    if (piece == part) {
-      parts.push_back(LoadNode(lowering, part, at, part.bytes(), Displaced(access, offset)));
-      continue;
-    }
-    const Value rest = LoadParts(lowering, piece, at, Displaced(access, offset));
-    const ValueId packed =
-        lowering.vectors.Pack(lowering.target.VectorOf(piece), {Parts::Only(rest)});
-    parts.push_back(lowering.vectors.Reinterpret(packed, part));
-  }
-  return parts.empty() ? Value() : lowering.parts.Join(type, parts);
-}
-
-bool PackedStore(Lowering& lowering, Value value, Value address, const Access& access) {
-  if (!value.type().is_vector()) return false;
-  const auto pieces = AccessTypes(lowering, value.type(), access);
-  const PartList parts = lowering.parts.Split(value);
-  // The lanes of a short constant are stored one by one, and merge into an immediate.
-  if (!access.is_volatile && value.type().is_integer() &&
-      value.type().bits() <= lowering.widest_integer().bits() &&
-      lowering.vectors.IsConstant(parts[0])) {
-    return false;
-  }
-  for (size_t i = 0; i < pieces.size(); ++i) {
-    const Type part = lowering.dag.TypeOf(parts[i]);
-    const unsigned offset = i * part.bytes();
-    const Value at = lowering.builder.Binary(kAdd, address, offset);
-    if (pieces[i] == part) {
-      StoreNode(lowering, parts[i], at, part.bytes(), Displaced(access, offset));
-      continue;
-    }
-    const ValueId rest = lowering.vectors.Unpack(
-        lowering.vectors.Reinterpret(parts[i], lowering.target.VectorOf(pieces[i])), 0);
-    StoreParts(lowering, lowering.parts.Single(pieces[i], rest), at, Displaced(access, offset));
-  }
-  return !pieces.empty();
+  if (!parts.IsPacked(type) || (parts.IsPacked(from) && HasKnownLanes(lowering, value))) return {};
+  if (opcode == kSintToFp || opcode == kUintToFp)
+    return parts.IsPacked(from) || from.element() == i1 ? ToFloat(lowering, opcode, value, type)
+                                                        : Value();
+  if (!parts.IsPacked(from)) return {};
+  if (opcode == kFpToSint || opcode == kFpToUint) return ToInteger(lowering, opcode, value, type);
+  return ConvertRegisters(lowering, opcode, value, type);
 }
 
 }  // namespace chaindag

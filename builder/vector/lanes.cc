@@ -2,6 +2,7 @@
 // its own, and with a constant index none of this makes a node.
 
 #include <algorithm>
+#include <bit>
 
 #include "vector/vector.h"
 
@@ -13,6 +14,40 @@ Value Names(Builder& builder, Value index, unsigned lane) {
   if (lane > LowBits(index.type().bits())) return builder.Constant(i1, 0);
   return builder.Compare(Cond::kEq, index, builder.Constant(index.type(), lane));
 }
+
+// A packed vector's copy on the stack, where an index that is not constant can reach a lane.
+class StackCopy {
+ public:
+  static bool Serves(const Lowering& lowering, Type type) {
+    return lowering.parts.IsPacked(type) && type.lanes() > 2;
+  }
+
+  StackCopy(Lowering& lowering, Value vector)
+      : builder_(lowering.builder),
+        own_accesses_(lowering.function),
+        type_(vector.type()),
+        access_{.align = std::min(std::bit_floor(type_.bytes()),
+                                  lowering.target.convention().stack_align)},
+        slot_(builder_.Alloca(type_.bytes(), access_.align).address) {
+    builder_.Store(vector, slot_, access_);
+  }
+
+  // An index past the end must still stay within the slot.
+  Value AddressOf(Value index) {
+    index = builder_.Resize(Opcode::kZext, index, slot_.type());
+    index = builder_.Binary(std::has_single_bit(type_.lanes()) ? Opcode::kAnd : Opcode::kUMin,
+                            index, type_.lanes() - 1);
+    return builder_.Add(slot_, builder_.Binary(Opcode::kMul, index, type_.element().bytes()));
+  }
+  Value Reload() { return builder_.Load(type_, slot_, access_); }
+
+ private:
+  Builder& builder_;
+  const OperationScope own_accesses_;
+  const Type type_;
+  const Access access_;
+  const Value slot_;
+};
 
 }  // namespace
 
@@ -73,6 +108,10 @@ Value Builder::ExtractElement(Value vector, Value index) {
   if (const std::optional<int64_t> constant = lowering_->AsConstant(index)) {
     return Lane(vector, std::min<uint64_t>(*constant & LowBits(index.type().bits()), type.lanes()));
   }
+  if (StackCopy::Serves(*lowering_, type)) {
+    StackCopy copy(*lowering_, vector);
+    return Load(type.element(), copy.AddressOf(index));
+  }
   Value chosen = Lane(vector, 0);
   for (unsigned lane = 1; lane < type.lanes(); ++lane) {
     chosen = Select(Names(*this, index, lane), Lane(vector, lane), chosen);
@@ -88,6 +127,11 @@ Value Builder::InsertElement(Value vector, Value element, Value index) {
            .Operand("index", index, Types::kScalarInteger))
     return Undef(type);
   const std::optional<int64_t> constant = lowering_->AsConstant(index);
+  if (!constant && StackCopy::Serves(*lowering_, type)) {
+    StackCopy copy(*lowering_, vector);
+    Store(element, copy.AddressOf(index));
+    return copy.Reload();
+  }
   return ForEachLane(*this, type, [&](unsigned lane) {
     if (!constant) return Select(Names(*this, index, lane), element, Lane(vector, lane));
     return (*constant & LowBits(index.type().bits())) == lane ? element : Lane(vector, lane);

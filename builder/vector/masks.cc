@@ -1,6 +1,7 @@
 #include "vector/masks.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "vector/vector.h"
@@ -26,7 +27,7 @@ bool VectorMasks::IsAll(Value mask, int64_t bit) const {
 }
 
 Value VectorMasks::NoteCompare(Value mask, Cond cond, Value a, Value b) {
-  if (lowering_.parts.IsPacked(a.type()))
+  if (lowering_.parts.IsPacked(a.type()) && !(IsConstant(lowering_, a) && IsConstant(lowering_, b)))
     recipes_[Parts::Identity(mask)] = {.cond = cond, .a = a, .b = b};
   return mask;
 }
@@ -41,14 +42,23 @@ Value VectorMasks::NoteLogic(Value mask, Opcode opcode, Value a, Value b) {
   }
   const int depth =
       1 + std::max(first != nullptr ? first->depth : 0, second != nullptr ? second->depth : 0);
-  if (depth <= kMaxRecipeDepth)
-    recipes_[Parts::Identity(mask)] = {.logic = opcode, .a = a, .b = b, .depth = depth};
+  const Recipe recipe = {.logic = opcode, .a = a, .b = b, .depth = depth};
+  recipes_[Parts::Identity(mask)] = recipe;
+  if (depth <= kMaxRecipeDepth) return mask;
+  const Value lanes = AllOnesWhere(mask, NaturalType(recipe));
+  recipes_.erase(Parts::Identity(mask));
+  return NoteCompare(mask, Cond::kSlt, lanes, lowering_.builder.Constant(lanes.type(), 0));
+}
+
+Value VectorMasks::NoteCopy(Value mask, Value original) {
+  if (const Recipe* recipe = RecipeOf(original)) recipes_[Parts::Identity(mask)] = Recipe(*recipe);
   return mask;
 }
 
 std::optional<VectorMasks::Comparison> VectorMasks::Available(Opcode opcode, Type result, Cond cond,
                                                               Value a, Value b) {
-  const Type part = lowering_.parts.LayoutOf(result).part;
+  // What a wide register lacks, its halves can do.
+  const Type part = lowering_.target.VectorOf(result.element());
   for (const bool inverted : {false, true}) {
     const Cond tested = inverted ? Inverse(cond) : cond;
     if (lowering_.target.HasCondition(opcode, part, tested)) return {{tested, a, b, inverted}};
@@ -57,6 +67,14 @@ std::optional<VectorMasks::Comparison> VectorMasks::Available(Opcode opcode, Typ
   }
   if (!IsUnsigned(cond) || !Available(opcode, result, OtherSignedness(cond), a, b))
     return std::nullopt;
+  if (lowering_.origins.RangeOf(a).least >= 0 && lowering_.origins.RangeOf(b).least >= 0)
+    return Available(opcode, result, OtherSignedness(cond), a, b);
+  if (HasPacked(lowering_, kUMin, a.type()) &&
+      lowering_.target.HasCondition(opcode, part, Cond::kEq)) {
+    const Value lesser = IsOneOf(cond, Cond::kUle, Cond::kUgt) ? a : b;
+    return {{Cond::kEq, lowering_.builder.Binary(kUMin, a, b), lesser,
+             IsOneOf(cond, Cond::kUgt, Cond::kUlt)}};
+  }
   // Flipping the sign bits turns unsigned order into signed order.
   const auto sign = static_cast<int64_t>(~LowBits(a.type().element_bits() - 1));
   a = lowering_.builder.Binary(kXor, a, sign);
@@ -66,7 +84,9 @@ std::optional<VectorMasks::Comparison> VectorMasks::Available(Opcode opcode, Typ
 
 Value VectorMasks::SelectByFlags(Cond cond, Value a, Value b, Value if_true, Value if_false) {
   const Type type = if_true.type();
-  if (a.type().element_bits() != type.element_bits()) return {};
+  if (a.type().element_bits() != type.element_bits() ||
+      !lowering_.target.HalfVector(lowering_.parts.LayoutOf(type).part).is_none())
+    return {};
   const std::optional<Comparison> compare = Available(kSelectLanes, type, cond, a, b);
   if (!compare) return {};
   if (compare->inverted) std::swap(if_true, if_false);
@@ -85,23 +105,34 @@ Value VectorMasks::SelectByFlags(Cond cond, Value a, Value b, Value if_true, Val
   return lowering_.parts.Join(type, parts);
 }
 
+Value VectorMasks::CompareByInstruction(Cond cond, Value a, Value b) {
+  const Type type = IntegerLike(a.type());
+  const std::optional<Comparison> compare = Available(kCompareLanes, type, cond, a, b);
+  if (!compare) return {};
+  const Value lanes =
+      lowering_.origins.Note(EachRegister(lowering_, kCompareLanes, type, {compare->a, compare->b},
+                                          lowering_.nodes.ConditionLeaf(compare->cond)),
+                             kCompareLanes, compare->a, compare->b);
+  return compare->inverted ? lowering_.builder.Not(lanes) : lanes;
+}
+
 Value VectorMasks::CompareLanes(Cond cond, Value a, Value b) {
   Builder& builder = lowering_.builder;
   const Type type = IntegerLike(a.type());
   if (!lowering_.parts.IsPacked(type)) return {};
-  const std::optional<Comparison> compare = Available(kCompareLanes, type, cond, a, b);
-  if (!compare) {
-    const Value ones = builder.Constant(type, -1);
-    return SelectByFlags(cond, a, b, ones, builder.Constant(type, 0));
+  if (IsOneOf(cond, Cond::kSlt, Cond::kNe) && lowering_.origins.ConstantIn(b) == 0 &&
+      lowering_.origins.RangeOf(a).IsWithin(LaneRange::Signed(1))) {
+    return a;
   }
-  const ValueId condition = lowering_.nodes.ConditionLeaf(compare->cond);
-  const Type part = lowering_.parts.LayoutOf(type).part;
-  PartList parts = lowering_.parts.Split(compare->a);
-  const PartList right = lowering_.parts.Split(compare->b);
-  for (size_t i = 0; i < parts.size(); ++i)
-    parts[i] = lowering_.dag.Add(kCompareLanes, {part}, {condition, parts[i], right[i]});
-  const Value lanes = lowering_.parts.Join(type, parts);
-  return compare->inverted ? builder.Not(lanes) : lanes;
+  if (const Value lanes = CompareByInstruction(cond, a, b)) return lanes;
+  if (const Value less = IsOneOf(cond, Cond::kFOne, Cond::kFUeq)
+                             ? CompareByInstruction(Cond::kFOlt, a, b)
+                             : Value()) {
+    const Value differs = builder.Or(less, CompareByInstruction(Cond::kFOgt, a, b));
+    return cond == Cond::kFOne ? differs : builder.Not(differs);
+  }
+  const Value ones = builder.Constant(type, -1);
+  return SelectByFlags(cond, a, b, ones, builder.Constant(type, 0));
 }
 
 // A mask whose lanes were shuffled has no recipe, but each lane still shows its compare.
@@ -125,13 +156,21 @@ Value VectorMasks::CompareAgain(Value mask) {
   return CompareLanes(*cond, left, lowering_.builder.BuildVector(sides[1]));
 }
 
+Type VectorMasks::NaturalType(const Recipe& recipe) const {
+  if (recipe.cond) return IntegerLike(recipe.a.type());
+  const Recipe* first = RecipeOf(recipe.a);
+  return NaturalType(first != nullptr ? *first : *RecipeOf(recipe.b));
+}
+
 Value VectorMasks::AllOnesWhere(Value mask, Type type) {
   Builder& builder = lowering_.builder;
   if (const Recipe* known = RecipeOf(mask)) {
     const Recipe recipe = *known;
     if (!recipe.cond) {
-      const Value first = AllOnesWhere(recipe.a, type);
-      return builder.Binary(recipe.logic, first, AllOnesWhere(recipe.b, type));
+      const Type natural = NaturalType(recipe);
+      const Value first = AllOnesWhere(recipe.a, natural);
+      return builder.Resize(
+          kSext, builder.Binary(recipe.logic, first, AllOnesWhere(recipe.b, natural)), type);
     }
     if (const Value lanes = CompareLanes(*recipe.cond, recipe.a, recipe.b))
       return builder.Resize(kSext, lanes, type);
@@ -148,10 +187,23 @@ Value VectorMasks::Blend(Value lanes, Value if_true, Value if_false) {
   const Type integers = lanes.type();
   const Value zero = builder.Constant(integers, 0);
   if (const Value chosen = SelectByFlags(Cond::kNe, lanes, zero, if_true, if_false)) return chosen;
-  const Value otherwise = builder.Convert(kBitcast, if_false, integers);
-  const Value difference = builder.Xor(builder.Convert(kBitcast, if_true, integers), otherwise);
-  return builder.Convert(kBitcast, builder.Xor(builder.And(difference, lanes), otherwise),
-                         if_true.type());
+  const Type type = if_true.type();
+  const Value yes = builder.Convert(kBitcast, if_true, integers);
+  const Value no = builder.Convert(kBitcast, if_false, integers);
+  const VectorOrigins& origins = lowering_.origins;
+  Value bits;
+  if (origins.ConstantIn(no) == 0) {
+    bits = builder.And(lanes, yes);
+  } else if (origins.ConstantIn(yes) == 0) {
+    bits = builder.And(no, builder.Not(lanes));
+  } else if (origins.ConstantIn(yes) == -1) {
+    bits = builder.Or(lanes, no);
+  } else if (HasPacked(lowering_, kBlend, type, integers)) {
+    return EachRegister(lowering_, kBlend, type, {lanes, if_true, if_false});
+  } else {
+    bits = builder.Xor(builder.And(builder.Xor(yes, no), lanes), no);
+  }
+  return builder.Convert(kBitcast, bits, type);
 }
 
 Value VectorMasks::SelectByCompare(Cond cond, Value a, Value b, Value if_true, Value if_false) {
@@ -181,6 +233,68 @@ Value VectorMasks::Extend(Opcode extension, Value mask, Type type) {
   if (RecipeOf(mask) == nullptr || !lowering_.parts.IsPacked(type)) return {};
   const Value lanes = AllOnesWhere(mask, type);
   return extension == kZext ? lowering_.builder.Binary(kAnd, lanes, 1) : lanes;
+}
+
+Value VectorMasks::FromLowBits(Value vector) {
+  Builder& builder = lowering_.builder;
+  const Type type = vector.type();
+  const Value mask = ForEachLane(builder, type, [&](unsigned lane) {
+    return builder.Resize(kTrunc, builder.Lane(vector, lane), i1);
+  });
+  if (!HasPacked(lowering_, kAnd, type)) return mask;
+  const Value one = builder.Constant(type, 1);
+  return NoteCompare(mask, Cond::kEq, builder.And(vector, one), one);
+}
+
+// The bits above the vector's own lanes may be anything.
+Value VectorMasks::SignBits(Value vector, Type type) {
+  Builder& builder = lowering_.builder;
+  const Target& target = lowering_.target;
+  const Type word = target.legal_integers()[0];
+  Type part = lowering_.parts.LayoutOf(vector.type()).part;
+  while (part.is_vector() && !target.IsLegal(kSignBits, word, part)) part = target.HalfVector(part);
+  if (!part.is_vector()) return {};
+  Value bits = builder.Constant(type, 0);
+  for (unsigned first = 0; first < vector.type().lanes(); first += part.lanes()) {
+    const ValueId piece = Parts::Only(Subvector(lowering_, vector, first, part.lanes()));
+    const Value own = lowering_.Wrap(lowering_.dag.Add(kSignBits, {word}, {piece}));
+    bits = builder.Or(bits, builder.Binary(kShl, builder.Resize(kZext, own, type), first));
+  }
+  return bits;
+}
+
+Value VectorMasks::ToBits(Value mask, Type type) {
+  Builder& builder = lowering_.builder;
+  if (!HasRecipe(mask) || lowering_.target.properties().big_endian) return {};
+  const Recipe recipe = *RecipeOf(mask);
+  const Type integer = Type::Integer(type.bits());
+  const bool tests_sign = recipe.cond == Cond::kSlt && lowering_.origins.ConstantIn(recipe.b) == 0;
+  Value bits = tests_sign && Parts::IsSingle(recipe.a) ? SignBits(recipe.a, integer) : Value();
+  // Narrower lanes need fewer registers, and some widths have no instruction.
+  for (Type lanes = NaturalType(recipe); !bits && lowering_.parts.IsPacked(lanes);
+       lanes = WithBits(lanes, lanes.element_bits() / 2)) {
+    if (lowering_.parts.LayoutOf(lanes).count == 1 || lanes.element() == i8)
+      bits = SignBits(AllOnesWhere(mask, lanes), integer);
+  }
+  return bits ? builder.Convert(kBitcast, bits, type) : Value();
+}
+
+// Each lane gets a copy of all the bits, and tests its own.
+Value VectorMasks::FromBits(Value bits, Type type) {
+  Builder& builder = lowering_.builder;
+  const Type lanes = WithBits(type, std::max(8U, std::bit_ceil(type.lanes())));
+  if (!IsScalarInteger(bits.type()) || lowering_.AsConstant(bits) ||
+      lowering_.target.properties().big_endian || !HasPacked(lowering_, kAnd, lanes)) {
+    return {};
+  }
+  const Value mask = ForEachLane(builder, type, [&](unsigned lane) {
+    return builder.Resize(kTrunc, builder.Binary(kSrl, bits, lane), i1);
+  });
+  const Value own = ForEachLane(builder, lanes, [&](unsigned lane) {
+    return builder.ConstantBits(lanes.element(), {uint64_t{1} << lane});
+  });
+  const Value all = builder.Splat(lanes, builder.Resize(kZext, bits, lanes.element()));
+  return NoteCompare(mask, Cond::kEq, builder.And(all, own), own);
 }
 
 }  // namespace chaindag

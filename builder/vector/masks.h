@@ -5,7 +5,7 @@
 // Each use computes it again in the form that it needs:
 //
 //     select(a < b, x, y)   =>   select_lanes slt, (scmp a, b), x, y        with lane flags
-//                           =>   y ^ ((x ^ y) & compare_lanes slt, a, b)    without
+//                           =>   blend_lanes (compare_lanes slt, a, b), x, y    without
 
 #ifndef CHAINDAG_BUILDER_VECTOR_MASKS_H_
 #define CHAINDAG_BUILDER_VECTOR_MASKS_H_
@@ -29,14 +29,21 @@ class VectorMasks {
   // Whether each lane is this constant.
   bool IsAll(Value mask, int64_t bit) const;
 
-  // These two say how `mask` was computed, and return it.
+  bool HasRecipe(Value mask) const { return RecipeOf(mask) != nullptr; }
+
+  // These three say how `mask` was computed, and return it.
   Value NoteCompare(Value mask, Cond cond, Value a, Value b);
   Value NoteLogic(Value mask, Opcode opcode, Value a, Value b);
+  Value NoteCopy(Value mask, Value original);
 
   // The rest give none where the work has to be done lane by lane.
   Value Select(Value mask, Value if_true, Value if_false);
   Value SelectByCompare(Cond cond, Value a, Value b, Value if_true, Value if_false);
   Value Extend(Opcode extension, Value mask, Type type);
+  // A truncation to i1, and the bitcasts to and from a mask.
+  Value FromLowBits(Value vector);
+  Value ToBits(Value mask, Type type);
+  Value FromBits(Value bits, Type type);
   // Integers as wide as the operands' elements: all ones where the condition holds, else zero.
   Value CompareLanes(Cond cond, Value a, Value b);
 
@@ -59,8 +66,12 @@ class VectorMasks {
   const Recipe* RecipeOf(Value mask) const;
   std::optional<Comparison> Available(Opcode opcode, Type result, Cond cond, Value a, Value b);
   Value SelectByFlags(Cond cond, Value a, Value b, Value if_true, Value if_false);
+  Value CompareByInstruction(Cond cond, Value a, Value b);
   Value Blend(Value lanes, Value if_true, Value if_false);
+  // The integers that its recipe gives without a change of width.
+  Type NaturalType(const Recipe& recipe) const;
   Value AllOnesWhere(Value mask, Type type);
+  Value SignBits(Value vector, Type type);
   Value CompareAgain(Value mask);
 
   Lowering& lowering_;

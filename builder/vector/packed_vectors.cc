@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string>
+#include <tuple>
 
 #include "absl/algorithm/container.h"
 #include "scalar/scalar.h"
@@ -69,6 +70,70 @@ ValueId PackedVectors::Constant(Type type, LaneList lanes) {
   return Remember(PooledConstant(lowering_, type, words), lanes);
 }
 
+ValueId PackedVectors::ConstantAs(ValueId constant, Type type) {
+  const unsigned from_bytes = lowering_.dag.TypeOf(constant).element().bytes();
+  const unsigned to_bytes = type.element().bytes();
+  const auto shift = [&](unsigned byte, unsigned size) {
+    return 8 * (lowering_.target.properties().big_endian ? size - 1 - byte % size : byte % size);
+  };
+  absl::InlinedVector<uint64_t, 16> words(type.lanes());
+  for (unsigned byte = 0; byte < type.bytes(); ++byte) {
+    const uint64_t bits = BitsOf(KnownLanes(constant)[byte / from_bytes]).value_or(0);
+    words[byte / to_bytes] |= (bits >> shift(byte, from_bytes) & 0xff) << shift(byte, to_bytes);
+  }
+  LaneList lanes;
+  for (const uint64_t word : words)
+    lanes.push_back(Parts::Only(lowering_.builder.ConstantBits(type.element(), {word})));
+  return Constant(type, lanes);
+}
+
+ValueId PackedVectors::Half(ValueId vector, unsigned index) {
+  Dag& dag = lowering_.dag;
+  const Type half = lowering_.target.HalfVector(dag.TypeOf(vector));
+  if (dag.Is(vector, kUndef)) return dag.Leaf(kUndef, half);
+  if (IsConstant(vector)) {
+    const auto lanes = KnownLanes(vector).subspan(size_t{index} * half.lanes(), half.lanes());
+    return Constant(half, {lanes.begin(), lanes.end()});
+  }
+  const ValueId whole = dag.Is(vector, kBitcast) ? dag.DataOperand(vector, 0) : vector;
+  if (dag.Is(whole, kConcat)) return Reinterpret(dag.DataOperand(whole, index), half);
+  return dag.Add(kExtractHalf, {half}, {vector, lowering_.Count(index)});
+}
+
+ValueId PackedVectors::Concat(ValueId low, ValueId high) {
+  Dag& dag = lowering_.dag;
+  const Type type = Type::Vector(dag.TypeOf(low).element(), 2 * dag.TypeOf(low).lanes());
+  const bool is_open = dag.Is(high, kUndef);
+  if (is_open && low == high) return dag.Leaf(kUndef, type);
+  if (IsConstant(low) && (is_open || IsConstant(high))) {
+    LaneList lanes(type.lanes());
+    absl::c_copy(KnownLanes(low), lanes.begin());
+    absl::c_copy(KnownLanes(high), lanes.begin() + type.lanes() / 2);
+    return Constant(type, lanes);
+  }
+  const auto whole_of = [&](ValueId half, int64_t index) {
+    const bool is_it =
+        dag.Is(half, kExtractHalf) && dag.AsConstant(dag.DataOperand(half, 1)) == index;
+    return is_it ? dag.DataOperand(half, 0) : ValueId();
+  };
+  if (const ValueId whole = whole_of(low, 0); whole && (is_open || whole_of(high, 1) == whole))
+    return whole;
+  return dag.Add(kConcat, {type}, {low, high});
+}
+
+std::pair<ValueId, int> PackedVectors::SourceOf(ValueId scalar, Type type) const {
+  const Dag& dag = lowering_.dag;
+  if (!scalar || !dag.Is(scalar, kExtractLane)) return {};
+  ValueId source = dag.DataOperand(scalar, 0);
+  int64_t lane = dag.Def(dag.DataOperand(scalar, 1)).imm;
+  while (dag.TypeOf(source) != type) {
+    if (!dag.Is(source, kExtractHalf)) return {};
+    lane += dag.Def(dag.DataOperand(source, 1)).imm * dag.TypeOf(source).lanes();
+    source = dag.DataOperand(source, 0);
+  }
+  return {source, static_cast<int>(lane)};
+}
+
 ValueId PackedVectors::Shuffle(ValueId a, ValueId b, const LaneChoice& choice) {
   if (IsIdentity(choice)) return a;
   const Value shuffled =
@@ -77,7 +142,6 @@ ValueId PackedVectors::Shuffle(ValueId a, ValueId b, const LaneChoice& choice) {
 }
 
 ValueId PackedVectors::Gather(Type type, LaneList& lanes) {
-  const Dag& dag = lowering_.dag;
   const int count = static_cast<int>(lanes.size());
   LaneList constants(count);
   for (int i = 0; i < count; ++i) {
@@ -91,10 +155,8 @@ ValueId PackedVectors::Gather(Type type, LaneList& lanes) {
       if (!constant) constant = Constant(type, constants);
       sources[i] = constant;
       places[i] = i;
-    } else if (lanes[i] && dag.Is(lanes[i], kExtractLane) &&
-               dag.TypeOf(dag.DataOperand(lanes[i], 0)) == type) {
-      sources[i] = dag.DataOperand(lanes[i], 0);
-      places[i] = static_cast<int>(dag.Def(dag.DataOperand(lanes[i], 1)).imm);
+    } else {
+      std::tie(sources[i], places[i]) = SourceOf(lanes[i], type);
     }
   }
 
@@ -169,6 +231,36 @@ ValueId PackedVectors::LowHalves(ValueId vector) {
   return Reinterpret(noted->second, type);
 }
 
+ValueId PackedVectors::PackFromWide(Type type, const LaneList& lanes) {
+  const Type wide = lowering_.target.VectorOf(type.element(), 2 * type.lanes());
+  if (wide == type) return {};
+  ValueId whole;
+  LaneChoice choice(wide.lanes(), -1);
+  bool has_half[2] = {};
+  for (size_t i = 0; i < lanes.size(); ++i) {
+    if (!lanes[i]) continue;
+    const auto [source, lane] = SourceOf(lanes[i], wide);
+    if (!source || (whole && source != whole)) return {};
+    whole = source;
+    choice[i] = lane;
+    has_half[lane / type.lanes()] = true;
+  }
+  const ValueId shuffled = has_half[0] && has_half[1] ? Shuffle(whole, whole, choice) : ValueId();
+  return shuffled ? Half(shuffled, 0) : ValueId();
+}
+
+ValueId PackedVectors::PackWide(Type type, const LaneList& lanes) {
+  Dag& dag = lowering_.dag;
+  const Type half = lowering_.target.HalfVector(type);
+  LaneList given = lanes;
+  const Type part = lowering_.parts.LayoutOf(type.element()).part;
+  absl::c_replace(given, ValueId(), dag.Leaf(kUndef, part));
+  const ValueId low = Pack(half, absl::MakeConstSpan(given).first(half.lanes()));
+  const ValueId whole = Concat(low, Pack(half, absl::MakeConstSpan(given).last(half.lanes())));
+  const bool is_new = dag.Is(whole, kConcat) && dag.Def(whole).block == dag.current_block();
+  return is_new ? Remember(whole, lanes) : whole;
+}
+
 ValueId PackedVectors::Pack(Type type, absl::Span<const ValueId> given) {
   Dag& dag = lowering_.dag;
   LaneList lanes(type.lanes());
@@ -181,6 +273,7 @@ ValueId PackedVectors::Pack(Type type, absl::Span<const ValueId> given) {
     return Constant(type, lanes);
   if (!Accept(lowering_, "BuildVector")) return dag.Leaf(kUndef, type);
 
+  if (const ValueId vector = PackFromWide(type, lanes)) return vector;
   LaneList missing = lanes;
   ValueId vector = Gather(type, missing);
   if (absl::c_count(missing, ValueId()) == std::ssize(missing)) {
@@ -191,6 +284,7 @@ ValueId PackedVectors::Pack(Type type, absl::Span<const ValueId> given) {
       lowering_.target.IsLegal(kSplat, type, dag.TypeOf(defined[0]))) {
     return Remember(dag.Add(kSplat, {type}, {defined[0]}), LaneList(type.lanes(), defined[0]));
   }
+  if (!lowering_.target.HalfVector(type).is_none()) return PackWide(type, lanes);
   if (!vector) {
     vector = dag.Leaf(kUndef, type);
     absl::c_replace(lanes, ValueId(), dag.Leaf(kUndef, dag.TypeOf(defined[0])));
@@ -207,6 +301,8 @@ ValueId PackedVectors::Unpack(ValueId vector, unsigned lane) {
   if (!known.empty() && known[lane]) return known[lane];
   const Type part = lowering_.parts.LayoutOf(dag.TypeOf(vector).element()).part;
   if (dag.Is(vector, kUndef) || !Accept(lowering_, "Lane")) return dag.Leaf(kUndef, part);
+  if (const Type half = lowering_.target.HalfVector(dag.TypeOf(vector)); !half.is_none())
+    return Unpack(Half(vector, lane / half.lanes()), lane % half.lanes());
   return dag.Add(kExtractLane, {part}, {vector, lowering_.Count(lane)});
 }
 
@@ -216,6 +312,7 @@ ValueId PackedVectors::Reinterpret(ValueId vector, Type type) {
     vector = dag.DataOperand(vector, 0);
   if (dag.TypeOf(vector) == type) return vector;
   if (dag.Is(vector, kUndef)) return dag.Leaf(kUndef, type);
+  if (IsConstant(vector)) return ConstantAs(vector, type);
   return dag.Is(vector, kVectorZero) ? Zero(type) : dag.Add(kBitcast, {type}, {vector});
 }
 

@@ -6,11 +6,14 @@
 //     Unpack(Pack(x, y, z, w), 1)                        is y, and the unused inserts are dead
 //     Pack(Unpack(v, 0), Unpack(v, 1), ...)              is v
 //     Pack(Unpack(v, 1), Unpack(u, 0), ...)              is a shuffle, where the machine has one
+//
+// A *wide* register has halves that are legal vectors too. Its lanes come and go by way of those.
 
 #ifndef CHAINDAG_BUILDER_VECTOR_PACKED_VECTORS_H_
 #define CHAINDAG_BUILDER_VECTOR_PACKED_VECTORS_H_
 
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
@@ -36,6 +39,9 @@ class PackedVectors {
   ValueId Unpack(ValueId vector, unsigned lane);
   // The same bytes, as another legal vector type.
   ValueId Reinterpret(ValueId vector, Type type);
+  // The low half of a wide register, for 0, or the high half, and the reverse.
+  ValueId Half(ValueId vector, unsigned index);
+  ValueId Concat(ValueId low, ValueId high);
   // None if the machine has no good way.
   ValueId Shuffle(ValueId a, ValueId b, const LaneChoice& choice);
   ValueId Zero(Type type) { return Constant(type, LaneList(type.lanes())); }
@@ -52,6 +58,12 @@ class PackedVectors {
   // A lane that is none is undefined.
   ValueId Constant(Type type, LaneList lanes);
   std::optional<uint64_t> BitsOf(ValueId scalar) const;
+  ValueId ConstantAs(ValueId constant, Type type);
+  // The register of this type that a scalar was extracted from, and its lane there. Or none.
+  std::pair<ValueId, int> SourceOf(ValueId scalar, Type type) const;
+  ValueId PackWide(Type type, const LaneList& lanes);
+  // One shuffle of a wide register, if its two halves hold all the lanes. Otherwise none.
+  ValueId PackFromWide(Type type, const LaneList& lanes);
   // Shuffles into place what it can of the lanes that come from other vectors, and makes those
   // lanes none. The result is none if no lane does.
   ValueId Gather(Type type, LaneList& lanes);

@@ -2,7 +2,7 @@
 
 namespace chaindag {
 
-void Peepholes::Run(UnitMask reserved, InstrId first_final) {
+void Peepholes::Run(UnitMask reserved, std::pair<InstrId, InstrId> final_instrs) {
   live_.BeginFunction(reserved);
   InstrSink sink(function_, rewritten_);
   for (const BlockId block : function_.layout) {
@@ -12,7 +12,7 @@ void Peepholes::Run(UnitMask reserved, InstrId first_final) {
     for (const InstrId id : function_.block(block).instrs) {
       live_.MoveTo(index++);
       const size_t first_new = function_.num_instrs();
-      if (id.index() >= first_final.index() || function_.IsExit(id)) {
+      if ((final_instrs.first <= id && id < final_instrs.second) || function_.IsExit(id)) {
         sink.Add(id);
       } else if (hooks_ != nullptr) {
         hooks_->Rewrite(id, live_, sink);

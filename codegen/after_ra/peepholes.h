@@ -9,6 +9,7 @@
 #ifndef CHAINDAG_CODEGEN_AFTER_RA_PEEPHOLES_H_
 #define CHAINDAG_CODEGEN_AFTER_RA_PEEPHOLES_H_
 
+#include <utility>
 #include <vector>
 
 #include "chaindag/codegen/backend.h"
@@ -23,10 +24,10 @@ class Peepholes {
         frames_(backend.frames()),
         live_(function) {}
 
-  // The instructions from `first_final` on are those that the back end added to reach frame
+  // The instructions in the range `final_instrs` are those that the back end added to reach frame
   // objects. It chose their forms then, so it is not asked again. Nor is it asked about an exit,
   // which FrameHooks::EmitEpilogue gets.
-  void Run(UnitMask reserved, InstrId first_final);
+  void Run(UnitMask reserved, std::pair<InstrId, InstrId> final_instrs);
 
  private:
   MachineFunction& function_;

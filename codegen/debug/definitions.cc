@@ -172,9 +172,12 @@ void Definitions::FindResults() {
   results_ = std::move(found);
 }
 
-// A block that stands for several has different values on different paths.
+// A block that stands for several has different values on different paths. One before the prologue
+// has them in other registers than the allocator chose.
 absl::Span<const Definitions::Arrival> Definitions::ArrivalsAt(BlockId block) const {
-  if (block.index() >= arrivals_.size()) return {};
+  if (block.index() >= arrivals_.size() ||
+      (function_.block(block).starts_without_frame && block != function_.layout[0]))
+    return {};
   for (const InstrId id : function_.block(block).instrs) {
     const Origin origin = function_.OriginOf(id);
     if (origin.is_shared) return {};

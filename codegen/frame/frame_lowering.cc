@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "frame/shrink_wrapping.h"
 #include "place/placement.h"
 
 namespace chaindag {
@@ -18,6 +19,13 @@ void Pin(MachineFunction& function, absl::Span<const InstrId> instrs) {
 }
 
 }  // namespace
+
+FrameLowering::FrameLowering(MachineFunction& function, const FrameHooks& hooks)
+    : function_(function), hooks_(hooks) {
+  const Target& target = function.target();
+  for (const Pattern* call : target.PatternsFor(Opcode::kCall, Type()))
+    clobbered_by_calls_ |= target.instr(call->emit.back().opcode).defs;
+}
 
 bool FrameLowering::NeedsFramePointer() const {
   const Frame& frame = function_.frame;
@@ -134,7 +142,10 @@ void FrameLowering::ResolveAddresses(MachineBlock& block) {
   block.instrs = rewritten_;
 }
 
-absl::Status FrameLowering::LayOut(const FrameTables& tables, bool naked, uint32_t probe_interval) {
+absl::Status FrameLowering::LayOut(const FrameTables& tables, const FunctionOptions& options) {
+  const bool naked = options.naked;
+  const uint32_t probe_interval = options.probe_interval;
+  prologue_block_ = function_.layout[0];
   if (probe_interval != 0 && !hooks_.ProbesStack())
     return absl::UnimplementedError("unsupported: stack probes (probe-stack) on this machine");
   layout_.saved.clear();
@@ -147,6 +158,8 @@ absl::Status FrameLowering::LayOut(const FrameTables& tables, bool naked, uint32
              .handler = function_.frame.handler,
              .probe_interval = probe_interval};
   Survey();
+  layout_.may_use_red_zone = !options.no_red_zone && !layout_.has_calls && layout_.handler == 0 &&
+                             !layout_.has_dynamic_allocation && function_.asm_blocks.empty();
   const bool realigns =
       function_.frame.outgoing_align > function_.target().convention().stack_align;
   if ((layout_.has_dynamic_allocation || realigns) && (layout_.written & ReservedUnits()) != 0) {
@@ -172,23 +185,71 @@ absl::Status FrameLowering::LayOut(const FrameTables& tables, bool naked, uint32
         absl::StrCat("the stack frame has ", layout_.size, " bytes, and the limit is ", limit));
   }
 
-  first_added_ = InstrId(function_.num_instrs());
+  const size_t first = function_.num_instrs();
   for (const BlockId id : users_) ResolveAddresses(function_.block(id));
+  added_ = {InstrId(first), InstrId(function_.num_instrs())};
   return absl::OkStatus();
 }
 
+UnitMask FrameLowering::SavedUnits() const {
+  UnitMask units = 0;
+  for (const PhysReg reg : layout_.saved) units |= function_.target().units(reg);
+  return units;
+}
+
+void FrameLowering::ShrinkWrap() {
+  const Frame& frame = function_.frame;
+  if (function_.layout.size() == 1 || (layout_.saved.empty() && layout_.size == 0) ||
+      layout_.handler != 0 || layout_.argument_room != 0 || layout_.has_dynamic_allocation ||
+      frame.callee_saved || frame.has_call_that_returns_twice || !hooks_.CanShrinkWrap(layout_)) {
+    return;
+  }
+  const Target& target = function_.target();
+  const UnitMask fixed = target.units(target.properties().stack_pointer) | ReservedUnits() |
+                         (SavedUnits() & (clobbered_by_calls_ | ~target.callee_saved_units()));
+  absl::InlinedVector<PhysReg, 16> movable;
+  for (const PhysReg reg : layout_.saved) {
+    if ((target.units(reg) & fixed) == 0) movable.push_back(reg);
+  }
+  const auto scratch = [&] {
+    rewritten_.clear();
+    InstrSink sink(function_, rewritten_);
+    hooks_.EmitPrologue(layout_, sink);
+    UnitMask written = 0;
+    for (const InstrId id : rewritten_) written |= function_.Writes(id);
+    return written & ~fixed & ~SavedUnits();
+  };
+  if (const BlockId block = chaindag::ShrinkWrap(function_, {movable, fixed, scratch}))
+    prologue_block_ = block;
+}
+
+// A peephole may have taken a saved register for its own use.
+bool FrameLowering::StaysShrinkWrapped() const {
+  const UnitMask saved = SavedUnits();
+  for (auto block = function_.layout.begin(); *block != prologue_block_; ++block) {
+    for (const InstrId id : function_.block(*block).instrs) {
+      if (!function_.IsExit(id) && (function_.Writes(id) & saved) != 0) return false;
+    }
+  }
+  return true;
+}
+
 void FrameLowering::AddPrologueAndEpilogues() {
+  if (prologue_block_ != function_.layout[0] && !StaysShrinkWrapped()) {
+    prologue_block_ = function_.layout[0];
+    for (const BlockId id : function_.layout) function_.block(id).starts_without_frame = false;
+  }
   rewritten_.clear();
   InstrSink sink(function_, rewritten_);
   hooks_.EmitPrologue(layout_, sink);
   Pin(function_, rewritten_);
-  std::vector<InstrId>& entry = function_.block(function_.layout[0]).instrs;
+  std::vector<InstrId>& entry = function_.block(prologue_block_).instrs;
   entry.insert(entry.begin(), rewritten_.begin(), rewritten_.end());
 
   for (const BlockId id : function_.layout) {
     std::vector<InstrId>& instrs = function_.block(id).instrs;
     const InstrId exit = instrs.back();
-    if (!function_.IsExit(exit)) continue;
+    if (!function_.IsExit(exit) || function_.block(id).starts_without_frame) continue;
     instrs.pop_back();
     const size_t body_size = instrs.size();
     const size_t first_new = function_.num_instrs();
@@ -210,7 +271,8 @@ void FrameLowering::ResumeAfterEpilogues() {
   bool follows_epilogue = false;
   for (const BlockId id : function_.layout) {
     std::vector<InstrId>& instrs = function_.block(id).instrs;
-    if (std::exchange(follows_epilogue, function_.IsExit(instrs.back()))) {
+    if (std::exchange(follows_epilogue, function_.IsExit(instrs.back())) &&
+        !function_.block(id).starts_without_frame) {
       rewritten_.clear();
       InstrSink sink(function_, rewritten_);
       hooks_.ResumeFrame(layout_, sink);

@@ -5,9 +5,11 @@
 #define CHAINDAG_CODEGEN_FRAME_FRAME_LOWERING_H_
 
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
+#include "chaindag/builder/builder.h"
 #include "chaindag/codegen/frame_hooks.h"
 #include "chaindag/emit/frame_tables.h"
 
@@ -15,22 +17,22 @@ namespace chaindag {
 
 class FrameLowering {
  public:
-  FrameLowering(MachineFunction& function, const FrameHooks& hooks)
-      : function_(function), hooks_(hooks) {}
+  FrameLowering(MachineFunction& function, const FrameHooks& hooks);
 
   // What the allocator must leave alone in this function.
   UnitMask ReservedUnits() const;
 
   // The passes, in their order. The last waits until the order of the blocks is final.
-  absl::Status LayOut(const FrameTables& tables, bool naked, uint32_t probe_interval = 0);
+  absl::Status LayOut(const FrameTables& tables, const FunctionOptions& options);
+  void ShrinkWrap();
   void AddPrologueAndEpilogues();
   // Puts an instruction that calls a profiler before the prologue.
   void AddEntryCall(MachineOpcode call, SymbolId profiler);
   void ResumeAfterEpilogues();
 
-  // LayOut added the instructions from this one on, to reach objects that are too far for an
-  // offset.
-  InstrId first_added() const { return first_added_; }
+  // LayOut added the instructions from the first up to the second, to reach objects that are too
+  // far for an offset.
+  std::pair<InstrId, InstrId> added() const { return added_; }
   // The bytes of stack that the last function's prologue takes.
   int64_t frame_size() const;
   // See FrameLayout::depth.
@@ -46,13 +48,17 @@ class FrameLowering {
   void AddAllLocals();
   void PlaceObjects();
   void ResolveAddresses(MachineBlock& block);
+  UnitMask SavedUnits() const;
+  bool StaysShrinkWrapped() const;
 
   MachineFunction& function_;
   const FrameHooks& hooks_;
   FrameLayout layout_;
   std::vector<FrameId> objects_;  // Those that get a place.
   std::vector<BlockId> users_;    // The blocks that refer to them.
-  InstrId first_added_;
+  std::pair<InstrId, InstrId> added_;
+  BlockId prologue_block_;
+  UnitMask clobbered_by_calls_ = 0;  // The link register among them.
   std::vector<InstrId> rewritten_;
 };
 

@@ -176,6 +176,8 @@ void FunctionImporter::ImportInstruction(const llvm::Instruction& instruction) {
   Builder& builder = values_.builder();
   switch (instruction.getOpcode()) {
     case Instruction::PHI:  // The first edge to arrive has made these two.
+      if (instruction.getType()->isVectorTy()) phis_.Arrive(cast<llvm::PHINode>(instruction));
+      return;
     case Instruction::LandingPad:
       return;
     case Instruction::Br:

@@ -41,7 +41,7 @@ void TakeDirectInput(ValueMap& values, const llvm::Value* argument,
   const auto* global = llvm::dyn_cast<llvm::GlobalValue>(argument);
   const auto by_name = std::ranges::find(operand.constraints, "s");
   if (global != nullptr && by_name != operand.constraints.end()) {
-    *by_name = "i";
+    by_name->front() = 'i';
     operand.value = values.builder().SymbolLeaf(values.symbols().Find(*global));
   } else {
     operand.value = values.Get(argument);

@@ -141,8 +141,11 @@ Value ImportMathFunction(ValueMap& values, const llvm::CallInst& call, intrinsic
   if (const std::optional<Opcode> opcode = UnaryOpcode(id)) return builder.Unary(*opcode, in[0]);
   if (const std::optional<Opcode> opcode = BinaryOpcode(id))
     return builder.Binary(*opcode, in[0], in[1]);
-  if (const std::optional<Opcode> opcode = ReductionOpcode(id))
-    return builder.Reduce(*opcode, in.back(), in.size() == 2 ? in[0] : Value());
+  if (const std::optional<Opcode> opcode = ReductionOpcode(id)) {
+    if (in.size() == 1) return builder.ReduceInAnyOrder(*opcode, in[0]);
+    return call.hasAllowReassoc() ? builder.ReduceInAnyOrder(*opcode, in[1], in[0])
+                                  : builder.Reduce(*opcode, in[1], in[0]);
+  }
 
   const auto type = [&] { return result.is_none() ? values.TypeOf(call.getType()) : result; };
   const auto immediate = [&] {

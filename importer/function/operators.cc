@@ -254,20 +254,28 @@ void ImportFreeze(ValueMap& values, const llvm::FreezeInst& freeze) {
 
 void ImportExtractValue(ValueMap& values, const llvm::ExtractValueInst& extract) {
   const llvm::Value* aggregate = extract.getAggregateOperand();
-  const Values leaves = values.GetAll(aggregate);
+  const absl::Span<const Value> stored = values.StoredLeaves(*aggregate);
+  const Values constants = stored.empty() ? values.GetAll(aggregate) : Values();
   if (!values.ok()) return;
   const size_t first = values.types().FirstLeaf(*aggregate->getType(), extract.getIndices());
-  values.SetAll(extract, absl::MakeConstSpan(leaves).subspan(
-                             first, values.types().CountLeaves(*extract.getType())));
+  const auto member = (stored.empty() ? absl::MakeConstSpan(constants) : stored)
+                          .subspan(first, values.types().CountLeaves(*extract.getType()));
+  values.SetAll(extract, Values(member.begin(), member.end()));
 }
 
+// A chain of these fills one aggregate in place. A copy for each would be quadratic.
 void ImportInsertValue(ValueMap& values, const llvm::InsertValueInst& insert) {
-  Values leaves = values.GetAll(insert.getAggregateOperand());
+  const llvm::Value& aggregate = *insert.getAggregateOperand();
+  if (llvm::isa<llvm::InsertValueInst>(aggregate) && aggregate.hasOneUse() &&
+      !values.StoredLeaves(aggregate).empty()) {
+    values.MoveLeaves(aggregate, insert);
+  } else {
+    values.SetAll(insert, values.GetAll(&aggregate));
+  }
   const Values member = values.GetAll(insert.getInsertedValueOperand());
   if (!values.ok()) return;
-  std::ranges::copy(
-      member, leaves.begin() + values.types().FirstLeaf(*insert.getType(), insert.getIndices()));
-  values.SetAll(insert, leaves);
+  const size_t first = values.types().FirstLeaf(*insert.getType(), insert.getIndices());
+  std::ranges::copy(member, values.StoredLeaves(insert).begin() + first);
 }
 
 }  // namespace chaindag::importer

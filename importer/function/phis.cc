@@ -7,6 +7,7 @@ void Phis::BeginFunction(const llvm::Function& function) {
   inputs_.clear();
   first_inputs_.assign(function.getMaxBlockNumber(), kNoInput);
   at_fault_ = nullptr;
+  masks_.clear();
   for (const llvm::BasicBlock* block : blocks_.joins()) {
     for (const llvm::PHINode& phi : block->phis()) {
       for (unsigned i = 0; i < phi.getNumIncomingValues(); ++i) {
@@ -20,7 +21,38 @@ void Phis::BeginFunction(const llvm::Function& function) {
   }
 }
 
+// The widest lanes that leave it in one register, which is what a vectoriser's compares mostly
+// give.
+Type Phis::Carrier(Type type) const {
+  if (type.element() != i1 || type.lanes() == 1) return type;
+  const Target& target = values_.builder().target();
+  Type carrier = type;
+  for (const Type element : {i8, i16, i32}) {
+    const Type vector = target.VectorOf(element, type.lanes());
+    if (target.HasCondition(Opcode::kCompareLanes, target.VectorOf(element), Cond::kSgt) &&
+        (carrier == type || vector.lanes() >= type.lanes())) {
+      carrier = type.WithElement(element);
+    }
+  }
+  return carrier;
+}
+
+void Phis::Arrive(const llvm::PHINode& phi) {
+  const auto mask = masks_.find(&phi);
+  if (mask == masks_.end()) return;
+  Builder& builder = values_.builder();
+  values_.Set(phi,
+              builder.Compare(Cond::kSlt, mask->second, builder.Constant(mask->second.type(), 0)));
+}
+
 Values Phis::PhisOf(const llvm::PHINode& phi) {
+  if (phi.getType()->isVectorTy()) {
+    if (const Type type = values_.TypeOf(phi.getType()); Carrier(type) != type) {
+      Value& mask = masks_[&phi];
+      if (!mask) mask = values_.builder().Phi(blocks_.IdOf(phi.getParent()), Carrier(type));
+      return {mask};
+    }
+  }
   Values phis = values_.Find(phi);
   if (!phis.empty()) return phis;
   for (const TypeMap::Leaf& leaf : values_.LeavesOf(phi.getType())) {
@@ -49,6 +81,8 @@ void Phis::Feed(const llvm::BasicBlock& predecessor, const llvm::BasicBlock* onl
       return;
     }
     for (size_t leaf = 0; leaf < phis.size(); ++leaf) {
+      if (incoming[leaf].type() != phis[leaf].type())
+        incoming[leaf] = values_.builder().Resize(Opcode::kSext, incoming[leaf], phis[leaf].type());
       values_.builder().AddIncoming(phis[leaf], blocks_.Find(predecessor), incoming[leaf]);
     }
   }

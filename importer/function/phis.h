@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "function/block_map.h"
 #include "function/countdowns.h"
 #include "function/value_map.h"
@@ -23,6 +24,9 @@ class Phis {
   // Gives the phis of the block's successors their inputs. This comes before its terminator, since
   // a constant input may need instructions. With `only`, it leaves out the other successors.
   void Feed(const llvm::BasicBlock& predecessor, const llvm::BasicBlock* only = nullptr);
+  // A vector of i1 crosses edges in a vector register, as all ones or zero in each lane, where the
+  // machine has such registers. At the start of its block, this makes it a vector of i1 again.
+  void Arrive(const llvm::PHINode& phi);
   const llvm::Value* InputOf(const llvm::PHINode& phi, const llvm::BasicBlock& predecessor) const;
   // The phi that Feed could not import, if any.
   const llvm::PHINode* at_fault() const { return at_fault_; }
@@ -37,13 +41,16 @@ class Phis {
     uint32_t next;
   };
 
+  // The type in which a phi of this type crosses edges.
+  Type Carrier(Type type) const;
   Values PhisOf(const llvm::PHINode& phi);
 
   ValueMap& values_;
   BlockMap& blocks_;
   Countdowns& countdowns_;
   std::vector<Input> inputs_;
-  std::vector<uint32_t> first_inputs_;  // By LLVM's number for the predecessor.
+  std::vector<uint32_t> first_inputs_;                      // By LLVM's number for the predecessor.
+  absl::flat_hash_map<const llvm::PHINode*, Value> masks_;  // The builder's phis that carry them.
   const llvm::PHINode* at_fault_ = nullptr;
 };
 

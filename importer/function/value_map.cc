@@ -86,6 +86,17 @@ void ValueMap::SetAll(const llvm::Value& value, absl::Span<const Value> results)
   }
 }
 
+absl::Span<Value> ValueMap::StoredLeaves(const llvm::Value& aggregate) {
+  const auto found = aggregates_.find(&aggregate);
+  if (found == aggregates_.end()) return {};
+  return absl::MakeSpan(aggregate_leaves_).subspan(found->second.first, found->second.size);
+}
+
+void ValueMap::MoveLeaves(const llvm::Value& from, const llvm::Value& to) {
+  const LeafRange range = aggregates_.extract(&from).mapped();
+  aggregates_[&to] = range;
+}
+
 Values ValueMap::Find(const llvm::Value& value) {
   if (const auto found = values_.find(&value); found != values_.end()) return {found->second};
   return aggregates_.contains(&value) ? GetAll(&value) : Values();

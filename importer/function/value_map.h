@@ -57,6 +57,11 @@ class ValueMap {
   absl::Span<const TypeMap::Leaf> LeavesOf(llvm::Type* type);
   Values GetAll(const llvm::Value* value);
   void SetAll(const llvm::Value& value, absl::Span<const Value> results);
+  // The leaves of an aggregate that an instruction or an argument was set to, without a copy. They
+  // last until the next is set. Empty for a constant.
+  absl::Span<Value> StoredLeaves(const llvm::Value& aggregate);
+  // Hands the leaves of an aggregate that has no further use on to another.
+  void MoveLeaves(const llvm::Value& from, const llvm::Value& to);
   // What an instruction or an argument was set to. Empty if it has not been set.
   Values Find(const llvm::Value& value);
 

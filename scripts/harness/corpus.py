@@ -5,12 +5,13 @@ from enum import Enum
 from pathlib import Path
 
 from . import ROOT
-from .platforms import AVR, CORTEX_M, RV32, THUMBV6M, Platform
+from .platforms import AVR, CORTEX_M, RV32, RV64, S390X, THUMBV6M, Platform
 from .toolchain import Program
 
 _C = ("-std=gnu23",)
 _CXX = ("-std=gnu++14", "-w")
 _BOARDS = (*CORTEX_M, AVR, RV32)
+_WITHOUT_VECTORS = (*_BOARDS, S390X, RV64)
 
 
 class Group(Enum):
@@ -32,7 +33,7 @@ class Workload:
     clang_flags: tuple[str, ...]
     companions: tuple[Path, ...] = ()
     group: Group = Group.TUNED
-    # Those whose run-time library lacks something that it needs.
+    # Those whose run-time library lacks something that it needs, or that lack what it is about.
     excluded_platforms: tuple[Platform, ...] = ()
 
     @property
@@ -68,6 +69,7 @@ CORPUS = {workload.name: workload for workload in [
              (*_C, "--embed-dir=/usr/share/fonts/truetype/dejavu")),
     Workload(_DRIVERS / "xxhash.c", 1000, _C),
     Workload(_DRIVERS / "loops.c", 4000, _C, excluded_platforms=(AVR,)),
+    Workload(_DRIVERS / "vectors.c", 6000, _C, excluded_platforms=_WITHOUT_VECTORS),
     Workload(_DRIVERS / "stb_vorbis.c", 100,
              (*_C, "-w", "--embed-dir=/usr/share/sounds/freedesktop/stereo"), group=Group.HELD_OUT),
     # One member function of this release is ill-formed, and never used.
@@ -77,6 +79,8 @@ CORPUS = {workload.name: workload for workload in [
              excluded_platforms=_BOARDS),
     Workload(_DRIVERS / "calculator.cc", 40, _CXX, group=Group.HELD_OUT,
              excluded_platforms=(AVR, RV32)),
+    Workload(_DRIVERS / "textures.c", 100, (*_C, "-w"), group=Group.HELD_OUT,
+             excluded_platforms=_WITHOUT_VECTORS),
 ]}
 
 

@@ -49,7 +49,8 @@ class Laboratory:
     scratch: Path
     turns: int
 
-    def module(self, workload: Workload, level: str = "-O2") -> Path:
+    def module(self, workload: Workload, level: str = "") -> Path:
+        level = level or self.toolchain.platform.speed_level
         return self.toolchain.module(workload.program((level,)))
 
     def compile_command(self, generator: Generator, module: Path, suffix: str = ".s") -> Command:
@@ -119,7 +120,8 @@ class Laboratory:
     def stack_bytes(self, workload: Workload, generators: Sequence[Generator]) -> list[float]:
         """Returns the most that each build has on a board's stack at once, for the IR of -Os."""
         toolchain, module = self.toolchain, self.module(workload, "-Os")
-        reporter = [] if toolchain.platform.simulator else [toolchain.companion(_STACK_USE, ["-O2"])]
+        reporter = [] if toolchain.platform.simulator else [toolchain.companion(_STACK_USE,
+                                                                                ["-O2"])]
         return [self._reported("stack", toolchain.link(workload.program(("-Os",)),
                                                        self.code(each, module, ".o"),
                                                        self._output(each, ""), reporter))

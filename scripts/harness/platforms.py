@@ -1,5 +1,6 @@
 """How to make IR for each machine, and how to link and run its code."""
 
+import functools
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -33,6 +34,8 @@ class Platform:
     device_address: int
     libraries: tuple[str, ...] = ("-lm",)
     usual_filetype: str = "asm"
+    # clang's level for the programs whose speed is measured.
+    speed_level: str = "-O2"
     clang_flags: tuple[str, ...] = ()
     # What a C++ program needs besides.
     cxx_flags: tuple[str, ...] = ()
@@ -83,6 +86,23 @@ X86_64 = Platform(
     device_address=0x70000000,
     libraries=("-lm", "-latomic", "-pthread"),
 )
+
+X86_64_V3 = replace(X86_64, name="x86_64_v3", levels=("3",), clang_flags=("-march=x86-64-v3",),
+                    codegen_flags=("-mcpu=x86-64-v3",), speed_level="-O3")
+
+
+def host_flags() -> set[str]:
+    """Returns the names by which Linux lists the features of this machine's processor."""
+    return set(Path("/proc/cpuinfo").read_text(encoding="utf-8").split())
+
+
+@functools.cache
+def x86_processors() -> list[str]:
+    """Returns one for each step in the vector instructions, as far as this machine can run them."""
+    newest_flags = {"x86-64": "sse2", "core2": "ssse3", "penryn": "sse4_1", "x86-64-v2": "sse4_2",
+                    "sandybridge": "avx", "x86-64-v3": "avx2"}
+    return [name for name, flag in newest_flags.items() if flag in host_flags()]
+
 
 S390X = Platform(
     name="s390x",
@@ -215,4 +235,5 @@ AVR_UNLINKED = replace(
     AVR, clang_flags=("-mmcu=atmega1284p", "-nostdlibinc", "-isystem", _PICOLIBC_HEADERS, "-w"),
     gcc=(*AVR.gcc, "-isystem", _PICOLIBC_HEADERS))
 
-PLATFORMS = {platform.name: platform for platform in [X86_64, S390X, *CORTEX_M, AVR, RV32, RV64]}
+PLATFORMS = {platform.name: platform for platform in
+             [X86_64, X86_64_V3, S390X, *CORTEX_M, AVR, RV32, RV64]}

@@ -5,18 +5,20 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from .commands import Command, run
-from .platforms import AVR, Platform
+from .platforms import AVR, Platform, host_flags
 from .toolchain import Program, Toolchain
 
-_X86_FEATURES = {"popcnt": "popcnt", "abm": "lzcnt", "bmi1": "bmi", "sse4_1": "sse4.1",
-                 "fma": "fma"}
+_X86_FEATURES = {"popcnt": "popcnt", "abm": "lzcnt", "bmi1": "bmi", "bmi2": "bmi2",
+                 "movbe": "movbe",
+                 "sse4_2": "sse4.2"}
+_AVX_FEATURES = {"avx2": "avx2", "fma": "fma"}
 
 
-def host_features() -> list[str]:
+def host_features(with_avx: bool) -> list[str]:
     """Returns the option for those features of the x86-64 back end that the host has."""
-    present = Path("/proc/cpuinfo").read_text(encoding="utf-8").split()
-    return ["-mattr=" + ",".join(f"+{name}" for flag, name in _X86_FEATURES.items()
-                                 if flag in present)]
+    features = _X86_FEATURES | _AVX_FEATURES if with_avx else _X86_FEATURES
+    return ["-mattr=" + ",".join(f"+{name}" for flag,
+                                 name in features.items() if flag in host_flags())]
 
 
 def part_options(platform: Platform) -> list[list[str]]:
@@ -29,9 +31,10 @@ def part_options(platform: Platform) -> list[list[str]]:
 
 
 def coverage(report: str) -> tuple[int, int]:
-    """Returns how many patterns are tested, and how many have a result."""
+    """Returns how many patterns are tested, and how many have a result that can be foretold."""
     (tested, testable), = re.findall(r"covers (\d+) of (\d+)", report)
-    return int(tested), int(testable)
+    meaningless = re.findall(r"has no Meaning(?: \((\d+) forms\))?$", report, re.MULTILINE)
+    return int(tested), int(testable) - sum(int(forms or 1) for forms in meaningless)
 
 
 def points_at_instruction(errors: str) -> bool:

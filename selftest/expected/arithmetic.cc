@@ -121,6 +121,9 @@ Lane IntegerLane(Opcode opcode, unsigned width, const APInt& a, const APInt& b) 
     case kSub: return a - b;
     case kMul: return a * b;
     case kMulHalves: return a.getLoBits(width / 2) * b.getLoBits(width / 2);
+    case kSMulHalves: return a.trunc(width / 2).sext(width) * b.trunc(width / 2).sext(width);
+    case kAverage: return ops::avgCeilU(a, b);
+    case kAndNot: return a & ~b;
     case kMulHighU: return ops::mulhu(a, b);
     case kMulHighS: return ops::mulhs(a, b);
     case kSDiv: return a.sdiv(b);
@@ -206,6 +209,8 @@ Lanes ComputeLane(Opcode opcode, unsigned width, const Lanes& in) {
       const APInt flags = is_float ? CompareFloats(in[1], b) : WithCarry(false, in[1], b, false)[1];
       return {Holds({a}, flags) ? APInt::getAllOnes(width) : APInt::getZero(width)};
     }
+    case kBlend:
+      return {a.isAllOnes() ? in[1] : a.isZero() ? b : Undefined(width)};
     case kSplat:
       return {a.zextOrTrunc(width)};
     default:
@@ -222,6 +227,30 @@ Lanes Bitcast(Lanes lanes, Type type, bool big_endian) {
   if (big_endian) std::ranges::reverse(lanes);
   lanes = Split(Join(lanes), type);
   if (big_endian) std::ranges::reverse(lanes);
+  return lanes;
+}
+
+// For an operation that does not work lane by lane. Empty for any other.
+Lanes AcrossLanes(Opcode opcode, Type result, const Lanes& a, const Lanes& b) {
+  const unsigned width = result.element_bits();
+  Lanes lanes;
+  if (opcode == kExtractHalf) {
+    const auto* const first = a.begin() + (b[0].isZero() ? 0 : result.lanes());
+    lanes.append(first, first + result.lanes());
+  } else if (opcode == kSignBits) {
+    lanes.emplace_back(width, 0);
+    for (unsigned i = 0; i < a.size(); ++i) lanes[0].setBitVal(i, a[i].isNegative());
+  } else if (opcode == kMulAddPairs) {
+    const auto product = [&](size_t i) { return a[i].sext(width) * b[i].sext(width); };
+    for (size_t i = 0; i < a.size(); i += 2) lanes.push_back(product(i) + product(i + 1));
+  } else if (opcode == kConcat || opcode == kPackS || opcode == kPackU) {
+    lanes = a;
+    lanes.append(b);
+    for (APInt& lane : lanes) {
+      if (opcode == kPackS) lane = lane.truncSSat(width);
+      if (opcode == kPackU) lane = lane.isNegative() ? APInt(width, 0) : lane.truncUSat(width);
+    }
+  }
   return lanes;
 }
 
@@ -303,6 +332,13 @@ absl::StatusOr<std::vector<Lanes>> Compute(Opcode opcode, Type result,
     if (opcode == kExtractLane) return std::vector{Lanes{lane.zext(result.bits())}};
     lane = operands[1][0].trunc(lane.getBitWidth());
     return std::vector{lanes};
+  }
+  if (Lanes lanes = AcrossLanes(opcode, result, operands.front(), operands.back()); !lanes.empty())
+    return std::vector{std::move(lanes)};
+  if (InfoOf(opcode).has(OpcodeInfo::kConverts) && operands[0].size() != result.lanes()) {
+    Lanes first = operands[0];
+    first.resize(result.lanes(), APInt(first[0].getBitWidth(), 0));
+    return Compute(opcode, result, {first}, big_endian);
   }
   // An operand with one lane serves all.
   const size_t count = result.is_flags() ? operands[0].size() : result.lanes();

@@ -22,6 +22,8 @@ bool IsOpen(Opcode opcode, const APInt& a, const APInt& b, const APInt& result) 
     case kSRem:
     case kSDivRem:
       return a.isMinSignedValue() && b.isAllOnes();
+    case kBlend:
+      return !a.isZero() && !a.isAllOnes();
     case kClzNonZero:
     case kCtzNonZero:
       return a.isZero();

@@ -265,6 +265,12 @@ class Instantiator {
     if (step.opcode == kTarget) return scaffold_.TargetNode(step.min, operands);
     if (step.update != AddressUpdate::kNone) return AccessAndUpdate(index, operands);
     if (IsMemory(step.opcode) && step.opcode != kFence) return Access(step, operands);
+    // A mask must be all ones or zero in each lane.
+    if (step.opcode == kBlend && !dag_.Is(operands[0], kCompareLanes)) {
+      operands[0] = scaffold_.Node(kCompareLanes, dag_.TypeOf(operands[0]),
+                                   {scaffold_.Condition(Cond::kSgt), operands[0],
+                                    dag_.Leaf(kVectorZero, dag_.TypeOf(operands[0]))});
+    }
     // Patterns may rely on the builder, which drops a mask that keeps all or nothing.
     if (step.opcode == kAnd && dag_.Is(operands[1], kConstant) &&
         steps_[children[1]].min != steps_[children[1]].max) {

@@ -7,6 +7,7 @@
 #include <system_error>
 #include <utility>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
@@ -50,30 +51,66 @@ class OpenFile final : public llvm::vfs::File {
   Buffer buffer_;
 };
 
+// A file that adds to a description may define a name that the description has since taken. A class
+// or a variable is then renamed as OwnNames does. The name of a record may be computed, so there
+// the description's record gives way, just before the parser opens the file that wants its name.
+struct Clashes {
+  OwnNames own_names;
+  std::vector<std::pair<size_t, std::string>> records;  // With that file's number.
+
+  // Returns whether the parser's error is a clash that reading again can avoid.
+  bool Avoid(absl::string_view error, absl::string_view word, size_t file) {
+    if (absl::ConsumePrefix(&error, "def already exists: ")) {
+      const std::pair clash(file, std::string(error));
+      if (std::ranges::count(records, clash) != 0) return false;
+      records.push_back(clash);
+      return true;
+    }
+    if (absl::EndsWith(error, "' already defined"))
+      return own_names.Reserve(
+          absl::StripSuffix(error, "' already defined").substr(error.find('\'') + 1));
+    return absl::EndsWith(error, "of this name already exists") && own_names.Reserve(word);
+  }
+
+  void GiveWay(size_t file, llvm::RecordKeeper& keeper) const {
+    // LLVM offers no other way to take a name from a record.
+    auto& by_name = const_cast<std::remove_cvref_t<decltype(keeper.getDefs())>&>(keeper.getDefs());
+    for (const auto& [number, name] : records) {
+      if (number != file || !by_name.contains(name)) continue;
+      auto entry = by_name.extract(name);
+      absl::StrAppend(&entry.key(), " before file ", file);
+      by_name.insert(std::move(entry));
+    }
+  }
+};
+
 // Answers the parser's includes.
 class Includes final : public llvm::vfs::ProxyFileSystem {
  public:
   Includes(absl::Span<const DescriptionFile> given, absl::Span<const std::string> directories,
-           OwnNames& own_names)
+           Clashes& clashes, llvm::RecordKeeper& keeper)
       : ProxyFileSystem(llvm::vfs::getRealFileSystem()),
         given_(given),
         directories_(directories),
-        own_names_(own_names) {}
+        clashes_(clashes),
+        keeper_(keeper) {}
 
   // Those between the first and the last were read before, and keep the names that they have.
   Buffer NextGiven() {
     const DescriptionFile& file = given_[next_++];
-    const std::string renamed = own_names_.Rename(file.text);
+    const std::string renamed = clashes_.own_names.Rename(file.text);
     return next_ == 1 || next_ == given_.size() ? BufferOf({file.name, renamed}) : BufferOf(file);
   }
 
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(
       const llvm::Twine& name) override {
+    clashes_.GiveWay(++opened_, keeper_);
     Buffer buffer = next_ < given_.size() ? NextGiven() : Find(name.str());
     if (buffer == nullptr) return std::make_error_code(std::errc::no_such_file_or_directory);
     return std::unique_ptr<llvm::vfs::File>(std::make_unique<OpenFile>(std::move(buffer)));
   }
 
+  size_t opened() const { return opened_; }
   const std::vector<std::string>& paths() const { return paths_; }
 
  private:
@@ -86,7 +123,7 @@ class Includes final : public llvm::vfs::ProxyFileSystem {
       const auto file = llvm::MemoryBuffer::getFile(path);
       if (!file) continue;
       paths_.emplace_back(path);
-      const std::string text = own_names_.Rename(Clean(View((*file)->getBuffer())));
+      const std::string text = clashes_.own_names.Rename(Clean(View((*file)->getBuffer())));
       const bool is_given = std::ranges::count(given_, text, &DescriptionFile::text) != 0;
       return BufferOf({last, is_given ? absl::string_view() : text});
     }
@@ -96,7 +133,9 @@ class Includes final : public llvm::vfs::ProxyFileSystem {
 
   absl::Span<const DescriptionFile> given_;
   absl::Span<const std::string> directories_;
-  OwnNames& own_names_;
+  Clashes& clashes_;
+  llvm::RecordKeeper& keeper_;
+  size_t opened_ = 0;
   size_t next_ = 0;
   std::vector<std::string> paths_;
 };
@@ -113,6 +152,7 @@ struct Parser {
   // Of the parse that is under way.
   ParsedFiles* parsed = nullptr;
   std::string error;
+  std::string word;  // The one that the error points at.
 };
 
 // A stand-in has no class, so the parser may object to it in turn.
@@ -128,6 +168,9 @@ void KeepFirstError(const llvm::SMDiagnostic& diagnostic, void* context) {
   Parser& parser = *static_cast<Parser*>(context);
   if (!parser.error.empty() || diagnostic.getKind() != llvm::SourceMgr::DK_Error) return;
   parser.error = diagnostic.getMessage().rtrim("!\n").str();
+  parser.word = diagnostic.getLineContents()
+                    .substr(std::max(diagnostic.getColumnNo(), 0))
+                    .take_while([](char c) { return absl::ascii_isalnum(c) || c == '_'; });
   // LLVM forgets this message's last quote.
   if (absl::StrContains(parser.error, "not convertible to '") && parser.error.back() != '\'')
     parser.error += '\'';
@@ -145,14 +188,20 @@ void KeepFirstError(const llvm::SMDiagnostic& diagnostic, void* context) {
                           : AdviceOnParserError(parser.error, View(diagnostic.getLineContents()))));
 }
 
-// Returns the parser's first error, or nothing.
-std::string ParseOnce(absl::Span<const DescriptionFile> given,
-                      absl::Span<const std::string> directories, OwnNames& own_names,
-                      ParsedFiles& parsed) {
+struct Attempt {
+  std::string error;  // The parser's first, or nothing.
+  bool met_new_clash = false;
+};
+
+Attempt ParseOnce(absl::Span<const DescriptionFile> given,
+                  absl::Span<const std::string> directories, Clashes& clashes,
+                  ParsedFiles& parsed) {
+  const size_t known = clashes.own_names.size();
   static Parser parser;
   const std::lock_guard lock(parser.mutex);
   parser.parsed = &parsed;
-  const auto includes = llvm::makeIntrusiveRefCnt<Includes>(given, directories, own_names);
+  const auto includes =
+      llvm::makeIntrusiveRefCnt<Includes>(given, directories, clashes, parsed.keeper);
   parsed.sources.setVirtualFileSystem(includes);
   parsed.sources.setDiagHandler(KeepFirstError, &parser);
   // The stand-ins share the first line, so that all lines keep their numbers.
@@ -167,7 +216,11 @@ std::string ParseOnce(absl::Span<const DescriptionFile> given,
     parsed.errors.Add(parsed.sources, llvm::SMLoc(), parser.error);
   }
   parsed.paths = includes->paths();
-  return std::exchange(parser.error, "");
+  // A file that was already open may use a name that one of its includes declared.
+  const bool met_new_clash =
+      clashes.own_names.size() != known ||
+      (given.size() > 1 && clashes.Avoid(parser.error, parser.word, includes->opened()));
+  return {std::exchange(parser.error, ""), met_new_clash};
 }
 
 }  // namespace
@@ -176,14 +229,12 @@ std::string ParseOnce(absl::Span<const DescriptionFile> given,
 // stand-in for that name.
 absl::Status ParseFiles(absl::Span<const DescriptionFile> given,
                         absl::Span<const std::string> directories, ParsedFiles& parsed) {
-  OwnNames own_names;
+  Clashes clashes;
   while (true) {
-    const size_t known = own_names.size();
     std::vector<std::string> undefined = parsed.undefined;
     ErrorList errors = parsed.errors;
-    const std::string error = ParseOnce(given, directories, own_names, parsed);
-    // Otherwise a file that was already open may use a name that one of its includes declared.
-    if (own_names.size() == known) {
+    const auto [error, met_new_clash] = ParseOnce(given, directories, clashes, parsed);
+    if (!met_new_clash) {
       if (error.empty()) return absl::OkStatus();
       absl::string_view name = error;
       if (!absl::ConsumePrefix(&name, "Variable not defined: '") || IsAboutStandIn(error, parsed) ||

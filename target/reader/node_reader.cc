@@ -12,10 +12,20 @@ namespace {
 // The selector has room for a pattern of 32 steps, which must hold the node and all its operands.
 constexpr size_t kMaxValues = 15;
 
+// The narrowest legal integer that holds an integer. Any other type stays as it is.
+Type Promoted(const TargetTables& tables, Type type) {
+  for (unsigned bits = type.bits(); type == Type::Integer(type.bits()) && bits <= 64; bits *= 2) {
+    if (IsLegal(tables, Type::Integer(bits))) return Type::Integer(bits);
+  }
+  return type;
+}
+
 absl::Span<const Type> ReadTypes(Records& records, const Record* node, llvm::StringRef field,
                                  llvm::StringRef flags_field) {
   std::vector<Type> types = records.Types(node, field);
-  for (const Type type : types) {
+  for (Type& type : types) {
+    if (field == "Operands" && node->isSubClassOf("TargetIntrinsic"))
+      type = Promoted(records.tables(), type);
     if (!IsLegal(records.tables(), type))
       records.Fail(node, absl::StrCat("no register class holds ", type.name()));
   }
@@ -35,7 +45,8 @@ TargetNodeDesc ReadNode(Records& records, const Record* node) {
       .has_side_effects = records.Bit(node, "HasSideEffects"),
       .reads = records.Bit(node, "ReadsMemory"),
       .writes = records.Bit(node, "WritesMemory"),
-      .is_barrier = records.Bit(node, "IsBarrier")};
+      .is_barrier = records.Bit(node, "IsBarrier"),
+      .arguments = records.out().Keep(records.Types(node, "Operands"))};
   if (desc.results.empty() && !desc.is_chained())
     records.Fail(node, "it has no result and no effect, so it would always be dropped");
   if (absl::StartsWith(desc.intrinsic, "llvm."))
@@ -57,7 +68,9 @@ void ReadTargetNodes(Records& records) {
   absl::flat_hash_set<absl::string_view> intrinsics;
   records.TryEach(records.Number("TargetNode", 0, UINT16_MAX), [&](const Record* node) {
     const absl::string_view name = nodes.emplace_back(ReadNode(records, node)).intrinsic;
-    if (!name.empty() && !intrinsics.insert(name).second)
+    // One that is added to a description takes the place of the description's own.
+    const bool is_checked = records.base() == nullptr || records.IsExtra(node);
+    if (!name.empty() && is_checked && !intrinsics.insert(name).second)
       records.Fail(node, absl::StrCat("another intrinsic is already called ", name));
     if (!records.ok()) records.Abandon(node);
   });

@@ -18,9 +18,11 @@ constexpr absl::string_view kNewerClasses[] = {
     "AddressSpace",  "InSpace",    "PostIncrement",   "PreDecrement", "PostIndexed", "PreIndexed",
     "RegisterPairs", "FrameRule",  "Fixup",           "Format",       "StepOperator"};
 constexpr absl::string_view kNewerVariables[] = {
-    "fma",      "fminnum",    "fmaxnum",        "fminimumnum",    "fmaximumnum",
-    "fminimum", "fmaximum",   "fp_to_sint_sat", "fp_to_uint_sat", "pair",
-    "halves",   "address_at", "opposite",       "own_start",      "own_end"};
+    "fma",         "fminnum",        "fmaxnum",        "fminimumnum",    "fmaximumnum",
+    "fminimum",    "fmaximum",       "fp_to_sint_sat", "fp_to_uint_sat", "pair",
+    "halves",      "address_at",     "opposite",       "own_start",      "own_end",
+    "smul_halves", "madd_pairs",     "uavg",           "and_not",        "spack",
+    "upack",       "concat_vectors", "extract_half",   "sign_bits",      "blend_lanes"};
 
 bool IsInWord(char c) { return absl::ascii_isalnum(c) || c == '_' || c == '$'; }
 
@@ -53,8 +55,11 @@ std::string OwnNames::Rename(absl::string_view text) {
     if (token == "}") --depth;
     if (!IsInWord(token[0])) continue;
     const absl::string_view name = absl::StripSuffix(token, kSuffix);
-    if ((absl::EndsWith(last_word, "class") && std::ranges::count(kNewerClasses, name) != 0) ||
-        (last_word == "defvar" && depth == 0 && std::ranges::count(kNewerVariables, name) != 0)) {
+    const bool is_class = absl::EndsWith(last_word, "class");
+    const bool is_variable = last_word == "defvar" && depth == 0;
+    if ((is_class && std::ranges::count(kNewerClasses, name) != 0) ||
+        (is_variable && std::ranges::count(kNewerVariables, name) != 0) ||
+        ((is_class || is_variable) && reserved_.contains(name))) {
       names_.emplace(name);
       if (last_word == "multiclass") multiclasses_.emplace(name);
     }

@@ -22,9 +22,12 @@ class OwnNames {
   // Notes the names that `text` declares, even if it was renamed before. Returns it with every
   // name noted so far renamed. The vocabulary itself comes back as it is.
   std::string Rename(absl::string_view text);
+  // Counts this name among those that are taken. Returns false if it was already.
+  bool Reserve(absl::string_view name) { return reserved_.emplace(name).second; }
   size_t size() const { return names_.size(); }
 
  private:
+  absl::flat_hash_set<std::string> reserved_;
   absl::flat_hash_set<std::string> names_;
   absl::flat_hash_set<std::string> multiclasses_;  // Among those.
 };

@@ -149,10 +149,10 @@ class TableWriter {
     return Fields(first, second, condition);
   }
   std::string Write(const TargetNodeDesc& desc) {
-    const auto& [name, intrinsic, results, operands, commutes, effects, reads, writes, barrier] =
-        desc;
+    const auto& [name, intrinsic, results, operands, commutes, effects, reads, writes, barrier,
+                 arguments] = desc;
     return Fields(name, intrinsic, Array("Type", results), Array("Type", operands), commutes,
-                  effects, reads, writes, barrier);
+                  effects, reads, writes, barrier, Array("Type", arguments));
   }
   std::string Write(const OperandTransform& transform) {
     const auto& [kind, shift, width, is_signed, value] = transform;

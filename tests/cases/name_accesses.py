@@ -42,12 +42,13 @@ def symbol_among(operands):
 
 def one_word_each(line):
     """Spells out a load or a store of several words. A load of the base comes last."""
-    several = re.fullmatch(r"\t(ld|st)(?:rd\t(\w+, \w+), \[(\w+)(?:, #(\d+))?\]|m\t(\w+)!?, \{(.*)\})",
-                           line)
+    several = re.fullmatch(
+        r"\t(ld|st)(?:rd\t(\w+, \w+), \[(\w+)(?:, #(\d+))?\]|m\t(\w+)!?, \{(.*)\})", line)
     if not several:
         return [line]
     base, first = several[3] or several[5], int(several[4] or 0)
-    words = sorted(enumerate((several[2] or several[6]).split(", ")), key=lambda word: word[1] == base)
+    words = sorted(enumerate((several[2] or several[6]).split(", ")),
+                   key=lambda word: word[1] == base)
     return [f"\t{several[1]}r\t{register}, [{base}{f', #{offset}' if offset else ''}]"
             for index, register in words for offset in [first + 4 * index]]
 

@@ -28,6 +28,9 @@ if(TARGET chaindag)
              COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-corpus ${options} --platform ${platform}
                      --configuration alias --configuration random-late loops)
   endforeach()
+  add_test(NAME corpus.x86_64.vectors
+           COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-corpus ${options}
+                   --configuration alias --configuration few-registers -O2 vectors textures)
   add_test(NAME corpus.m7
            COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-corpus ${options} --platform m7
                    --configuration alias -O2 stb_truetype stb_vorbis)

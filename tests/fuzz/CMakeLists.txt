@@ -17,6 +17,14 @@ if(TARGET chaindag)
                      --work-dir ${PROJECT_BINARY_DIR}/harness
                      --source exceptions --count 17 --reduce 0)
   endforeach()
+  foreach(platform_and_count "x86_64;300" "s390x;20")
+    list(GET platform_and_count 0 platform)
+    list(GET platform_and_count 1 count)
+    add_test(NAME fuzz.vectors.${platform}
+             COMMAND ${fuzz} --chaindag $<TARGET_FILE:chaindag> --platform ${platform}
+                     --work-dir ${PROJECT_BINARY_DIR}/harness
+                     --source vectors --count ${count} --reduce 0)
+  endforeach()
   set(avr --chaindag $<TARGET_FILE:chaindag> --platform avr --work-dir ${PROJECT_BINARY_DIR}/harness)
   add_test(NAME fuzz.avr COMMAND ${fuzz} ${avr} --count 60 --reduce 0)
   add_test(NAME fuzz.signatures.avr COMMAND ${fuzz} ${avr} --source c-signatures --count 39)

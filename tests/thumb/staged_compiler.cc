@@ -61,8 +61,8 @@ absl::StatusOr<CompiledFunction> StagedCompiler::Compile(const std::string& name
   FrameLowering frames(function, backend_.frames());
   CHAINDAG_RETURN_IF_ERROR(RegisterAllocator(function, {}).Run(frames.ReservedUnits()));
   BlockOrder(function).Run(options.optimize_for_size);
-  CHAINDAG_RETURN_IF_ERROR(frames.LayOut({}, options.naked));
-  Peepholes(function, backend_).Run(frames.ReservedUnits(), frames.first_added());
+  CHAINDAG_RETURN_IF_ERROR(frames.LayOut({}, options));
+  Peepholes(function, backend_).Run(frames.ReservedUnits(), frames.added());
   frames.AddPrologueAndEpilogues();
   if (backend_.predication() != nullptr) Predicate(function, *backend_.predication());
   CHAINDAG_RETURN_IF_ERROR(Placement(function, backend_.emission()).Run());

@@ -19,9 +19,9 @@ from pathlib import Path
 from .. import csmith
 from ..commands import CommandFailed, run, spell
 from ..comparison import first_difference
-from ..platforms import AVR, X86_64, Platform
+from ..platforms import AVR, X86_64, Platform, x86_processors
 from ..toolchain import Toolchain
-from . import dense, exceptions, ir, loops, stress
+from . import dense, exceptions, ir, loops, stress, vectors
 from .builds import Build, Builds
 
 _GENERATORS = {"dense": dense.generate, "stress": stress.generate}
@@ -103,6 +103,9 @@ class Judge:
     def _generate(self, source: str, seed: int) -> str:
         if source == "exceptions":
             return exceptions.generate(seed, has_int128=not self._builds.platform.board)
+        if source == "vectors":
+            return vectors.generate(seed,
+                                    x86_processors() if self._builds.platform is X86_64 else ())
         if source == "loops":
             platform = self._builds.platform
             return loops.generate(seed, 16 if self._is_avr else 32 if platform.board else 64)

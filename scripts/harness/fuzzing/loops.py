@@ -168,7 +168,8 @@ class _Program(Writer):
             changed = work(total)
             self.do(f"br label {latch}")
             self._begin(latch)
-            total = self.value(word, f"phi {word} [{total.name}, {before}], [{changed.name}, {arm}]")
+            total = self.value(word,
+                               f"phi {word} [{total.name}, {before}], [{changed.name}, {arm}]")
         else:
             self.do(f"br {rare}, label {after}, label {latch}" if shape < 0.45
                     else f"br label {latch}")

@@ -234,6 +234,8 @@ class Builder {
   // Combines `start`, if there is one, and the lanes from first to last, with an opcode of
   // Binary's.
   Value Reduce(Opcode opcode, Value vector, Value start = {});
+  // The same, where the caller does not mind in which order floats are added or multiplied.
+  Value ReduceInAnyOrder(Opcode opcode, Value vector, Value start = {});
   // Adds each lane of `terms` to some lane of `sums`.
   Value PartialSums(Value sums, Value terms);
   // The index of the first lane that is not zero, or the number of lanes.

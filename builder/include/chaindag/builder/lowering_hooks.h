@@ -112,6 +112,13 @@ class LoweringHooks {
     return {};
   }
 
+  // A target node that accesses those lanes of a legal vector whose mask is all ones, and no other.
+  // It takes an address, the mask, and for a store the value. A load gives zero in the other lanes.
+  // Its vectors are as large as `type`, but may have other elements.
+  virtual std::optional<TargetNodeId> MaskedAccessNode(Type /*type*/, bool /*writes*/) const {
+    return std::nullopt;
+  }
+
   // The defaults of these four serve a convention with RegistersPrecedeStack or VarArgsOnStack.
   //
   // Called at the entry of a function with variable arguments. `registers` holds the

@@ -37,6 +37,9 @@ struct FrameLayout {
   bool has_calls = false;
   bool unwind_tables = false;  // The frame describes itself with .cfi directives.
   bool unwind_entry = false;   // It describes itself for the machine's own unwind tables.
+  // It calls nothing, has no inline assembly, and no interrupt overwrites what lies below the stack
+  // pointer. So it may keep its objects there, if the ABI has a red zone.
+  bool may_use_red_zone = false;
   bool reads_stack_arguments = false;
   uint8_t handler = 0;          // The kind of interrupt handler, as in FunctionOptions.
   uint32_t probe_interval = 0;  // As in FunctionOptions. See stack_probes.h.
@@ -57,6 +60,9 @@ class FrameHooks {
   virtual PhysReg BasePointer() const { return PhysReg::kNone; }
   // Whether the prologue obeys FrameLayout::probe_interval. If not, asking for probes is an error.
   virtual bool ProbesStack() const { return false; }
+  // Whether the prologue may stand later than the entry, so that an early return needs neither it
+  // nor an epilogue. Its instructions must then show all the registers that they overwrite.
+  virtual bool CanShrinkWrap(const FrameLayout& /*layout*/) const { return false; }
   // The bytes of stack that the prologue takes, for reports. The default suits a machine that
   // pushes the saved registers, and leaves them out of `size`.
   virtual int64_t FrameSize(const FrameLayout& layout, const Target& target) const {

@@ -114,7 +114,7 @@ namespace chaindag {
   X(kFMaximumNum, "fmaximumnum",   "F:FF",   kBinary | kCommutes | kFloatExtreme)                  \
   X(kFMinimum,    "fminimum",      "F:FF",   kBinary | kCommutes | kFloatExtreme)                  \
   X(kFMaximum,    "fmaximum",      "F:FF",   kBinary | kCommutes | kFloatExtreme)                  \
-  /* Conversions. */                                                                               \
+  /* Conversions. Between vectors of two lengths, the first lanes count, and any others are 0. */  \
   X(kZext,        "zext",          "I:J",    kConverts | kExtends)                                 \
   X(kSext,        "sext",          "I:J",    kConverts | kExtends)                                 \
   X(kAnyExt,      "anyext",        "I:J",    kConverts | kExtends)                                 \
@@ -141,7 +141,18 @@ namespace chaindag {
   X(kSrlAll,      "srl_all",       "I:IJ",   kNone)                                                \
   X(kSraAll,      "sra_all",       "I:IJ",   kNone)                                                \
   X(kMulHalves,   "mul_halves",    "I:II",   kCommutes)  /* of the low halves, unsigned */         \
+  X(kSMulHalves,  "smul_halves",   "I:II",   kCommutes)  /* the same, signed */                    \
+  X(kMulAddPairs, "madd_pairs",    "I:JJ",   kCommutes)  /* adds neighbouring signed products */   \
+  X(kAverage,     "uavg",          "I:II",   kCommutes)  /* rounded up */                          \
+  X(kAndNot,      "and_not",       "I:II",   kNone)  /* a & ~b */                                  \
+  /* The signed lanes of both operands, clamped to lanes of half the width. */                     \
+  X(kPackS,       "spack",         "I:JJ",   kNone)                                                \
+  X(kPackU,       "upack",         "I:JJ",   kNone)                                                \
+  X(kConcat,      "concat_vectors","T:UU",   kNone)                                                \
+  X(kExtractHalf, "extract_half",  "T:UJ",   kNone)  /* constant index */                          \
+  X(kSignBits,    "sign_bits",     "I:T",    kNone)  /* the first lane's is bit 0 */               \
   X(kCompareLanes,"compare_lanes", "I:cTT",  kNone)  /* all ones, or zero */                       \
+  X(kBlend,       "blend_lanes",   "T:ITT",  kNone)  /* by such a mask */                          \
   X(kSelectLanes, "select_lanes",  "T:cfTT", kNone)  /* each by its own flags */                   \
   /* Memory; ref is the memory operand. Narrow reads zero-extend, narrow writes truncate. */       \
   X(kLoad,        "load",          "T:J",    kMemory)                                              \

@@ -27,6 +27,7 @@ struct TargetNodeDesc {
   bool reads = false;
   bool writes = false;
   bool is_barrier = false;
+  absl::Span<const Type> arguments;  // The operands as declared, before narrow ones are extended.
 
   // Whether it takes a place in the memory order. If not, it is value-numbered.
   bool is_chained() const { return has_side_effects || reads || writes || is_barrier; }

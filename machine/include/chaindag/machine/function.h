@@ -69,7 +69,8 @@ struct MachineBlock {
   absl::InlinedVector<BlockId, 2> predecessors;
   SymbolId label;
   std::optional<uint32_t> jump_table;
-  ClausesId invoke;  // As in Block.
+  ClausesId invoke;                   // As in Block.
+  bool starts_without_frame = false;  // Shrink-wrapping has put the prologue in it, or after it.
 
   // What FlowEstimator finds.
   float frequency = 1;  // Runs for each run of the function.

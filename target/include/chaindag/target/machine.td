@@ -165,6 +165,16 @@ defvar fp_to_sint_sat = SDNode<"fp_to_sint_sat">;
 defvar fp_to_uint_sat = SDNode<"fp_to_uint_sat">;
 defvar pair = SDNode<"pair">;
 defvar halves = SDNode<"halves">;
+defvar smul_halves = SDNode<"smul_halves">;
+defvar madd_pairs = SDNode<"madd_pairs">;
+defvar uavg = SDNode<"uavg">;
+defvar and_not = SDNode<"and_not">;
+defvar spack = SDNode<"spack">;
+defvar upack = SDNode<"upack">;
+defvar concat_vectors = SDNode<"concat_vectors">;
+defvar extract_half = SDNode<"extract_half">;
+defvar sign_bits = SDNode<"sign_bits">;
+defvar blend_lanes = SDNode<"blend_lanes">;
 
 // Leaves that an address mode can have as its Roots.
 def symbol_address : SDNode<"Symbol">;
@@ -217,6 +227,7 @@ class TargetNode<list<ValueType> results, list<ValueType> operands> {
 }
 
 // A target node that stands for each call to a declared function of this name, or to llvm.NAME.
+// An operand may be an integer that is too narrow to be legal. Patterns see that zero-extended.
 class TargetIntrinsic<string name, list<ValueType> results, list<ValueType> operands>
     : TargetNode<results, operands> {
   string Name = name;

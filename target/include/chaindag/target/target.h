@@ -122,12 +122,19 @@ class Target {
   bool IsLegal(Type type) const { return ClassFor(type) != ClassId::kNone; }
   // Narrowest first.
   absl::Span<const Type> legal_integers() const { return legal_integers_; }
-  // The legal vector of these elements, or none.
-  Type VectorOf(Type element) const {
+  // The shortest legal vector of these elements that has so many lanes, or else the longest. None
+  // if there is none.
+  Type VectorOf(Type element, unsigned lanes = 1) const {
+    Type found;
     for (const Type vector : legal_vectors_) {
-      if (vector.element() == element) return vector;
+      if (vector.element() == element && (found.is_none() || found.lanes() < lanes)) found = vector;
     }
-    return {};
+    return found;
+  }
+  // The type of a legal vector's halves, if they are legal vectors too. Otherwise none.
+  Type HalfVector(Type vector) const {
+    const Type half = VectorOf(vector.element(), vector.lanes() / 2);
+    return half.lanes() < vector.lanes() ? half : Type();
   }
   // Whether some pattern selects the node with all its operands in registers. `result` is the
   // type of its first result, or none; `operand` that of its first operand in a register, or none.
@@ -188,6 +195,7 @@ class Target {
   }
   ClassId Narrower(ClassId value_class, ClassId wanted) const;
   bool HasOrderedAccess(Opcode opcode, uint64_t bytes) const;
+  void ListVectors();
   void AddPattern(const Pattern& pattern);
   void NoteAbilities(const Pattern& pattern);
 
@@ -203,7 +211,7 @@ class Target {
   std::vector<Type> types_;  // The legal ones, flags, and none.
   std::vector<ClassId> type_classes_;
   std::vector<Type> legal_integers_;
-  std::vector<Type> legal_vectors_;
+  std::vector<Type> legal_vectors_;  // Each follows its half.
   std::vector<std::array<Selection, kNumOpcodes>> selections_;
   std::vector<absl::InlinedVector<const FoldDesc*, 2>> folds_;  // By either form.
   absl::flat_hash_map<absl::string_view, TargetNodeId> intrinsics_;
