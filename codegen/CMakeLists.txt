@@ -1,7 +1,8 @@
 chaindag_layer(codegen
   SOURCES backend.cc compiler.cc extra_patterns.cc own_passes.cc pass_scope.cc pipeline.cc
           settings.cc symbol_checks.cc
-          before_ra/constant_hoisting.cc before_ra/predicate_runs.cc before_ra/slot_sharing.cc
+          before_ra/constant_hoisting.cc before_ra/predicate_runs.cc before_ra/sinking.cc
+          before_ra/slot_sharing.cc
           after_ra/peepholes.cc after_ra/predication.cc after_ra/redundant_moves.cc
           blocks/block_order.cc blocks/branch_folding.cc blocks/jump_removal.cc
           blocks/jump_threading.cc blocks/tail_duplication.cc blocks/tail_sharing.cc

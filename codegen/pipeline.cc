@@ -41,6 +41,7 @@ void Pipeline::ListPasses() {
   Add(kSchedule,   "list-sched",      kSsa,       [&] { return Schedule(); });
   Add(kSchedule,   "predicate-runs",  kSsa,       [&] { GatherPredicateRuns(code); }).exists = predication != nullptr;
   Add(kSchedule,   "frequencies",     kSsa,       [&] { flow_.Run(); });
+  Add(kSchedule,   "sink",            kSsa,       [&] { sinking_.Run(); }, optimizes);
   Add(kSchedule,   "hoist",           kSsa,       [&] { hoisting_.Run(); }, optimizes);
 
   Add(kShareSlots, "slots",           kSsa,       [&] { slots_.Run(); });
@@ -268,6 +269,7 @@ Pipeline::Pipeline(const Backend& backend, const CompileOptions& options, Module
       scheduler_(backend.target(),
                  {options.random_schedule_seed, options.max_registers, options.priority}),
       flow_(function_),
+      sinking_(function_),
       hoisting_(function_, flow_),
       slots_(function_),
       allocator_(function_, {options.max_registers, options.verify, FramelessModes(backend)}),

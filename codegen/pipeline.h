@@ -9,6 +9,7 @@
 #include "after_ra/peepholes.h"
 #include "after_ra/redundant_moves.h"
 #include "before_ra/constant_hoisting.h"
+#include "before_ra/sinking.h"
 #include "before_ra/slot_sharing.h"
 #include "blocks/block_order.h"
 #include "blocks/branch_folding.h"
@@ -86,6 +87,7 @@ class Pipeline {
   Selector selector_;
   Scheduler scheduler_;
   FlowEstimator flow_;
+  Sinking sinking_;
   ConstantHoisting hoisting_;
   SlotSharing slots_;
   RegisterAllocator allocator_;

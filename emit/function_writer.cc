@@ -19,6 +19,8 @@ namespace {
 
 // A loop is aligned if it runs at least this often for each run of its function.
 constexpr float kHotLoop = 2;
+// But not if the padding would run more often than this, for each run of the loop's first block.
+constexpr float kMaxPaddingShare = 0.2F;
 
 }  // namespace
 
@@ -54,7 +56,14 @@ absl::Status FunctionWriter::Write(const Options& options, std::vector<Extent>* 
       return !is_written_[from] &&
              function_.block(from).frequency >= std::max(kHotLoop, block.frequency / 2);
     };
-    if (!options.optimize_for_size && std::ranges::any_of(block.predecessors, comes_round)) {
+    const auto often_falls_in = [&](const Successor& edge) {
+      return edge.block == layout[i] &&
+             function_.block(layout[i - 1]).frequency * edge.probability >
+                 kMaxPaddingShare * block.frequency;
+    };
+    if (!options.optimize_for_size && std::ranges::any_of(block.predecessors, comes_round) &&
+        (i == 0 ||
+         std::ranges::none_of(function_.block(layout[i - 1]).successors, often_falls_in))) {
       out_.Align(syntax_.LoopAlignment());
     }
     if (i != 0) out_.Define(layout[i]);

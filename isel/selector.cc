@@ -249,6 +249,7 @@ class Selector::Walk {
 
     for (ValueId glue = dag_.GlueIn(node); glue; glue = dag_.GlueIn(dag_.Def(glue))) {
       glued_registers_.push_back(Operand::Use(dag_.Def(glue).reg()).AsImplicit());
+      glued_registers_.back().detail = dag_.TypeOf(dag_.DataOperand(glue, 0)).bytes();
     }
     // Making a constant again is cheaper than keeping it across a call.
     if (node.opcode == Opcode::kCall) emitter_.ForgetFloatingValues();

@@ -28,7 +28,7 @@ std::string RegisterText(const MachineFunction& function, const Operand& operand
   }
   if (operand.is_tied) {
     text += "(tied)";
-  } else if (operand.scale() != 1) {
+  } else if (!operand.is_implicit && operand.scale() != 1) {
     absl::StrAppend(&text, "*", operand.scale());
   }
   if (operand.is_early_clobber) text.insert(0, "early-clobber ");

@@ -17,9 +17,8 @@ constexpr uint8_t kMaxRegionSplits = 4;
 constexpr uint8_t kMaxEvictions = 4;
 constexpr size_t kMaxVictims = 8;
 constexpr size_t kMaxUsesInRun = 1024;  // Each eviction of a run costs as much as its length.
-// So many slots may be evicted for each position. After that a long piece evicts nothing, and takes
-// a register only as it is split.
-constexpr int64_t kEvictedPerPosition = 2048;
+// So many slots may be evicted for each position. After that no long piece gets a register.
+constexpr int64_t kEvictedPerPosition = 1024;
 constexpr uint32_t kShortPiece = 1024;
 
 // Added to a length, so that short pieces weigh by their uses and long ones by their density.
@@ -318,9 +317,6 @@ bool Assigner::Evict(PieceId id, absl::Span<const PhysReg> candidates) {
     occupancy_.Release(target_.unit_list(std::exchange(victim.reg, PhysReg::kNone)),
                        result_.SegmentsOf(victim));
     eviction_budget_ -= Length(result_.SegmentsOf(victim));
-    if (eviction_budget_ <= 0 && victim.stage == Stage::kFresh &&
-        Length(result_.SegmentsOf(victim)) > kShortPiece)
-      victim.stage = Stage::kWaiting;
     if (victim.stage == Stage::kFresh && ++victim.times_evicted == kMaxEvictions)
       victim.stage = Stage::kWaiting;
     Enqueue(victim_id);
@@ -331,6 +327,11 @@ bool Assigner::Evict(PieceId id, absl::Span<const PhysReg> candidates) {
 
 bool Assigner::Place(PieceId id) {
   const Piece piece = result_.pieces[id];
+  if (eviction_budget_ <= 0 && Length(result_.SegmentsOf(piece)) > kShortPiece) {
+    result_.is_split[piece.vreg] = true;
+    for (size_t index = 0; index < piece.num_uses; ++index) IsolateUse(piece, index);
+    return true;
+  }
   const Order& order = OrderFor(piece);
   const absl::Span<const PhysReg> candidates(order.all.data(), order.count);
   Registers hints = Hints(piece);
@@ -343,8 +344,7 @@ bool Assigner::Place(PieceId id) {
   // A single use must have a register, even one beyond the limit that the options set.
   if (piece.stage == Stage::kSingleUse) return Evict(id, candidates) || Evict(id, order.all);
   if (piece.stage == Stage::kFresh) {
-    const bool may_evict = eviction_budget_ > 0 || Length(result_.SegmentsOf(piece)) <= kShortPiece;
-    if (!may_evict || !Evict(id, candidates)) {
+    if (!Evict(id, candidates)) {
       result_.pieces[id].stage = Stage::kWaiting;
       Enqueue(id);
     }

@@ -1,6 +1,7 @@
 #include "live_ranges.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace chaindag {
 namespace {
@@ -30,7 +31,9 @@ void LiveRanges::Number() {
     instrs_.emplace_back();
     instrs_.insert(instrs_.end(), block.instrs.begin(), block.instrs.end());
     block_at_.resize(instrs_.size(), index_of_[id]);
-    blocks_.push_back({start, ReadSlot(instrs_.size()), block.frequency});
+    // A reload takes as many bytes in cold code as in hot.
+    const float weight = function_.optimize_for_size ? std::sqrt(block.frequency) : block.frequency;
+    blocks_.push_back({start, ReadSlot(instrs_.size()), weight});
   }
   predecessors_.clear();
   first_predecessor_.assign(1, 0);

@@ -129,8 +129,12 @@ void Rewriter::PlanSpills(absl::Span<const Stay> stays) {
       const Piece& piece = assignment_->pieces[stay.piece];
       // A piece has a stay for each segment. Only the first lists its uses.
       if (stay.segment.start != assignment_->SegmentsOf(piece)[0].start) continue;
-      for (const RegisterUse& use : assignment_->UsesOf(piece)) {
-        if (use.writes) visit(stay.piece, use.position);
+      const absl::Span<const RegisterUse> uses = assignment_->UsesOf(piece);
+      for (size_t i = 0; i < uses.size(); ++i) {
+        // The next instruction may change the value at once, as after the copy for a tied input.
+        const bool is_passing = i + 1 < uses.size() && uses[i + 1].writes && uses[i + 1].reads &&
+                                uses[i + 1].position == uses[i].position + 1;
+        if (uses[i].writes && !is_passing) visit(stay.piece, uses[i].position);
       }
     }
   };

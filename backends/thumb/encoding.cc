@@ -209,7 +209,8 @@ class Encoder {
     for (const Operand& reg : registers) list |= reg.is_none() ? 0 : 1U << Number(reg);
     if (AreLow(base) && list <= 0xff && (moves_base || (loads && (list >> base & 1) != 0)))
       return Narrow(0xc000 | unsigned{loads} << 11 | base << 8 | list);
-    Wide(0xe880 | unsigned{moves_base} << 5 | unsigned{loads} << 4 | base, list);
+    if (moves_base) out_.Fail("it takes low registers");
+    Wide(0xe880 | unsigned{loads} << 4 | base, list);
   }
 
   void LiteralLoad(unsigned d, const Operand& label) {

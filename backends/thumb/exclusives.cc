@@ -20,7 +20,10 @@
 namespace chaindag::thumb {
 namespace {
 
-constexpr float kWindowWeight = 1 << 24;
+// For size, the allocator goes by the root of a frequency.
+float WindowWeight(const MachineFunction& function) {
+  return function.optimize_for_size ? 0x1p48F : 0x1p24F;
+}
 
 enum class Role : uint8_t {
   kNone,
@@ -46,10 +49,7 @@ Role RoleOf(const MachineFunction& function, InstrId id) {
 class Window {
  public:
   explicit Window(MachineFunction& function) : function_(function) {
-    const auto opens = [](const InlineAsm& block) {
-      return RoleOf(absl::AsciiStrToLower(block.text)) == Role::kOpens;
-    };
-    if (std::ranges::any_of(function.asm_blocks, opens)) Find();
+    if (HasExclusiveLoad(function)) Find();
   }
 
   absl::Span<const BlockId> blocks() const { return blocks_; }
@@ -124,12 +124,42 @@ void MakeFloatsInCoreRegisters(MachineFunction& function, MachineBlock& block) {
   }
 }
 
+// The instruction that makes this constant, or none if it is no constant.
+InstrId MakerOf(const MachineFunction& function, VReg reg) {
+  for (const BlockId block : function.layout) {
+    for (const InstrId id : function.block(block).instrs) {
+      if (id && function.instr(id).rematerializable && function.operands(id)[0].is_virtual() &&
+          function.operands(id)[0].vreg() == reg)
+        return id;
+    }
+  }
+  return {};
+}
+
+// A double is loaded from read-only data, and that is done at the function's start.
+void LoadDoublesEarly(MachineFunction& function, MachineBlock& block) {
+  std::vector<InstrId>& entry = function.block(function.layout[0]).instrs;
+  for (InstrId& id : block.instrs) {
+    // Only the load of a constant has no memory operand.
+    if (function.instr(id).opcode != VLDRD || function.instr(id).memory[0]) continue;
+    const Operand base = function.operands(id)[1];
+    const InstrId address = base.is_virtual() ? MakerOf(function, base.vreg()) : InstrId();
+    if (!address) continue;
+    const InstrId copy = function.Clone(address);
+    function.operands(copy)[0].id = function.operands(id)[1].id =
+        function.AddVReg(function.vreg_classes[base.vreg()]).index();
+    entry.insert(entry.end() - 1, {copy, std::exchange(id, InstrId())});
+  }
+  std::erase(block.instrs, InstrId());
+}
+
 absl::Status Prepare(MachineEditor& editor) {
   MachineFunction& function = editor.function();
   const Window window(function);
   for (const BlockId block : window.blocks()) {
-    function.block(block).frequency *= kWindowWeight;
+    function.block(block).frequency *= WindowWeight(function);
     MakeFloatsInCoreRegisters(function, function.block(block));
+    LoadDoublesEarly(function, function.block(block));
   }
   return absl::OkStatus();
 }
@@ -142,7 +172,7 @@ absl::Status Finish(MachineEditor& editor) {
   };
   const Window window(function);
   for (const BlockId block : window.blocks()) {
-    function.block(block).frequency /= kWindowWeight;
+    function.block(block).frequency /= WindowWeight(function);
     for (const InstrId id : window.Inside(block)) {
       MachineOpcode& opcode = function.instr(id).opcode;
       if (opcode == LDRconstant) opcode = MOV32constant;
@@ -158,6 +188,12 @@ absl::Status Finish(MachineEditor& editor) {
 }
 
 }  // namespace
+
+bool HasExclusiveLoad(const MachineFunction& function) {
+  return std::ranges::any_of(function.asm_blocks, [](const InlineAsm& block) {
+    return RoleOf(absl::AsciiStrToLower(block.text)) == Role::kOpens;
+  });
+}
 
 bool IsHalfOfExclusivePair(absl::string_view text) {
   return RoleOf(text) == Role::kOpens || RoleOf(text) == Role::kCloses;

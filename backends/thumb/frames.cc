@@ -25,7 +25,11 @@ constexpr int64_t kLinkList = 1 << 14;
 constexpr int64_t kPcList = 1 << 15;
 // Without literals and longer branches, so that with them it stays within a 16-bit jump's reach.
 constexpr int64_t kSurelyShortFunction = 600;
+// The most that one instruction adds to the stack pointer.
 constexpr int64_t kNarrowStep = 508;
+constexpr int64_t kWideStep = 4092;
+// Padding may still make a frame of this size as large as that.
+constexpr int64_t kSurelyOneStep = 4000;
 
 int64_t ListOf(const FrameLayout& layout) {
   int64_t list = 0;
@@ -91,7 +95,7 @@ class FrameDescription {
 
 // The prologue and epilogue use r4 for what has no instruction of its own.
 bool Frames::NeedsScratch(const FrameLayout& layout) const {
-  if (processor_.is_thumb2) return layout.size > 4000;
+  if (processor_.is_thumb2) return layout.size > kSurelyOneStep;
   return layout.size > 2 * kNarrowStep || layout.argument_room != 0 ||
          (ListOf(layout) & kHighList) != 0;
 }
@@ -101,6 +105,7 @@ bool Frames::MayJumpFar(const FrameLayout& layout) const {
          layout.code_size > kSurelyShortFunction / (processor_.is_execute_only ? 4 : 1);
 }
 
+// Thumb-1 cannot push high registers, and a frame record needs r7 and lr side by side.
 int64_t Frames::SecondPush(const FrameLayout& layout) const {
   return processor_.is_thumb2 && !layout.has_frame_pointer ? 0 : ListOf(layout) & kHighList;
 }
@@ -129,7 +134,7 @@ void Frames::Complete(FrameLayout& layout) const {
 }
 
 void Frames::MoveStackPointer(int64_t distance, InstrSink& sink) const {
-  const int64_t step = processor_.is_thumb2 ? 4092 : kNarrowStep;
+  const int64_t step = processor_.is_thumb2 ? kWideStep : kNarrowStep;
   if (std::abs(distance) > (processor_.is_thumb2 ? step : 3 * step)) {
     sink.Add(ConstantMaker(processor_), {Reg(R4), Imm(distance)});
     sink.Add(ADDany, {Reg(SP), Reg(SP), Reg(R4)});

@@ -80,6 +80,7 @@ Values WordsOf(Builder& builder, Value whole);
 Value JoinWords(Builder& builder, Value low, Value high);
 
 // These two are in exclusives.cc. The first says whether assembly is a load or a store of a pair.
+bool HasExclusiveLoad(const MachineFunction& function);
 bool IsHalfOfExclusivePair(absl::string_view text);
 std::vector<MachinePass> ExclusivePasses();
 

@@ -96,17 +96,27 @@ void ChoosePairs(const Processor& processor, AsmStatement& statement) {
         take(code.substr(1, code.size() - 2), is_wide(operand) ? 3 : 1);
     }
   }
+  // An output may share an input's pair, unless it is written early or an input is tied to it.
+  const bool has_tie = std::ranges::any_of(statement.operands, [](const auto& operand) {
+    return !operand.constraints.empty() && absl::ascii_isdigit(operand.constraints[0][0]);
+  });
+  uint32_t by_outputs = taken;
+  uint32_t by_inputs = taken;
   for (AsmStatement::Operand& operand : statement.operands) {
     const bool is_low = HasConstraint(operand, "l");
     if (!is_wide(operand) || !(is_low || HasConstraint(operand, "r"))) continue;
     // r7 may be the frame pointer.
     constexpr int kFirsts[] = {0, 2, 4, 8, 10};
     const auto choices = absl::MakeSpan(kFirsts, is_low || !processor.is_thumb2 ? 3 : 5);
+    const bool is_read = !operand.is_output || operand.early_clobber || has_tie;
+    const uint32_t busy = (operand.is_output ? by_outputs : 0) | (is_read ? by_inputs : 0);
     const auto* free =
-        std::ranges::find_if(choices, [&](int first) { return (taken >> first & 3) == 0; });
+        std::ranges::find_if(choices, [&](int first) { return (busy >> first & 3) == 0; });
     operand.constraints = {free != choices.end() ? absl::StrCat("{r", *free, "}")
                                                  : "a free pair of registers"};
-    if (free != choices.end()) taken |= 3U << *free;
+    if (free == choices.end()) continue;
+    if (operand.is_output) by_outputs |= 3U << *free;
+    if (is_read) by_inputs |= 3U << *free;
   }
 }
 

@@ -98,6 +98,12 @@ std::optional<Values> Lowering::Intrinsic(Builder& builder, absl::string_view na
                                           absl::Span<const Value> arguments) const {
   if (name == "debugtrap") return Ordered(builder, "bkpt\t#0");
   if (name == "thread.pointer") return Values{ThreadPointer(builder)};
+  if (name == "get.rounding" && processor_.has_fpu()) {
+    // FPSCR numbers the four modes from one further round than FLT_ROUNDS does.
+    const Value mode =
+        builder.Binary(Opcode::kSrl, Ordered(builder, "vmrs\t$0, fpscr", {Result()})[0], 22);
+    return Values{builder.Binary(Opcode::kAnd, builder.Add(mode, 1), 3)};
+  }
   if (name == "arm.get.fpscr") name = "read_register.fpscr";
   if (name == "arm.set.fpscr") name = "write_register.fpscr";
   if (arguments.empty() && absl::ConsumePrefix(&name, "read_register."))

@@ -28,4 +28,5 @@ foreach i = 0...3 in {
 }
 
 def t2SMMLA : Dsp<"smmla", (ins GPR:$a, GPR:$b, GPR:$c), "$a, $b, $c",
-                  [(add GPR:$c, (mulhs GPR:$a, GPR:$b))]>, Accumulating<0, 0xfb5>;
+                  [(add GPR:$c, (mulhs GPR:$a, GPR:$b)),
+                   (add GPR:$c, (signed_product GPR:$a, GPR:$b))]>, Accumulating<0, 0xfb5>;

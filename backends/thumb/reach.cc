@@ -30,7 +30,9 @@ class Expander {
         busy_(function_.Reads(id) | function_.Writes(id)) {}
 
   void AddConstant(Operand reg, Operand value) {
-    const MachineOpcode maker = ConstantMaker(processor_, value.kind == Operand::Kind::kSymbol);
+    MachineOpcode maker = ConstantMaker(processor_, value.kind == Operand::Kind::kSymbol);
+    if (maker == LDRconstant && processor_.has_baseline() && HasExclusiveLoad(function_))
+      maker = MOV32constant;
     if (processor_.has_baseline() || !processor_.is_execute_only || live_.flags() == 0)
       return sink_.Add(maker, {reg, value});
     AddKeepingFlags(sink_, [&] {

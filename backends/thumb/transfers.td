@@ -10,6 +10,8 @@ def t2STRD : Wide<(outs), (ins GPR:$a, GPR:$b, float_addr:$m), "strd${predicate}
 multiclass Multiple<dag to, dag from, dag listed, string text> {
   def LDM#NAME : Op<4, to, (ins AnyGPR:$p), "ldm${predicate}\t$p, "#text>,
       As<!con((AsMultiple 1, 0, $p), listed)>;
+  // Two words have strd.
+  if !gt(!size(from), 2) then let Requires = [IsThumb2] in
   def STM#NAME : Op<4, (outs), !con(from, (ins AnyGPR:$p)), "stm${predicate}\t$p, "#text>,
       As<!con((AsMultiple 0, 0, $p), listed)>;
   let Constraints = "$p = $after" in {

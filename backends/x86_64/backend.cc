@@ -28,8 +28,11 @@ class X86Backend final : public Backend {
   const EmissionHooks& emission() const override { return emission_; }
   const PeepholeHooks* peepholes() const override { return &peephole_; }
   std::vector<MachinePass> passes() const override {
-    if (!has_avx_) return {};
-    return {{.name = "vzeroupper", .before = "lay-out-frame", .run = ClearUpperHalves}};
+    std::vector<MachinePass> passes = {
+        {.name = "short-copies", .before = "relax-branches", .run = ShortenCopies}};
+    if (has_avx_)
+      passes.push_back({.name = "vzeroupper", .before = "lay-out-frame", .run = ClearUpperHalves});
+    return passes;
   }
 
  private:
@@ -98,6 +101,7 @@ absl::StatusOr<std::unique_ptr<Backend>> Create(const BackendOptions& options) {
                              .has_sse41 = has("sse4.1"),
                              .has_avx2 = has("avx2"),
                              .has_fma = has("fma"),
+                             .has_f16c = has("f16c"),
                              .vector_bits = has("avx512f") ? 512U
                                             : has("avx")   ? 256U
                                                            : 128U,

@@ -102,7 +102,8 @@ void AssignVector(Type vector, const Platform& platform, const Registers& regist
   out.Begin(piece);
   const int64_t size = layout.part.bits() > kXmmBits ? 2 * kXmmBytes : kXmmBytes;
   for (uint32_t part = 0; part < layout.count; ++part)
-    out.AddRegisterOrStack(layout.part, size > kXmmBytes ? registers.ymm : registers.xmm, size, size);
+    out.AddRegisterOrStack(layout.part, size > kXmmBytes ? registers.ymm : registers.xmm, size,
+                           size);
 }
 
 }  // namespace

@@ -132,7 +132,8 @@ class Encoder {
     const unsigned index = out_.NumberOf(operands[3]);
     const auto scale = static_cast<uint64_t>(operands[4].imm);
     if (!std::has_single_bit(scale) || scale > 8) out_.Fail("a gather's scale is 1, 2, 4 or 8");
-    StartVex(RexOf(number, operands.subspan(2, 1)) | (index >= 8 ? kRexX : 0), out_.NumberOf(operands[1]));
+    StartVex(RexOf(number, operands.subspan(2, 1)) | (index >= 8 ? kRexX : 0),
+             out_.NumberOf(operands[1]));
     Triple((base & 7) == kNoBase ? kDisplacement8 : kNoDisplacement, number, kHasSib);
     Triple(std::countr_zero(scale), index, base);
     if ((base & 7) == kNoBase) out_.Byte(0);

@@ -2,8 +2,8 @@
 //
 //     incoming arguments | return address | [%rbp] | saved registers | objects | outgoing  <- %rsp
 //
-// A function that calls nothing leaves %rsp above its objects, if they fit in the 128 bytes that the
-// ABI keeps free below it (the red zone), and no instruction has its own use for those.
+// A function that calls nothing leaves %rsp above its objects, if they fit in the 128 bytes that
+// the ABI keeps free below it (the red zone), and no instruction has its own use for those.
 
 #include <optional>
 
@@ -136,7 +136,8 @@ void Frames::ResolveFrameAddress(const FrameLayout& layout, InstrId id, unsigned
   const bool is_overwritten = (layout.written & sink.function().target().units(RBP)) != 0;
   const bool from_rbp = layout.has_frame_pointer && !is_overwritten;
   address[kBase] = Reg(from_rbp ? RBP : RSP);
-  address[kDisplacement].imm += from_rbp ? from_bottom - depth + 2 * kWord : from_bottom - layout.size + Lowered(layout);
+  address[kDisplacement].imm +=
+      from_rbp ? from_bottom - depth + 2 * kWord : from_bottom - layout.size + Lowered(layout);
 }
 
 }  // namespace chaindag::x86_64

@@ -34,6 +34,7 @@ struct Platform {
   bool has_sse41 = false;
   bool has_avx2 = false;
   bool has_fma = false;
+  bool has_f16c = false;
   unsigned vector_bits = 128;  // For the convention. It may be more than any legal type has.
   bool guard_is_thread_local = false;  // The C library keeps the stack protector's word there.
   bool has_tls_descriptors = false;    // As under -mtls-dialect=gnu2.
@@ -42,7 +43,8 @@ struct Platform {
   Type PassedVector(Type type) const;
 };
 
-// The pass in vzeroupper.cc.
+// The passes in short_copies.cc and vzeroupper.cc.
+absl::Status ShortenCopies(MachineEditor& editor);
 absl::Status ClearUpperHalves(MachineEditor& editor);
 
 class SystemV final : public Convention {
@@ -92,6 +94,8 @@ class Lowering final : public LoweringHooks, public SelectionHooks {
   }
   Value Shuffle(Builder& builder, Value a, Value b, absl::Span<const int> lanes) const override;
   std::optional<TargetNodeId> MaskedAccessNode(Type type, bool writes) const override;
+  std::vector<Opcode> LoweredOpcodes() const override;
+  std::optional<Value> Lower(Builder& builder, const DagOperation& operation) const override;
   std::vector<Opcode> CombinedOpcodes() const override;
   std::optional<Value> Combine(Builder& builder, const DagOperation& node) const override;
   Value SaveVarArgs(Builder& builder, const VarArgs& state,

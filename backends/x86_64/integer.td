@@ -197,6 +197,20 @@ multiclass Integers<Width w, Immediate keeps, Operand low, Operand high, Line sp
 defm _32 : Integers<Long, keeps5, A32, D32, Line<"cltd", (Bytes 0x99)>>;
 defm _64 : Integers<Quad, keeps6, A64, D64, Line<"cqto", (Bytes 0x4899)>>;
 
+def past_scale : Immediate<4, 63>;
+// A product by 2^n + 1, and a term. The shift comes last, so that it may overwrite its operand.
+foreach w = [Long, Quad] in {
+  defvar size = !if(!eq(w, Long), "32", "64");
+  defvar sum = !cast<Instr>("ADD"#size#"rr");
+  def : Pat<(add (add (shl w.Reg:$a, past_scale:$n), w.Reg:$a), w.Reg:$b),
+            (sum (sum $b, $a), (!cast<Instr>("SHL_"#size#"ri") $a, $n))>;
+}
+
+let Defs = [EFLAGS] in
+def SWAP16 : TwoAddress<GR16, (ins), "rolw\t$$8, $dst">,
+      Encoded<(ModRmImm !or(Word.Code, Imm8, 0xc0), op_rol.Code, 8, $dst)>;
+def : Pat<(srl (bswap (i32 (zextloadi16 addr:$m))), 16), (SWAP16 (MOVZX16rm $m))>;
+
 def : Pat<(ctlz_nonzero GR32:$a), (XOR32ri (BSR_32 $a), 31)>;
 def : Pat<(ctlz_nonzero GR64:$a), (XOR64ri (BSR_64 $a), 63)>;
 // The number of the highest bit. On some processors that have lzcnt, bsr is slow.

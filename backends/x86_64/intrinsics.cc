@@ -32,7 +32,8 @@ Values Barrier(Builder& builder, absl::string_view text, absl::Span<const Value>
 Values ClearVectors(Builder& builder, absl::string_view mnemonic) {
   AsmStatement statement = {.text = std::string(mnemonic), .has_side_effects = true};
   statement.touches_no_memory = true;
-  for (int number = 0; number < 16; ++number) statement.clobbers.push_back(absl::StrCat("xmm", number));
+  for (int number = 0; number < 16; ++number)
+    statement.clobbers.push_back(absl::StrCat("xmm", number));
   return builder.Asm(statement);
 }
 
@@ -46,13 +47,28 @@ Values WithCarry(Builder& builder, Opcode opcode, absl::Span<const Value> argume
   return {builder.Resize(Opcode::kZext, builder.Or(first, second), i8), result};
 }
 
-Value TimeStamp(Builder& builder) {
-  const Values halves =
-      builder.Asm({.text = "rdtsc",
-                   .operands = {{.constraints = {"{rax}"}, .is_output = true, .type = i64},
-                                {.constraints = {"{rdx}"}, .is_output = true, .type = i64}},
-                   .has_side_effects = true});
-  return builder.Or(halves[0], builder.Binary(Opcode::kShl, halves[1], 32));
+// For an instruction that leaves a number in %edx and %eax. It may have one more operand.
+Values ReadPair(Builder& builder, absl::string_view text,
+                std::vector<AsmStatement::Operand> more = {}) {
+  more.insert(more.begin(), {{.constraints = {"{rax}"}, .is_output = true, .type = i64},
+                             {.constraints = {"{rdx}"}, .is_output = true, .type = i64}});
+  Values results = builder.Asm(
+      {.text = std::string(text), .operands = std::move(more), .has_side_effects = true});
+  results[1] = builder.Or(results[0], builder.Binary(Opcode::kShl, results[1], 32));
+  results.erase(results.begin());
+  return results;
+}
+
+// Nothing if the processor has no such access of that size.
+std::optional<Values> StreamingStore(Builder& builder, Value value, Value address) {
+  const Type type = value.type();
+  if (type == i32 || type == i64)
+    return builder.TargetNode(type == i32 ? stream_i32 : stream_i64, {value, address});
+  if (!type.is_vector() || (type.bits() != 128 && type.bits() != 256)) return std::nullopt;
+  const Type words = Type::Vector(i64, type.bits() / 64);
+  if (!builder.target().IsLegal(words)) return std::nullopt;
+  return builder.TargetNode(type.bits() == 128 ? stream_v2i64 : stream_v4i64,
+                            {builder.Convert(Opcode::kBitcast, value, words), address});
 }
 
 // Bits 13 and 14 of MXCSR choose among: to nearest, down, up and to zero.
@@ -121,7 +137,8 @@ void Lowering::Prefetch(Builder& builder, Value address, PrefetchHint hint) cons
 
 std::optional<Values> Lowering::Intrinsic(Builder& builder, absl::string_view name,
                                           absl::Span<const Value> arguments) const {
-  if (const Value result = ExpandSseIntrinsic(builder, *platform_.tables, name, arguments)) return Values{result};
+  if (const Value result = ExpandSseIntrinsic(builder, *platform_.tables, name, arguments))
+    return Values{result};
   for (const auto& [barrier, text] : kBarriers) {
     if (name == barrier) return Barrier(builder, text, arguments);
   }
@@ -131,7 +148,19 @@ std::optional<Values> Lowering::Intrinsic(Builder& builder, absl::string_view na
     return WithCarry(builder, Opcode::kAdd, arguments);
   if (arguments.size() == 3 && absl::StartsWith(name, "x86.subborrow."))
     return WithCarry(builder, Opcode::kSub, arguments);
-  if (name == "x86.rdtsc" || name == "readcyclecounter") return Values{TimeStamp(builder)};
+  if (name == "x86.rdtsc" || name == "readcyclecounter") return ReadPair(builder, "rdtsc");
+  if (name == "x86.rdtscp")
+    return ReadPair(builder, "rdtscp",
+                    {{.constraints = {"{ecx}"}, .is_output = true, .type = i32}});
+  if (name == "x86.xgetbv" && arguments.size() == 1)
+    return ReadPair(builder, "xgetbv",
+                    {{.constraints = {"{ecx}"}, .type = i32, .value = arguments[0]}});
+  if (name == "nontemporal.store" && arguments.size() == 2)
+    return StreamingStore(builder, arguments[0], arguments[1]);
+  if (name == "nontemporal.load.128" && platform_.has_sse41)
+    return builder.TargetNode(streamed_v2i64, arguments);
+  if (name == "nontemporal.load.256" && platform_.has_avx2)
+    return builder.TargetNode(streamed_v4i64, arguments);
   if (std::optional<Values> results = kJumps.Lower(builder, name, arguments)) return results;
   if (name == "get.rounding") return Values{RoundingMode(builder)};
   if (name == "thread.pointer") return Values{builder.Instruction(THREAD_POINTER, i64, {})};

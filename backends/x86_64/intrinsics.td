@@ -193,6 +193,18 @@ def f.Prefix#CVTPS2PH : Instr<(outs VR128:$dst), (ins f.Reg:$a, uimm8:$k), "vcvt
                               [(!cast<TargetNode>("cvtps2ph"#f.Suffix) f.Reg:$a, uimm8:$k)]>,
       Encoded<(VexImm !or(f.Code, 0x660f3a1d), $a, 0, $k, $dst)>;
 
+// halves.cc makes these. 4 rounds as MXCSR says.
+foreach f = VexForms in {
+  defvar singles = AtWidth<f, v4f32>.T;
+  def "from_halves"#f.Suffix : TargetNode<[singles], [v8i16]>;
+  def "to_halves"#f.Suffix : TargetNode<[v8i16], [singles]>;
+  let Requires = [HasAvx, HasF16c] in
+  def f.Prefix#CVTPH2PS : Instr<(outs f.Reg:$dst), (ins VR128:$a), "vcvtph2ps\t$a, $dst",
+                                [(!cast<TargetNode>("from_halves"#f.Suffix) VR128:$a)]>,
+        Encoded<(Sse !or(f.Code, 0x660f3813), $dst, 0, $a)>;
+  def : Pat<(!cast<TargetNode>("to_halves"#f.Suffix) f.Reg:$a), (!cast<Instr>(f.Prefix#"CVTPS2PH") $a, 4)>;
+}
+
 // ---- Blends and tests ----
 
 multiclass Blend<string narrow, string wide, ValueType t> {
@@ -257,6 +269,24 @@ defm pcmpestr : Strings<"e", [v16i8, i32, v16i8, i32, i8], (ins VR128:$a, A32:$m
 let ReadsMemory = 1 in defm lddqu : Nodes<"sse3.ldu.dq", "avx.ldu.dq.256", [v16i8], [i64]>;
 foreach f = AllForms in let Requires = f.Floats # [HasSse3] in
 def f.Prefix#LDDQU : OfOne<f, "lddqu", f.Reg, addr, [(!cast<TargetNode>("lddqu"#f.Suffix) addr:$a)]>;
+
+// intrinsics.cc makes these of accesses that are marked `!nontemporal`.
+let WritesMemory = 1 in foreach t = [i32, i64, v2i64, v4i64] in
+def "stream_"#!cast<string>(t) : TargetNode<[], [t, i64]>;
+let ReadsMemory = 1 in foreach t = [v2i64, v4i64] in def "streamed_"#!cast<string>(t) : TargetNode<[t], [i64]>;
+foreach w = [Long, Quad] in
+def MOVNTI#!toupper(w.Suffix) : Instr<(outs), (ins w.Reg:$v, addr:$m), "movnti"#w.Suffix#"\t$v, $m",
+                                      [(!cast<TargetNode>(!if(!eq(w, Long), "stream_i32", "stream_i64")) w.Reg:$v, addr:$m)]>,
+      Encoded<(ModRm !or(w.Size, 0x0fc3), $v, $m)>;
+foreach f = AllForms in {
+  defvar words = !if(f.IsWide, "v4i64", "v2i64");
+  let Requires = f.Floats in
+  def f.Prefix#MOVNTDQ : ToMemory<f, "movntdq", 0x660fe7, f.Reg,
+                                  [(!cast<TargetNode>("stream_"#words) f.Reg:$v, addr:$m)]>;
+  let Requires = f.Integers # [HasSse41] in
+  def f.Prefix#MOVNTDQA : Transfer<f, "movntdqa", 0x660f382a, 0, f.Reg, addr,
+                                   [(!cast<TargetNode>("streamed_"#words) addr:$a)]>;
+}
 
 multiclass Masked<string mnemonic, string name, ValueType t, ValueType mask, list<Feature> features> {
   defvar reader = !subst("@", "load", name);

@@ -104,6 +104,8 @@ multiclass WideLanes<ValueType t, ValueType scalar, Operand r, Instr enter, Inst
   defvar permute = InForm<f, "PSHUFD">.I;
   def : Pat<(t (put undef, r:$x, 0)), (enter $x)>;
   def : Pat<(t (put undef, (scalar (load addr:$m)), 0)), (read $m)>;
+  def : Pat<(t (put vzero, (scalar (load addr:$m)), 0)), (read $m)>;
+  if !not(t.IsFloat) then def : Pat<(t (put vzero, r:$x, 0)), (enter $x)>;
   def : Pat<(t (splat r:$x)), (permute (enter $x), !if(is_long, 0, 0x44))>;
   def : Pat<(scalar (get (t VR128:$v), 0)), (leave $v)>;
   def : Pat<(store (scalar (get (t VR128:$v), 0)), addr:$m), (write $v, $m)>;
@@ -124,6 +126,10 @@ multiclass WideLanes<ValueType t, ValueType scalar, Operand r, Instr enter, Inst
     def : Pat<(t (put (put undef, r:$x, 0), r:$y, 1)), (PUNPCKLDQ (enter $x), (enter $y))>;
     def : Pat<(t (put (put VR128:$v, r:$x, 2), r:$y, 3)),
               (PUNPCKLQDQ $v, (PUNPCKLDQ (enter $x), (enter $y)))>;
+    def : Pat<(t (put (put undef, (scalar (load addr:$m)), 0), (scalar (load addr:$n)), 1)),
+              (PUNPCKLDQ (read $m), (read $n))>;
+    def : Pat<(t (put (put VR128:$v, (scalar (load addr:$m)), 2), (scalar (load addr:$n)), 3)),
+              (PUNPCKLQDQ $v, (PUNPCKLDQ (read $m), (read $n)))>;
   }
 }
 
@@ -157,10 +163,10 @@ let Requires = [LacksSse41] in {
               (PINSRW $v, (OR32rr (SHL_32ri $y, 8), (MOVZX8rr $x)), word)>;
   }
 
-  // The even lanes and the odd ones are multiplied apart.
+  // The odd lanes are multiplied first, so that the even ones may overwrite an operand.
   def : Pat<(v4i32 (mul VR128:$a, VR128:$b)),
-            (PUNPCKLDQ (PSHUFD (PMULUDQrr $a, $b), 0xe8),
-                       (PSHUFD (PMULUDQrr (PSHUFD $a, 0xf5), (PSHUFD $b, 0xf5)), 0xe8))>;
+            (PSHUFD (SHUFPS (PMULUDQrr (PSHUFD $a, 0xf5), (PSHUFD $b, 0xf5)), (PMULUDQrr $a, $b), 0x88),
+                    0x72)>;
   def : Pat<(v2i64 (compare_lanes eq, (v2i64 VR128:$a), VR128:$b)),
             (PANDrr (PSHUFD (PCMPEQDrr $a, $b), 0xb1), (PCMPEQDrr $a, $b))>;
 }

@@ -54,7 +54,7 @@ std::optional<Value> Lowering::Combine(Builder& builder, const DagOperation& nod
   const bool minus_addend = StripNegation(builder, operands[2]);
   const Variants* variants = std::ranges::find(kVariants, node.type, &Variants::type);
   if ((!minus_product && !minus_addend) || variants == std::end(kVariants)) return std::nullopt;
-  return builder.TargetNode(!minus_product  ? variants->minus_addend
+  return builder.TargetNode(!minus_product ? variants->minus_addend
                             : minus_addend ? variants->minus_both
                                            : variants->minus_product,
                             operands)[0];

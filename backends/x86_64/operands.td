@@ -21,7 +21,7 @@ let Mask = 63, Match = 63 in def keeps6 : Immediate<0, 0x7fffffff>;
 // An instruction with a 32-bit result clears the upper half of its register.
 def cleared32 : ProducedBy<i32, [
   add, sub, mul, and, or, xor, shl, srl, sra, rotl, rotr, sdivrem, udivrem, bswap, ctpop, ctlz,
-  cttz, ctlz_nonzero, cttz_nonzero, sext_inreg, setcc, selectcc, load]>;
+  cttz, ctlz_nonzero, cttz_nonzero, sext_inreg, setcc, selectcc, load, extract_lane, sign_bits]>;
 
 def narrow8 : ProducedBy<i32, [zextloadi8, and]>;
 def narrow16 : ProducedBy<i32, [zextloadi16, and]>;

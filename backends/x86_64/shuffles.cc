@@ -29,7 +29,9 @@ class Shuffler {
 
  private:
   Value Emit(MachineOpcode opcode, Value a, Value b) { return out_.Emit(opcode, {a, b}); }
-  Value Emit(MachineOpcode opcode, Value a, int64_t constant) { return out_.Emit(opcode, {a}, constant); }
+  Value Emit(MachineOpcode opcode, Value a, int64_t constant) {
+    return out_.Emit(opcode, {a}, constant);
+  }
   Value Permute(MachineOpcode opcode, Value a, absl::Span<const int> lanes) {
     return Order(lanes) == 0xe4 ? a : Emit(opcode, a, Order(lanes));
   }
@@ -121,9 +123,12 @@ class Shuffler {
   // If the words of only one quadword move, and stay in it.
   Value WithinQuadwords(Value a, const Lanes& lanes) {
     for (const int first : {0, 4}) {
-      const auto wanted = [&](int i) { return i / 4 == first / 4 && lanes[i] / 4 == i / 4 ? lanes[i] : i; };
+      const auto wanted = [&](int i) {
+        return i / 4 == first / 4 && lanes[i] / 4 == i / 4 ? lanes[i] : i;
+      };
       if (Follows(lanes, wanted))
-        return Permute(first == 0 ? PSHUFLW : PSHUFHW, a, absl::MakeConstSpan(lanes).subspan(first, 4));
+        return Permute(first == 0 ? PSHUFLW : PSHUFHW, a,
+                       absl::MakeConstSpan(lanes).subspan(first, 4));
     }
     return {};
   }
@@ -151,11 +156,13 @@ class Shuffler {
     if (const Value result = Interleave(a, a, lanes, 0, 0)) return result;
     if (const Value result = Slide(a, lanes)) return result;
     if (out_.platform.has_ssse3) {
-      if (const Value result = lanes.size() == 8 ? WithinQuadwords(a, lanes) : Value()) return result;
+      if (const Value result = lanes.size() == 8 ? WithinQuadwords(a, lanes) : Value())
+        return result;
       return ByTable(a, lanes, 0);
     }
     if (const Value result = Deinterleave(a, a, lanes)) return result;
-    if (const Value result = lanes.size() == 16 ? EveryFourthByte(a, lanes) : Value()) return result;
+    if (const Value result = lanes.size() == 16 ? EveryFourthByte(a, lanes) : Value())
+      return result;
     return lanes.size() == 8 ? OfWords(a, lanes) : OfBytes(a, lanes);
   }
 
@@ -199,7 +206,8 @@ class Shuffler {
     const int count = static_cast<int>(lanes.size());
     if (const Value result = Interleave(a, b, lanes, 0, count)) return result;
     if (const Value result = Interleave(b, a, lanes, count, 0)) return result;
-    if (out_.platform.has_sse41 && Follows(lanes, [&](int i) { return lanes[i] < count ? i : i + count; }))
+    if (out_.platform.has_sse41 &&
+        Follows(lanes, [&](int i) { return lanes[i] < count ? i : i + count; }))
       return out_.Blend(a, b, lanes);
     if (const Value result = Align(a, b, lanes, 0)) return result;
     if (const Value result = Align(b, a, lanes, count)) return result;
@@ -278,7 +286,8 @@ Value ShuffleWriter::Blend(Value a, Value b, const Lanes& lanes) const {
     }
     return bits;
   };
-  if (platform.has_avx2 && lanes.size() == 4) return Emit(type.bits() > 128 ? YPBLENDD : VPBLENDD, {a, b}, takes_b(4));
+  if (platform.has_avx2 && lanes.size() == 4)
+    return Emit(type.bits() > 128 ? YPBLENDD : VPBLENDD, {a, b}, takes_b(4));
   if (platform.has_sse41 && lanes.size() <= 8) return Emit(PBLENDW, {a, b}, takes_b(8));
   Lanes mask;
   for (const int lane : lanes) mask.push_back(lane >= std::ssize(lanes) ? -1 : 0);

@@ -9,7 +9,8 @@
 
 namespace chaindag::x86_64 {
 
-// As LoweringHooks::Shuffle takes them. The lanes' width is given by their number, whatever the type.
+// As LoweringHooks::Shuffle takes them. The lanes' width is given by their number, whatever the
+// type.
 using Lanes = absl::InlinedVector<int, 32>;
 
 // Whether each lane that matters is as `wanted` says.
@@ -36,7 +37,8 @@ class ShuffleWriter {
       : builder(builder), platform(platform), type(type) {}
 
   // None if an operand is none.
-  Value Emit(MachineOpcode opcode, absl::Span<const Value> operands, std::optional<int64_t> constant = {}) const;
+  Value Emit(MachineOpcode opcode, absl::Span<const Value> operands,
+             std::optional<int64_t> constant = {}) const;
   // A constant of the register's size, in which these numbers repeat.
   Value Repeated(Type element, absl::Span<const int> numbers) const;
   // Takes each lane from `b` if its number says so, and otherwise from `a`, without moving it.

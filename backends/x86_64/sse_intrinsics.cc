@@ -1,5 +1,5 @@
-// The intrinsics behind <immintrin.h> that work on a vector's first float, and the compares of floats.
-// They become ordinary operations. intrinsics.td has the rest.
+// The intrinsics behind <immintrin.h> that work on a vector's first float, and the compares of
+// floats. They become ordinary operations. intrinsics.td has the rest.
 
 #include "sse_intrinsics.h"
 
@@ -19,7 +19,8 @@ bool ReadsRoundingMode(absl::string_view name) {
 // One use of an intrinsic. Each group of them gives none for a name that is not its own.
 class SseOperation {
  public:
-  SseOperation(Builder& builder, const ProcessorTables& tables, absl::string_view name, absl::Span<const Value> arguments)
+  SseOperation(Builder& builder, const ProcessorTables& tables, absl::string_view name,
+               absl::Span<const Value> arguments)
       : builder_(builder),
         tables_(tables),
         stem_(name.substr(0, name.find('.'))),
@@ -59,7 +60,8 @@ class SseOperation {
       return WithFirstLane(builder_.Select(first_wins, A(), B()));
     }
     if (stem_ != "rcp" && stem_ != "rsqrt") return {};
-    return WithFirstLane(builder_.Instruction(tables_.FormOf(stem_ == "rcp" ? RCPSS : RSQRTSS), f32, {A()}));
+    return WithFirstLane(
+        builder_.Instruction(tables_.FormOf(stem_ == "rcp" ? RCPSS : RSQRTSS), f32, {A()}));
   }
 
   Value FloatTest() {
@@ -74,8 +76,10 @@ class SseOperation {
       if (predicate < 0 || predicate >= 2 * std::ssize(kPredicates)) return {};
       const std::optional<Cond> cond = kPredicates[predicate % std::size(kPredicates)];
       const Value holds =
-          !cond ? builder_.Constant(is_scalar_ ? i1 : arguments_[0].type().WithElement(i1), predicate >> 2 & 1)
-          : is_scalar_ ? CompareFirst(*cond) : builder_.Compare(*cond, arguments_[0], Argument(1));
+          !cond        ? builder_.Constant(is_scalar_ ? i1 : arguments_[0].type().WithElement(i1),
+                                           predicate >> 2 & 1)
+          : is_scalar_ ? CompareFirst(*cond)
+                       : builder_.Compare(*cond, arguments_[0], Argument(1));
       const Value mask =
           builder_.Resize(kSext, holds, holds.type().WithElement(Type::Integer(element_.bits())));
       const Value floats = builder_.Convert(kBitcast, mask, mask.type().WithElement(element_));
@@ -97,7 +101,8 @@ class SseOperation {
     static constexpr MachineOpcode kOpcodes[2][2][2] = {
         {{NEAREST_SS32, NEAREST_SS64}, {NEAREST_SD32, NEAREST_SD64}},
         {{CVTSS32, CVTSS64}, {CVTSD32, CVTSD64}}};
-    return builder_.Instruction(tables_.FormOf(kOpcodes[truncates][element_ == f64][type == i64]), type, {value});
+    return builder_.Instruction(tables_.FormOf(kOpcodes[truncates][element_ == f64][type == i64]),
+                                type, {value});
   }
 
   Value Conversion() {
@@ -119,10 +124,11 @@ class SseOperation {
 
 }  // namespace
 
-Value ExpandSseIntrinsic(Builder& builder, const ProcessorTables& tables, absl::string_view name, absl::Span<const Value> arguments) {
-  const bool is_sse =
-      absl::ConsumePrefix(&name, "x86.sse.") || absl::ConsumePrefix(&name, "x86.sse2.") ||
- (absl::ConsumePrefix(&name, "x86.avx.") && absl::StartsWith(name, "cmp."));
+Value ExpandSseIntrinsic(Builder& builder, const ProcessorTables& tables, absl::string_view name,
+                         absl::Span<const Value> arguments) {
+  const bool is_sse = absl::ConsumePrefix(&name, "x86.sse.") ||
+                      absl::ConsumePrefix(&name, "x86.sse2.") ||
+                      (absl::ConsumePrefix(&name, "x86.avx.") && absl::StartsWith(name, "cmp."));
   if (!is_sse || name.empty() || arguments.empty() || !arguments[0].type().is_vector()) return {};
   if (!ReadsRoundingMode(name)) return SseOperation(builder, tables, name, arguments).Expand();
   Values pinned(arguments.begin(), arguments.end());

@@ -40,9 +40,9 @@ ProcessorTables::ProcessorTables(bool has_avx)
     }
   }
   const auto is_legacy = [&](const EmitStep& step) { return FormOf(step.opcode) != step.opcode; };
-  std::ranges::copy_if(tables_.patterns, std::back_inserter(patterns_), [&](const Pattern& pattern) {
-    return std::ranges::none_of(pattern.emit, is_legacy);
-  });
+  std::ranges::copy_if(
+      tables_.patterns, std::back_inserter(patterns_),
+      [&](const Pattern& pattern) { return std::ranges::none_of(pattern.emit, is_legacy); });
   tables_.patterns = patterns_;
 }
 

@@ -32,7 +32,8 @@ std::optional<Lanes> InEachHalf(const Lanes& lanes) {
 
 // Each lane of `bytes` comes from its own half.
 Value WithinHalves(const ShuffleWriter& out, Value a, Value b, Lanes bytes) {
-  if (const std::optional<Lanes> common = InEachHalf(bytes)) return ShuffleHalves(out, a, b, *common);
+  if (const std::optional<Lanes> common = InEachHalf(bytes))
+    return ShuffleHalves(out, a, b, *common);
   const bool is_single = MakeSingle(a, b, bytes);
   const auto by_table = [&](Value source, int operand) {
     Lanes table = bytes;
@@ -83,7 +84,8 @@ Value AfterQuadwords(const ShuffleWriter& out, Value a, Value b, Lanes bytes) {
 // Of one operand, with lanes of 32 or 64 bits.
 Value Permute(const ShuffleWriter& out, Value a, const Lanes& lanes) {
   if (Follows(lanes, [](int i) { return i; })) return a;
-  if (const std::optional<Lanes> common = InEachHalf(lanes)) return ShuffleHalves(out, a, a, *common);
+  if (const std::optional<Lanes> common = InEachHalf(lanes))
+    return ShuffleHalves(out, a, a, *common);
   if (lanes.size() == 4) return PermuteQuadwords(out, a, lanes);
   return out.Emit(YPERMD, {out.Repeated(i32, lanes), a});
 }
@@ -113,14 +115,16 @@ Value OfAnyBytes(const ShuffleWriter& out, Value a, Lanes bytes) {
 }
 
 bool StaysInHalves(const Lanes& bytes) {
-  return Follows(bytes, [&](int i) { return HalfOf(bytes[i], kBytes) == i / kHalf ? bytes[i] : -1; });
+  return Follows(bytes,
+                 [&](int i) { return HalfOf(bytes[i], kBytes) == i / kHalf ? bytes[i] : -1; });
 }
 
 }  // namespace
 
 Value ShuffleWide(const ShuffleWriter& out, Value a, Value b, Lanes lanes) {
   const bool is_single = MakeSingle(a, b, lanes);
-  if (const std::optional<Lanes> common = InEachHalf(lanes)) return ShuffleHalves(out, a, b, *common);
+  if (const std::optional<Lanes> common = InEachHalf(lanes))
+    return ShuffleHalves(out, a, b, *common);
   while (lanes.size() > 2) {
     std::optional<Lanes> pairs = Paired(lanes);
     if (!pairs) break;

@@ -105,8 +105,11 @@ Value AddressOf(Lowering& lowering, const Fragment& fragment, Value address) {
   return lowering.Wrap(lowering.dag.Add(kAdd, {address.type()}, {base, offset}));
 }
 
-// The scalar type as which a value must be accessed, or none if its own parts will do.
+// The type as which a value must be accessed, or none if its own parts will do.
 Type AccessedAs(const Lowering& lowering, Type type, const Access& access) {
+  // Halves have no vector registers of their own, but their bits may.
+  if (type.is_vector() && type.element() == f16 && lowering.parts.IsPacked(type.WithElement(i16)))
+    return type.WithElement(i16);
   // No integer is wider than this. A wider vector is accessed lane by lane, and never uses it.
   const Type integer = Type::Integer(std::min(type.bits(), 2 * Type::kMaxBits));
   if (!type.is_vector()) {
@@ -248,8 +251,8 @@ Value Builder::Load(Type type, Value address, const Access& given) {
   if (access.address_space == 0) {
     if (const Value packed = PackedLoad(*lowering_, type, address, access)) return packed;
   }
-  if (const Type scalar = AccessedAs(*lowering_, type, access); !scalar.is_none()) {
-    return Convert(kBitcast, Load(scalar, address, access), type);
+  if (const Type bits = AccessedAs(*lowering_, type, access); !bits.is_none()) {
+    return Convert(kBitcast, Load(bits, address, access), type);
   }
   if (!type.is_vector()) return LoadParts(*lowering_, type, address, access);
   return ForEachLane(*this, type, [&](unsigned lane) {
@@ -286,8 +289,8 @@ void Builder::Store(Value value, Value address, const Access& given) {
   if (access.ordering != Ordering::kNotAtomic)
     return AtomicStore(*lowering_, value, address, access);
   if (access.address_space == 0 && PackedStore(*lowering_, value, address, access)) return;
-  if (const Type scalar = AccessedAs(*lowering_, type, access); !scalar.is_none()) {
-    return Store(Convert(kBitcast, value, scalar), address, access);
+  if (const Type bits = AccessedAs(*lowering_, type, access); !bits.is_none()) {
+    return Store(Convert(kBitcast, value, bits), address, access);
   }
   if (!type.is_vector()) return StoreParts(*lowering_, value, address, access);
   for (unsigned lane = 0; lane < type.lanes(); ++lane) {

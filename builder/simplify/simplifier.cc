@@ -97,6 +97,15 @@ ValueId Simplifier::FoldShift(Opcode opcode, ValueId a, uint64_t amount) {
   if (opcode == kSra && ConstantOperand(a, kShl) == amount &&
       target_.HasSignExtension(dag_.TypeOf(a), bits - amount))
     return ExtendInRegister(kSext, dag_.DataOperand(a, 0), bits - amount);
+  if (opcode != kShl && dag_.Is(a, kTrunc)) {
+    // The upper part of a wider value, as a division by a constant leaves it.
+    const ValueId upper = dag_.DataOperand(a, 0);
+    const int64_t below = dag_.TypeOf(upper).bits() - bits;
+    if (ConstantOperand(upper, kSrl) == below || ConstantOperand(upper, kSra) == below) {
+      const ValueId shifted = Binary(opcode, dag_.DataOperand(upper, 0), below + amount);
+      return dag_.Add(kTrunc, {dag_.TypeOf(a)}, {shifted});
+    }
+  }
   const std::optional<int64_t> inner = ConstantOperand(a, opcode);
   if (!inner) return {};
   const uint64_t total = *inner + amount;

@@ -108,10 +108,26 @@ Value WithSignBit(Lowering& lowering, Opcode opcode, Value a) {
                          a.type());
 }
 
+// The magnitude of `zext a - zext b`, in the narrow lanes. None for any other vector.
+Value NarrowDistance(Lowering& lowering, Value difference) {
+  const VectorOrigins::Origin origin = lowering.origins.Of(difference);
+  if (origin.opcode != kSub) return {};
+  const VectorOrigins::Origin a = lowering.origins.Of(origin.a);
+  const VectorOrigins::Origin b = lowering.origins.Of(origin.b);
+  if (a.opcode != kZext || b.opcode != kZext || a.a.type() != b.a.type() ||
+      !HasPacked(lowering, kUSubSat, a.a.type())) {
+    return {};
+  }
+  const Value excess = lowering.builder.Binary(kUSubSat, a.a, b.a);
+  return lowering.builder.Or(excess, lowering.builder.Binary(kUSubSat, b.a, a.a));
+}
+
 Value Magnitude(Lowering& lowering, Value a) {
   Builder& builder = lowering.builder;
   const Type type = a.type();
   if (!HasPacked(lowering, kSub, type)) return {};
+  if (const Value distance = NarrowDistance(lowering, a))
+    return builder.Resize(kZext, distance, type);
   const Value negated = builder.Sub(builder.Constant(type, 0), a);
   if (HasPacked(lowering, kUMin, type)) return builder.Binary(kUMin, a, negated);
   if (HasPacked(lowering, kSMax, type) || !HasPackedArithmetic(lowering, type))

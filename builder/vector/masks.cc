@@ -14,6 +14,22 @@ using enum Opcode;
 // Each use repeats the recipe, so it has to stay small.
 constexpr int kMaxRecipeDepth = 5;
 
+// As its second operand.
+bool IgnoresZero(Opcode opcode) {
+  return opcode == kAdd || opcode == kSub || opcode == kOr || opcode == kXor;
+}
+
+// The form that suits any two vectors. Patterns for a minimum or maximum look for it.
+Value FullBlend(Lowering& lowering, Value lanes, Value if_true, Value if_false) {
+  Builder& builder = lowering.builder;
+  const Type type = if_true.type();
+  if (HasPacked(lowering, kBlend, type, lanes.type()))
+    return EachRegister(lowering, kBlend, type, {lanes, if_true, if_false});
+  const Value yes = builder.Convert(kBitcast, if_true, lanes.type());
+  const Value no = builder.Convert(kBitcast, if_false, lanes.type());
+  return builder.Convert(kBitcast, builder.Xor(builder.And(builder.Xor(yes, no), lanes), no), type);
+}
+
 }  // namespace
 
 const VectorMasks::Recipe* VectorMasks::RecipeOf(Value mask) const {
@@ -198,10 +214,14 @@ Value VectorMasks::Blend(Value lanes, Value if_true, Value if_false) {
     bits = builder.And(no, builder.Not(lanes));
   } else if (origins.ConstantIn(yes) == -1) {
     bits = builder.Or(lanes, no);
-  } else if (HasPacked(lowering_, kBlend, type, integers)) {
-    return EachRegister(lowering_, kBlend, type, {lanes, if_true, if_false});
+  } else if (const VectorOrigins::Origin change = origins.Of(yes);
+             change.a == no && IgnoresZero(change.opcode)) {
+    bits = builder.Binary(change.opcode, no, builder.And(lanes, change.b));
+  } else if (const VectorOrigins::Origin other = origins.Of(no);
+             other.a == yes && IgnoresZero(other.opcode)) {
+    bits = builder.Binary(other.opcode, yes, builder.And(other.b, builder.Not(lanes)));
   } else {
-    bits = builder.Xor(builder.And(builder.Xor(yes, no), lanes), no);
+    return FullBlend(lowering_, lanes, if_true, if_false);
   }
   return builder.Convert(kBitcast, bits, type);
 }
@@ -217,6 +237,8 @@ Value VectorMasks::SelectByCompare(Cond cond, Value a, Value b, Value if_true, V
   }
   const Value lanes = CompareLanes(cond, a, b);
   if (!lanes) return {};
+  if (IsFloat(cond) && ((a == if_true && b == if_false) || (a == if_false && b == if_true)))
+    return FullBlend(lowering_, lanes, if_true, if_false);
   return Blend(lowering_.builder.Resize(kSext, lanes, integers), if_true, if_false);
 }
 

@@ -84,6 +84,16 @@ Value ZeroExtendedInstead(Lowering& lowering, Value vector) {
   return lowering.builder.Resize(kZext, origin.a, vector.type());
 }
 
+// The same low halves, without the two shifts that spread their signs.
+Value BeforeExtension(Lowering& lowering, Value vector) {
+  const VectorOrigins& origins = lowering.origins;
+  const VectorOrigins::Origin down = origins.Of(vector);
+  const int64_t half = vector.type().element_bits() / 2;
+  if (down.opcode != kSra || origins.ConstantIn(down.b) != half) return vector;
+  const VectorOrigins::Origin up = origins.Of(down.a);
+  return up.opcode == kShl && origins.ConstantIn(up.b) == half ? up.a : vector;
+}
+
 // For operands that are signed numbers of half their width.
 Value MultiplyNarrow(Lowering& lowering, Value a, Value b) {
   Builder& builder = lowering.builder;
@@ -95,7 +105,8 @@ Value MultiplyNarrow(Lowering& lowering, Value a, Value b) {
       !lowering.origins.RangeOf(b).IsWithin(narrow))
     return {};
   if (HasPacked(lowering, kSMulHalves, type))
-    return EachRegister(lowering, kSMulHalves, type, {a, b});
+    return EachRegister(lowering, kSMulHalves, type,
+                        {BeforeExtension(lowering, a), BeforeExtension(lowering, b)});
   // The product of the high halves is added too, so one of those must be zero.
   const Type pairs = Type::Vector(Type::Integer(half), 2 * type.lanes());
   if (!HasPacked(lowering, kMulAddPairs, type, pairs)) return {};

@@ -106,6 +106,15 @@ Value Builder::PartialSums(Value sums, Value terms) {
   });
 }
 
+Value Builder::AsMask(Value vector) {
+  if (!Accept(*lowering_, "AsMask")
+           .Operand("vector", vector, Types::kVector)
+           .Operand("vector", vector, Types::kInteger))
+    return Undef(vector.type().WithElement(i1));
+  const Value zero = Constant(vector.type(), 0);
+  return Compare(Cond::kSlt, lowering_->origins.Note(vector, kCompareLanes, zero, zero), zero);
+}
+
 Value Builder::FirstActiveLane(Value vector, Type result) {
   const Type type = vector.type();
   if (!Accept(*lowering_, "FirstActiveLane")

@@ -75,6 +75,25 @@ ValueId RegisterAt(Lowering& lowering, const PartList& parts, unsigned lane, Typ
   return part;
 }
 
+// Whether these lanes, which are part of a register, were put there from the start of another.
+bool WasPackedFromOne(Lowering& lowering, Value vector, unsigned first, unsigned count) {
+  const unsigned per_part = lowering.parts.LayoutOf(vector.type()).part.lanes();
+  if (count >= per_part || first % per_part + count > per_part) return false;
+  const absl::Span<const ValueId> known =
+      lowering.vectors.KnownLanes(lowering.parts.Split(vector)[first / per_part]);
+  if (known.empty()) return false;
+  const Dag& dag = lowering.dag;
+  const absl::Span<const ValueId> lanes = known.subspan(first % per_part, count);
+  for (unsigned i = 0; i < lanes.size(); ++i) {
+    if (!lanes[i] || !dag.Is(lanes[i], kExtractLane) ||
+        dag.DataOperand(lanes[i], 0) != dag.DataOperand(lanes[0], 0) ||
+        dag.AsConstant(dag.DataOperand(lanes[i], 1)) != i) {
+      return false;
+    }
+  }
+  return true;
+}
+
 }  // namespace
 
 bool IsConstant(const Lowering& lowering, Value vector) {
@@ -152,7 +171,8 @@ Value Subvector(Lowering& lowering, Value vector, unsigned first, unsigned count
   const unsigned offset = first % lanes;
   if (layout.part.is_vector() && lanes <= whole.part.lanes() &&
       first - offset + layout.count * lanes <= whole.count * whole.part.lanes() &&
-      (offset == 0 || offset + count <= lanes)) {
+      (offset == 0 || offset + count <= lanes) &&
+      !WasPackedFromOne(lowering, vector, first, count)) {
     const PartList all = lowering.parts.Split(vector);
     PartList parts;
     for (uint32_t i = 0; i < layout.count; ++i)

@@ -20,9 +20,12 @@ using Origin = VectorOrigins::Origin;
 Value Doubled(Lowering& lowering, Opcode extension, Value value, Type type) {
   Builder& builder = lowering.builder;
   const Value zero = builder.Constant(value.type(), 0);
-  const Value upper =
-      extension == kSext ? lowering.masks.CompareLanes(Cond::kSlt, value, zero) : zero;
   const Layout layout = lowering.parts.LayoutOf(type);
+  // For one register, a shift brings the sign in with less work than a compare.
+  const bool shifts = extension == kSext && layout.count == 1 && HasPacked(lowering, kSraAll, type);
+  const Value upper = shifts               ? value
+                      : extension == kSext ? lowering.masks.CompareLanes(Cond::kSlt, value, zero)
+                                           : zero;
   if (!upper || layout.part.bits() != lowering.parts.LayoutOf(value.type()).part.bits()) return {};
   PartList first = lowering.parts.Split(value);
   PartList second = lowering.parts.Split(upper);
@@ -39,7 +42,8 @@ Value Doubled(Lowering& lowering, Opcode extension, Value value, Type type) {
     parts.push_back(lowering.vectors.Reinterpret(interleaved, layout.part));
     if (extension != kSext) lowering.vectors.NoteZeroExtended(parts.back());
   }
-  return lowering.parts.Join(type, parts);
+  const Value doubled = lowering.parts.Join(type, parts);
+  return shifts ? builder.Binary(kSra, doubled, value.type().element_bits()) : doubled;
 }
 
 Value Extend(Lowering& lowering, Opcode extension, Value value, Type type) {

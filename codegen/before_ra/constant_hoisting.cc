@@ -80,7 +80,8 @@ bool ConstantHoisting::AreAlike(InstrId a, InstrId b) const {
 }
 
 bool ConstantHoisting::HoldsVector(VReg reg) const {
-  const absl::Span<const Type> types = function_.target().reg_class(function_.vreg_classes[reg]).types;
+  const absl::Span<const Type> types =
+      function_.target().reg_class(function_.vreg_classes[reg]).types;
   return !types.empty() && types[0].is_vector();
 }
 
@@ -103,7 +104,7 @@ void ConstantHoisting::FindLoopsOfValues() {
   }
 }
 
-bool ConstantHoisting::IsInvariantVector(InstrId id, BlockId loop) const {
+bool ConstantHoisting::IsInvariantVector(InstrId id, BlockId loop, VReg moving) const {
   const Instr& instr = function_.instr(id);
   const absl::Span<const Operand> operands = function_.operands(id);
   if (homes_.empty() || operands.size() < 2 || !operands[0].is_def || !operands[0].is_virtual() ||
@@ -112,7 +113,8 @@ bool ConstantHoisting::IsInvariantVector(InstrId id, BlockId loop) const {
     return false;
   }
   return absl::c_all_of(operands.subspan(1), [&](const Operand& operand) {
-    return !operand.is_virtual() || (!operand.is_def && homes_[operand.vreg()] != loop);
+    return !operand.is_virtual() || operand.vreg() == moving ||
+           (!operand.is_def && homes_[operand.vreg()] != loop);
   });
 }
 
@@ -129,7 +131,9 @@ void ConstantHoisting::Hoist(MachineBlock& block, Loop& loop) {
     }
     if (loop.is_crowded && !MakesAddress(function_, id)) continue;
     const VReg result = function_.operands(id)[0].vreg();
-    if (IsOverwrittenBy(function_, block.instrs[i + 1], result)) continue;
+    const InstrId next = block.instrs[i + 1];
+    if (IsOverwrittenBy(function_, next, result) && !IsInvariantVector(next, block.loop, result))
+      continue;
     // A phi's constant is made on its edge, in the phi's own register.
     if (block.phi_moves.size() > kMaxPerLoop ||
         std::ranges::count(block.phi_moves, result, &PhiMove::from) != 0) {

@@ -41,7 +41,7 @@ class ConstantHoisting {
   bool AreAlike(InstrId a, InstrId b) const;
   bool HoldsVector(VReg reg) const;
   void FindLoopsOfValues();
-  bool IsInvariantVector(InstrId id, BlockId loop) const;
+  bool IsInvariantVector(InstrId id, BlockId loop, VReg moving = {}) const;
 
   MachineFunction& function_;
   const FlowEstimator& flow_;

@@ -28,6 +28,13 @@ ValuePlaces::ValuePlaces(const MachineFunction& function, const Definitions& def
     note(desc.store, Move::kSpill);
     note(desc.load, Move::kReload);
   }
+  for (const Pattern* pattern : target_.PatternsFor(Opcode::kZext, target_.pointer_type())) {
+    if (pattern->match.size() == 2 && pattern->emit.size() == 1 &&
+        pattern->emit[0].opcode >= kNumPseudos && target_.legal_integers().size() == 2 &&
+        target_.instr(pattern->emit[0].opcode).operands.size() == 2) {
+      note(pattern->emit[0].opcode, Move::kCopyLow);
+    }
+  }
 }
 
 void ValuePlaces::Solve() {
@@ -129,12 +136,15 @@ void ValuePlaces::Begin(InstrId id) {
   const absl::Span<const Operand> operands = function_.operands(id);
   const Move move = moves_[instr.opcode];
   if (move != Move::kNone && !instr.predicate && operands[0].is_physical()) {
-    Place from = move != Move::kCopy         ? SlotOf(id)
+    Place from = move >= Move::kSpill        ? SlotOf(id)
                  : operands[1].is_physical() ? Place(operands[1].phys())
                                              : Place();
     destination_ = Place(operands[0].phys());
     if (move == Move::kSpill) std::swap(from, destination_);
     if (destination_) carried_ = contents_[from.index()].name;
+    if (carried_ && move == Move::kCopyLow &&
+        definitions_.BytesOf(carried_) > target_.legal_integers()[0].bytes())
+      carried_ = NameId();
     // Only the low lane of a vector may be wanted, and so stored.
     if (carried_ && move == Move::kSpill &&
         definitions_.BytesOf(carried_) > function_.frame.objects[destination_.slot()].size)

@@ -52,7 +52,8 @@ class ValuePlaces {
   std::vector<NameId> moved;  // Those that have gained or lost a place. The caller clears it.
 
  private:
-  enum class Move : uint8_t { kNone, kCopy, kSpill, kReload };
+  // A zero extension copies the narrower of two legal integers.
+  enum class Move : uint8_t { kNone, kCopy, kCopyLow, kSpill, kReload };
   struct Content {
     NameId name;
     uint32_t rank = 0;  // In `occupied_`.

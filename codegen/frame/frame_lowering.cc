@@ -1,6 +1,7 @@
 #include "frame/frame_lowering.h"
 
 #include <algorithm>
+#include <bit>
 #include <tuple>
 #include <utility>
 
@@ -102,15 +103,19 @@ void FrameLowering::AddAllLocals() {
   }
 }
 
-// Small objects go nearest the stack pointer, where short offsets reach the most of them. Under a
-// stack protector arrays come next and the canary last, so that an overflow meets nothing else.
+// The objects with the most accesses for their size go nearest the stack pointer, where offsets are
+// short. Under a stack protector arrays come next and the canary last, so that an overflow meets
+// nothing else.
 void FrameLowering::PlaceObjects() {
   Frame& frame = function_.frame;
-  std::ranges::sort(objects_);
-  objects_.erase(std::ranges::unique(objects_).begin(), objects_.end());
+  accesses_.assign(frame.objects.size(), 0);
+  std::erase_if(objects_, [&](FrameId id) { return accesses_[id]++ != 0; });
   std::ranges::sort(objects_, {}, [&](FrameId id) {
     const FrameObject& object = frame.objects[id];
-    return std::tuple(std::max(object.kind, FrameObject::Kind::kSpill), object.size, id);
+    // Rounding keeps objects of one alignment together, and so the padding small.
+    const int rarity =
+        std::bit_width(static_cast<uint64_t>(object.size)) - std::bit_width(accesses_[id]);
+    return std::tuple(std::max(object.kind, FrameObject::Kind::kSpill), rarity, object.size, id);
   });
   layout_.size = frame.outgoing_size;
   layout_.align = frame.outgoing_align;

@@ -55,7 +55,8 @@ class FrameLowering {
   const FrameHooks& hooks_;
   FrameLayout layout_;
   std::vector<FrameId> objects_;  // Those that get a place.
-  std::vector<BlockId> users_;    // The blocks that refer to them.
+  IdVector<FrameId, uint32_t> accesses_;
+  std::vector<BlockId> users_;  // The blocks that refer to them.
   std::pair<InstrId, InstrId> added_;
   BlockId prologue_block_;
   UnitMask clobbered_by_calls_ = 0;  // The link register among them.

@@ -74,7 +74,7 @@ class Wrapper {
 
   // ---- The region ----
 
-  bool NeedsNoFrame(InstrId id) const {
+  bool RunsWithoutFrame(InstrId id) const {
     const InstrDesc& desc = function_.desc(id);
     if (!desc.is_exit &&
         (desc.is_call || function_.instr(id).opcode == kInlineAsm || function_.instr(id).pinned ||
@@ -90,7 +90,7 @@ class Wrapper {
   bool NeedsNoFrame(BlockId id) const {
     const MachineBlock& block = function_.block(id);
     return !block.label && (block.successors.empty() || function_.HasDirectBranch(id)) &&
-           absl::c_all_of(block.instrs, [&](InstrId instr) { return NeedsNoFrame(instr); });
+           absl::c_all_of(block.instrs, [&](InstrId instr) { return RunsWithoutFrame(instr); });
   }
 
   // Adds all that follows the edge, if that soon returns and needs no frame.
@@ -193,6 +193,20 @@ class Wrapper {
     return is_lost || (target_.units(source) & movable_) != 0 ? PhysReg::kNone : source;
   }
 
+  // Whether the region reads what the caller left in it, as where it also passes an argument.
+  bool ReadsOnEntry(PhysReg saved) const {
+    const UnitMask units = target_.units(saved);
+    std::vector<uint8_t> is_written(region_.size());
+    for (size_t index = 0; index < region_.size(); ++index) {
+      is_written[index] = is_written[region_[index].parent];
+      for (const InstrId id : function_.block(region_[index].block).instrs) {
+        if (is_written[index] == 0 && (function_.Reads(id) & units) != 0) return true;
+        is_written[index] |= (function_.Writes(id) & units) != 0 ? 1 : 0;
+      }
+    }
+    return false;
+  }
+
   bool ChooseRegisters() {
     const InstrId first = function_.block(Body()).instrs[0];
     live_.BeginBlock(Body());
@@ -209,6 +223,7 @@ class Wrapper {
     renamings_.clear();
     for (const PhysReg saved : registers_.movable) {
       if ((touched & target_.units(saved)) == 0) continue;
+      if (ReadsOnEntry(saved)) return false;
       const bool is_passed_on = (live & written_in_spine & target_.units(saved)) != 0;
       PhysReg other = SourceOf(saved, is_passed_on);
       if (other == PhysReg::kNone || (target_.units(other) & scratch_) != 0 ||

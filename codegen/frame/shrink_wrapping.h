@@ -20,7 +20,7 @@
 namespace chaindag {
 
 struct FrameRegisters {
-  absl::Span<const PhysReg> movable;  // Saved ones that hold only the function's own values.
+  absl::Span<const PhysReg> movable;  // Saved ones that the allocator gives out.
   UnitMask fixed = 0;  // The stack pointer, and all else that is of no use before the prologue.
   absl::FunctionRef<UnitMask()> scratch;  // What the prologue overwrites besides.
 };

@@ -1,6 +1,7 @@
 #include "function/math_intrinsics.h"
 
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
 
 namespace chaindag::importer {
 namespace {
@@ -124,11 +125,38 @@ Values ImportPair(ValueMap& values, const llvm::CallInst& call, intrinsic::ID id
   }
 }
 
-// Builder::RoundingMode sees how sums round, which raises "inexact". Where the program may notice
-// that, the machine is asked to read its register instead.
-Value ImportRoundingMode(Builder& builder, const llvm::CallInst& call) {
-  const std::optional<Values> own =
-      call.isStrictFP() ? builder.Intrinsic("get.rounding", {}) : std::nullopt;
+// Spares a call or the care for NaNs, outside strict code. None if there is no such way.
+Value ShortCut(Builder& builder, const llvm::CallInst& call, intrinsic::ID id,
+               absl::Span<const Value> in) {
+  if (in.empty() || !in[0].type().is_float() || call.isStrictFP()) return {};
+  const Type type = in[0].type();
+  const auto has = [&](Opcode opcode) { return builder.target().IsLegal(opcode, type.element()); };
+  if (id == intrinsic::round && has(Opcode::kFTrunc) && type.element_bits() <= 64) {
+    // Half itself would round the greatest number below a half up.
+    const uint64_t under_half = type.element() == f32 ? 0x3effffff : 0x3fdfffffffffffff;
+    const Value amount = builder.Splat(type, builder.ConstantBits(type.element(), {under_half}));
+    const Value sum =
+        builder.Binary(Opcode::kFAdd, in[0], builder.Binary(Opcode::kFCopySign, amount, in[0]));
+    return builder.Unary(Opcode::kFTrunc, sum);
+  }
+  if ((id == intrinsic::lrint || id == intrinsic::llrint) && has(Opcode::kFRint)) {
+    const Type result = type.WithElement(Type::Integer(call.getType()->getScalarSizeInBits()));
+    return builder.Convert(Opcode::kFpToSint, builder.Unary(Opcode::kFRint, in[0]), result);
+  }
+  if ((id != intrinsic::minnum && id != intrinsic::maxnum) || has(Opcode::kFMinNum) ||
+      !has(Opcode::kFAdd) ||
+      (!call.hasNoNaNs() &&
+       !llvm::PatternMatch::match(call.getArgOperand(1), llvm::PatternMatch::m_NonNaN()))) {
+    return {};
+  }
+  const Cond keeps_first = id == intrinsic::minnum ? Cond::kFOlt : Cond::kFOgt;
+  return builder.Select(builder.Compare(keeps_first, in[0], in[1]), in[0], in[1]);
+}
+
+// Builder::RoundingMode sees how sums round, which raises "inexact". So the machine is first asked
+// to read its register.
+Value ImportRoundingMode(Builder& builder) {
+  const std::optional<Values> own = builder.Intrinsic("get.rounding", {});
   return own && own->size() == 1 ? own->front() : builder.RoundingMode();
 }
 
@@ -138,6 +166,7 @@ Value ImportRoundingMode(Builder& builder, const llvm::CallInst& call) {
 Value ImportMathFunction(ValueMap& values, const llvm::CallInst& call, intrinsic::ID id,
                          Type result, absl::Span<const Value> in) {
   Builder& builder = values.builder();
+  if (const Value quick = ShortCut(builder, call, id, in)) return quick;
   if (const std::optional<Opcode> opcode = UnaryOpcode(id)) return builder.Unary(*opcode, in[0]);
   if (const std::optional<Opcode> opcode = BinaryOpcode(id))
     return builder.Binary(*opcode, in[0], in[1]);
@@ -179,7 +208,7 @@ Value ImportMathFunction(ValueMap& values, const llvm::CallInst& call, intrinsic
     case intrinsic::fptoui_sat:
       return builder.Convert(Opcode::kFpToUintSat, in[0], type());
     case intrinsic::get_rounding:
-      return ImportRoundingMode(builder, call);
+      return ImportRoundingMode(builder);
     case intrinsic::powi:
       return builder.IntegerPower(in[0], in[1]);
     default:

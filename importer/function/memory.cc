@@ -14,6 +14,48 @@ namespace {
 using llvm::AtomicOrdering;
 using llvm::AtomicRMWInst;
 
+// Whether the machine is asked for an access that passes the caches by.
+template <typename LoadOrStore>
+bool IsStreaming(const LoadOrStore& access, absl::Span<const TypeMap::Leaf> leaves) {
+  return leaves.size() == 1 && access.hasMetadata(llvm::LLVMContext::MD_nontemporal) &&
+         access.isSimple() && access.getPointerAddressSpace() == 0 &&
+         (!leaves[0].type.is_vector() || access.getAlign().value() >= leaves[0].type.bytes());
+}
+
+// A vector that is only extended, into several registers, is best loaded in as many pieces, each by
+// the instruction that extends it. Returns the lanes of a piece, or 0 for any other load.
+unsigned LanesPerExtension(const llvm::LoadInst& load, const Target& target,
+                           absl::Span<const TypeMap::Leaf> leaves) {
+  if (!load.getType()->isVectorTy() || !load.isSimple() || !load.hasOneUse() ||
+      !llvm::isa<llvm::ZExtInst, llvm::SExtInst>(load.user_back())) {
+    return 0;
+  }
+  const Type type = leaves[0].type;
+  const Type wide = target.VectorOf(
+      Type::Integer(load.user_back()->getType()->getScalarSizeInBits()), type.lanes());
+  const Type narrow = target.VectorOf(type.element());
+  const bool splits = !wide.is_none() && !narrow.is_none() && wide.lanes() < type.lanes() &&
+                      type.lanes() % wide.lanes() == 0 &&
+                      target.IsLegal(Opcode::kZext, wide, narrow);
+  return splits ? wide.lanes() : 0;
+}
+
+// Whether several instructions read it as signed, and none as unsigned.
+bool IsReadAsSigned(const llvm::LoadInst& load) {
+  constexpr unsigned kMaxUses = 8;
+  if (load.hasOneUse() || load.hasNUsesOrMore(kMaxUses + 1)) return false;
+  bool is_signed = false;
+  for (const llvm::User* user : load.users()) {
+    const auto* compare = llvm::dyn_cast<llvm::ICmpInst>(user);
+    const auto* bound = llvm::dyn_cast<llvm::MinMaxIntrinsic>(user);
+    if (llvm::isa<llvm::ZExtInst>(user) || (compare != nullptr && !compare->isSigned()))
+      return false;
+    is_signed |= compare != nullptr || (bound != nullptr && bound->isSigned()) ||
+                 llvm::isa<llvm::SExtInst, llvm::SIToFPInst>(user);
+  }
+  return is_signed;
+}
+
 // clang-format off
 Ordering OrderingOf(AtomicOrdering ordering) {
   switch (ordering) {
@@ -152,6 +194,13 @@ void Memory::ImportLoad(const llvm::LoadInst& load) {
   const absl::Span<const TypeMap::Leaf> leaves = values_.LeavesOf(load.getType());
   if (!values_.ok()) return;
 
+  if (IsStreaming(load, leaves) && leaves[0].type.is_vector()) {
+    const Type type = leaves[0].type;
+    if (const auto own =
+            builder.Intrinsic(absl::StrCat("nontemporal.load.", type.bits()), {address}))
+      return values_.Set(load, builder.Convert(Opcode::kBitcast, own->front(), type));
+  }
+
   const llvm::Value* underlying = llvm::getUnderlyingObject(pointer);
   const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(underlying);
   const auto* argument = llvm::dyn_cast<llvm::Argument>(underlying);
@@ -169,10 +218,27 @@ void Memory::ImportLoad(const llvm::LoadInst& load) {
       has_known_extent && llvm::isDereferenceablePointer(pointer, load.getType(), values_.layout());
 
   NumberOperation(load);
+  if (const unsigned lanes = LanesPerExtension(load, builder.target(), leaves)) {
+    const Type piece = Type::Vector(leaves[0].type.element(), lanes);
+    Values all;
+    for (uint64_t offset = 0; offset < leaves[0].type.bytes(); offset += piece.bytes()) {
+      const Value loaded =
+          builder.Load(piece, Displace(builder, address, offset), Displace(access, offset));
+      for (unsigned lane = 0; lane < lanes; ++lane) all.push_back(builder.Lane(loaded, lane));
+    }
+    return values_.Set(load, builder.BuildVector(all));
+  }
   Values results;
   for (const auto& [type, offset] : leaves) {
     results.push_back(
         builder.Load(type, Displace(builder, address, offset), Displace(access, offset)));
+  }
+  // One extension beside the load folds into it, and then serves all the users.
+  const Type word = builder.target().legal_integers()[0];
+  if (load.getType()->isIntegerTy() && leaves[0].type.bits() < word.bits() &&
+      IsReadAsSigned(load)) {
+    results[0] = builder.Resize(Opcode::kTrunc, builder.Resize(Opcode::kSext, results[0], word),
+                                leaves[0].type);
   }
   values_.SetAll(load, results);
 }
@@ -185,6 +251,8 @@ void Memory::ImportStore(const llvm::StoreInst& store) {
                                  store.getOrdering());
   const absl::Span<const TypeMap::Leaf> leaves =
       values_.LeavesOf(store.getValueOperand()->getType());
+  if (IsStreaming(store, leaves) && builder.Intrinsic("nontemporal.store", {stored[0], address}))
+    return;
   NumberOperation(store);
   for (size_t i = 0; i < leaves.size(); ++i) {
     const uint64_t offset = leaves[i].offset;

@@ -40,9 +40,7 @@ Type Phis::Carrier(Type type) const {
 void Phis::Arrive(const llvm::PHINode& phi) {
   const auto mask = masks_.find(&phi);
   if (mask == masks_.end()) return;
-  Builder& builder = values_.builder();
-  values_.Set(phi,
-              builder.Compare(Cond::kSlt, mask->second, builder.Constant(mask->second.type(), 0)));
+  values_.Set(phi, values_.builder().AsMask(mask->second));
 }
 
 Values Phis::PhisOf(const llvm::PHINode& phi) {

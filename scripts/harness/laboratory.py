@@ -13,11 +13,13 @@ from .comparison import first_difference
 from .corpus import Group, Workload
 from .measurement import (best_in_turn, count_emulated_instructions, count_instructions,
                           peak_megabytes)
-from .platforms import LLC
+from .platforms import LLC, X86_64_V3
 from .toolchain import Toolchain
 
 # Cachegrind is this much slower than the processor, so it is given this much less work.
 _COUNTING_SLOWDOWN = 10
+# Valgrind cannot decode all of the AVX2 that llc writes.
+_AVX2_EMULATOR = ("qemu-x86_64", "-cpu", "max")
 _STACK_USE = ROOT / "tests/firmware/runtime/stack_use.c"
 
 
@@ -105,6 +107,9 @@ class Laboratory:
                     return self._reported("executed", command)
                 if self.toolchain.platform.board or self.toolchain.platform.emulator:
                     return count_emulated_instructions(self._short(command, workload), self.scratch)
+                if self.toolchain.platform is X86_64_V3:
+                    return count_emulated_instructions(
+                        [*_AVX2_EMULATOR, *self._short(command, workload)], self.scratch)
                 counts = count_instructions(self._short(command, workload), self.scratch)
                 if workload.group != Group.KERNELS:
                     return counts.total()

@@ -138,6 +138,8 @@ def _cortex_m(name: str, cpu: str, machine: tuple[str, ...], device_address: int
         relocations={"static": Relocation()},
         linker=(ARM_GCC, *core, "-mthumb", "--specs=picolibcpp.specs", "--oslib=semihost",
                 "--crt0=semihost", "-Wl,--no-enum-size-warning,-z,noexecstack",
+                # A backtrace could otherwise not tell neighbours with like frames apart.
+                "-Wl,--no-merge-exidx-entries",
                 *(f"-Wl,--defsym={symbol}={value:#x}" for symbol, value in memory.items())),
         levels=("2", "s"),
         device_address=device_address,

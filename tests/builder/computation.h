@@ -35,6 +35,12 @@ class Computation : public Stages {
   Computation(std::initializer_list<Type> parameters, Type result, const Body& body,
               const Backend& backend = PlainX86())
       : Stages({.backend = &backend, .signature = SignatureOf(parameters, result)}) {
+    interpreter.Define("PSHUFD", [](const BitsList& in) {
+      const auto pick = [&](int lane) {
+        return in[0].Lane(32, in[1].AsUnsigned() >> 2 * lane & 3);
+      };
+      return BitsList{Bits::Vector(32, {pick(0), pick(1), pick(2), pick(3)})};
+    });
     Values arguments;
     for (size_t i = 0; i < parameters.size(); ++i) arguments.push_back(builder.Argument(i));
     status_ = Return(body(builder, arguments));

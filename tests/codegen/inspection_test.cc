@@ -94,8 +94,7 @@ TEST(ExtraPatternsTest, ErrorsNameFileLineAndCause) {
   EXPECT_THAT(ErrorIn("\r\ndef : Pat<(mul GR:$a, GR:$b), (NOPE $a, $b)>;\r\n"),
               AllOf(StartsWith("extra.td:2: "), HasSubstr("NOPE")));
   EXPECT_THAT(ErrorIn("\n\ndef X : Instr<(outs), (ins), \"x\"> {\n"), StartsWith("extra.td:3: "));
-  EXPECT_THAT(ErrorIn("def MUL : Instr<(outs), (ins), \"x\">;"),
-              AllOf(StartsWith("extra.td:1: "), HasSubstr("MUL")));
+  EXPECT_THAT(ErrorIn("def X;\ndef X;"), AllOf(StartsWith("extra.td:2: "), HasSubstr("X")));
   EXPECT_THAT(ErrorIn("include \"absent.td\""),
               AllOf(StartsWith("extra.td:1: "), HasSubstr("absent.td")));
   EXPECT_EQ(ErrorIn("def X : Instr<(outs), (ins), \"x $y\">;"),

@@ -30,7 +30,8 @@ KERNEL void Fade(uint8_t* restrict out, const uint8_t* x, const uint8_t* y, int 
 }
 
 KERNEL void Sharpen(uint8_t* restrict out, const uint8_t* in, int count) {
-  for (int i = 1; i < count - 1; ++i) out[i] = (uint8_t)Clamp(3 * in[i] - in[i - 1] - in[i + 1], 0, 255);
+  for (int i = 1; i < count - 1; ++i)
+    out[i] = (uint8_t)Clamp(3 * in[i] - in[i - 1] - in[i + 1], 0, 255);
 }
 
 KERNEL int Distance(const uint8_t* x, const uint8_t* y, int count) {
@@ -42,7 +43,8 @@ KERNEL int Distance(const uint8_t* x, const uint8_t* y, int count) {
 KERNEL void ToGrey(uint8_t* restrict out, const uint32_t* restrict pixels, int count) {
   for (int i = 0; i < count; ++i) {
     const uint32_t pixel = pixels[i];
-    out[i] = (uint8_t)((77 * (pixel & 255) + 150 * (pixel >> 8 & 255) + 29 * (pixel >> 16 & 255)) >> 8);
+    out[i] =
+        (uint8_t)((77 * (pixel & 255) + 150 * (pixel >> 8 & 255) + 29 * (pixel >> 16 & 255)) >> 8);
   }
 }
 
@@ -55,7 +57,8 @@ KERNEL int Correlate(const int16_t* x, const int16_t* y, int count) {
 }
 
 KERNEL void MixDown(int16_t* restrict out, const int16_t* x, const int16_t* y, int count) {
-  for (int i = 0; i < count; ++i) out[i] = (int16_t)Clamp(x[i] + (y[i] * 23170 >> 16), -32768, 32767);
+  for (int i = 0; i < count; ++i)
+    out[i] = (int16_t)Clamp(x[i] + (y[i] * 23170 >> 16), -32768, 32767);
 }
 
 KERNEL void Interleave(int16_t* restrict out, const int16_t* x, const int16_t* y, int count) {

@@ -111,6 +111,8 @@ class ThumbEncodingTest : public ::testing::TestWithParam<Core> {
                                                              : Operand::Successor(0));
     }
     if (desc.name == "SUBsp") sample.operands[0].imm &= 0xfff;  // It is a size.
+    if (desc.name == "t2CB")
+      sample.operands[1] = Operand::Condition(Chance(2) ? Cond::kEq : Cond::kNe);
     if (desc.name == "VMOVconstant")
       sample.operands[1].imm =
           static_cast<int32_t>((random_() % 2 << 31) + (124 << 23) + (random_() % 128 << 19));

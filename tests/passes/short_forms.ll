@@ -17,7 +17,6 @@ define void @argument_stays_where_it_is(ptr %p) nounwind {
 }
 
 ; CHECK-LABEL: count_sets_the_zero_flag:
-; CHECK: pushq %rax
 ; CHECK: movl (%rdi), [[COUNT:%e..]]
 ; CHECK-NEXT: decl [[COUNT]]
 ; CHECK-NEXT: movl [[COUNT]], (%rdi)

@@ -91,10 +91,11 @@ TEST_F(InterpreterTest, KnowsEveryOpcodeThatComputes) {
       continue;
     if (info.is_variadic()) continue;
     bool has_run = false;
-    for (const char* first : {"i32", "i64", "f32", "f64", "v2i32"}) {
-      for (const char* second : {"i32", "i64", "f32", "f64", "v2i32"}) {
+    for (const char* first : {"i32", "i64", "f32", "f64", "v2i32", "v4i32"}) {
+      for (const char* second : {"i32", "i64", "f32", "f64", "v2i32", "v4i32"}) {
         const auto type_of = [&](char letter) {
-          if (letter == 'J' && absl::EndsWith(info.name, "_lane")) return "i32";
+          if (letter == 'J' && (absl::EndsWith(info.name, "_lane") || info.name == "extract_half"))
+            return "i32";
           return letter == 'f' ? "flags" : letter == info.signature[0] ? first : second;
         };
         std::string results;
@@ -106,10 +107,11 @@ TEST_F(InterpreterTest, KnowsEveryOpcodeThatComputes) {
         if (has_run) continue;
         has_run =
             Evaluate("i32",
-                     absl::StrCat("i32: i32 = abs a\n i64: i64 = zext a\n f32: f32 = bitcast a\n"
-                                  "f64: f64 = bitcast i64\n v2i32: v2i32 = splat a\n"
-                                  "flags: flags = ucmp a, b\n r: i32 = abs a\n x: ",
-                                  results.substr(1), " = ", info.name, operands.substr(1)),
+                     absl::StrCat(
+                         "i32: i32 = abs a\n i64: i64 = zext a\n f32: f32 = bitcast a\n"
+                         "f64: f64 = bitcast i64\n v2i32: v2i32 = splat a\n"
+                         "v4i32: v4i32 = splat a\n flags: flags = ucmp a, b\n r: i32 = abs a\n x: ",
+                         results.substr(1), " = ", info.name, operands.substr(1)),
                      1)
                 .ok();
       }

@@ -94,7 +94,7 @@ class _Program(Writer):
                                integer(type, 1) if kind < 0.05 else self._mask(depth + 3))
         if kind < 0.3:
             return self.convert(self._variable(self._type()), type)
-        if kind < 0.35 and self._lanes != 12:  # llc loses the last four bits.
+        if kind < 0.35 and self._lanes % 3 != 0:  # llc loses bits of such a mask.
             return self.bitcast(self.convert(self._scalar(Type(32)), Type(self._lanes)), type)
         if kind < 0.4 and depth == 0:
             return self.select(self._mask(3), self._mask(3), self._mask(3))

@@ -236,6 +236,8 @@ class Builder {
   Value Reduce(Opcode opcode, Value vector, Value start = {});
   // The same, where the caller does not mind in which order floats are added or multiplied.
   Value ReduceInAnyOrder(Opcode opcode, Value vector, Value start = {});
+  // The vector of i1 that this is the sign extension of. Each lane must be 0 or -1.
+  Value AsMask(Value vector);
   // Adds each lane of `terms` to some lane of `sums`.
   Value PartialSums(Value sums, Value terms);
   // The index of the first lane that is not zero, or the number of lanes.

@@ -69,6 +69,8 @@ struct Operand {
   unsigned scale() const { return 1U << detail; }
   // On a tied use: the position of the def whose register it shares.
   unsigned tied_def() const { return detail; }
+  // On an implicit use by a call or a return: the size of the value in it, or 0 if that is unknown.
+  unsigned passed_bytes() const { return is_tied ? 0 : detail; }
 
   Kind kind = Kind::kNone;
   bool is_def : 1 = false;
