@@ -293,15 +293,18 @@ void Emitter::EmitMatch(const Match& match, Operand result, absl::Span<const Ope
   const Pattern& pattern = *match.pattern;
   const Node& root = dag_.Def(match.values[0]);
 
-  InstrId accessor;  // The last instruction that has an address, if any has.
-  InstrId id;        // The last that is no pseudo-instruction.
+  // Each address that an instruction takes, by the node that it was matched under.
+  absl::InlinedVector<std::pair<NodeId, InstrId>, 2> accessors;
+  InstrId id;  // The last that is no pseudo-instruction.
   for (const EmitStep& step : pattern.emit) {
     inputs_.clear();
-    bool has_address = false;
+    const size_t first_accessor = accessors.size();
     for (const EmitOperand& operand : step.inputs) {
       if (operand.kind == EmitOperand::Kind::kMatched) {
         AddMatched(match, operand);
-        has_address |= pattern.match[operand.value].kind == MatchStep::Kind::kAddress;
+        const MatchStep& matched = pattern.match[operand.value];
+        if (matched.kind == MatchStep::Kind::kAddress)
+          accessors.emplace_back(dag_.NodeOf(match.values[matched.parent]), InstrId());
       } else {
         inputs_.push_back(operand.kind == EmitOperand::Kind::kEmitted
                               ? earlier_[operand.value]
@@ -328,7 +331,7 @@ void Emitter::EmitMatch(const Match& match, Operand result, absl::Span<const Ope
     }
     if (step.opcode >= kNumPseudos) {
       id = Emit(step.opcode, results);
-      if (has_address) accessor = id;
+      for (size_t i = first_accessor; i < accessors.size(); ++i) accessors[i].second = id;
     } else if (step.opcode == kExtractSubreg) {
       EmitExtraction(results);
     } else if (!results.values[0].is_none()) {
@@ -345,11 +348,15 @@ void Emitter::EmitMatch(const Match& match, Operand result, absl::Span<const Ope
         absl::c_none_of(operands.subspan(1), std::mem_fn(&Operand::is_register));
     return;
   }
-  // The instruction takes over the memory operands of the nodes that it covers. Those are listed
-  // from the root down, so going backwards puts a folded load before its store.
-  MemOperandId* memory = function_.instr(accessor ? accessor : id).memory.data();
+  // A covered node's memory operand goes to the last instruction with its address, or else with
+  // any. Nodes are listed from the root down, so going backwards puts a folded load before its
+  // store.
   for (auto node = match.nodes.rbegin(); node != match.nodes.rend(); ++node) {
-    if (const MemOperandId access = dag_.MemOperandOf(dag_.node(*node))) *memory++ = access;
+    const MemOperandId access = dag_.MemOperandOf(dag_.node(*node));
+    if (!access) continue;
+    InstrId accessor = accessors.empty() ? id : accessors.back().second;
+    for (const auto& [owner, instr] : accessors) accessor = owner == *node ? instr : accessor;
+    *std::ranges::find(function_.instr(accessor).memory, MemOperandId()) = access;
   }
 }
 

@@ -176,7 +176,11 @@ class Writer:
         sign = "s" if signed else "u"
         narrows = type.bits < value.type.bits
         if value.type.real and not type.real:
-            return self.call(type, f"llvm.fpto{sign}i.sat", value)
+            # With FPv5, llc takes a signalling NaN to the greatest integer. So all are made quiet.
+            bits = value.type.integers(value.type.bits)
+            quiet = self.bitcast(integer(bits, -1), value.type)
+            is_nan = self.compare("uno", value, value)
+            return self.call(type, f"llvm.fpto{sign}i.sat", self.select(is_nan, quiet, value))
         if value.type.real:
             opcode = "fptrunc" if narrows else "fpext"
         elif type.real:
