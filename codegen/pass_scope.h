@@ -40,7 +40,7 @@ class PassScope {
  public:
   PassScope(Pass& pass, PassSubject& subject) : pass_(pass), subject_(subject) {
     if (subject.options.time_stages)
-      start_ = pass.leaves == Form::kDag ? subject.begun : Clock::now();
+      start_ = pass.name == NameOf(Stage::kBuild) ? subject.begun : Clock::now();
   }
 
   // Takes what the pass returned, and gives that or else the first fault that a check finds.

@@ -42,6 +42,12 @@ void ValuePlaces::Solve() {
   owners_.assign(target_.num_units(), Place());
   occupied_.clear();
   places_.assign(definitions_.num_names(), {});
+  may_be_cut_ = 0;
+  for (const BlockId block : function_.layout) {
+    for (const InstrId id : function_.block(block).instrs) {
+      if (MayCut(id)) may_be_cut_ |= function_.Writes(id);
+    }
+  }
   at_start_ = SolveForward(function_, function_.layout, [&](BlockId block, const Facts& facts) {
     Load(block, facts);
     for (const InstrId id : function_.block(block).instrs) {
@@ -51,6 +57,15 @@ void ValuePlaces::Solve() {
     moved.clear();
     return Snapshot();
   });
+}
+
+// For size, a zero extension may stand for a copy whose upper half the code does not need.
+bool ValuePlaces::MayCut(InstrId id) const {
+  return function_.optimize_for_size && moves_[function_.instr(id).opcode] == Move::kCopyLow;
+}
+
+bool ValuePlaces::IsWide(NameId name) const {
+  return definitions_.BytesOf(name) > target_.legal_integers()[0].bytes();
 }
 
 // ---- The state ----
@@ -104,8 +119,10 @@ void ValuePlaces::Load(BlockId block, const Facts& facts) {
     if (!std::ranges::binary_search(facts, fact)) Clear(place);
   }
   for (const auto& [place, name] : facts) Put(NameId(name), Place(place));
-  for (const auto& [name, reg, slot] : definitions_.ArrivalsAt(block))
-    Put(name, slot ? Place(slot) : Place(reg));
+  for (const auto& [name, reg, slot] : definitions_.ArrivalsAt(block)) {
+    if (slot || !IsWide(name) || (target_.units(reg) & may_be_cut_) == 0)
+      Put(name, slot ? Place(slot) : Place(reg));
+  }
 }
 
 void ValuePlaces::EnterBlock(BlockId block) { Load(block, at_start_[block]); }
@@ -142,9 +159,7 @@ void ValuePlaces::Begin(InstrId id) {
     destination_ = Place(operands[0].phys());
     if (move == Move::kSpill) std::swap(from, destination_);
     if (destination_) carried_ = contents_[from.index()].name;
-    if (carried_ && move == Move::kCopyLow &&
-        definitions_.BytesOf(carried_) > target_.legal_integers()[0].bytes())
-      carried_ = NameId();
+    if (carried_ && move == Move::kCopyLow && IsWide(carried_)) carried_ = NameId();
     // Only the low lane of a vector may be wanted, and so stored.
     if (carried_ && move == Move::kSpill &&
         definitions_.BytesOf(carried_) > function_.frame.objects[destination_.slot()].size)
@@ -170,7 +185,7 @@ void ValuePlaces::End(InstrId id) {
   for (const Definitions::Result& result : definitions_.ResultsOf(id)) {
     // Where code was duplicated, the result of an earlier run may still lie about.
     while (!places_[result.name].empty()) Clear(places_[result.name].back());
-    Put(result.name, Place(result.reg));
+    if (!MayCut(id) || !IsWide(result.name)) Put(result.name, Place(result.reg));
   }
 }
 

@@ -59,6 +59,8 @@ class ValuePlaces {
     uint32_t rank = 0;  // In `occupied_`.
   };
 
+  bool MayCut(InstrId id) const;
+  bool IsWide(NameId name) const;
   void Load(BlockId block, const Facts& facts);
   Facts Snapshot() const;
   void Clear(Place place);
@@ -72,6 +74,7 @@ class ValuePlaces {
   const Definitions& definitions_;
   std::vector<Move> moves_;  // By opcode.
   IdVector<BlockId, Facts> at_start_;
+  UnitMask may_be_cut_ = 0;  // Where the allocator's word for a wide value does not count.
 
   std::vector<Content> contents_;  // By place.
   std::vector<Place> owners_;      // By unit: the register that holds a value in it.
