@@ -57,7 +57,8 @@ Value Lowering::ThreadPointer(Builder& builder) const {
 Value Lowering::GlobalAddress(Builder& builder, SymbolId symbol) const {
   if (builder.dag().module()[symbol].tls == Symbol::Tls::kNone) return builder.SymbolLeaf(symbol);
   if (processor_.is_execute_only) builder.Fail("unsupported: a thread-local in execute-only code");
-  return builder.Add(ThreadPointer(builder), builder.SymbolLeaf(symbol, 0, kThreadOffset));
+  const Value offset = builder.SymbolLeaf(symbol, 0, kThreadOffset);
+  return builder.Add(ThreadPointer(builder), offset);
 }
 
 // Any frame object will do: it only brings the instruction to ResolveFrameAddress.

@@ -32,6 +32,12 @@ bool IsHalfword(Builder& builder, Value word) {
   return bits && (source->opcode == kSra ? *bits >= 16 : *bits <= 16);
 }
 
+// The operation in 64 bits, on two unsigned words.
+Value OnLongWords(Builder& builder, Opcode opcode, Value a, Value b) {
+  const Value long_a = builder.Resize(kZext, a, i64);
+  return builder.Binary(opcode, long_a, builder.Resize(kZext, b, i64));
+}
+
 std::optional<Factors> FactorsOf(Builder& builder, const Values& words) {
   if (const std::optional<DagOperation> high = builder.Definition(words[1]);
       high && high->opcode == kTarget && high->node == signed_product &&
@@ -47,8 +53,7 @@ std::optional<Factors> FactorsOf(Builder& builder, const Values& words) {
         IsHalfword(builder, a) && IsHalfword(builder, b) && IsSignExtended(builder, words);
     return is_exact ? std::optional(Factors{a, b, signed_sum}) : std::nullopt;
   }
-  const Value product =
-      builder.Binary(kMul, builder.Resize(kZext, a, i64), builder.Resize(kZext, b, i64));
+  const Value product = OnLongWords(builder, kMul, a, b);
   return WordsOf(builder, product) == words ? std::optional(Factors{a, b, unsigned_sum})
                                             : std::nullopt;
 }
@@ -57,8 +62,7 @@ std::optional<Factors> FactorsOf(Builder& builder, const Values& words) {
 std::optional<Values> TermsOf(Builder& builder, const Values& sum) {
   const std::optional<DagOperation> low = builder.Definition(sum[0]);
   if (!low || low->opcode != kAddC) return std::nullopt;
-  const Value again = builder.Add(builder.Resize(kZext, low->operands[0], i64),
-                                  builder.Resize(kZext, low->operands[1], i64));
+  const Value again = OnLongWords(builder, kAdd, low->operands[0], low->operands[1]);
   return WordsOf(builder, again) == sum ? std::optional(low->operands) : std::nullopt;
 }
 
@@ -82,8 +86,8 @@ Values WordsOf(Builder& builder, Value whole) {
 }
 
 Value JoinWords(Builder& builder, Value low, Value high) {
-  return builder.Or(builder.Resize(kZext, low, i64),
-                    builder.Binary(kShl, builder.Resize(kZext, high, i64), 32));
+  const Value above = builder.Binary(kShl, builder.Resize(kZext, high, i64), 32);
+  return builder.Or(builder.Resize(kZext, low, i64), above);
 }
 
 std::optional<Value> LongProduct(Builder& builder, Value a, Value b) {

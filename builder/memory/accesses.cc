@@ -295,7 +295,8 @@ void Builder::Store(Value value, Value address, const Access& given) {
   if (!type.is_vector()) return StoreParts(*lowering_, value, address, access);
   for (unsigned lane = 0; lane < type.lanes(); ++lane) {
     const unsigned offset = lane * type.element().bytes();
-    Store(Lane(value, lane), Binary(kAdd, address, offset), Displaced(access, offset));
+    const Value place = Binary(kAdd, address, offset);
+    Store(Lane(value, lane), place, Displaced(access, offset));
   }
 }
 

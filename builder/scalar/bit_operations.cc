@@ -159,7 +159,9 @@ Value Builder::FunnelShift(Opcode direction, Value high, Value low, Value amount
     if (const Value packed = PackedFunnelShift(*lowering_, direction, high, low, amount))
       return packed;
     return ForEachLane(*this, type, [&](unsigned lane) {
-      return FunnelShift(direction, Lane(high, lane), Lane(low, lane), Lane(amount, lane));
+      const Value upper = Lane(high, lane);
+      const Value lower = Lane(low, lane);
+      return FunnelShift(direction, upper, lower, Lane(amount, lane));
     });
   }
   const bool left = direction == kShl;

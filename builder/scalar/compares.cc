@@ -46,7 +46,8 @@ Value SelectEachLane(Lowering& lowering, Value mask, Value if_true, Value if_fal
   }
   return ForEachLane(builder, mask.type(), [&](unsigned lane) {
     const Value chosen = builder.Lane(if_true, lane);
-    return builder.Select(builder.Lane(mask, lane), chosen, builder.Lane(if_false, lane));
+    const Value other = builder.Lane(if_false, lane);
+    return builder.Select(builder.Lane(mask, lane), chosen, other);
   });
 }
 

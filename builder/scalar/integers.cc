@@ -40,16 +40,16 @@ Value Saturate(Builder& builder, Opcode opcode, Value a, Value b) {
   const bool adds = opcode == kSAddSat || opcode == kUAddSat;
   const bool is_signed = opcode == kSAddSat || opcode == kSSubSat;
   const auto [wrapped, overflow] = builder.WithOverflow(adds ? kAdd : kSub, is_signed, a, b);
-  const Value limit = is_signed
-                          ? builder.Xor(SignMask(builder, a),
-                                        builder.Binary(kSrl, builder.Constant(a.type(), -1), 1))
-                          : builder.Constant(a.type(), adds ? -1 : 0);
-  return builder.Select(overflow, limit, wrapped);
+  if (!is_signed)
+    return builder.Select(overflow, builder.Constant(a.type(), adds ? -1 : 0), wrapped);
+  const Value largest = builder.Binary(kSrl, builder.Constant(a.type(), -1), 1);
+  return builder.Select(overflow, builder.Xor(SignMask(builder, a), largest), wrapped);
 }
 
 Value DoubleWidthProduct(Builder& builder, Opcode extension, Value a, Value b) {
   const Type twice = Type::Integer(2 * a.type().bits());
-  return builder.Mul(builder.Resize(extension, a, twice), builder.Resize(extension, b, twice));
+  const Value wide_a = builder.Resize(extension, a, twice);
+  return builder.Mul(wide_a, builder.Resize(extension, b, twice));
 }
 
 Value MultiplyHigh(Lowering& lowering, Opcode opcode, Value a, Value b) {
@@ -239,7 +239,8 @@ std::pair<Value, Value> Builder::WithOverflow(Opcode opcode, bool is_signed, Val
       return PackedWithOverflow(*lowering_, opcode, is_signed, a, b);
     Values overflows;
     const Value results = ForEachLane(*this, type, [&](unsigned lane) {
-      const auto [result, overflow] = WithOverflow(opcode, is_signed, Lane(a, lane), Lane(b, lane));
+      const Value left = Lane(a, lane);
+      const auto [result, overflow] = WithOverflow(opcode, is_signed, left, Lane(b, lane));
       overflows.push_back(overflow);
       return result;
     });

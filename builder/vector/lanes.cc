@@ -114,7 +114,8 @@ Value Builder::ExtractElement(Value vector, Value index) {
   }
   Value chosen = Lane(vector, 0);
   for (unsigned lane = 1; lane < type.lanes(); ++lane) {
-    chosen = Select(Names(*this, index, lane), Lane(vector, lane), chosen);
+    const Value candidate = Lane(vector, lane);
+    chosen = Select(Names(*this, index, lane), candidate, chosen);
   }
   return chosen;
 }
@@ -133,8 +134,9 @@ Value Builder::InsertElement(Value vector, Value element, Value index) {
     return copy.Reload();
   }
   return ForEachLane(*this, type, [&](unsigned lane) {
-    if (!constant) return Select(Names(*this, index, lane), element, Lane(vector, lane));
-    return (*constant & LowBits(index.type().bits())) == lane ? element : Lane(vector, lane);
+    if (constant && (*constant & LowBits(index.type().bits())) == lane) return element;
+    const Value old = Lane(vector, lane);
+    return constant ? old : Select(Names(*this, index, lane), element, old);
   });
 }
 

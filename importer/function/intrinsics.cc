@@ -176,8 +176,8 @@ Values JoinResults(ValueMap& values, const llvm::CallInst& call, const Values& r
   const Type wide = values.TypeOf(call.getType());
   Value joined = builder.Constant(wide, 0);
   for (const Value part : llvm::reverse(results)) {
-    joined = builder.Or(builder.Binary(Opcode::kShl, joined, part.type().bits()),
-                        builder.Resize(Opcode::kZext, part, wide));
+    joined = builder.Binary(Opcode::kShl, joined, part.type().bits());
+    joined = builder.Or(joined, builder.Resize(Opcode::kZext, part, wide));
   }
   return {joined};
 }
