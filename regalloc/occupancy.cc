@@ -50,7 +50,8 @@ void Occupancy::Reset(const MachineFunction& function, const LiveRanges& ranges,
   num_units_ = function.target().num_units();
   num_slots_ = ReadSlot(ranges.num_positions());
   taken_.assign((num_slots_ / 64 + 2) * num_units_, 0);  // Taken reads one word further.
-  summary_.assign((num_slots_ / 64 / 64 + 1) * num_units_, 0);
+  summary_width_ = num_slots_ / 64 / 64 + 1;
+  summary_.assign(summary_width_ * num_units_, 0);
   owners_.resize(taken_.size());
   shares_.clear();
   // The first call compiles to code for masks of one word.
@@ -62,8 +63,7 @@ void Occupancy::Reset(const MachineFunction& function, const LiveRanges& ranges,
   fixed_ = taken_;
   for (size_t word = 0; num_slots_ > kLongSearch && word * 64 < num_slots_; ++word) {
     for (size_t unit = 0; unit < num_units_; ++unit) {
-      if (taken_[word * num_units_ + unit] != 0)
-        summary_[word / 64 * num_units_ + unit] |= uint64_t{1} << word % 64;
+      if (taken_[word * num_units_ + unit] != 0) Summary(unit, word) |= uint64_t{1} << word % 64;
     }
   }
 }
@@ -73,21 +73,35 @@ void Occupancy::Set(unsigned unit, Slot start, Slot end, bool taken) {
     const uint64_t mask = Within(word, start, end);
     uint64_t& bits = taken_[word * num_units_ + unit];
     bits = taken ? bits | mask : bits & ~mask;
-    uint64_t& summary = summary_[word / 64 * num_units_ + unit];
+    uint64_t& summary = Summary(unit, word);
     const uint64_t bit = uint64_t{1} << word % 64;
     summary = bits != 0 ? summary | bit : summary & ~bit;
   }
 }
 
+size_t Occupancy::NextBusyWord(unsigned unit, size_t word, size_t last_word) const {
+  if (word > last_word) return word;
+  const uint64_t* const row = &summary_[unit * summary_width_];
+  if (const uint64_t ahead = row[word / 64] >> word % 64) return word + std::countr_zero(ahead);
+  const uint64_t* const end = row + last_word / 64 + 1;
+  const uint64_t* const next =
+      std::find_if(row + word / 64 + 1, end, [](uint64_t bits) { return bits != 0; });
+  return (next - row) * 64 + (next != end ? std::countr_zero(*next) : 0);
+}
+
 Slot Occupancy::FirstByLeaps(UnitList units, Slot start, Slot end) const {
-  const Slot last_word = (end - 1) / 64;
-  for (Slot word = start / 64; word <= last_word; ++word) {
-    word = First(summary_, units, word, last_word + 1);
-    if (word == kNoSlot) break;
-    const uint64_t found = Word(taken_, units, word) & Within(word, start, end);
-    if (found != 0) return word * 64 + std::countr_zero(found);
+  Slot first = kNoSlot;
+  for (const RegUnit unit : units) {
+    const size_t last_word = std::min(end - 1, first) / 64;
+    for (size_t word = NextBusyWord(unit, start / 64, last_word); word <= last_word;
+         word = NextBusyWord(unit, word + 1, last_word)) {
+      if (const uint64_t found = taken_[word * num_units_ + unit] & Within(word, start, end)) {
+        first = std::min<Slot>(first, word * 64 + std::countr_zero(found));
+        break;
+      }
+    }
   }
-  return kNoSlot;
+  return first;
 }
 
 Slot Occupancy::LastTaken(UnitList units, Slot start, Slot end) const {
@@ -105,7 +119,7 @@ void Occupancy::Take(UnitList units, absl::Span<const Segment> segments, PieceId
       const size_t word = start / 64;
       for (const RegUnit unit : units) {
         taken_[word * num_units_ + unit] |= LowBits(end - start) << start % 64;
-        summary_[word / 64 * num_units_ + unit] |= uint64_t{1} << word % 64;
+        Summary(unit, word) |= uint64_t{1} << word % 64;
         Owners& owners = owners_[word * num_units_ + unit];
         owners.whole = end - start == 64 ? owner : PieceId();
         if (owners.whole) continue;

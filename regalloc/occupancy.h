@@ -37,8 +37,7 @@ class Occupancy {
       const uint64_t taken = Taken(units, start, end);
       return taken != 0 ? start + std::countr_zero(taken) : kNoSlot;
     }
-    return end > start + kLongSearch ? FirstByLeaps(units, start, end)
-                                     : First(taken_, units, start, end);
+    return end > start + kLongSearch ? FirstByLeaps(units, start, end) : First(units, start, end);
   }
   Slot LastTaken(UnitList units, Slot start, Slot end) const;
   bool IsFree(UnitList units, absl::Span<const Segment> segments) const {
@@ -90,15 +89,20 @@ class Occupancy {
     for (const RegUnit unit : units) any |= bits[word * num_units_ + unit];
     return any;
   }
-  Slot First(const Bits& bits, UnitList units, Slot start, Slot end) const {
+  Slot First(UnitList units, Slot start, Slot end) const {
     for (size_t word = start / 64; word * 64 < end; ++word) {
-      const uint64_t found = Word(bits, units, word) & Within(word, start, end);
+      const uint64_t found = Word(taken_, units, word) & Within(word, start, end);
       if (found != 0) return word * 64 + std::countr_zero(found);
     }
     return kNoSlot;
   }
+  uint64_t& Summary(unsigned unit, size_t word) {
+    return summary_[unit * summary_width_ + word / 64];
+  }
   void TakeFixed(const MachineFunction& function, const LiveRanges& ranges,
                  const UnitMask& allocatable);
+  // The first from `word` on in which the unit is taken, or else one beyond `last_word`.
+  size_t NextBusyWord(unsigned unit, size_t word, size_t last_word) const;
   Slot FirstByLeaps(UnitList units, Slot start, Slot end) const;
   void Set(unsigned unit, Slot start, Slot end, bool taken);
 
@@ -106,8 +110,10 @@ class Occupancy {
   size_t num_slots_ = 0;
   Bits taken_;
   Bits fixed_;
-  Bits summary_;  // Laid out alike, with a bit for each word of `taken_` that is not zero.
   std::vector<Owners> owners_;  // Laid out alike.
+  // A row for each unit, with a bit for each of its words in `taken_` that is not zero.
+  std::vector<uint64_t> summary_;
+  size_t summary_width_ = 0;
   std::vector<Share> shares_;
   std::vector<Slot> written_at_;  // By unit.
 };

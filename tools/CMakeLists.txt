@@ -6,7 +6,7 @@ set(backends chaindag::avr chaindag::riscv chaindag::systemz chaindag::thumb cha
 chaindag_program(chaindag SOURCES chaindag_main.cc LIBRARIES chaindag::driver ${backends})
 chaindag_quick_start(chaindag)
 # Other builds keep the usual allocator, which the sanitizers watch.
-target_sources(chaindag PRIVATE $<$<CONFIG:Release>:small_objects.cc>)
+target_sources(chaindag PRIVATE $<$<CONFIG:Release>:operator_new.cc>)
 chaindag_publish(chaindag chaindag)
 
 # The plugin must share its LLVM with clang, which takes an LLVM that is a shared library.

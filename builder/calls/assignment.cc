@@ -8,7 +8,7 @@
 
 namespace chaindag {
 
-Layout CallAssignment::LayoutOf(Type type) const { return Parts(target_).LayoutOf(type); }
+Layout CallAssignment::LayoutOf(Type type) const { return LayoutFor(target_, type); }
 
 PhysReg CallAssignment::Take(absl::Span<const PhysReg> registers) {
   for (const PhysReg reg : registers) {
@@ -114,7 +114,7 @@ ValuePiece InVectorCarriers(const Target& target, Type vector) {
   const unsigned least_bits = target.IsLegal(f64) ? 64 : whole.bits();
   const Type padded = Type::Vector(vector.element(), std::max(std::bit_ceil(vector.lanes()),
                                                               least_bits / vector.element_bits()));
-  if (Parts(target).IsPacked(padded)) return ValuePiece::Of(padded);
+  if (IsPackedFor(target, padded)) return ValuePiece::Of(padded);
   const Type carrier = padded.bits() == 64 ? f64 : whole;
   return {padded, Type::Vector(carrier, padded.bits() / carrier.bits())};
 }

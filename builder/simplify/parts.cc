@@ -6,27 +6,27 @@
 
 namespace chaindag {
 
+Layout OtherLayout(const Target& target, Type type) {
+  if (type.is_vector()) {
+    const Layout lane = LayoutFor(target, type.element());
+    const Type packed = target.VectorOf(type.element(), type.lanes());
+    if (!packed.is_none() && lane.count == 1 && type.lanes() > 1)
+      return {packed, (type.lanes() + packed.lanes() - 1) / packed.lanes()};
+    return {lane.part, lane.count * type.lanes()};
+  }
+  if (type.is_float()) {
+    return target.IsLegal(type) ? Layout{type, 1} : LayoutFor(target, Type::Integer(type.bits()));
+  }
+  const Type widest = target.legal_integers().back();
+  return {widest, (type.bits() + widest.bits() - 1) / widest.bits()};
+}
+
 // Each builder counts from a number of its own. The time tells it from one that had its address
 // before. No stamp is 0, which is an empty Value's, and none reaches the output.
 Parts::Parts(const Target& target)
     : target_(target),
       stamp_(absl::HashOf(this, std::chrono::steady_clock::now().time_since_epoch().count()) / 2 +
              1) {}
-
-Layout Parts::OtherLayout(Type type) const {
-  if (type.is_vector()) {
-    const Layout lane = LayoutOf(type.element());
-    const Type packed = target_.VectorOf(type.element(), type.lanes());
-    if (!packed.is_none() && lane.count == 1 && type.lanes() > 1)
-      return {packed, (type.lanes() + packed.lanes() - 1) / packed.lanes()};
-    return {lane.part, lane.count * type.lanes()};
-  }
-  if (type.is_float()) {
-    return target_.IsLegal(type) ? Layout{type, 1} : LayoutOf(Type::Integer(type.bits()));
-  }
-  const Type widest = target_.legal_integers().back();
-  return {widest, (type.bits() + widest.bits() - 1) / widest.bits()};
-}
 
 Value Parts::Join(Type type, absl::Span<const ValueId> parts) {
   if (parts.size() == 1) return Single(type, parts[0]);

@@ -21,6 +21,23 @@ namespace chaindag {
 
 using PartList = absl::InlinedVector<ValueId, 4>;
 
+// For all but an integer that fits one register.
+Layout OtherLayout(const Target& target, Type type);
+
+inline Layout LayoutFor(const Target& target, Type type) {
+  if (type.is_integer() && !type.is_vector()) {
+    for (const Type legal : target.legal_integers()) {
+      if (type.bits() <= legal.bits()) return {legal, 1};
+    }
+  }
+  return OtherLayout(target, type);
+}
+
+// Whether its parts are vectors.
+inline bool IsPackedFor(const Target& target, Type type) {
+  return type.lanes() > 1 && LayoutFor(target, type).part.is_vector();
+}
+
 class Parts {
  public:
   explicit Parts(const Target& target);
@@ -34,17 +51,8 @@ class Parts {
   static uint64_t StampOf(Value value) { return value.stamp_; }
   bool Owns(Value value) const { return value.stamp_ == stamp_; }
 
-  Layout LayoutOf(Type type) const {
-    if (type.is_integer() && !type.is_vector()) {
-      for (const Type legal : target_.legal_integers()) {
-        if (type.bits() <= legal.bits()) return {legal, 1};
-      }
-    }
-    return OtherLayout(type);
-  }
-
-  // Whether its parts are vectors.
-  bool IsPacked(Type type) const { return type.lanes() > 1 && LayoutOf(type).part.is_vector(); }
+  Layout LayoutOf(Type type) const { return LayoutFor(target_, type); }
+  bool IsPacked(Type type) const { return IsPackedFor(target_, type); }
 
   Value Single(Type type, ValueId part) const { return {type, part.index(), stamp_}; }
   Value Join(Type type, absl::Span<const ValueId> parts);
@@ -61,8 +69,6 @@ class Parts {
 
  private:
   static constexpr uint32_t kInPool = 1U << 31;
-
-  Layout OtherLayout(Type type) const;
 
   const Target& target_;
   std::vector<ValueId> pool_;
