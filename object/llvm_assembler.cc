@@ -15,22 +15,35 @@ namespace chaindag {
 namespace object {
 namespace {
 
-bool HasFeature(const llvm::MCSubtargetInfo& subtarget, llvm::StringRef name) {
+const llvm::SubtargetFeatureKV* FindFeature(const llvm::MCSubtargetInfo& subtarget,
+                                            llvm::StringRef name) {
   const llvm::ArrayRef<llvm::SubtargetFeatureKV> all = subtarget.getAllProcessorFeatures();
   const auto* found = llvm::lower_bound(all, name);
-  return found != all.end() && name == found->Key;
+  return found != all.end() && name == found->Key ? found : nullptr;
 }
 
-// LLVM would complain of an unknown feature, which has had its message.
-llvm::MCSubtargetInfo* MakeSubtarget(const llvm::Target& target,
-                                     const LlvmAssembler::Options& options) {
-  const llvm::Triple triple(options.triple);
-  const std::unique_ptr<llvm::MCSubtargetInfo> baseline(
-      target.createMCSubtargetInfo(triple, /*CPU=*/"", /*Features=*/""));
+std::unique_ptr<llvm::MCSubtargetInfo> MakeSubtarget(const llvm::Target& target,
+                                                     const LlvmAssembler::Options& options) {
+  const auto make = [&](llvm::StringRef cpu, const std::vector<std::string>& features) {
+    return std::unique_ptr<llvm::MCSubtargetInfo>(target.createMCSubtargetInfo(
+        llvm::Triple(options.triple), cpu, absl::StrJoin(features, ",")));
+  };
+  // LLVM would complain of an unknown feature, which has had its message.
+  const std::unique_ptr<llvm::MCSubtargetInfo> baseline = make("", {});
   std::vector<std::string> features = options.features;
-  std::erase_if(features,
-                [&](llvm::StringRef feature) { return !HasFeature(*baseline, feature.substr(1)); });
-  return target.createMCSubtargetInfo(triple, options.cpu, absl::StrJoin(features, ","));
+  std::erase_if(features, [&](llvm::StringRef feature) {
+    return FindFeature(*baseline, feature.substr(1)) == nullptr;
+  });
+
+  // Clang lists all that a CPU lacks, and LLVM is slow to turn off even what was never on.
+  std::vector<std::string> added = features;
+  std::erase_if(added, [](llvm::StringRef feature) { return feature.starts_with("-"); });
+  std::unique_ptr<llvm::MCSubtargetInfo> richest = make(options.cpu, added);
+  std::erase_if(features, [&](llvm::StringRef feature) {
+    return feature.consume_front("-") &&
+           !richest->hasFeature(FindFeature(*baseline, feature)->Value);
+  });
+  return features == added ? std::move(richest) : make(options.cpu, features);
 }
 
 class KnownMachine final : public McMachine {
@@ -149,7 +162,8 @@ absl::StatusOr<const object::McMachine*> LlvmAssembler::Load() const {
 }
 
 bool LlvmAssembler::KnowsFeature(absl::string_view name) const {
-  return Load().ok() && object::HasFeature(machine_->subtarget(), {name.data(), name.size()});
+  return Load().ok() &&
+         object::FindFeature(machine_->subtarget(), {name.data(), name.size()}) != nullptr;
 }
 
 }  // namespace chaindag

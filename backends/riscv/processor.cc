@@ -23,11 +23,18 @@ std::vector<std::string> ExtensionsOf(const BackendOptions& options) {
   llvm::SmallVector<std::string> all;
   if (!options.cpu.empty()) llvm::RISCV::getFeaturesForCPU(options.cpu, all, /*NeedPlus=*/true);
   all.append(options.features.begin(), options.features.end());
-  llvm::erase_if(all, [](const std::string& name) {
-    return name.size() < 2 ||
-           (name[0] != '-' && !llvm::RISCVISAInfo::isSupportedExtensionFeature(name.substr(1)));
-  });
-  return {all.begin(), all.end()};
+  // Clang turns off hundreds that were never on, and LLVM is slow to look each one up.
+  std::vector<std::string> changes;
+  for (const llvm::StringRef change : all) {
+    if (change.size() < 2) continue;
+    const auto names_it = [&](llvm::StringRef earlier) {
+      return earlier.substr(1) == change.substr(1);
+    };
+    if (change[0] == '-' ? std::ranges::any_of(changes, names_it)
+                         : llvm::RISCVISAInfo::isSupportedExtensionFeature(change.substr(1)))
+      changes.push_back(change.str());
+  }
+  return changes;
 }
 
 // Older assemblers do not know the names that were later given to the parts of an extension.
@@ -70,11 +77,11 @@ absl::Status ReadFeatures(const BackendOptions& options, Processor& processor) {
     if (options.Setting(feature).value_or(processor.Has(feature)))
       return Unsupported(absl::StrCat("the feature +", feature));
   }
-  for (absl::string_view feature : options.features) {
-    const bool is_on = feature.size() > 1 && options.Setting(feature.substr(1)).value_or(false);
+  for (const absl::string_view feature : options.features) {
+    absl::string_view digits = feature;
     unsigned number = 0;
-    if (!is_on || !absl::ConsumePrefix(&feature, "+reserve-x") ||
-        !absl::SimpleAtoi(feature, &number))
+    if (!absl::ConsumePrefix(&digits, "+reserve-x") || !absl::SimpleAtoi(digits, &number) ||
+        !options.Setting(feature.substr(1)).value_or(false))
       continue;
     // The others have a part in calls or in frames.
     const bool is_free =
