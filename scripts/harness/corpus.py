@@ -69,7 +69,7 @@ CORPUS = {workload.name: workload for workload in [
              (*_C, "--embed-dir=/usr/share/fonts/truetype/dejavu")),
     Workload(_DRIVERS / "xxhash.c", 1000, _C),
     Workload(_DRIVERS / "loops.c", 4000, _C, excluded_platforms=(AVR,)),
-    Workload(_DRIVERS / "vectors.c", 6000, _C, excluded_platforms=_WITHOUT_VECTORS),
+    Workload(_DRIVERS / "vectors.c", 60000, _C, excluded_platforms=_WITHOUT_VECTORS),
     Workload(_DRIVERS / "stb_vorbis.c", 100,
              (*_C, "-w", "--embed-dir=/usr/share/sounds/freedesktop/stereo"), group=Group.HELD_OUT),
     # One member function of this release is ill-formed, and never used.
@@ -79,7 +79,7 @@ CORPUS = {workload.name: workload for workload in [
              excluded_platforms=_BOARDS),
     Workload(_DRIVERS / "calculator.cc", 40, _CXX, group=Group.HELD_OUT,
              excluded_platforms=(AVR, RV32)),
-    Workload(_DRIVERS / "textures.c", 100, (*_C, "-w"), group=Group.HELD_OUT,
+    Workload(_DRIVERS / "textures.c", 400, (*_C, "-w"), group=Group.HELD_OUT,
              excluded_platforms=_WITHOUT_VECTORS),
 ]}
 
