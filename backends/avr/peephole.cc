@@ -21,7 +21,7 @@ std::pair<int64_t, absl::Span<const InstrId>> LastMoveOfY(const MachineFunction&
                                                           absl::Span<const InstrId> instrs) {
   const MachineOpcode opcode = function.instr(instrs.back()).opcode;
   const auto constant = [&](size_t from_end) {
-    return function.operands(instrs.end()[-1 - from_end])[2].imm;
+    return function.operands(instrs[instrs.size() - 1 - from_end])[2].imm;
   };
   if (opcode == ADIW || opcode == SBIW)
     return {opcode == ADIW ? constant(0) : -constant(0), instrs.last(1)};
