@@ -82,7 +82,8 @@ class Runner : private Code {
     match_ = Function("self_test_match", 2, [&] {
       const Value bytes = Variable(b_->Argument(1));
       ForEachByte([&](Value address) {
-        If(Differ(b_->Load(i8, address), TableByte(Advance(bytes, 1))), [&] { Return(Word(0)); });
+        const Value expected = TableByte(Advance(bytes, 1));
+        If(Differ(b_->Load(i8, address), expected), [&] { Return(Word(0)); });
       });
       Return(Get(bytes));
     });
@@ -150,7 +151,8 @@ class Runner : private Code {
       const Value passed = Variable(Word(0));  // Of its bytes.
       const auto size = [&] { return b_->Resize(kZext, TableByte(Get(occupant)), pointer_); };
       ForEachByte([&](Value address) {
-        If(Differ(b_->Load(i8, address), TableByte(Advance(background, 1))), [&] {
+        const Value expected = TableByte(Advance(background, 1));
+        If(Differ(b_->Load(i8, address), expected), [&] {
           If(Same(size(), Word(0)), [&] {
             Print(" changed memory beside its operand");
             Return(Word(0));
