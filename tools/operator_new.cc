@@ -10,7 +10,9 @@
 // A freed object waits in a list for the next request of its size.
 //
 // A large table has a mapping of its own. Its spare capacity then takes no memory, and what it
-// outgrows goes back to the system. In the heap's huge pages, both would stay.
+// outgrows goes back to the system. In the heap's huge pages, both would stay. But its
+// pages come 4 KB at a time, which would slow a huge input by a fifth. So only the first few are
+// mapped.
 
 #include <sys/mman.h>
 
@@ -26,6 +28,7 @@ constexpr size_t kAlign = __STDCPP_DEFAULT_NEW_ALIGNMENT__;
 constexpr size_t kLargest = 512;  // Of the small objects, with its header.
 constexpr size_t kChunk = size_t{32} << 10;
 constexpr size_t kLeastMapped = size_t{256} << 10;  // What lies between comes from malloc.
+constexpr size_t kMappedInAll = size_t{64} << 20;
 
 // It lies just before its object, since `delete` is not always told the size. A small object's
 // counts granules, and a mapped one's counts bytes.
@@ -39,6 +42,7 @@ struct FreeObject {
 struct Pool {
   std::byte* next = nullptr;  // Where the next object starts.
   size_t room = 0;
+  size_t mapped = 0;                                          // So far, whether freed or not.
   std::array<FreeObject*, kLargest / kAlign + 1> freed = {};  // By size.
 };
 constinit thread_local Pool pool;
@@ -66,7 +70,8 @@ void* Map(size_t size) {
 
 void* operator new(size_t size) {
   if (size > kLargest - sizeof(Header)) {
-    const bool is_mapped = size >= kLeastMapped;
+    const bool is_mapped = size >= kLeastMapped && size <= kMappedInAll - pool.mapped;
+    if (is_mapped) pool.mapped += size;
     void* const object = Obtain(size, is_mapped ? Map : std::malloc);
     HeaderOf(object) = is_mapped ? size : kFromMalloc;
     return object;
